@@ -4,6 +4,7 @@ project(pixvet VERSION 0.1.0 DESCRIPTION "Checked OpenCL image filters" LANGUAGE
 option(PIXVET_TESTS "Build the tests, the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(PIXVET_INSTALL "Add the rules that install pixvet" ${PROJECT_IS_TOP_LEVEL})
 option(PIXVET_WERROR "Treat compiler warnings as errors" OFF)
+set(PIXVET_SANITIZE "" CACHE STRING "Sanitizers to build everything with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,6 +18,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+if(PIXVET_SANITIZE)
+    add_compile_options(-fsanitize=${PIXVET_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+    add_link_options(-fsanitize=${PIXVET_SANITIZE})
 endif()
 
 include(GNUInstallDirs)
