@@ -5,6 +5,7 @@
 
 #include <pixvet/error.hpp>
 
+#include "support/cache_folder.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 
@@ -25,11 +26,15 @@ std::string hash_of(std::string_view bytes) {
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-Cache Cache::of_user() {
-    if (const std::string own = environment("PIXVET_CACHE_DIR"); !own.empty()) return Cache(own);
-    if (const std::string all = environment("XDG_CACHE_HOME"); !all.empty()) return Cache(all + "/pixvet");
+std::filesystem::path user_cache_folder() {
+    if (const std::string own = environment("PIXVET_CACHE_DIR"); !own.empty()) return own;
+    if (const std::string all = environment("XDG_CACHE_HOME"); !all.empty()) return all + "/pixvet";
     const std::string home = environment("HOME");
-    return Cache(home.empty() ? "" : home + "/.cache/pixvet");
+    return home.empty() ? "" : home + "/.cache/pixvet";
+}
+
+Cache Cache::of_user() {
+    return Cache(user_cache_folder());
 }
 
 std::optional<std::string> Cache::find(std::string_view key) const {

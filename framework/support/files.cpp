@@ -5,31 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <pixvet/error.hpp>
-#include <random>
 
 #include "support/descriptor.hpp"
+#include "support/draft.hpp"
 
 namespace pixvet {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Where the links at `path` end, whether or not a file is there yet.
-fs::path follow_links(fs::path path) {
-    constexpr int max_links = 40;
-    std::error_code error;
-    for (int i = 0; i < max_links && fs::is_symlink(path, error); ++i)
-        path = path.parent_path() / fs::read_symlink(path, error);
-    return path;
-}
-
-fs::path folder_of(const fs::path& path) {
-    return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-}  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit) {
     const auto failure = [&](const std::string& why) {
@@ -74,29 +57,9 @@ void make_folders_for(const fs::path& file) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-    require_writable(path);
-    const auto failure = [&] {
-        return SystemError(fmt::format("cannot write '{}': {}", path.string(), last_error()));
-    };
-    const fs::path target = follow_links(path);
-    struct stat old {};
-    const bool exists = stat(target.c_str(), &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {  // a pipe or a device must not be replaced
-        if (!Descriptor(open(target.c_str(), O_WRONLY | O_CLOEXEC)).write_all(bytes)) throw failure();
-        return;
-    }
-
-    std::random_device random;
-    const fs::path draft = folder_of(target) / fmt::format(".pixvet-{:08x}{:08x}", random(), random());
-    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (!file) throw failure();
-    if (exists) fchmod(file.get(), old.st_mode & 0777);
-    if (!file.write_all(bytes) || fsync(file.get()) != 0 || rename(draft.c_str(), target.c_str()) != 0) {
-        const int cause = errno;
-        unlink(draft.c_str());
-        errno = cause;
-        throw failure();
-    }
+    Draft draft(path);
+    draft.write(bytes);
+    draft.commit();
 }
 
 }  // namespace pixvet

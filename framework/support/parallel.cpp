@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <system_error>
 #include <vector>
 
@@ -11,6 +12,7 @@ namespace pixvet {
 namespace {
 
 thread_local bool is_worker = false;
+thread_local int most_threads = std::numeric_limits<int>::max();
 
 }  // namespace
 
@@ -28,12 +30,16 @@ void become_worker() {
     is_worker = true;
 }
 
+void limit_parallel_threads(int most) {
+    most_threads = most;
+}
+
 void in_parallel(int count, const std::function<void(int)>& work) {
     std::atomic<int> next = 0;
     const auto take_turns = [&] {
         for (int i = 0; (i = next++) < count;) work(i);
     };
-    const int threads = count > 1 ? std::min(count, usable_cores()) : 1;
+    const int threads = count > 1 ? std::min({count, most_threads, usable_cores()}) : 1;
     std::vector<std::future<void>> others;
     for (int i = 1; i < threads; ++i) {
         try {

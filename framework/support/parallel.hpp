@@ -25,4 +25,7 @@ auto start_worker(Work work) {
 /// passed on when no call is running.
 void in_parallel(int count, const std::function<void(int)>& work);
 
+/// For this thread's later calls of in_parallel(), when other work keeps the other cores busy.
+void limit_parallel_threads(int most);
+
 }  // namespace pixvet

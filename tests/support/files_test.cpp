@@ -6,6 +6,7 @@
 #include <csignal>
 #include <pixvet/error.hpp>
 
+#include "support/draft.hpp"
 #include "testing/places.hpp"
 
 namespace pixvet {
@@ -36,6 +37,47 @@ TEST(WriteFile, LeavesTheOldFileAndNoDraftWhenSpaceRunsOut) {
     setrlimit(RLIMIT_FSIZE, &before);
     EXPECT_EQ(read_file(file, 10), "old");
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+std::ptrdiff_t files_in(const testing::ScratchFolder& folder) {
+    return std::distance(fs::directory_iterator(folder.path()), {});
+}
+
+TEST(Draft, ReplacesItsTargetOnlyWhenCommitted) {
+    for (const bool is_named : {false, true}) {
+        const testing::ScratchFolder folder;
+        const fs::path file = folder.write("a", "old");
+        Draft(file, is_named).write("dropped");
+        EXPECT_EQ(files_in(folder), 1);
+        Draft draft(file, is_named);
+        draft.write("new");
+        EXPECT_EQ(read_file(file, 10), "old");
+        draft.commit();
+        EXPECT_EQ(read_file(file, 10), "new");
+        EXPECT_EQ(files_in(folder), 1);
+    }
+}
+
+TEST(Draft, OfAnotherFileSurvivesASweep) {
+    const testing::ScratchFolder folder;
+    const Draft stale(folder / "a", true);
+    Draft other(folder / "b", true);
+    EXPECT_EQ(files_in(folder), 2);
+    remove_drafts_of({folder / "a", folder / "missing/c"});
+    other.commit();
+    EXPECT_EQ(files_in(folder), 1);
+    EXPECT_TRUE(fs::exists(folder / "b"));
+}
+
+TEST(Draft, GoesWhenItsProcessAbandonsIt) {
+    const testing::ScratchFolder folder;
+    const auto die_writing = [&] {
+        const Draft draft(folder / "a", true);
+        abandon_drafts();
+        std::_Exit(7);
+    };
+    EXPECT_EXIT(die_writing(), ::testing::ExitedWithCode(7), "");
+    EXPECT_EQ(files_in(folder), 0);
 }
 
 TEST(Files, UnusablePathsAreBadInput) {
