@@ -11,7 +11,9 @@ struct Gamma : Filter {
     Examples examples{this, {"0.5", "2.2"}};
 
     void plan(Plan& plan) const override {
-        plan.launch(kernel).bind("exponent", static_cast<float>(1 / plan.value(value)));
+        plan.launch(kernel)
+            .bind("exponent", static_cast<float>(1 / plan.value(value)))
+            .bind("may_exceed", plan.info(src).depth == Depth::f32 ? 1 : 0);
     }
 
     void reference(Reference& r) const override {
@@ -22,8 +24,11 @@ struct Gamma : Filter {
         magnify(r, dst, largest * (1 + std::log(largest) / 32) / scale_of(r[src]));
     }
 
-    // powr's 16 ulps, the exponent's rounding, and 3 for reading, which the exponent multiplies.
-    Tolerance tolerance(const Stage& stage) const override { return roundings(33 + 3 / stage.value(value)); }
+    // powr's 16 ulps and the exponent's rounding; or as in `levels`. Then 3 for reading, which the exponent
+    // multiplies.
+    Tolerance tolerance(const Stage& stage) const override {
+        return roundings((stage.info(src).depth == Depth::f32 ? 33 : 9) + 3 / stage.value(value));
+    }
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
         return look_up(input, output, [&](double v) { return std::pow(v, 1 / stage.value(value)); });

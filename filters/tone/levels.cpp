@@ -36,8 +36,8 @@ struct Levels : Filter {
         map_pixels(r, src, dst, tolerance(r), each_colour(curve(r)));
     }
 
-    // powr's 16 ulps, and the two scalings.
-    Tolerance tolerance(const Stage& /*stage*/) const override { return roundings(40); }
+    // exp2's 3 ulps; 8 roundings of its argument, which move a result up to 1 by at most 3; the two scalings.
+    Tolerance tolerance(const Stage& /*stage*/) const override { return roundings(17); }
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
         return look_up(input, output, curve(stage));
