@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "tuned/cpu_resample.hpp"
+
 namespace pixvet::filters {
 
 namespace {
@@ -50,6 +52,7 @@ void Resampler::add_to(Plan& plan, const ImageInfo& source, const Taps& across, 
     const Size from = source.size;
     const Size to{static_cast<int>(across.first.size()), static_cast<int>(down.first.size())};
     const int alpha = mixes_alpha && has_alpha(source.layout) ? 1 : 0;
+    if (add_cpu_resampling(plan, for_cpus_, source, across, down, alpha != 0)) return;
     const auto launch = [&](Axes axes, int multiplies, int divides) -> Pass& {
         return plan.launch(kernel_)
             .bind("axes", axes)

@@ -22,7 +22,8 @@ public:
 /// A member of a filter whose `dst` is a separable resampling of its `src`.
 class Resampler {
 public:
-    explicit Resampler(Filter* owner) : kernel_(owner, "geometry/resample.cl") {}
+    explicit Resampler(Filter* owner)
+        : kernel_(owner, "geometry/resample.cl"), for_cpus_(owner, "tuned/cpu_resample.cl") {}
 
     /// Pixels are weighed by alpha if it `mixes_alpha`.
     void add_to(Plan& plan, const ImageInfo& source, const Taps& across, const Taps& down,
@@ -37,6 +38,7 @@ public:
 
 private:
     Kernel kernel_;
+    Kernel for_cpus_;
 };
 
 }  // namespace pixvet::filters

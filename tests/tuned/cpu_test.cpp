@@ -147,6 +147,18 @@ TEST(CpuAverage, StaysWithinItsToleranceAtTheLargestSizeForSixteenBitSums) {
             cpu.expect_agreement("gaussian=" + sigma + ":31", input);
 }
 
+TEST(CpuResampling, HasOneKernelForEverySizeAndMethod) {
+    if (cpu_device().vector_bytes < 16) GTEST_SKIP() << "the device has no vectors";
+    for (const auto& [layout, depth] : {std::pair{gray, u8}, {rgba, u16}, {rgb, f32}}) {
+        Cpu cpu;
+        for (const Size size : {Size{1, 1}, {3, 70}, {131, 37}, {1025, 18}})
+            for (const std::string use : {"resize=13:7", "resize=700:33:cubic", "resize=64:0:area",
+                                          "resize=17:5:nearest", "pyr_down", "pyr_up"})
+                if (!has_alpha(layout) || !use.ends_with("nearest"))  // which mixes no alpha
+                    cpu.expect_agreement(use, make_noise({size, layout, depth}, size.width));
+    }
+}
+
 TEST(CpuSlope, HasAMagnitudeWhoseSquareIsBeyondAFloat) {
     Image input({{3, 2}, gray, f32});
     const std::array values{1e30f, -3e29f, 0.0f, 7e28f, 2e30f, 1.0f};

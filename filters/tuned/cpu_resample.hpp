@@ -1,0 +1,12 @@
+#pragma once
+
+#include "geometry/resampler.hpp"
+
+namespace pixvet::filters {
+
+/// Adds a launch of `kernel`, which is kernels/tuned/cpu_resample.cl. Returns false instead if the device has
+/// no vectors, or the source is shrunk so much that one vector of results does not fit the kernel's line.
+bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& source, const Taps& across,
+                        const Taps& down, bool mixes_alpha);
+
+}  // namespace pixvet::filters

@@ -1,0 +1,100 @@
+// geometry/resample.cl for CPUs. A work-item makes BATCH rows, `span` columns at a time. It weighs the
+// source's rows into a line, and transposes that so that one vector has a pixel of each row. A tap across is
+// then one product, whatever its place.
+//
+// Each of `columns` and `rows` is a result's first place in the source, and its count of taps. Its weights
+// are `strides` from those of the one before. Each of `chunks` is the first vector of a source row that a
+// span needs, and their count.
+
+#include "common/channels.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+#define ROLLED_FOR _Pragma("clang loop vectorize(disable) unroll(disable)") for
+
+#define BATCH (16 / CHANNELS)  // also the pixels in a vector
+#define WHITE (SRC_BITS == 8 ? 255.0f : SRC_BITS == 16 ? 65535.0f : 1.0f)
+#define VECTOR JOIN(SRC, 16)
+#define SUMS 4  // that are made side by side
+
+#if CHANNELS == 1
+#define EVEN even
+#define ODD odd
+#else
+#define EVEN s012389ab
+#define ODD s4567cdef
+#endif
+
+INLINE void transpose(float16* square) {
+    EACH (round, CHANNELS == 1 ? 4 : 2) {
+        float16 before[BATCH];
+        EACH (i, BATCH) before[i] = square[i];
+        EACH (i, BATCH / 2) {
+            square[i] = (float16)(before[2 * i].EVEN, before[2 * i + 1].EVEN);
+            square[BATCH / 2 + i] = (float16)(before[2 * i].ODD, before[2 * i + 1].ODD);
+        }
+    }
+}
+
+// Multiplies each pixel's colours by the last of its `factors`.
+INLINE float16 scale_colours(float16 v, float16 factors) {
+    return v * (float16)(factors.s333, 1, factors.s777, 1, factors.sbbb, 1, factors.sfff, 1);
+}
+
+INLINE float16 load(VECTOR stored) {
+    const float16 v = convert_float16(stored);
+    return MIXES_ALPHA ? scale_colours(v, v) : v;
+}
+
+INLINE VECTOR to_store(float16 v) {
+    if (MIXES_ALPHA) v = scale_colours(v, v > WHITE * 0x1p-24f ? 1 / v : 0);
+#if DST_BITS == 32
+    return v;
+#else
+    v = v > 0 ? v : 0;
+    return JOIN(convert_, VECTOR)(as_uint16((v < WHITE ? v : WHITE) + ROUNDER));
+#endif
+}
+
+kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global uchar* restrict dst,
+                         int dst_pitch, int src_height, int width, int height, int span,
+                         global const int2* chunks, global const int2* columns, global const float* weights_x,
+                         global const int2* rows, global const float* weights_y, int2 strides) {
+    float16 line[LINE];
+    const int top = get_global_id(0) * BATCH;
+    const uint last_vector = as_uint(src_pitch) / sizeof(VECTOR) - 1;
+    ROLLED_FOR (int left = 0; left < width; left += span) {
+        const int2 chunk = chunks[left / span];
+        ROLLED_FOR (int row = 0; row < BATCH; ++row) {
+            const int y = min(top + row, height - 1);
+            ROLLED_FOR (int at = 0; at < LINE / BATCH && at < chunk.y; at += SUMS) {
+                float16 sums[SUMS] = {0};
+                ROLLED_FOR (int tap = 0; tap < min(rows[y].y, strides.y); ++tap) {
+                    global const VECTOR* source =
+                        (global const VECTOR*)SRC_ROW(min(as_uint(rows[y].x + tap), as_uint(src_height - 1)));
+                    EACH (i, SUMS)
+                        sums[i] += weights_y[y * strides.y + tap] *
+                                   load(source[min(as_uint(chunk.x + at + i), last_vector)]);
+                }
+                EACH (i, SUMS) line[((at + i) * BATCH + row) & (LINE - 1)] = sums[i];
+            }
+        }
+        ROLLED_FOR (int at = 0; at < LINE / BATCH && at < chunk.y; ++at) transpose(line + at * BATCH);
+
+        ROLLED_FOR (int corner = left; corner < width && corner - left < span; corner += BATCH) {
+            float16 square[BATCH];
+            ROLLED_FOR (int i = 0; i < BATCH; ++i) {
+                const int x = min(corner + i, width - 1);
+                const int first = columns[x].x - chunk.x * BATCH;
+                float16 sum = 0;
+                ROLLED_FOR (int tap = 0; tap < min(columns[x].y, strides.x); ++tap)
+                    sum += weights_x[x * strides.x + tap] * line[(first + tap) & (LINE - 1)];
+                square[i] = sum;
+            }
+            transpose(square);
+            EACH (row, BATCH)
+                if (top + row < height)
+                    ((global VECTOR*)DST_ROW(top + row))[as_uint(corner) / BATCH] = to_store(square[row]);
+        }
+    }
+}
