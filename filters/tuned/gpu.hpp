@@ -15,6 +15,7 @@ public:
 private:
     Kernel tiles_;
     Kernel matrices_;
+    Kernel box_;
 };
 
 class GpuMorphology {
@@ -23,7 +24,8 @@ public:
     bool add_to(Plan& plan, const Rows& rows, const Morphology& filter) const;
 
 private:
-    Kernel kernel_;
+    Kernel tiles_;
+    Kernel spread_;
 };
 
 class GpuMedian {

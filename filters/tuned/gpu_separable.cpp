@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "tuned/gpu.hpp"
+#include "tuned/gpu_box.hpp"
 #include "tuned/gpu_matrix.hpp"
 #include "tuned/gpu_tile.hpp"
 
@@ -18,6 +19,9 @@ constexpr int most_radius_in_one_pass = 3;
 
 /// From here on, tensor cores are faster than tiles.
 constexpr int least_matrix_radius = 3;
+
+/// From here on, tensor cores do not serve, and running sums are faster than tiles.
+constexpr int least_box_radius = 17;
 
 /// The RESULT of kernels/tuned/gpu_separable.cl.
 enum class Result { average, saturated, absolute, magnitude, biased };
@@ -151,11 +155,14 @@ std::vector<float> scaled(std::vector<float> weights, float factor) {
 }  // namespace
 
 GpuSeparable::GpuSeparable(Filter* owner)
-    : tiles_(owner, "tuned/gpu_separable.cl"), matrices_(owner, "tuned/gpu_matrix.cl") {}
+    : tiles_(owner, "tuned/gpu_separable.cl"),
+      matrices_(owner, "tuned/gpu_matrix.cl"),
+      box_(owner, "tuned/gpu_box.cl") {}
 
 bool GpuSeparable::add_to(Plan& plan, const Rows& rows, const Separable& filter) const {
     const Size radii{radius_of(filter.across), radius_of(filter.down)};
     const int radius = std::max(radii.width, radii.height);
+    if (radius >= least_box_radius && add_running_box(plan, rows, box_, filter)) return true;
     const Result result = result_of(filter);
     const Depth depth = rows.image.depth;
     const std::optional<Tile> whole =

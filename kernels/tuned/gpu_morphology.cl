@@ -2,12 +2,6 @@
 
 #include "tuned/gpu_packs.h"
 
-#if IS_GREATEST
-#define BEST GREATEST
-#else
-#define BEST LEAST
-#endif
-
 // Leaves the best of each `side` values in the place of the first, for `count` places. Each step triples what
 // a value covers.
 #define STEP(values, count, side, covered)                                                                \

@@ -20,6 +20,13 @@
 #define GREATEST greatest_halves
 #endif
 
+// For morphology.
+#if IS_GREATEST
+#define BEST GREATEST
+#else
+#define BEST LEAST
+#endif
+
 INLINE uint least_float(uint a, uint b) {
     return as_uint(fmin(as_float(a), as_float(b)));
 }

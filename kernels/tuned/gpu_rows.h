@@ -88,6 +88,15 @@ INLINE void load_some_run(uint* to, Source from, global const uint* row, int run
     load_run(to, row + min(as_uint(run), as_uint(from.pitch) / (4 * count) - 1) * count, count);
 }
 
+// Run number `run` of the row `y`, in runs of four words, as the border has it.
+INLINE void load_bordered_run(uint* to, Source from, int run, int y) {
+    global const uint* row = words_of(from, row_for(from, y));
+    if (is_inside(from, 4 * run, 4))
+        load_some_run(to, from, row, run, 4);
+    else
+        EACH (i, 4) to[i] = load_word(row, recipe_for(from, 4 * run + i));
+}
+
 INLINE void store_run(global uchar* at, const uint* words, int count) {
     if (count == 4) *(global uint4*)at = (uint4)(words[0], words[1], words[2], words[3]);
     if (count == 2) *(global uint2*)at = (uint2)(words[0], words[1]);

@@ -1,8 +1,10 @@
 // The GPU side of each family. Every new format or radius is one more compilation, so each is used once.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <pixvet/plan.hpp>
+#include <random>
 
 #include "gpu_fixture.hpp"
 #include "image/noise.hpp"
@@ -16,6 +18,7 @@ using Names = std::vector<std::string>;
 const Names separable{"separable_tiles"};
 const Names separable_twice{"separable_tiles", "separable_tiles"};
 const Names matrices{"separable_matrices"};
+const Names box{"box_strips"};
 const Names morphology{"morphology_tiles"};
 const Names morphology_twice{"morphology_tiles", "morphology_tiles"};
 const Names median{"median_tiles"};
@@ -92,6 +95,17 @@ TEST(GpuSeparable, TakesLopsidedAndNegativeWeightsAndSaturates) {
     bench().expect_agreement("wide", Layout::rgba, Depth::u8, separable_twice);
 }
 
+TEST(GpuSeparable, TakesALargeBoxByRunningSums) {
+    for (const std::string border : {"reflect101", "replicate", "reflect", "wrap"}) {
+        bench().expect_agreement("box=35:" + border, Layout::gray, Depth::u8, box);
+        EXPECT_EQ(bench().run("box=101:" + border, make_slopes({{1100, 53}, Layout::rgba, Depth::u8}, 1)),
+                  box);
+    }
+    const ImageInfo deep{{300, 130}, Layout::gray, Depth::u16};
+    for (const Image& input : {make_noise(deep, 1), filled(deep, std::byte{0xFF})})
+        EXPECT_EQ(bench().run("box=255", input), box);
+}
+
 TEST(GpuMorphology, DilatesEveryFormat) {
     expect_agreement_in_every_format("dilate=5", morphology, morphology);
 }
@@ -101,6 +115,20 @@ TEST(GpuMorphology, TakesEvenAndLargeSides) {
     bench().expect_agreement("erode=8", Layout::gray, Depth::u16, morphology);
     bench().expect_agreement("erode=41", Layout::gray, Depth::u8, morphology_twice);
     bench().expect_agreement("dilate=10", Layout::rgba, Depth::f32, morphology_twice);
+}
+
+// A large square of noise nearly always has a white pixel, so these pictures have few that are not black.
+TEST(GpuMorphology, SpreadsASmallerSquareToMakeALargeOne) {
+    for (const auto& [side, layout, depth] :
+         {std::tuple{"102", Layout::gray, Depth::u8}, {"151", Layout::rgba, Depth::u16}}) {
+        Image input = make_noise({{333, 211}, layout, depth}, 1);
+        std::minstd_rand random(1);
+        for (std::byte& value : input.bytes())
+            if (random() % 4000 != 0) value = std::byte{0};
+        for (const std::string border : {"reflect101", "replicate", "reflect", "wrap"})
+            EXPECT_THAT(bench().run(fmt::format("dilate={}:border={}", side, border), input),
+                        ::testing::Contains("morphology_spread"));
+    }
 }
 
 TEST(GpuMedian, TakesTheMedianOfNineInEveryFormat) {
