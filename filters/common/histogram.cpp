@@ -54,6 +54,15 @@ Scratch Histogram::add_to(Plan& plan, const ImageInfo& info, int tiles, Size til
     return counts;
 }
 
+Pass& Histogram::survey(Plan& plan, const ImageInfo& info, const Kernel& kernel) const {
+    const Scratch counts = add_to(plan, info, 1, info.size);
+    return plan.launch(kernel)
+        .bind("counts", counts)
+        .bind("top", top_level(info.depth))
+        .bind("pixels", info.size.width * info.size.height)
+        .over({1, 1}, {1, 1});
+}
+
 cv::Mat luma_levels(const cv::Mat& image, Depth depth) {
     cv::Mat levels;
     cv::Mat_<double> codes = colours_of(image).reshape(1) * (depth == Depth::f32 ? 65536 : white(depth));

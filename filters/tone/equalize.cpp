@@ -19,14 +19,8 @@ struct Equalize : Filter {
 
     void plan(Plan& plan) const override {
         const ImageInfo& info = plan.info(src);
-        const Scratch counts = histogram.add_to(plan, info, 1, info.size);
         const Scratch shifts = plan.scratch<float>(top_level(info.depth) + 1);
-        plan.launch(curve)
-            .bind("counts", counts)
-            .bind("shifts", shifts)
-            .bind("top", top_level(info.depth))
-            .bind("pixels", info.size.width * info.size.height)
-            .over({1, 1}, {1, 1});
+        histogram.survey(plan, info, curve).bind("shifts", shifts);
         bind_levels(plan.launch(kernel), info)
             .bind("shifts", shifts)
             .bind("colours", colour_mask(info.layout));

@@ -17,14 +17,8 @@ struct Otsu : Filter {
 
     void plan(Plan& plan) const override {
         const ImageInfo& info = plan.info(src);
-        const Scratch counts = histogram.add_to(plan, info, 1, info.size);
         const Scratch cut = plan.scratch<int>(1);
-        plan.launch(search)
-            .bind("counts", counts)
-            .bind("cut", cut)
-            .bind("top", top_level(info.depth))
-            .bind("pixels", info.size.width * info.size.height)
-            .over({1, 1}, {1, 1});
+        histogram.survey(plan, info, search).bind("cut", cut);
         bind_levels(plan.launch(kernel), info).bind("cut", cut);
     }
 
