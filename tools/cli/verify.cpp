@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <pixvet/error.hpp>
+#include <set>
 
 #include "commands.hpp"
 #include "progress.hpp"
@@ -60,9 +61,11 @@ Verification verify_one(Runner& runner, const Factors& factors, const VerifyOpti
 
 Status verify(const VerifyOptions& options) {
     if (options.save.empty()) throw InputError("--save is empty: name a folder for the images of a failure");
-    std::vector<Factors> subjects;  // each filter of a chain is swept by itself
+    std::vector<Factors> subjects;  // each filter of a chain is swept by itself, and once
+    std::set<std::string> seen;
     for (const std::string& text : options.filters.empty() ? Registry::global().names() : options.filters)
-        for (const FilterUse& use : parse_chain(text)) subjects.emplace_back(use);
+        for (const FilterUse& use : parse_chain(text))
+            if (seen.insert(use.text).second) subjects.emplace_back(use);
 
     Runner runner(choose_device(list_devices(), options.device));
     supervise(runner, options);

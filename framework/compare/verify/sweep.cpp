@@ -94,7 +94,8 @@ private:
             for (std::size_t factor = 0; factor < levels_.size(); ++factor)
                 taken_[factor].insert(combination[factor]);
         } catch (const FilterDeclined& error) {
-            if (result_.skipped++ == 0) result_.why_skipped = error.what();
+            const std::string_view why = error.what();  // any further lines mark a place in the chain
+            if (result_.skipped++ == 0) result_.why_skipped = why.substr(0, why.find('\n'));
         }
         if (settings_.progress) settings_.progress(result_.runs + result_.skipped, total_);
     }
