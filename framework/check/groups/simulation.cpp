@@ -270,7 +270,18 @@ const MemoryAccess* GroupSimulation::first_local_write() const {
     return at == accesses_.end() ? nullptr : *at;
 }
 
-std::optional<GroupFault> GroupSimulation::run(const Extent& size, const Box& groups, Budget& budget) {
+bool GroupSimulation::proves_in_brief(const Extent& size, const Box& groups, Budget& budget) {
+    std::vector<LoopId> loops;
+    for (const GroupCall& call : summary_.group_calls) {
+        if (call.kind != GroupCall::barrier) return false;  // a copy can outlast any number of iterations
+        for (LoopId id = call.site.loop; id != no_loop; id = summary_.terms.loops[id].parent)
+            loops.push_back(id);
+    }
+    return !loops.empty() && !follow(size, groups, budget, loops);
+}
+
+std::optional<GroupFault> GroupSimulation::follow(const Extent& size, const Box& groups, Budget& budget,
+                                                  std::span<const LoopId> abridged) {
     std::optional<GroupFault> fault;
     std::vector<Touch> touches;
 
@@ -287,7 +298,7 @@ std::optional<GroupFault> GroupSimulation::run(const Extent& size, const Box& gr
             tracer_.pin(term, Range::exactly(id[axis] % divisor));
         Item follower(*this, item, touches);
         tracer_.run(
-            box, [&](const Tracer::Visit& visit) { follower.visit(visit, budget); }, budget);
+            box, [&](const Tracer::Visit& visit) { follower.visit(visit, budget); }, budget, abridged);
         if (budget.exhausted()) return fault && fault->is_certain ? fault : GroupFault{};
         follower.finish();
         if (item == 0) first_calls = follower.calls;

@@ -37,10 +37,19 @@ public:
 
     /// Nothing if all of `groups` are proven free of faults. A certain one is in each of them, and one
     /// without a site means that the budget ran out.
-    std::optional<GroupFault> run(const Extent& size, const Box& groups, Budget& budget);
+    std::optional<GroupFault> run(const Extent& size, const Box& groups, Budget& budget) {
+        return follow(size, groups, budget, {});
+    }
+
+    /// Whether `groups` are proven without following each iteration of the loops that have a barrier. They
+    /// are if those iterations use local memory alike.
+    bool proves_in_brief(const Extent& size, const Box& groups, Budget& budget);
 
 private:
     class Item;
+
+    std::optional<GroupFault> follow(const Extent& size, const Box& groups, Budget& budget,
+                                     std::span<const LoopId> abridged);
 
     const Summary& summary_;
 

@@ -10,6 +10,7 @@ struct Executor::Run {
     const Observer& observer;
     Budget& budget;
     const MarkObserver* at_mark = nullptr;
+    std::span<const LoopId> abridged;
     std::uint64_t iteration = 0;
 };
 
@@ -51,9 +52,10 @@ Executor::Executor(const Terms& terms, const std::vector<Range>& invariants, con
         });
 }
 
-void Executor::trace(const Box& box, const MarkObserver& observer, Budget& budget) {
+void Executor::trace(const Box& box, const MarkObserver& observer, Budget& budget,
+                     std::span<const LoopId> abridged) {
     const Observer go_on = [](const std::vector<Range>&, bool) { return true; };
-    Run run{box, no_loop, go_on, budget, &observer};
+    Run run{box, no_loop, go_on, budget, &observer, abridged};
     run_body(no_loop, true, run);
 }
 
@@ -80,6 +82,51 @@ bool Executor::run_body(LoopId id, bool certain, Run& run) {
     return id != run.observed || run.observer(values_, certain);
 }
 
+std::vector<Range> Executor::advanced(LoopId id, const std::vector<Range>& coming, std::int64_t count) const {
+    std::vector<Range> values;
+    for (const LoopVariable& variable : terms_.loops[id].variables) {
+        const Range& start = coming[values.size()];
+        Range& value = values.emplace_back(invariants_[variable.term]);
+        const Term& next = terms_[variable.next];
+        const auto [a, b, unused] = next.operands;
+        const TermId step = a == variable.term ? b : b == variable.term ? a : no_term;
+        if (next.op != Op::add || step == no_term || terms_.within(terms_[step].loop, id) ||
+            !values_[step].single() || start.empty())
+            continue;
+        const Wide distance = Wide{values_[step].lo} * count;
+        const Range all = Range::all(next.type);
+        if (start.lo + distance >= all.lo && start.hi + distance <= all.hi)
+            value = Range::between(static_cast<std::int64_t>(start.lo + distance),
+                                   static_cast<std::int64_t>(start.hi + distance));
+    }
+    return values;
+}
+
+/// To their values in all of the `count` iterations that are coming.
+void Executor::set_variables(LoopId id, const std::vector<Range>& coming, std::int64_t count) {
+    // The first and the last alone might share low bits that those between them do not.
+    const std::vector<Range> second = advanced(id, coming, 1);
+    const std::vector<Range> last = advanced(id, coming, count - 1);
+    for (std::size_t i = 0; i < coming.size(); ++i)
+        values_[terms_.loops[id].variables[i].term] = join(join(coming[i], second[i]), last[i]);
+}
+
+/// Of those that are coming, as many as can be shown to be followed by another; 0 if they are few.
+std::int64_t Executor::count_sure_iterations(LoopId id, const std::vector<Range>& coming, const Run& run) {
+    constexpr std::int64_t least = 8, most = std::int64_t{1} << 30;
+    Run silent{run.box, no_loop, run.observer, run.budget};
+    const auto go_on = [&](std::int64_t count) {
+        set_variables(id, coming, count);
+        run_body(id, false, silent);
+        return values_[terms_.loops[id].again].is_true();
+    };
+    std::int64_t count = 0;
+    for (std::int64_t more = least; more <= most && go_on(more); more *= 2) count = more;
+    for (std::int64_t step = count / 2; step > 0; step /= 2)
+        if (go_on(count + step)) count += step;
+    return count;
+}
+
 bool Executor::run_loop(LoopId id, bool certain, Run& run) {
     // Where data decides whether a loop goes on, it may never be seen to end.
     constexpr int most_uncertain_iterations = 256;
@@ -96,6 +143,16 @@ bool Executor::run_loop(LoopId id, bool certain, Run& run) {
     for (const LoopVariable& variable : loop.variables) coming.push_back(values_[variable.first]);
     const std::uint64_t outer = run.iteration;
     std::uint64_t iteration = outer * 0x9E3779B97F4A7C15;
+    const bool is_abridged = std::ranges::find(run.abridged, id) != run.abridged.end();
+    if (const std::int64_t count = is_abridged ? count_sure_iterations(id, coming, run) : 0; count > 0) {
+        for (const std::int64_t number : {count - 1, count}) {
+            run.iteration = iteration + number;
+            set_variables(id, coming, count);
+            run_body(id, certain, run);
+        }
+        iteration += count;
+        coming = advanced(id, coming, count);
+    }
     for (int uncertain = 0;;) {
         run.iteration = ++iteration;
         const bool is_last = run.budget.exhausted() || uncertain > most_uncertain_iterations;

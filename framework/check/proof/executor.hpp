@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "check/model/terms.hpp"
@@ -41,7 +42,11 @@ public:
     void pin(TermId term, const Range& value) { values_[term] = value; }
 
     /// Calls `observer` at each mark, whether or not its condition holds.
-    void trace(const Box& box, const MarkObserver& observer, Budget& budget);
+    ///
+    /// In the loops that are `abridged`, two iterations may stand for a long run of them that is sure to go
+    /// on. Each has the values of that whole run, so the two show every pair of neighbours in it.
+    void trace(const Box& box, const MarkObserver& observer, Budget& budget,
+               std::span<const LoopId> abridged = {});
 
     /// Calls `observer` at the end of each iteration of `loop`. A loop that outlasts the budget ends with one
     /// uncertain iteration that stands for all the rest.
@@ -57,6 +62,10 @@ private:
 
     bool run_body(LoopId id, bool certain, Run& run);
     bool run_loop(LoopId id, bool certain, Run& run);
+    /// What holds each variable's values in `count` iterations after the one that `coming` is for.
+    std::vector<Range> advanced(LoopId id, const std::vector<Range>& coming, std::int64_t count) const;
+    void set_variables(LoopId id, const std::vector<Range>& coming, std::int64_t count);
+    std::int64_t count_sure_iterations(LoopId id, const std::vector<Range>& coming, const Run& run);
 
     const Terms& terms_;
     const std::vector<Range>& invariants_;

@@ -33,12 +33,13 @@ void Tracer::pin(TermId term, const Range& value) {
     if (const TermId id = program_.find(term); id != no_term) executor_.pin(id, value);
 }
 
-void Tracer::run(const Box& box, const std::function<void(const Visit&)>& visit, Budget& budget) {
+void Tracer::run(const Box& box, const std::function<void(const Visit&)>& visit, Budget& budget,
+                 std::span<const LoopId> abridged) {
     const auto at_mark = [&](int site, bool certain, std::uint64_t iteration) {
         const Range& reach = value(sites_[site]->reach);
         if (!reach.is_false()) visit({site, certain && reach.is_true(), iteration});
     };
-    executor_.trace(box, at_mark, budget);
+    executor_.trace(box, at_mark, budget, abridged);
 }
 
 }  // namespace pixvet

@@ -25,7 +25,9 @@ public:
     const std::vector<Range>& invariants() const { return invariants_; }
 
     void pin(TermId term, const Range& value);
-    void run(const Box& box, const std::function<void(const Visit&)>& visit, Budget& budget);
+    /// For `abridged`, see Executor::trace().
+    void run(const Box& box, const std::function<void(const Visit&)>& visit, Budget& budget,
+             std::span<const LoopId> abridged = {});
 
     /// During a visit.
     const Range& value(TermId term) const { return executor_.values()[program_.find(term)]; }

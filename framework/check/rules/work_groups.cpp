@@ -101,6 +101,7 @@ struct Located {
 
 /// One group, then all at once, then the corners for a witness, then ever smaller blocks.
 std::optional<Located> search_groups(GroupSimulation& simulation, const Extent& size, const Box& all) {
+    if (Budget brief(most_steps / 2); simulation.proves_in_brief(size, all, brief)) return std::nullopt;
     Budget budget(most_steps);
     std::optional<Located> result;  // what one group shows, or what is certain of several
     // A block that takes much longer than one group has lost count of a loop, and is better cut.
