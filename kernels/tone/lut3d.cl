@@ -7,7 +7,7 @@ float3 entry_at(global const float* table, int size, int3 cell, int3 corner) {
     return (float3)(table[i], table[i + 1], table[i + 2]);
 }
 
-#define AT(...) entry_at(table, size, cell, (int3)(__VA_ARGS__))
+#define AT(x, y, z) entry_at(table, size, cell, (int3)(x, y, z))
 #define ALONG_RED(y, z) ((1 - part.x) * AT(0, y, z) + part.x * AT(1, y, z))
 #define ALONG_GREEN(z) ((1 - part.y) * ALONG_RED(0, z) + part.y * ALONG_RED(1, z))
 
@@ -28,8 +28,9 @@ kernel void lut3d(read_only image2d_t src, write_only image2d_t dst, global cons
         const float high = fmax(part.x, fmax(part.y, part.z));
         const float low = fmin(part.x, fmin(part.y, part.z));
         const float middle = fmax(fmin(part.x, part.y), fmin(fmax(part.x, part.y), part.z));
-        found = (1 - high) * AT(0) + (high - middle) * AT(part.x == high, part.y == high, part.z == high) +
-                (middle - low) * AT(part.x > low, part.y > low, part.z > low) + low * AT(1);
+        found = (1 - high) * AT(0, 0, 0) +
+                (high - middle) * AT(part.x == high, part.y == high, part.z == high) +
+                (middle - low) * AT(part.x > low, part.y > low, part.z > low) + low * AT(1, 1, 1);
     }
     write_imagef(dst, p, (float4)(found, v.w));
 }
