@@ -51,6 +51,8 @@ struct Pyramid : Filter {
     }
 
     bool call_opencv(const Stage& /*stage*/, cv::InputArray input, cv::OutputArray output) const override {
+        // OpenCV 4.6's kernel for these reads one byte beyond the image, which is a fault on NVIDIA's GPUs.
+        if (Up && input.isUMat() && input.type() == CV_8U) return false;
         (Up ? cv::pyrUp : cv::pyrDown)(input, output, {}, cv::BORDER_DEFAULT);
         return true;
     }
