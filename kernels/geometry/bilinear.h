@@ -11,6 +11,10 @@
 // The colour that is `part` of a pixel beyond `corner`. A linear sampler may be off by 1/256 of a pixel,
 // which shows at 16 bits.
 float4 bilinear(read_only image2d_t src, int2 corner, float2 part, BILINEAR_PARAMETERS) {
+    const int2 size = get_image_dim(src);
+    const int2 far = corner + 1;
+    if (border == CONSTANT && (far.x < 0 || far.y < 0 || corner.x >= size.x || corner.y >= size.y))
+        return black;
     const float2 rest = 1 - part;
     return straight(TAP(0, 0, rest.x * rest.y) + TAP(1, 0, part.x * rest.y) + TAP(0, 1, rest.x * part.y) +
                         TAP(1, 1, part.x * part.y),

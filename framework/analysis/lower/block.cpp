@@ -18,6 +18,7 @@ struct Footprint {
     bool has_loop = false;
     bool has_other_rows = false;
     int narrowest = 16;  ///< the bytes of a pixel
+    int widest_stored = 1;
 };
 
 Footprint footprint_of(Unit& unit, Function& interior) {
@@ -25,26 +26,28 @@ Footprint footprint_of(Unit& unit, Function& interior) {
     Footprint footprint{.has_loop = !forms.analyses().loops.empty()};
     for (const llvm::StringRef kind : {marker::load, marker::store}) {
         for (const llvm::CallInst* access : calls_to(interior, kind)) {
+            const int bytes = PixelLayout(unit.request().images[number(*access, 0)]).bytes();
+            if (kind == marker::store) footprint.widest_stored = std::max(footprint.widest_stored, bytes);
             const std::optional<int> down = forms.distance(access->getArgOperand(2), y_of(interior));
             if (!down || !forms.distance(access->getArgOperand(1), x_of(interior))) {
                 footprint.gathers = true;
                 continue;
             }
             footprint.has_other_rows = footprint.has_other_rows || *down != 0;
-            footprint.narrowest =
-                std::min(footprint.narrowest, PixelLayout(unit.request().images[number(*access, 0)]).bytes());
+            footprint.narrowest = std::min(footprint.narrowest, bytes);
         }
     }
     return footprint;
 }
 
-/// A row of a block is 16 bytes, which a GPU moves fastest. With gathers it is one pixel, so that the reads
-/// of a warp stay close. Rows share a stencil's loads and a work-item's start, until registers run short.
+/// A row of a block stores 16 bytes, which one instruction moves, so a warp leaves no gaps. With gathers it
+/// is one pixel, so that the reads of a warp stay close. Rows share a stencil's loads and a work-item's
+/// start, until registers run short.
 Size block_for_gpu(const Footprint& footprint, unsigned instructions) {
     constexpr unsigned most_instructions = 5500;
     Size block = footprint.has_loop  ? Size{std::max(4 / footprint.narrowest, 1), 1}
                  : footprint.gathers ? Size{1, 8}
-                                     : Size{16 / footprint.narrowest, footprint.has_other_rows ? 4 : 2};
+                                     : Size{16 / footprint.widest_stored, footprint.has_other_rows ? 4 : 2};
     while (block.width * block.height * instructions > most_instructions && block != Size{1, 1})
         (block.width > 4 || block.height == 1 ? block.width : block.height) /= 2;
     return block;
@@ -96,6 +99,20 @@ void widen_for_cpu(Unit& unit, Function& function, const Interior::RowFacts& fac
     widen(function, facts.same_outcome, rows, lowered.lanes);
 }
 
+/// Moves what the requirement does not need to after it, so that a block that declines has done little.
+void decide_early(llvm::CallInst& requirement) {
+    llvm::SmallPtrSet<const llvm::Value*, 32> needed{requirement.getArgOperand(0)};
+    for (Instruction* step = requirement.getPrevNode(); step != nullptr;) {
+        if (llvm::isa<llvm::PHINode, llvm::AllocaInst>(step) || step->mayWriteToMemory()) return;
+        Instruction* earlier = step->getPrevNode();
+        if (needed.contains(step))
+            needed.insert(step->value_op_begin(), step->value_op_end());
+        else
+            step->moveAfter(&requirement);
+        step = earlier;
+    }
+}
+
 Function& with_verdict(Unit& unit, Function& body) {
     Function& function = unit.new_function("verdict", true);
     Builder build(&function.getEntryBlock());
@@ -104,6 +121,7 @@ Function& with_verdict(Unit& unit, Function& body) {
     inline_call(*made);
     merge_requirements(function);
     for (llvm::CallInst* requirement : calls_to(function, marker::require)) {
+        if (unit.is_for_gpu()) decide_early(*requirement);
         llvm::BasicBlock* before = requirement->getParent();
         llvm::BasicBlock* after = before->splitBasicBlock(requirement);
         build.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "", &function));
