@@ -10,9 +10,9 @@
 #define WHOLE (RADIUS_X / PIXELS)  // the work-items on either side whose pixels are all in the square
 
 // The sum down of one channel of the pixel `x`, counted from the work-item's first.
-#define COLUMN_SUM(x, channel)                                     \
-    columns[((x) + HALO * PIXELS) % PIXELS * CHANNELS + (channel)] \
-           [item - HALO + ((x) + HALO * PIXELS) / PIXELS]
+#define COLUMN_SUM(x, channel)                                                       \
+    columns[(((x) + HALO * PIXELS) % PIXELS * CHANNELS + (channel)) * GROUP - HALO + \
+            ((x) + HALO * PIXELS) / PIXELS]
 
 INLINE uint value_of(const uint* words, int i) {
     return pick_bytes(words[i / PER_WORD], 0, SRC_BITS == 8 ? 0x4440 + i % 4 : 0x4410 + i % 2 * 0x22);
@@ -34,20 +34,20 @@ INLINE void move_down(uint* down, const uint* entering, const uint* leaving) {
     EACH (i, LANES) down[i] += value_of(entering, i) - value_of(leaving, i);
 }
 
-INLINE void share(local uint (*columns)[GROUP], local uint (*totals)[GROUP], int item, const uint* down) {
-    EACH (i, LANES) columns[i][item] = down[i];
+INLINE void share(local uint* columns, local uint* totals, const uint* down) {
+    EACH (i, LANES) columns[i * GROUP] = down[i];
     EACH (c, CHANNELS) {
         uint total = 0;
         EACH (x, PIXELS) total += down[x * CHANNELS + c];
-        totals[c][item] = total;
+        totals[c * GROUP] = total;
     }
 }
 
-INLINE void store_means(global uchar* at, local uint (*columns)[GROUP], local uint (*totals)[GROUP], int item) {
+INLINE void store_means(global uchar* at, local const uint* columns, local const uint* totals) {
     uint means[LANES];
     EACH (c, CHANNELS) {
         uint sum = 0;
-        EACH (i, 2 * WHOLE) sum += totals[c][item - WHOLE + i];
+        EACH (i, 2 * WHOLE) sum += totals[c * GROUP - WHOLE + i];
         EACH (i, RADIUS_X % PIXELS) sum += COLUMN_SUM(i - RADIUS_X, c) + COLUMN_SUM(WHOLE * PIXELS + i, c);
         EACH (x, PIXELS) {
             sum += COLUMN_SUM(x + RADIUS_X, c);
@@ -61,10 +61,11 @@ INLINE void store_means(global uchar* at, local uint (*columns)[GROUP], local ui
 }
 
 // The inner loops are in functions because PoCL adds barriers to those that it finds beside a barrier, and
-// then takes minutes to compile them.
+// then takes minutes to compile them. They get the work-item's own place in each array: given the same
+// address by every caller, PoCL 3.1 lets all work-groups share the array.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void box_strips(IMAGE_PARAMETERS, int rows) {
-    local uint columns[LANES][GROUP];
-    local uint totals[CHANNELS][GROUP];
+    local uint columns[LANES * GROUP];
+    local uint totals[CHANNELS * GROUP];
     const Source from = SOURCE;
     const int item = get_local_id(0);
     const int run = get_group_id(0) * (GROUP - 2 * HALO) - HALO + item;
@@ -86,12 +87,12 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void box_strips(IMAGE_
     for (int row = 0; row < rows; ++row) {
         const int y = top + row;
         move_down(down, entering, leaving);
-        share(columns, totals, item, down);
+        share(columns + item, totals + item, down);
         load_bordered_run(entering, from, run, y + 1 + RADIUS_Y);
         load_bordered_run(leaving, from, run, y - RADIUS_Y);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (item >= HALO && item < GROUP - HALO && as_uint(run) < as_uint(dst_pitch) / 16 && y < height)
-            store_means((global uchar*)DST_ROW(y) + as_uint(run) * 16UL, columns, totals, item);
+            store_means((global uchar*)DST_ROW(y) + as_uint(run) * 16UL, columns + item, totals + item);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }
