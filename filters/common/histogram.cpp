@@ -59,8 +59,7 @@ Pass& Histogram::survey(Plan& plan, const ImageInfo& info, const Kernel& kernel)
     return plan.launch(kernel)
         .bind("counts", counts)
         .bind("top", top_level(info.depth))
-        .bind("pixels", info.size.width * info.size.height)
-        .over({1, 1}, {1, 1});
+        .bind("pixels", info.size.width * info.size.height);
 }
 
 cv::Mat luma_levels(const cv::Mat& image, Depth depth) {

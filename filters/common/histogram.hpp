@@ -25,8 +25,7 @@ public:
     /// Returns ints: a count of each level, for each of `tiles` by `tiles` tiles of the size `tile`.
     Scratch add_to(Plan& plan, const ImageInfo& info, int tiles, Size tile) const;
 
-    /// Counts the whole picture, and then launches one work-item of `kernel` with `counts`, `top` and
-    /// `pixels`.
+    /// Counts the whole picture, and then launches `kernel` with `counts`, `top` and `pixels`.
     Pass& survey(Plan& plan, const ImageInfo& info, const Kernel& kernel) const;
 
 private:

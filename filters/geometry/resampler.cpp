@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "tuned/cpu_resample.hpp"
+#include "tuned/gpu_resample.hpp"
 
 namespace pixvet::filters {
 
@@ -13,8 +14,9 @@ namespace {
 
 enum class Axes { both, across, down };
 
-/// 1, 2, 3, 4, 6, 8, 12 and so on, since each count is a kernel of its own.
+/// 1 to 6, 8, 12 and so on, since each count is a kernel of its own.
 int rounded_up(int count) {
+    if (count <= 6) return count;
     const auto power = static_cast<int>(std::bit_ceil(static_cast<unsigned>(count)));
     return count <= power / 4 * 3 ? power / 4 * 3 : power;
 }
@@ -53,6 +55,7 @@ void Resampler::add_to(Plan& plan, const ImageInfo& source, const Taps& across, 
     const Size to{static_cast<int>(across.first.size()), static_cast<int>(down.first.size())};
     const int alpha = mixes_alpha && has_alpha(source.layout) ? 1 : 0;
     if (add_cpu_resampling(plan, for_cpus_, source, across, down, alpha != 0)) return;
+    if (add_gpu_resampling(plan, for_gpus_, source, across, down, alpha != 0)) return;
     const auto launch = [&](Axes axes, int multiplies, int divides) -> Pass& {
         return plan.launch(kernel_)
             .bind("axes", axes)

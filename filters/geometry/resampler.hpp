@@ -23,7 +23,9 @@ public:
 class Resampler {
 public:
     explicit Resampler(Filter* owner)
-        : kernel_(owner, "geometry/resample.cl"), for_cpus_(owner, "tuned/cpu_resample.cl") {}
+        : kernel_(owner, "geometry/resample.cl"),
+          for_cpus_(owner, "tuned/cpu_resample.cl"),
+          for_gpus_(owner, "tuned/gpu_resample.cl") {}
 
     /// Pixels are weighed by alpha if it `mixes_alpha`.
     void add_to(Plan& plan, const ImageInfo& source, const Taps& across, const Taps& down,
@@ -39,6 +41,7 @@ public:
 private:
     Kernel kernel_;
     Kernel for_cpus_;
+    Kernel for_gpus_;
 };
 
 }  // namespace pixvet::filters

@@ -2,6 +2,8 @@
 #include <pixvet/plan.hpp>
 #include <pixvet/reference.hpp>
 
+#include "tuned/gpu_flip.hpp"
+
 namespace pixvet::filters {
 
 struct Transpose : Filter {
@@ -20,10 +22,13 @@ struct Transpose : Filter {
         {"cclock_flip", "clock", "cclock", "clock_flip"},
         "As in FFmpeg: a quarter turn, and then perhaps a vflip. The default is a plain transposition"};
     Kernel kernel{this, "geometry/flip.cl"};
+    Kernel for_gpus{this, "tuned/gpu_flip.cl", "transpose_squares"};
 
     void plan(Plan& plan) const override {
         const int bits = static_cast<int>(plan[dir]);
-        plan.launch(kernel).bind("transposes", 1).bind("mirrors_x", bits >> 1).bind("mirrors_y", bits & 1);
+        Pass& pass = plan.target() == Target::gpu ? launch_transposition(plan, for_gpus, plan.info(src))
+                                                  : plan.launch(kernel).bind("transposes", 1);
+        pass.bind("mirrors_x", bits >> 1).bind("mirrors_y", bits & 1);
     }
 
     void reference(Reference& r) const override { call_opencv(r, r[src], r[dst]); }

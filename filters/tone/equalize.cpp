@@ -20,7 +20,11 @@ struct Equalize : Filter {
     void plan(Plan& plan) const override {
         const ImageInfo& info = plan.info(src);
         const Scratch shifts = plan.scratch<float>(top_level(info.depth) + 1);
-        histogram.survey(plan, info, curve).bind("shifts", shifts);
+        const int items = plan.target() == Target::gpu ? 256 : 2;
+        histogram.survey(plan, info, curve)
+            .bind("shifts", shifts)
+            .bind("each", (top_level(info.depth) + 1) / items)
+            .over({items, 1});
         bind_levels(plan.launch(kernel), info)
             .bind("shifts", shifts)
             .bind("colours", colour_mask(info.layout));

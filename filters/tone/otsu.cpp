@@ -18,7 +18,7 @@ struct Otsu : Filter {
     void plan(Plan& plan) const override {
         const ImageInfo& info = plan.info(src);
         const Scratch cut = plan.scratch<int>(1);
-        histogram.survey(plan, info, search).bind("cut", cut);
+        histogram.survey(plan, info, search).bind("cut", cut).over({1, 1}, {1, 1});
         bind_levels(plan.launch(kernel), info).bind("cut", cut);
     }
 

@@ -41,15 +41,17 @@ bool is_within_reach(const Rows& rows, Size radius) {
     return rows.border == Border::replicate || (radius.width < size.width && radius.height < size.height);
 }
 
+Pass& define_instructions(Pass& pass, const Hardware& hardware) {
+    return pass.define("NVIDIA", is_stand_in(hardware) ? 0 : hardware.nvidia_capability)
+        .define("UNROLLED", is_stand_in(hardware) ? 0 : 1);
+}
+
 Pass& launch_on_gpu(Plan& plan, const Rows& rows, const Kernel& kernel, Size radius, Depth from, Depth to) {
-    const Hardware& hardware = plan.hardware();
     const Fold x = fold_of(rows.border, rows.image.size.width);
     const Fold y = fold_of(rows.border, rows.image.size.height);
-    return rows.define_channels(plan.launch(kernel), from, to)
+    return rows.define_channels(define_instructions(plan.launch(kernel), plan.hardware()), from, to)
         .bind("slope", x.slope)
         .bind("starts", std::array{x.start_before, x.start_after, y.start_before, y.start_after})
-        .define("NVIDIA", is_stand_in(hardware) ? 0 : hardware.nvidia_capability)
-        .define("UNROLLED", is_stand_in(hardware) ? 0 : 1)
         .define("RADIUS_X", radius.width)
         .define("RADIUS_Y", radius.height);
 }

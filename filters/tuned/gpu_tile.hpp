@@ -29,6 +29,9 @@ inline bool is_stand_in(const Hardware& hardware) {
 /// Whether the GPU kernels have the border right this far beyond the edges.
 bool is_within_reach(const Rows& rows, Size radius);
 
+/// Defines the macros of kernels/tuned/gpu_instructions.h.
+Pass& define_instructions(Pass& pass, const Hardware& hardware);
+
 /// Adds a launch with the macros and the arguments of kernels/tuned/gpu_rows.h.
 Pass& launch_on_gpu(Plan& plan, const Rows& rows, const Kernel& kernel, Size radius, Depth from, Depth to);
 

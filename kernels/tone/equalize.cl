@@ -1,10 +1,15 @@
 #include "common/levels.h"
 
-// For one work-item. `shifts` gets what to add to a pixel of each level, as a fraction of white.
-kernel void equalize_curve(global const int* counts, global float* shifts, int top, int pixels) {
+// `shifts` gets what to add to a pixel of each level, as a fraction of white. A work-item has `each` levels.
+kernel void equalize_curve(global const int* counts, global float* shifts, int top, int pixels, int each) {
+    const int first = get_global_id(0) * each;
     int darkest = 0;  // how many have the lowest level that there is
     int below = 0;
-    for (int level = 0; level <= top; ++level) {
+    for (int level = 0; level < first; ++level) {
+        below += counts[level];
+        if (darkest == 0) darkest = below;
+    }
+    for (int level = first; level < first + each; ++level) {
         below += counts[level];
         if (darkest == 0) darkest = below;
         shifts[level] =

@@ -31,11 +31,21 @@ __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void byte_histogram(gl
     const int2 cell = clamp((int2)(get_group_id(0), get_group_id(1) / bands), (int2)0, (int2)(tiles - 1));
     const int first = get_group_id(1) % bands * rows;
     const int left = cell.x * tile.x;
+    // Of 16 gray pixels, which a GPU loads at once.
+    const int runs = GROUP > 1 && CHANNELS == 1 && left % 16 == 0 ? clamp(size.x - left, 0, tile.x) / 16 : 0;
     for (int k = 0; k < rows; ++k) {
         if (first + k >= tile.y) continue;
         global const uchar* row =
             src + (ulong)border_index(cell.y * tile.y + first + k, size.y, REFLECT101) * src_pitch;
-        for (int i = item; i < tile.x; i += GROUP)
+        for (int i = item; i < runs; i += GROUP) {
+            const uint4 words =
+                ((global const uint4*)row)[min(as_uint(left / 16 + i), as_uint(src_pitch) / 16 - 1)];
+            for (int shift = 0; shift < 32; shift += 8) {
+                const uint4 levels = words >> shift & 255;
+                COUNT(own[levels.x]), COUNT(own[levels.y]), COUNT(own[levels.z]), COUNT(own[levels.w]);
+            }
+        }
+        for (int i = 16 * runs + item; i < tile.x; i += GROUP)
             COUNT(own[level_at(row, border_index(left + i, size.x, REFLECT101), weights)]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);

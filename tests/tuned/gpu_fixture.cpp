@@ -54,6 +54,17 @@ DeviceInfo as_gpu(GpuBench::Maker maker) {
 
 }  // namespace
 
+std::vector<std::string> kernels_of(const Pipeline& pipeline) {
+    std::vector<std::string> kernels;
+    for (const Step& step : pipeline.schedule().stages.at(0).steps) {
+        if (const auto* launch = std::get_if<CheckedLaunch>(&step)) {
+            kernels.push_back(launch->signature().name);
+            EXPECT_TRUE(launch->guards().empty());
+        }
+    }
+    return kernels;
+}
+
 GpuBench::GpuBench(Maker maker) : runner_(as_gpu(maker)), registry_(Registry::global()) {}
 
 void GpuBench::add(const std::string& name, const Separable& filter) {
@@ -63,16 +74,9 @@ void GpuBench::add(const std::string& name, const Separable& filter) {
 std::vector<std::string> GpuBench::run(const std::string& chain, const Image& input) {
     SCOPED_TRACE(chain + " on " + to_string(input.info()));
     Pipeline pipeline(runner_, parse_chain(chain, registry_), input.info(), true);
-    std::vector<std::string> kernels;
-    for (const Step& step : pipeline.schedule().stages.at(0).steps) {
-        if (const auto* launch = std::get_if<CheckedLaunch>(&step)) {
-            kernels.push_back(launch->signature().name);
-            EXPECT_TRUE(launch->guards().empty());
-        }
-    }
     const Agreement agreement = *trace_run(pipeline, {&input}, &judge_)[0].agreement;
     EXPECT_TRUE(agreement.passed()) << to_text(agreement);
-    return kernels;
+    return kernels_of(pipeline);
 }
 
 void GpuBench::expect_agreement(const std::string& chain, Layout layout, Depth depth,

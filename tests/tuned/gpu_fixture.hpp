@@ -3,10 +3,14 @@
 #include <gtest/gtest.h>
 
 #include "compare/judge.hpp"
+#include "run/pipeline.hpp"
 #include "run/runner.hpp"
 #include "tuned/operations.hpp"
 
 namespace pixvet::testing {
+
+/// The names of the first stage's kernels, which are expected to need no guard.
+std::vector<std::string> kernels_of(const Pipeline& pipeline);
 
 /// Runs the GPU families, whatever the device is. A device that is no GPU stands in for one: it gets
 /// NVIDIA's plans, and the portable form of each instruction.
@@ -27,7 +31,7 @@ public:
     void expect_agreement(const std::string& chain, Layout layout, Depth depth,
                           const std::vector<std::string>& kernels);
 
-    const Runner& runner() const { return runner_; }
+    Runner& runner() { return runner_; }
 
 private:
     Runner runner_;

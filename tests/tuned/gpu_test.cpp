@@ -106,6 +106,40 @@ TEST(GpuSeparable, TakesALargeBoxByRunningSums) {
         EXPECT_EQ(bench().run("box=255", input), box);
 }
 
+TEST(GpuSeparable, ProvesALargeBoxHoweverTallItsStrips) {
+    const Pipeline pipeline(bench().runner(), parse_chain("box=101"), ImageInfo{{2048, 8192}, Layout::rgba},
+                            true);
+    EXPECT_EQ(kernels_of(pipeline), box);
+}
+
+TEST(GpuResampling, WalksDownStripsInEveryFormat) {
+    const Names strips{"resample_strips"};
+    expect_agreement_in_every_format("pyr_down", strips, strips);
+    for (const Layout layout : {Layout::gray, Layout::rgba})
+        for (const std::string use :
+             {"pyr_up", "resize=13:7:linear", "resize=300:150", "resize=17:5:nearest"})
+            bench().expect_agreement(use, layout, Depth::u8, strips);
+    EXPECT_NE(bench().run("resize=4:4", make_noise({{200, 200}}, 1)), strips);
+}
+
+TEST(GpuTransposition, TurnsSquaresOfEveryFormatInEveryDirection) {
+    const Names squares{"transpose_squares"};
+    for (const std::string direction : {"cclock_flip", "clock", "cclock", "clock_flip"})
+        expect_agreement_in_every_format("transpose=" + direction, squares, squares);
+}
+
+TEST(GpuMirror, MovesWholeRunsOfNarrowPixels) {
+    for (const Depth depth : {Depth::u8, Depth::u16})
+        bench().expect_agreement("vflip", Layout::gray, depth, {"mirror_rows"});
+}
+
+TEST(GpuHistogram, CountsRunsOfGrayAndTheRest) {
+    for (const std::string use : {"equalize", "clahe=2:2"})
+        for (const int width : {15, 64, 63, 4200})
+            EXPECT_THAT(bench().run(use, make_noise({{width, 18}, Layout::gray}, width)),
+                        ::testing::Contains("byte_histogram"));
+}
+
 TEST(GpuMorphology, DilatesEveryFormat) {
     expect_agreement_in_every_format("dilate=5", morphology, morphology);
 }
