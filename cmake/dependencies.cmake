@@ -1,14 +1,16 @@
 # Every dependency is the distribution's package; tools/setup installs them.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(GIF 5 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(pixvet_stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(pixvet_codecs REQUIRED IMPORTED_TARGET lcms2 libdeflate libwebp libwebpdemux libwebpmux stb)
 pkg_check_modules(pixvet_xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(pixvet_z3 REQUIRED IMPORTED_TARGET z3)
 

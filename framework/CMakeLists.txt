@@ -4,7 +4,8 @@ file(RELATIVE_PATH lib_to_bin ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_
 file(RELATIVE_PATH bin_to_cmake ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/pixvet)
 set_source_files_properties(support/installation.cpp PROPERTIES
     COMPILE_DEFINITIONS "PIXVET_LIB_TO_BIN=\"${lib_to_bin}\";PIXVET_BIN_TO_CMAKE=\"${bin_to_cmake}\"")
-pixvet_module(image PUBLIC pixvet_support PRIVATE PNG::PNG JPEG::JPEG PkgConfig::pixvet_stb)
+pixvet_module(image PUBLIC pixvet_support PRIVATE GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::pixvet_codecs)
+pixvet_module(batch PUBLIC pixvet_support Threads::Threads)
 pixvet_module(metrics PUBLIC pixvet_image PRIVATE Threads::Threads)
 set_source_files_properties(metrics/delta_e.cpp metrics/ssim.cpp metrics/tally.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
@@ -22,8 +23,9 @@ pixvet_module(device PUBLIC pixvet_check pixvet_image pixvet_clhpp Threads::Thre
 pixvet_module(graph PUBLIC pixvet_check pixvet_image)
 pixvet_module(plugin PUBLIC pixvet_graph PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
 pixvet_module(run PUBLIC pixvet_device pixvet_graph)
-pixvet_module(api PUBLIC pixvet_run)
-pixvet_module(compare PUBLIC pixvet_run PRIVATE pixvet_opencv)
+pixvet_module(tile PUBLIC pixvet_run)
+pixvet_module(api PUBLIC pixvet_tile)
+pixvet_module(compare PUBLIC pixvet_tile PRIVATE pixvet_opencv)
 pixvet_module(suite PUBLIC pixvet_compare pixvet_report PRIVATE tomlplusplus::tomlplusplus)
 pixvet_module(bench PUBLIC pixvet_compare PRIVATE pixvet_opencv)
 

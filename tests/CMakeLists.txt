@@ -23,7 +23,8 @@ function(pixvet_test name)
 endfunction()
 
 pixvet_test(support)
-pixvet_test(image pixvet_image PNG::PNG JPEG::JPEG nlohmann_json::nlohmann_json)
+pixvet_test(image pixvet_image GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::pixvet_codecs
+    nlohmann_json::nlohmann_json)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME cases COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cases/run $<TARGET_FILE:pixvet>)
@@ -38,6 +39,14 @@ foreach(part folder page)
     add_test(NAME report-${part}
         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report/run $<TARGET_FILE:pixvet> test_${part})
     set_tests_properties(report-${part} PROPERTIES
+        TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT PIXVET_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+endforeach()
+
+pixvet_test(batch pixvet_batch)
+foreach(part files resume frames slurm)
+    add_test(NAME batch-${part}
+        COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/batch/run $<TARGET_FILE:pixvet> test_${part})
+    set_tests_properties(batch-${part} PROPERTIES
         TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT PIXVET_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endforeach()
 
@@ -107,6 +116,8 @@ pixvet_test(check pixvet_check)
 add_dependencies(test-check pixvet-helper)
 
 pixvet_device_test(lowering)
+pixvet_device_test(tile pixvet_tile)
+target_sources(test-tile PRIVATE lowering/generator.cpp)
 pixvet_device_test(guards)
 pixvet_device_test(writer)
 target_sources(test-writer PRIVATE ../tools/cli/launch_flags.cpp)

@@ -4,10 +4,11 @@ target_link_libraries(pixvet-helper PRIVATE pixvet_analysis pixvet_warnings)
 add_executable(pixvet-builder builder/main.cpp)
 target_link_libraries(pixvet-builder PRIVATE pixvet_device pixvet_warnings)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/run/*.cpp)
 add_executable(pixvet ${sources})
 pixvet_plugin_host(pixvet)
-target_link_libraries(pixvet PRIVATE pixvet_bench pixvet_suite CLI11::CLI11 nlohmann_json::nlohmann_json pixvet_warnings)
+target_link_libraries(pixvet PRIVATE
+    pixvet_batch pixvet_bench pixvet_suite CLI11::CLI11 nlohmann_json::nlohmann_json pixvet_warnings)
 file(GLOB templates CONFIGURE_DEPENDS cli/template/*)
 pixvet_embed(pixvet project_template ${CMAKE_CURRENT_SOURCE_DIR}/cli/template ${templates})
 add_executable(pixvet::program ALIAS pixvet)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "graph/stencil.hpp"
+
 namespace pixvet::filters {
 namespace {
 
@@ -68,6 +70,7 @@ Pass& launch_on_lines(Plan& plan, const Rows& rows, const Kernel& kernel, const 
         batches = parts(std::min(std::max(64, 8 * needs.window.height), parts(height, strips)), needs.batch);
     }
     return rows.launch(plan, kernel)
+        .define(stencil_macro, 1)
         .define("WINDOW_WIDTH", needs.window.width)
         .define("WINDOW_HEIGHT", needs.window.height)
         .define("BATCH", needs.batch)

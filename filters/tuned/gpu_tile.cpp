@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "graph/stencil.hpp"
+
 namespace pixvet::filters {
 namespace {
 
@@ -52,6 +54,7 @@ Pass& launch_on_gpu(Plan& plan, const Rows& rows, const Kernel& kernel, Size rad
     return rows.define_channels(define_instructions(plan.launch(kernel), plan.hardware()), from, to)
         .bind("slope", x.slope)
         .bind("starts", std::array{x.start_before, x.start_after, y.start_before, y.start_after})
+        .define(stencil_macro, 1)
         .define("RADIUS_X", radius.width)
         .define("RADIUS_Y", radius.height);
 }

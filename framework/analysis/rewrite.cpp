@@ -11,6 +11,7 @@
 #include "analysis/ir/summarise.hpp"
 #include "analysis/source/frontend.hpp"
 #include "analysis/writer/guard_writer.hpp"
+#include "analysis/writer/shift_writer.hpp"
 #include "check/sampler_fix.hpp"
 
 namespace pixvet {
@@ -29,12 +30,18 @@ Rewritten rewrite(const RewriteRequest& request) {
     llvm::Function& kernel = flatten_kernel(*module, source.kernel);
     if (fixes_samplers(facts.resolved)) fix_samplers(kernel);
     try {
+        if (request.guards.empty() && request.is_shifted)
+            return {ShiftWriter<Writer>(request.scales_coordinates, kernel, *signature).write()};
         if (request.guards.empty()) return {Writer(kernel, *signature).write()};
         Summary summary{.signature = *signature};
         const Origins origins = summarise(kernel, facts, summary);
         if (count_accesses(summary) != request.accesses)
             throw SystemError("a second analysis of '" + source.kernel +
                               "' found other accesses than the first");
+        if (request.is_shifted)
+            return {
+                ShiftWriter<GuardWriter>(request.scales_coordinates, kernel, summary, origins, request.guards)
+                    .write()};
         return {GuardWriter(kernel, summary, origins, request.guards).write()};
     } catch (const InputError& error) {
         return {.error = error.what()};

@@ -6,9 +6,9 @@
 
 #include "api/adopt.hpp"
 #include "image/names.hpp"
-#include "image/rows.hpp"
 #include "run/pipeline.hpp"
 #include "support/text.hpp"
+#include "tile/tiled_pipeline.hpp"
 
 namespace pixvet {
 namespace {
@@ -38,9 +38,10 @@ void require_one(const std::vector<std::string>& labels, const char* kind) {
 
 void require_image(const ImageInfo& info) {
     const auto [width, height] = info.size;
-    if (width < 1 || height < 1 || std::int64_t{width} * height > max_image_pixels)
+    constexpr std::int64_t most_pixels = std::int64_t{1} << 36;
+    if (width < 1 || height < 1 || std::int64_t{width} * height > most_pixels)
         throw InputError(fmt::format("an input is {}, but an image has 1 to {} pixels", to_string(info.size),
-                                     max_image_pixels));
+                                     most_pixels));
 }
 
 }  // namespace
@@ -64,7 +65,8 @@ struct PreparedChain::State {
         : engine(std::move(owner)), inputs(inputs_of(chain)), outputs(outputs_of(chain)) {
         std::ranges::for_each(infos, require_image);
         const std::lock_guard lock(engine->turn);
-        pipeline.emplace(engine->runner, chain, infos, engine->settings);
+        tiled = TiledPipeline::if_needed(engine->runner, chain, infos, engine->settings, {});
+        if (!tiled) pipeline.emplace(engine->runner, chain, infos, engine->settings);
     }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
@@ -72,7 +74,10 @@ struct PreparedChain::State {
     ~State() {
         const std::lock_guard lock(engine->turn);
         pipeline.reset();
+        tiled.reset();
     }
+
+    const Schedule& schedule() const { return tiled ? tiled->schedule() : pipeline->schedule(); }
 
     void require_single_ends() const {
         require_one(inputs, "input");
@@ -86,7 +91,12 @@ struct PreparedChain::State {
 
     void run(std::span<const ImageView> from, std::span<const MutableView> to) {
         const std::lock_guard lock(engine->turn);
-        for (std::size_t i = 0; i < to.size(); ++i) require_match(to[i], pipeline->schedule().outputs[i]);
+        for (std::size_t i = 0; i < to.size(); ++i) require_match(to[i], schedule().outputs[i]);
+        if (tiled) {
+            for (std::size_t i = 0; i < from.size(); ++i) require_match(from[i], schedule().inputs[i]);
+            tiled->set_frame(frames++);
+            return tiled->run(from, to);
+        }
         for (std::size_t i = 0; i < from.size(); ++i) pipeline->upload(from[i], i);
         enqueue();
         for (std::size_t i = 0; i < to.size(); ++i) pipeline->download(to[i], i);
@@ -96,6 +106,7 @@ struct PreparedChain::State {
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
     std::optional<Pipeline> pipeline;
+    std::unique_ptr<TiledPipeline> tiled;  ///< in its place
     std::uint64_t frames = 0;
 };
 
@@ -106,13 +117,13 @@ PreparedChain::~PreparedChain() = default;
 
 ByLabel<ImageInfo> PreparedChain::outputs() const {
     ByLabel<ImageInfo> infos;
-    for (const StoredImage& stored : state_->pipeline->schedule().outputs) infos[stored.label] = stored.info;
+    for (const StoredImage& stored : state_->schedule().outputs) infos[stored.label] = stored.info;
     return infos;
 }
 
 ImageInfo PreparedChain::output() const {
     require_one(state_->outputs, "output");
-    return state_->pipeline->schedule().outputs[0].info;
+    return state_->schedule().outputs[0].info;
 }
 
 void PreparedChain::run(const ByLabel<ImageView>& inputs, const ByLabel<MutableView>& outputs) {
@@ -133,6 +144,9 @@ Image PreparedChain::run(const ImageView& input) {
 void PreparedChain::run(_cl_mem* input, _cl_mem* output) {
     state_->require_single_ends();
     const std::lock_guard lock(state_->engine->turn);
+    if (state_->tiled)
+        throw InputError(
+            "the chain's images are too large for the device, so they are tiled, and must be given as views");
     state_->pipeline->copy_in(input, 0);
     state_->enqueue();
     state_->pipeline->copy_out(output, 0);

@@ -12,6 +12,10 @@
 //
 // After its own parameters, a guarded kernel takes a buffer that holds a GuardRecord. Then it takes one more
 // for each image (uint2: its size), buffer (ulong: its bytes) and sampler (int: its bits), in their order.
+//
+// A kernel that is shifted, so that it can do a tile, takes more after those: an int4 with its first
+// work-item and the whole range, and then one for each image (int4: the corner of its window, and the whole
+// image's size) and each global buffer (long: the bytes before its window).
 
 namespace pixvet {
 
@@ -23,6 +27,10 @@ struct RewriteRequest {
     Source source;              ///< with the name of its `kernel`
     std::vector<Guard> guards;  ///< with none, the kernel keeps its parameters
     AccessCounts accesses{};    ///< of the summary that the guards are for
+    bool is_shifted = false;
+    /// A constant sampler that clamps, and takes normalized coordinates, is replaced by one that takes
+    /// pixels.
+    bool scales_coordinates = false;
 };
 
 struct Rewritten {

@@ -4,6 +4,7 @@
 
 #include "compare/judge.hpp"
 #include "run/pipeline.hpp"
+#include "tile/tiled_pipeline.hpp"
 
 namespace pixvet {
 
@@ -28,5 +29,19 @@ std::vector<std::vector<double>> step_through(Pipeline& pipeline, const std::vec
 /// errors do not add up along the chain.
 std::vector<StageTrace> trace_run(Pipeline& pipeline, const std::vector<const Image*>& inputs, Judge* judge,
                                   const StageVisitor& visit = {});
+
+/// What a TiledPipeline was made with, and its schedule.
+struct TiledRun {
+    Runner& runner;
+    const Schedule& schedule;
+    RunSettings settings;
+    TileSettings tiles;
+    std::uint64_t frame = 0;
+};
+
+/// Likewise for a chain in tiles, which never has a whole stage: each is run as a chain of its own. It takes
+/// no times, and without a judge or a visitor it runs nothing.
+std::vector<StageTrace> trace_tiles(const TiledRun& run, const std::vector<const Image*>& inputs,
+                                    Judge* judge, const StageVisitor& visit = {});
 
 }  // namespace pixvet

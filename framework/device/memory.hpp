@@ -14,6 +14,7 @@ public:
     DeviceImage(Device& device, const Storage& storage);
 
     const cl::Memory& memory() const { return *memory_; }
+    const SharedMemory& shared() const { return memory_; }
 
     /// These wait for the queue, and then for the transfer. The image on the host has this one's size and
     /// depth.

@@ -111,12 +111,18 @@ void FilterUse::call(std::string_view what, const std::function<void()>& work) c
 Stage FilterUse::stage(const std::vector<ImageInfo>& input_infos) const {
     std::optional<Stage> made;
     call("an output's rule", [&] { made.emplace(filter(), values, input_infos); });
+    // An image that is streamed may be larger than one in memory, and may still be turned, padded or doubled.
+    std::int64_t most_pixels = max_image_pixels;
+    for (const ImageInfo& input : input_infos) {
+        const std::int64_t pixels = std::int64_t{input.size.width} * input.size.height;
+        most_pixels = std::max({most_pixels, pixels, 4 * std::min(pixels, std::int64_t{1} << 32)});
+    }
     for (const WriteOnlyImage* output : filter().members().outputs) {
         const Size size = made->info(*output).size;
-        if (size.width < 1 || size.height < 1 || std::int64_t{size.width} * size.height > max_image_pixels)
+        if (size.width < 1 || size.height < 1 || std::int64_t{size.width} * size.height > most_pixels)
             throw FilterDeclined(
                 fmt::format("{}: its output '{}' would be {}, but an image has 1 to {} pixels", text,
-                            output->name, to_string(size), max_image_pixels));
+                            output->name, to_string(size), most_pixels));
     }
     return *made;
 }

@@ -63,4 +63,18 @@ Chain with_conversions(const Chain& chain, const std::vector<ImageInfo>& inputs)
     return result;
 }
 
+std::map<std::string, ImageInfo> images_of(const Chain& chain, const std::vector<ImageInfo>& inputs) {
+    std::map<std::string, ImageInfo> images;
+    for (const std::string& label : inputs_of(chain)) images.emplace(label, inputs.at(images.size()));
+    for (const FilterUse& use : with_conversions(chain, inputs)) {
+        std::vector<ImageInfo> infos;
+        infos.reserve(use.inputs.size());
+        for (const std::string& label : use.inputs) infos.push_back(images.at(label));
+        const Stage stage = use.stage(infos);
+        for (std::size_t port = 0; port < use.outputs.size(); ++port)
+            images[use.outputs[port]] = stage.info(*use.filter().members().outputs[port]);
+    }
+    return images;
+}
+
 }  // namespace pixvet

@@ -11,4 +11,7 @@ std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo
 /// Throws as FilterUse::stage() does.
 Chain with_conversions(const Chain& chain, const std::vector<ImageInfo>& inputs);
 
+/// Each of its images by label, with those of the conversions. Throws likewise.
+std::map<std::string, ImageInfo> images_of(const Chain& chain, const std::vector<ImageInfo>& inputs);
+
 }  // namespace pixvet

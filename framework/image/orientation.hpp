@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <pixvet/image.hpp>
-#include <string_view>
 
 namespace pixvet {
 
@@ -18,8 +16,14 @@ enum class Orientation {
     turn_counter_clockwise,
 };
 
-/// The orientation in the body of a JPEG APP1 segment, unless that is not EXIF, has none or is damaged.
-std::optional<Orientation> exif_orientation(std::string_view segment);
+constexpr bool swaps_sides(Orientation orientation) {
+    return orientation >= Orientation::transpose;
+}
+
+/// Upright for a value that is none of EXIF's.
+constexpr Orientation orientation_from(unsigned code) {
+    return code >= 1 && code <= 8 ? static_cast<Orientation>(code) : Orientation::upright;
+}
 
 Image make_upright(Image stored, Orientation orientation);
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <pixvet/image.hpp>
 #include <span>
 #include <stdexcept>
@@ -10,9 +11,14 @@
 #include <string_view>
 #include <vector>
 
+#include "image/file_options.hpp"
+#include "image/metadata.hpp"
 #include "image/orientation.hpp"
 
 namespace pixvet {
+
+class Sink;
+class Source;
 
 /// What a codec throws. what() is only the cause, such as "it ends early"; the caller adds the file's name.
 class CodecError : public std::runtime_error {
@@ -22,28 +28,44 @@ public:
 
 inline constexpr const char* ends_early = "it ends early";
 inline constexpr const char* no_memory = "there is not enough memory";
+inline constexpr const char* decoded_whole = "its format is decoded whole";
 
-inline constexpr std::int64_t max_image_pixels = std::int64_t{1} << 28;
+inline constexpr std::int64_t max_image_pixels = default_max_loaded_pixels;
 inline constexpr int max_image_side = 1 << 20;
 
-/// The size that a header claims. Throws CodecError if it is empty, or more than pixvet loads.
+/// The size that a header claims. Throws CodecError if it is empty, or a side is too long.
 Size checked_size(std::int64_t width, std::int64_t height);
 
-/// For a C library's output callback, which must not throw. False if memory ran out.
-bool try_append(std::string& file, const void* data, std::size_t count) noexcept;
+/// The note for a file of several pages or frames.
+std::string only_the_first(std::int64_t count, std::string_view plural);
 
-/// Decodes a file's bytes, which must outlive it. It never makes up a pixel that the file lacks, and uses
-/// memory only for pixels that the file holds.
+/// Memory that takes up no pages until it is written, for pixels that a file may turn out not to hold.
+std::unique_ptr<std::byte[]> untouched_bytes(std::size_t count);
+
+/// As an ImageHeader, but of the rows as they are stored, before `orientation` is applied.
+struct StoredHeader {
+    ImageInfo info;
+    Orientation orientation = Orientation::upright;
+    Metadata metadata;
+    std::vector<std::string> notes;
+    std::optional<std::string> why_not_streamed;
+};
+
+/// Decodes a Source, which must outlive it. It never makes up a pixel that the file lacks. Its constructor
+/// fills in `header`, and makes no room for pixels.
 class RowReader {
 public:
     virtual ~RowReader() = default;
 
-    /// The rows as they are stored, before orientation() is applied.
-    virtual ImageInfo info() const = 0;
-    virtual Orientation orientation() const { return Orientation::upright; }
+    /// Once, when the size has passed the limit. A reader that cannot stream decodes here.
+    virtual void start() {}
 
     /// Fills `row` with the next row from the top. The last call also checks the rest of the file.
     virtual void read(std::span<std::byte> row) = 0;
+    /// The same for any number of rows.
+    virtual void read_rows(std::span<std::byte> rows);
+
+    StoredHeader header;
 };
 
 class RowWriter {
@@ -53,43 +75,59 @@ public:
     /// Takes the next row from the top.
     virtual void write(std::span<const std::byte> row) = 0;
 
-    /// The file's bytes, once every row is written.
-    virtual std::string finish() = 0;
+    /// Once every row is written.
+    virtual void finish() {}
 };
 
-/// One file format.
+/// A file to be written. Its format stores all of this.
+struct FileSpec {
+    ImageInfo info;
+    Metadata metadata;
+    WriteOptions options;
+};
+
+/// What a format, with some WriteOptions, makes of an image.
+struct Storage {
+    /// The layout and depth nearest to the image's that the format has.
+    ImageInfo info;
+    /// What it loses that `info` does not show, such as "keeps only 1 bit".
+    std::string loss;
+    bool keeps_profile = false;
+    bool keeps_resolution = false;
+    bool uses_quality = false;
+    bool uses_compression = false;
+    bool uses_level = false;
+};
+
+/// One file format. Those that are only read, or only written, have null for the other's functions.
 struct Codec {
     std::string name;
     std::vector<std::string> extensions;  ///< in lower case, with the dot
-    int max_side;                         ///< the longest that it writes, in pixels
+    int max_side = max_image_side;        ///< the longest that it writes, in pixels
+    bool is_encoded_whole = false;
 
-    bool (*recognises)(std::string_view file);
-    std::unique_ptr<RowReader> (*reader)(std::string_view file);
+    /// From the first `signature_bytes` of a file, or all of a shorter one.
+    bool (*recognises)(std::string_view start) = nullptr;
+    std::unique_ptr<RowReader> (*reader)(Source& source) = nullptr;
 
-    /// The layout and depth nearest to the image's that the format has. writer() takes only these.
-    ImageInfo (*stored)(const ImageInfo& info);
-    std::unique_ptr<RowWriter> (*writer)(const ImageInfo& info);
+    Storage (*storage)(const ImageInfo& info, const WriteOptions& options) = nullptr;
+    std::unique_ptr<RowWriter> (*writer)(Sink& sink, const FileSpec& spec) = nullptr;
 
-    /// May be null. Makes the image's file from a file of each band of map_bands(), so that all cores can
-    /// encode.
-    std::string (*join)(const ImageInfo& info, const std::vector<std::string>& bands) = nullptr;
+    /// May be null. Writes what writer() would from a file of each band of map_bands(), so that all cores
+    /// can encode. Only the first band has the metadata.
+    void (*join)(Sink& sink, const FileSpec& spec, const std::vector<std::string>& bands) = nullptr;
 };
 
+inline constexpr std::size_t signature_bytes = 18;
+
 template <class Reader>
-std::unique_ptr<RowReader> make_reader(std::string_view file) {
-    return std::make_unique<Reader>(file);
+std::unique_ptr<RowReader> make_reader(Source& source) {
+    return std::make_unique<Reader>(source);
 }
 
 template <class Writer>
-std::unique_ptr<RowWriter> make_writer(const ImageInfo& info) {
-    return std::make_unique<Writer>(info);
+std::unique_ptr<RowWriter> make_writer(Sink& sink, const FileSpec& spec) {
+    return std::make_unique<Writer>(sink, spec);
 }
-
-Codec bmp_codec();
-Codec hdr_codec();
-Codec jpeg_codec();
-Codec pfm_codec();
-Codec png_codec();
-Codec tga_codec();
 
 }  // namespace pixvet

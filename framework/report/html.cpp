@@ -11,7 +11,7 @@
 
 #include "image/convert.hpp"
 #include "image/names.hpp"
-#include "image/rows.hpp"
+#include "image/writer.hpp"
 #include "metrics/heat_map.hpp"
 #include "report/histogram.hpp"
 #include "report/html_folder.hpp"
@@ -30,16 +30,13 @@ using Json = nlohmann::ordered_json;
 
 /// With 8 bits, which is what a browser shows.
 std::string png_of(const Image& image) {
-    const auto [width, height] = image.info().size;
-    Image row({{width, 1}, image.info().layout});
+    const ImageInfo shown{image.info().size, image.info().layout};
+    const auto copy_row = [&](int y, std::span<std::byte> row) {
+        convert_row(image.info(), image.row(y), shown, row);
+    };
     try {
-        const std::unique_ptr<RowWriter> writer = png_codec().writer({{width, height}, row.info().layout});
-        for (int y = 0; y < height; ++y) {
-            convert_row(image.info(), image.row(y), row.info(), row.row(0));
-            writer->write(row.row(0));
-        }
-        return writer->finish();
-    } catch (const CodecError& error) {
+        return encode_file("report.png", {shown, copy_row});
+    } catch (const InputError& error) {
         throw SystemError(
             fmt::format("cannot put a {} image in the report: {}", to_string(image.info()), error.what()));
     }

@@ -1,5 +1,6 @@
 #include "run/dispatch.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -16,6 +17,19 @@ bool is_as_checked(const cl::Memory& memory, const ImageArgument& checked) {
 bool is_as_checked(const cl::Memory& memory, const BufferArgument& checked) {
     return memory.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER &&
            std::cmp_equal(memory.getInfo<CL_MEM_SIZE>(), checked.bytes);
+}
+
+void narrow_to(const CheckedTile& tile, int parameter, ImageArgument& image) {
+    image.size = tile.windows()[parameter].size();
+}
+
+void narrow_to(const CheckedTile& tile, int parameter, BufferArgument& buffer) {
+    buffer.bytes = tile.bytes_in(parameter);
+}
+
+cl_int4 corner_and_size(const Window& window, std::int64_t width, std::int64_t height) {
+    return {{static_cast<cl_int>(window.left), static_cast<cl_int>(window.top), static_cast<cl_int>(width),
+             static_cast<cl_int>(height)}};
 }
 
 cl::Sampler make_sampler(const cl::Context& context, const Sampler& sampler) {
@@ -43,15 +57,19 @@ cl::NDRange to_opencl(const Extent& extent, int dimensions) {
 
 }  // namespace
 
-Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const cl::Memory> memory)
+Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const cl::Memory> memory,
+                   const CheckedTile* tile)
     : device_(runner.device()),
       signature_(checked.signature()),
-      kernel_(device_.kernel(runner.program_for(checked), checked.signature().name)),
-      range_(*checked.launch().range) {
+      kernel_(device_.kernel(runner.program_for(checked, tile != nullptr), checked.signature().name)),
+      range_(*checked.launch().range),
+      launch_(checked.launch()) {
     if (!checked.guards().empty()) guards_.emplace(device_, checked, kernel_);
     cl_uint index = 0;
     for (const Parameter& parameter : checked.signature().parameters) {
-        const auto set_memory = [&](const auto& argument) {
+        const auto set_memory = [&](auto argument) {
+            if (tile != nullptr && !tile->windows().at(index).empty())
+                narrow_to(*tile, static_cast<int>(index), argument);
             const bool is_known =
                 argument.memory && *argument.memory >= 0 && *argument.memory < std::ssize(memory);
             if (!is_known || !is_as_checked(memory[*argument.memory], argument))
@@ -72,12 +90,51 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
             kernel_.setArg(index, record->bytes.size(), record->bytes.data());
         } else {
             const auto& number = std::get<NumberArgument>(argument);
-            if (number.lanes.empty()) open_numbers_.emplace_back(index, number.type.bytes());
+            if (number.lanes.empty() && number.type.lanes == 1)
+                open_numbers_.emplace_back(index, number.type.bytes());
             const std::vector<std::byte> bytes = bytes_of(number);
             kernel_.setArg(index, bytes.size(), bytes.data());
         }
         ++index;
     }
+    if (tile == nullptr) return;
+    tile_ = *tile;
+    move_to(*tile);
+}
+
+void Dispatch::move_to(const CheckedTile& tile) {
+    if (!tile_ || &tile.whole() != &tile_->whole() ||
+        !std::ranges::equal(tile.windows(), tile_->windows(), {}, &Window::size, &Window::size))
+        throw std::logic_error("the windows of '" + signature_.name + "' are not those of its memory");
+    tile_ = tile;
+    const Size items = tile.items().size();
+    range_.global = {items.width, items.height, 1};
+
+    const auto has_guard_argument = [](const Parameter& parameter) {
+        return parameter.kind == Parameter::image || parameter.kind == Parameter::buffer ||
+               parameter.kind == Parameter::sampler;
+    };
+    const std::vector<Parameter>& parameters = signature_.parameters;
+    auto index = static_cast<cl_uint>(
+        parameters.size() + (guards_ ? 1 + std::ranges::count_if(parameters, has_guard_argument) : 0));
+    kernel_.setArg(index++,
+                   corner_and_size(tile.items(), launch_.range->global[0], launch_.range->global[1]));
+    for (int i = 0; i < std::ssize(parameters); ++i) {
+        if (const auto* image = launch_.find<ImageArgument>(parameters[i].name))
+            kernel_.setArg(index++,
+                           corner_and_size(tile.windows()[i], image->size->width, image->size->height));
+        else if (parameters[i].kind == Parameter::buffer && parameters[i].space == Space::global)
+            kernel_.setArg(index++, cl_long{tile.bytes_before(i)});
+    }
+}
+
+void Dispatch::set_number(const std::string& parameter, const NumberArgument& number) {
+    const auto* checked = launch_.find<NumberArgument>(parameter);
+    if (checked == nullptr || !checked->lanes.empty() || checked->type != number.type)
+        throw std::logic_error("'" + parameter + "' was not checked for any value");
+    const std::vector<std::byte> bytes = bytes_of(number);
+    kernel_.setArg(static_cast<cl_uint>(signature_.find(parameter) - signature_.parameters.data()),
+                   bytes.size(), bytes.data());
 }
 
 void Dispatch::set_frame(std::uint64_t frame) {

@@ -4,8 +4,6 @@
 #include <deque>
 #include <utility>
 
-#include "run/lowered_launch.hpp"
-
 namespace pixvet {
 namespace {
 
@@ -29,10 +27,17 @@ struct Traffic {
     bool is_kept = false;  ///< it must be in memory
 };
 
+Group corner_of(Group group) {
+    const Window corner = Window::of({64, 64});
+    for (LoweredImage& image : group.images) image.stored = overlap(image.stored, corner);
+    group.items = overlap(group.items, corner);
+    return group;
+}
+
 class Optimiser {
 public:
-    Optimiser(Runner& runner, Schedule& schedule, const RunSettings& settings)
-        : runner_(runner), schedule_(schedule) {
+    Optimiser(Runner& runner, Schedule& schedule, const RunSettings& settings, bool is_for_tiles)
+        : runner_(runner), schedule_(schedule), is_for_tiles_(is_for_tiles) {
         for (ScheduledStage& stage : schedule.stages) {
             for (WrittenLaunch& written : stage.launches) add_node(written);
             for (const Step& step : stage.steps)
@@ -44,12 +49,13 @@ public:
         for (const StoredImage& output : schedule.outputs) keep(output.memory);
     }
 
-    void run() {
+    LoweredGroups run() {
         for (Node& node : nodes_)
             if (node.is_lowerable()) take_in_writers(node);
         for (Node& node : nodes_)
             if (node.is_lowerable() && !node.members.empty()) lower(node);
         rewrite_steps();
+        return std::move(groups_);
     }
 
 private:
@@ -59,7 +65,8 @@ private:
         Node& node =
             nodes_.emplace_back(Node{&written, {&written.checked}, uses_of(written.checked), nodes_.size()});
         try {
-            node.part = survey_launch(runner_, written.checked);
+            node.part.survey.obstacle = written.obstacle;
+            if (node.is_lowerable()) node.part = survey_launch(runner_, written.checked);
         } catch (const Error& error) {
             node.part.survey.obstacle = error.what();
         }
@@ -127,7 +134,11 @@ private:
         parts.reserve(node.members.size());
         for (const Node* member : node.members) parts.push_back(&member->part);
         try {
-            node.lowered = Group(parts).lower(runner_);
+            const Group whole(parts);
+            const Group tried = is_for_tiles_ ? corner_of(whole) : whole;
+            const LoweredKernel kernel = tried.build(runner_);
+            node.lowered = admit_lowered(kernel, tried.launch(kernel, runner_.device_info()));
+            if (is_for_tiles_) groups_.emplace(node.order, LoweredGroup{whole, kernel});
             for (Node* member : node.members)
                 member->written->fate = member == &node ? WrittenLaunch::lowered : WrittenLaunch::fused;
         } catch (const Error& error) {
@@ -165,14 +176,17 @@ private:
 
     Runner& runner_;
     Schedule& schedule_;
+    bool is_for_tiles_;
+    LoweredGroups groups_;
     std::deque<Node> nodes_;
     std::map<std::size_t, Traffic> traffic_;  // by number
 };
 
 }  // namespace
 
-void lower_and_fuse(Runner& runner, Schedule& schedule, const RunSettings& settings) {
-    Optimiser(runner, schedule, settings).run();
+LoweredGroups lower_and_fuse(Runner& runner, Schedule& schedule, const RunSettings& settings,
+                             bool is_for_tiles) {
+    return Optimiser(runner, schedule, settings, is_for_tiles).run();
 }
 
 }  // namespace pixvet

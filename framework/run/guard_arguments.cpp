@@ -26,8 +26,8 @@ GuardArguments::GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel
     }
 }
 
-std::optional<RefusedError> GuardArguments::take_failure(bool offers_sampler_fix) {
-    const GuardRecord found = device_.watch("a download", [&queue = device_.queue(), &buffer = record_] {
+std::optional<RefusedError> GuardArguments::take_failure(bool offers_sampler_fix, const Window& items) {
+    GuardRecord found = device_.watch("a download", [&queue = device_.queue(), &buffer = record_] {
         GuardRecord record;
         const GuardRecord blank;
         queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof record, &record);
@@ -35,6 +35,7 @@ std::optional<RefusedError> GuardArguments::take_failure(bool offers_sampler_fix
         return record;
     });
     if (found.code == 0) return std::nullopt;
+    for (const int axis : {0, 1}) found.global_id[axis] += items.start(axis);
     const Guard& guard = checked_.guards().at(found.place());
     const Summary& summary = checked_.summary();
     std::string text = to_text(diagnose(found, guard, summary, checked_.launch()));

@@ -2,6 +2,7 @@
 
 #include "check/checker.hpp"
 #include "check/guarded.hpp"
+#include "check/window.hpp"
 #include "device/device.hpp"
 
 namespace pixvet {
@@ -14,7 +15,8 @@ public:
     GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel& kernel);
 
     /// Why the launches since the last call have failed, if they have. The device has finished them.
-    std::optional<RefusedError> take_failure(bool offers_sampler_fix);
+    /// A shifted kernel's ids count from the corner of `items`.
+    std::optional<RefusedError> take_failure(bool offers_sampler_fix, const Window& items);
 
 private:
     Device& device_;

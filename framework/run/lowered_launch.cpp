@@ -31,6 +31,11 @@ NumberArgument word(std::int64_t value) {
     return {{.is_signed = false}, {static_cast<std::uint32_t>(value)}};
 }
 
+InputError unusable(const Error& error) {
+    InputError why(fmt::format("its lowered form cannot be used: {}", error.what()));
+    return why;
+}
+
 }  // namespace
 
 Part survey_launch(Runner& runner, const CheckedLaunch& checked) {
@@ -48,9 +53,10 @@ Part survey_launch(Runner& runner, const CheckedLaunch& checked) {
     return part;
 }
 
-Group::Group(std::vector<const Part*> parts) : parts_(std::move(parts)) {
+Group::Group(const std::vector<const Part*>& parts) {
     Size written;
-    for (const Part* part : parts_) {
+    for (const Part* part : parts) {
+        parts_.push_back(*part);
         written = {};
         for (const Parameter& parameter : part->checked->signature().parameters) {
             const auto* image = part->checked->launch().find<ImageArgument>(parameter.name);
@@ -63,10 +69,10 @@ Group::Group(std::vector<const Part*> parts) : parts_(std::move(parts)) {
                     {*image->size, *image->format, buffer_id(*image->memory), writes, {0, 0, width, height}});
         }
     }
-    const Extent& range = parts_.back()->checked->launch().range->global;
+    const Extent& range = parts_.back().checked->launch().range->global;
     items = {0, 0, range[0], range[1]};
     // The others have nothing to write.
-    if (parts_.back()->survey.writes_own_pixel)
+    if (parts_.back().survey.writes_own_pixel)
         items = {0, 0, std::min<std::int64_t>(range[0], written.width),
                  std::min<std::int64_t>(range[1], written.height)};
 }
@@ -77,9 +83,9 @@ LoweringRequest Group::request(const DeviceInfo& device) const {
                                                                            : 8};
     request.has_ptx = device.kind == DeviceInfo::gpu && device.nvidia_capability > 0;
     for (const LoweredImage& image : images) request.images.push_back(image.format);
-    for (const Part* part : parts_) {
-        request.parts.push_back(facts_of(*part->checked, device, images));
-        add_constants(*part->checked, part->survey, request.parts.back());
+    for (const Part& part : parts_) {
+        request.parts.push_back(facts_of(*part.checked, device, images));
+        add_constants(*part.checked, part.survey, request.parts.back());
     }
     return request;
 }
@@ -90,7 +96,7 @@ Launch Group::arguments(const Signature& signature) const {
         if (signature.find(name) != nullptr) launch.arguments[name] = argument;
     };
     for (int part = 0; part < std::ssize(parts_); ++part) {
-        const CheckedLaunch& checked = *parts_[part]->checked;
+        const CheckedLaunch& checked = *parts_[part].checked;
         give(lowered_range(part),
              integers({checked.launch().range->global[0], checked.launch().range->global[1]}));
         int index = 0;
@@ -119,22 +125,48 @@ Launch Group::arguments(const Signature& signature) const {
     return launch;
 }
 
-CheckedLaunch Group::lower(Runner& runner) const {
+LoweredKernel Group::build(Runner& runner) const {
+    if (items.area() > NDRange::most_items) throw InputError("its range is too large");
     const LoweringRequest wanted = request(runner.device_info());
-    const Lowered lowered = runner.analyser().lower(wanted);
-    if (!lowered.obstacle.empty()) throw InputError(lowered.obstacle);
+    LoweredKernel kernel{runner.analyser().lower(wanted)};
+    if (!kernel.shape.obstacle.empty()) throw InputError(kernel.shape.obstacle);
     const std::string name = lowered_name(wanted);
     try {
-        const ReadyKernel& kernel =
-            runner.ready({.name = fmt::format("<pixvet>/{}.cl", name), .text = lowered.text}, name);
-        Launch launch = arguments(kernel.checker->summary().signature);
-        launch.device = kernel.limits;
-        set_lowered_range(launch, lowered, items, runner.device_info());
-        CheckedLaunch checked = kernel.checker->admit(launch);
+        kernel.ready =
+            &runner.ready({.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text}, name);
+    } catch (const Error& error) {
+        throw unusable(error);
+    }
+    return kernel;
+}
+
+Launch Group::launch(const LoweredKernel& kernel, const DeviceInfo& device) const {
+    Launch launch = arguments(kernel.ready->checker->summary().signature);
+    launch.device = kernel.ready->limits;
+    set_lowered_range(launch, kernel.shape, items, device);
+    return launch;
+}
+
+std::int64_t Group::first_block_row(const LoweredKernel& kernel, const DeviceInfo& device) const {
+    Group small = *this;  // the images may be too large for a launch
+    for (LoweredImage& image : small.images) image.stored = Window::of({1, 1});
+    return static_cast<std::int64_t>(small.launch(kernel, device).find<NumberArgument>("inner")->lanes[1]);
+}
+
+std::vector<std::string> Group::moving_arguments(const Launch& launch) const {
+    std::vector<std::string> names{"whole", "inner", "tile", "frame_rows"};
+    for (int i = 0; i < std::ssize(images); ++i) names.push_back(lowered_image(i, "_start"));
+    std::erase_if(names, [&](const std::string& name) { return !launch.arguments.contains(name); });
+    return names;
+}
+
+CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch) {
+    try {
+        CheckedLaunch checked = kernel.ready->checker->admit(launch);
         if (!checked.guards().empty()) throw refusal(checked.report());
         return checked;
     } catch (const Error& error) {
-        throw InputError(fmt::format("its lowered form cannot be used: {}", error.what()));
+        throw unusable(error);
     }
 }
 

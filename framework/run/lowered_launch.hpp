@@ -1,17 +1,10 @@
 #pragma once
 
 #include "check/lowering.hpp"
+#include "check/window.hpp"
 #include "run/runner.hpp"
 
 namespace pixvet {
-
-/// A rectangle of work-items or pixels. It ends before `right` and `bottom`.
-struct Window {
-    std::int64_t left = 0;
-    std::int64_t top = 0;
-    std::int64_t right = 0;
-    std::int64_t bottom = 0;
-};
 
 /// An image of a lowered launch.
 struct LoweredImage {
@@ -33,24 +26,40 @@ struct Part {
 /// The survey has an obstacle if the launch is better left as it is.
 Part survey_launch(Runner& runner, const CheckedLaunch& checked);
 
+/// A group's kernel, which serves any windows and items.
+struct LoweredKernel {
+    Lowered shape;
+    const ReadyKernel* ready = nullptr;
+};
+
 /// Launches that run as one kernel on buffers; see LoweringRequest.
 class Group {
 public:
-    explicit Group(std::vector<const Part*> parts);
+    explicit Group(const std::vector<const Part*>& parts);
 
-    /// At first these are whole images. For a tile, narrow them and `items` before lower().
+    /// At first these are whole images. For a tile, narrow them and `items` before launch().
     std::vector<LoweredImage> images;
     /// The work-items of the last part that are to run. `left` is a multiple of 16.
     Window items;
 
-    /// Throws an Error that says why, if the kernel cannot be written, proven without a guard, or built.
-    CheckedLaunch lower(Runner& runner) const;
+    /// Throws an Error that says why, if the kernel cannot be written or built.
+    LoweredKernel build(Runner& runner) const;
+    Launch launch(const LoweredKernel& kernel, const DeviceInfo& device) const;
+
+    /// The row of `items` from which a launch's blocks are stacked.
+    std::int64_t first_block_row(const LoweredKernel& kernel, const DeviceInfo& device) const;
+
+    /// Those of a launch's arguments that depend on `items`, or on where the images' windows lie.
+    std::vector<std::string> moving_arguments(const Launch& launch) const;
 
 private:
     LoweringRequest request(const DeviceInfo& device) const;
     Launch arguments(const Signature& signature) const;
 
-    std::vector<const Part*> parts_;
+    std::vector<Part> parts_;
 };
+
+/// Throws an Error that says why, unless the launch is proven with no guard.
+CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch);
 
 }  // namespace pixvet

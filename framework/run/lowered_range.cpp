@@ -34,7 +34,7 @@ Window interior_of(const Launch& launch, const Lowered& lowered, const Window& i
 /// Memory is fastest along whole rows, but gathers want a tile whose sources stay in the cache. Each core
 /// gets several tiles, so that a slow one holds up no other.
 void share_among_cores(Launch& launch, const Lowered& lowered, Size items, int cores) {
-    const std::int64_t columns = std::min(items.width, lowered.gathers ? 256 : 1 << 16);
+    const std::int64_t columns = std::min(items.width, lowered.gathers ? gathering_columns : 1 << 16);
     const std::int64_t across = parts(items.width, columns);
     const std::int64_t rows =
         std::clamp<std::int64_t>(items.height * across / (8 * cores), 1, lowered.gathers ? 64 : 16);

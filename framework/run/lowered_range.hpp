@@ -4,6 +4,9 @@
 
 namespace pixvet {
 
+/// On a CPU, the blocks of a kernel that gathers begin anew after this many work-items of a row.
+constexpr int gathering_columns = 256;
+
 /// An int or a vector of them.
 NumberArgument integers(std::initializer_list<std::int64_t> lanes);
 

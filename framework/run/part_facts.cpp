@@ -40,7 +40,7 @@ std::optional<std::int64_t> integer_at(const CheckedLaunch& checked, int index) 
 
 bool is_too_large(const Launch& launch) {
     const Extent& range = launch.range->global;
-    return std::max(range[0], range[1]) > longest_lowered_side || range[0] * range[1] > NDRange::most_items ||
+    return std::max(range[0], range[1]) > longest_lowered_side ||
            std::ranges::any_of(launch.arguments, [](const auto& argument) {
                const auto* image = std::get_if<ImageArgument>(&argument.second);
                const auto* buffer = std::get_if<BufferArgument>(&argument.second);

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "device/memory.hpp"
 #include "image/names.hpp"
 #include "run/dispatch.hpp"
-#include "support/stopwatch.hpp"
+#include "run/schedule_memory.hpp"
 
 namespace pixvet {
 namespace {
@@ -18,15 +17,6 @@ cl::Image2D matching_image(cl_mem handle, const StoredImage& stored, const Devic
         throw InputError(fmt::format("[{}] must be a 2D image of the engine's context that is {} {}",
                                      stored.label, to_string(storage.size), to_string(storage.format())));
     return cl::Image2D(handle, true);
-}
-
-cl::Buffer allocate(Device& device, const BufferPlan& plan) {
-    return device.watch(
-        "an allocation", [&context = device.context(), bytes = plan.bytes, data = plan.contents]() mutable {
-            return data.empty()
-                       ? cl::Buffer(context, CL_MEM_READ_WRITE, bytes)
-                       : cl::Buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, data.data());
-        });
 }
 
 }  // namespace
@@ -47,22 +37,12 @@ struct Pipeline::Resources {
     using Command = std::variant<Conversion, Fill, Dispatch>;
 
     void prepare(Runner& runner, const Schedule& schedule) {
-        for (const Allocation& wanted : schedule.memory) {
-            if (const auto* storage = std::get_if<Storage>(&wanted))
-                memory.push_back(
-                    images.try_emplace(std::ssize(memory), device, *storage).first->second.memory());
-            else
-                memory.push_back(allocate(device, std::get<BufferPlan>(wanted)));
-        }
-        std::vector<cl::Memory> by_plan;
-        by_plan.reserve(schedule.allocation_of.size());
-        for (const MemoryId id : schedule.allocation_of)
-            by_plan.push_back(id == StoredImage::nowhere ? cl::Memory() : memory[id]);
+        memory.allocate(schedule);
         for (const ScheduledStage& stage : schedule.stages) {
             std::vector<Command>& commands = stages.emplace_back();
             for (const Step& step : stage.steps) {
                 if (const auto* launch = std::get_if<CheckedLaunch>(&step))
-                    commands.emplace_back(Dispatch(runner, *launch, by_plan));
+                    commands.emplace_back(Dispatch(runner, *launch, memory.by_plan()));
                 else if (const auto* fill = std::get_if<Fill>(&step))
                     commands.emplace_back(*fill);
                 else
@@ -71,33 +51,13 @@ struct Pipeline::Resources {
         }
     }
 
-    void enqueue(const Fill& fill) {
-        if (const auto image = images.find(fill.memory); image != images.end())
-            return image->second.fill(fill.with_marker ? marker : 0);
-        device.post("a fill", [&filled = memory[fill.memory]](const cl::CommandQueue& queue) {
-            const cl::Buffer buffer(filled(), true);
-            queue.enqueueFillBuffer(buffer, cl_uchar{0}, 0, buffer.getInfo<CL_MEM_SIZE>());
-        });
-    }
-
     void enqueue(const Command& command, cl::Event* done) {
         if (const auto* conversion = std::get_if<Conversion>(&command))
-            images.at(conversion->to).copy_from(images.at(conversion->from));
+            memory.enqueue(*conversion);
         else if (const auto* fill = std::get_if<Fill>(&command))
-            enqueue(*fill);
+            memory.enqueue(*fill, marker);
         else
             std::get<Dispatch>(command).enqueue(done);
-    }
-
-    /// A launch is timed by the device, which leaves out the compiling that some drivers do at the first.
-    double time(const Command& command) {
-        const Stopwatch stopwatch;
-        cl::Event& done = timed = cl::Event();
-        enqueue(command, &done);
-        device.finish();
-        if (done() == nullptr) return stopwatch.milliseconds();
-        return 1e-6 * static_cast<double>(done.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                                          done.getProfilingInfo<CL_PROFILING_COMMAND_START>());
     }
 
     /// Throws the first failure of the run. It takes all, so that none is left for the next run.
@@ -116,8 +76,7 @@ struct Pipeline::Resources {
     }
 
     Device& device;
-    std::vector<cl::Memory> memory;
-    std::map<MemoryId, DeviceImage> images;
+    ScheduleMemory memory{device};
     std::vector<std::vector<Command>> stages;
     cl::Event timed;
     float marker = 0;
@@ -140,13 +99,13 @@ Pipeline::~Pipeline() = default;
 void Pipeline::upload(const ImageView& image, std::size_t input) {
     const StoredImage& stored = schedule_.inputs.at(input);
     require_match(image, stored);
-    with_driver([&] { resources_->images.at(stored.memory).upload(image); });
+    with_driver([&] { resources_->memory.image(stored.memory).upload(image); });
 }
 
 void Pipeline::copy_in(cl_mem image, std::size_t input) {
     const StoredImage& stored = schedule_.inputs.at(input);
     with_driver([&] {
-        resources_->images.at(stored.memory).copy_from(matching_image(image, stored, resources_->device));
+        resources_->memory.image(stored.memory).copy_from(matching_image(image, stored, resources_->device));
     });
 }
 
@@ -188,7 +147,8 @@ std::vector<double> Pipeline::run_stage(std::size_t stage) {
     std::vector<double> times;
     with_driver([&] {
         for (const Resources::Command& command : resources_->stages.at(stage))
-            times.push_back(resources_->time(command));
+            times.push_back(milliseconds_of(resources_->device, resources_->timed,
+                                            [&](cl::Event* done) { resources_->enqueue(command, done); }));
         resources_->take_failures(schedule_);
     });
     return times;
@@ -207,7 +167,7 @@ Image Pipeline::download(std::size_t output) {
 Image Pipeline::download(const StoredImage& stored) {
     finish();
     Image image(stored.info);
-    with_driver([&] { resources_->images.at(stored.memory).download(image); });
+    with_driver([&] { resources_->memory.image(stored.memory).download(image); });
     return image;
 }
 
@@ -215,20 +175,20 @@ void Pipeline::download(const MutableView& image, std::size_t output) {
     const StoredImage& stored = schedule_.outputs.at(output);
     finish();
     require_match(image, stored);
-    with_driver([&] { resources_->images.at(stored.memory).download(image); });
+    with_driver([&] { resources_->memory.image(stored.memory).download(image); });
 }
 
 void Pipeline::read(std::size_t output, const std::function<void(const ImageRows&)>& use) {
     const StoredImage& stored = schedule_.outputs.at(output);
     finish();
-    with_driver([&] { resources_->images.at(stored.memory).read(stored.info, use); });
+    with_driver([&] { resources_->memory.image(stored.memory).read(stored.info, use); });
 }
 
 void Pipeline::copy_out(cl_mem image, std::size_t output) {
     const StoredImage& stored = schedule_.outputs.at(output);
     finish();
     with_driver([&] {
-        resources_->images.at(stored.memory).copy_to(matching_image(image, stored, resources_->device));
+        resources_->memory.image(stored.memory).copy_to(matching_image(image, stored, resources_->device));
         resources_->device.finish();
     });
 }

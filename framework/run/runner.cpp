@@ -45,10 +45,11 @@ ReadyKernel& Runner::ready(Source source, const std::string& name) {
     return kernel;
 }
 
-bool Runner::build_fits(const CheckedLaunch& checked) {
+bool Runner::build_fits(const CheckedLaunch& checked, bool is_shifted) {
+    const Program& program = is_shifted ? program_for(checked, true) : checked.program();
     const Extent& group = *checked.launch().range->local;
     return group[0] * group[1] * group[2] <=
-           with_driver([&] { return device_->group_items(checked.program(), checked.signature().name); });
+           with_driver([&] { return device_->group_items(program, checked.signature().name); });
 }
 
 ReadyKernel& Runner::analysed(Source source, const std::string& name) {
@@ -67,15 +68,21 @@ ReadyKernel& Runner::analysed(Source source, const std::string& name) {
     return kernels_[key + name] = std::move(kernel);
 }
 
-const Program& Runner::program_for(const CheckedLaunch& checked) {
-    if (checked.guards().empty() && !fixes_samplers(checked.program().resolved)) return checked.program();
+const Program& Runner::program_for(const CheckedLaunch& checked, bool is_shifted) {
+    if (!is_shifted && checked.guards().empty() && !fixes_samplers(checked.program().resolved))
+        return checked.program();
     const Signature& signature = checked.signature();
     const RewriteRequest request{proven_source(checked, device_info()), checked.guards(),
-                                 count_accesses(checked.summary())};
+                                 count_accesses(checked.summary()), is_shifted,
+                                 is_shifted && scales_coordinates()};
     const std::string key = hash_of(pack(request));
     if (const auto known = guarded_.find(key); known != guarded_.end()) return known->second;
 
     const auto [text, error] = analyser_.rewrite(request);
+    if (!error.empty() && is_shifted)
+        throw RefusedError(
+            fmt::format("'{}' cannot be tiled, since it cannot be written again with an origin: {}",
+                        signature.name, error));
     if (!error.empty() && checked.guards().empty())
         throw RefusedError(fmt::format("the samplers of '{}' cannot be fixed: {}", signature.name, error));
     if (!error.empty())

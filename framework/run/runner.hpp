@@ -57,11 +57,16 @@ public:
     ReadyKernel& analysed(Source source, const std::string& name);
 
     /// Builds the kernel. Returns whether the driver takes its work-groups, if it was only analysed.
-    bool build_fits(const CheckedLaunch& checked);
+    bool build_fits(const CheckedLaunch& checked, bool is_shifted);
 
     /// What the driver gets for a launch: the program that was proven or, with guards or fixed samplers, its
     /// kernel written again with them. Throws RefusedError if that cannot be written.
-    const Program& program_for(const CheckedLaunch& checked);
+    /// One that `is_shifted` does a CheckedTile.
+    const Program& program_for(const CheckedLaunch& checked, bool is_shifted = false);
+
+    /// Whether a shifted kernel gets the same pixels if it scales normalized coordinates itself. A CPU's
+    /// driver does just that, but a texture unit has a precision of its own.
+    bool scales_coordinates() const { return device_info().kind == DeviceInfo::cpu; }
 
     Analyser& analyser() { return analyser_; }
 

@@ -7,11 +7,12 @@
 #include "graph/adapter.hpp"
 #include "graph/conversions.hpp"
 #include "graph/filter_call.hpp"
+#include "graph/stencil.hpp"
 #include "image/names.hpp"
 #include "run/admission.hpp"
 #include "run/binder.hpp"
-#include "run/fusion.hpp"
 #include "run/placement.hpp"
+#include "run/whole_plan.hpp"
 
 namespace pixvet {
 namespace {
@@ -41,20 +42,28 @@ void require_own_values(const Plan& plan) {
     }
 }
 
+bool is_tuned_stencil(const FilterUse& use, const Plan& plan) {
+    const auto is_marked = [](const Pass& pass) {
+        return std::ranges::any_of(pass.settings().defines,
+                                   [](const std::string& macro) { return macro.starts_with(stencil_macro); });
+    };
+    return is_built_in(*use.entry) && !plan.passes().empty() && std::ranges::all_of(plan.passes(), is_marked);
+}
+
 class Scheduler {
 public:
-    /// Unless it `builds_all`, a kernel that may be lowered is admitted by the device's limits, and not its
-    /// own.
-    Scheduler(Runner& runner, const Chain& chain, const RunSettings& settings, bool builds_all)
-        : runner_(runner), chain_(chain), settings_(settings), builds_all_(builds_all) {}
+    /// Unless it `builds_all`, a kernel that may be lowered or shifted is admitted by the device's limits,
+    /// and not its own. One that `is_for_tiles` takes the device to have room for any image.
+    Scheduler(Runner& runner, const RunSettings& settings, bool builds_all, bool is_for_tiles)
+        : runner_(runner), settings_(settings), builds_all_(builds_all), is_for_tiles_(is_for_tiles) {}
 
-    Schedule make(const std::vector<ImageInfo>& infos) {
-        const std::vector<std::string> inputs = inputs_of(chain_);
+    WholePlan make(const Chain& chain, const std::vector<ImageInfo>& infos) {
+        const std::vector<std::string> inputs = inputs_of(chain);
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             places_[inputs[i]] = {infos.at(i)};
             schedule_.inputs.push_back(stored(inputs[i]));
         }
-        const Chain uses = with_conversions(chain_, infos);
+        const Chain uses = with_conversions(chain, infos);
         for (const FilterUse& use : uses) read_.insert(use.inputs.begin(), use.inputs.end());
 
         for (const FilterUse& use : uses) {
@@ -64,10 +73,25 @@ public:
                 throw RefusedError(fmt::format("{}: {}", use.text, error.what()));
             }
         }
-        for (const std::string& label : outputs_of(chain_)) schedule_.outputs.push_back(stored(label));
-        if (target() != Target::plain) lower_and_fuse(runner_, schedule_, settings_);
-        place_in_memory(schedule_, std::move(memory_));
-        return std::move(schedule_);
+        for (const std::string& label : outputs_of(chain)) schedule_.outputs.push_back(stored(label));
+        WholePlan plan;
+        if (target() != Target::plain)
+            plan.groups = lower_and_fuse(runner_, schedule_, settings_, is_for_tiles_);
+        plan.schedule = std::move(schedule_);
+        plan.memory = std::move(memory_);
+        plan.stencils = std::move(stencils_);
+        return plan;
+    }
+
+    ScheduledStage make_one(StencilUse& stencil, MemoryPlan& memory) {
+        memory_.swap(memory);
+        const Plan plan = plan_for(stencil.use, {stencil.input.info}, target());
+        if (!is_tuned_stencil(stencil.use, plan))
+            throw RefusedError(fmt::format("{}: it has no tuned kernel for tiles of {}", stencil.use.text,
+                                           to_string(stencil.input.info.size)));
+        ScheduledStage stage = bind_stage(stencil.use, plan, {&stencil.input}, {&stencil.output});
+        memory_.swap(memory);
+        return stage;
     }
 
 private:
@@ -86,7 +110,7 @@ private:
         ReadyKernel& kernel = runner_.analysed(source, name);
         const bool may_be_lowered =
             target() != Target::plain && !kernel.checker->summary().image_accesses.empty();
-        return may_be_lowered && !builds_all_ ? kernel : runner_.ready(source, name);
+        return (may_be_lowered || is_for_tiles_) && !builds_all_ ? kernel : runner_.ready(source, name);
     }
 
     void add_stage(const FilterUse& use) {
@@ -148,29 +172,46 @@ private:
         }
     }
 
-    /// All but the stage's list of outputs. The places are by port, and those of the outputs are set anew.
-    ScheduledStage plan_stage(const FilterUse& use, const std::vector<Place*>& inputs,
-                              const std::vector<Place*>& outputs) {
-        const Filter::Members& members = use.filter().members();
-        std::map<const Port*, Place*> ports;
-        std::vector<ImageInfo> infos;
-        infos.reserve(inputs.size());
-        for (std::size_t i = 0; i < inputs.size(); ++i)
-            infos.push_back((ports[members.inputs[i]] = inputs[i])->info);
+    Plan plan_for(const FilterUse& use, const std::vector<ImageInfo>& infos, Target wanted) const {
         const DeviceInfo& device = runner_.device_info();
-        Plan plan(use.stage(infos), target(),
+        Plan plan(use.stage(infos), wanted,
                   {device.compute_units, device.vector_bytes, device.nvidia_capability});
         use.call("plan()", [&] {
             use.filter().plan(plan);
             require_own_values(plan);
         });
+        return plan;
+    }
+
+    /// All but the stage's list of outputs. The places are by port, and those of the outputs are set anew.
+    ScheduledStage plan_stage(const FilterUse& use, const std::vector<Place*>& inputs,
+                              const std::vector<Place*>& outputs) {
+        std::vector<ImageInfo> infos;
+        infos.reserve(inputs.size());
+        for (const Place* input : inputs) infos.push_back(input->info);
+        const Plan plan = plan_for(use, infos, target());
         for (std::size_t i = 0; i < outputs.size(); ++i)
-            *(ports[members.outputs[i]] = outputs[i]) = {plan.info(*members.outputs[i])};
+            *outputs[i] = {plan.info(*use.filter().members().outputs[i])};
+        if (!is_for_tiles_ || !is_tuned_stencil(use, plan)) return bind_stage(use, plan, inputs, outputs);
+
+        const std::size_t first = launches_;
+        ScheduledStage stage = bind_stage(use, plan_for(use, infos, Target::plain), inputs, outputs);
+        for (WrittenLaunch& launch : stage.launches) launch.obstacle = "it stands in for a tuned kernel";
+        stencils_.push_back({use, *inputs.at(0), *outputs[0], plan.temporaries(), first, launches_ - first});
+        return stage;
+    }
+
+    ScheduledStage bind_stage(const FilterUse& use, const Plan& plan, const std::vector<Place*>& inputs,
+                              const std::vector<Place*>& outputs) {
+        const Filter::Members& members = use.filter().members();
+        std::map<const Port*, Place*> ports;
+        for (std::size_t i = 0; i < inputs.size(); ++i) ports[members.inputs[i]] = inputs[i];
+        for (std::size_t i = 0; i < outputs.size(); ++i) ports[members.outputs[i]] = outputs[i];
 
         ScheduledStage stage{use, plan};
         Binder binder(runner_, memory_, stage, plan, ports, settings_.marks_outputs);
         const Size size = outputs[0]->info.size;
-        Admission admission(runner_, settings_.group, infos.empty() ? size : infos[0].size, size);
+        Admission admission(runner_, settings_.group, inputs.empty() ? size : inputs[0]->info.size, size);
         for (const Pass& pass : plan.passes()) {
             if (pass.settings().kernel == nullptr) {
                 add_chain(pass.settings(), binder, stage);
@@ -178,7 +219,12 @@ private:
             }
             const Source source = source_of(*use.entry, pass.settings());
             ReadyKernel& kernel = kernel_for(source, pass.settings().kernel->name);
-            const Launch launch = binder.bind(pass.settings(), kernel);
+            Launch launch = binder.bind(pass.settings(), kernel);
+            if (is_for_tiles_) {
+                launch.device->image_size = {NDRange::most_items, NDRange::most_items};
+                launch.device->allocation_bytes = std::numeric_limits<std::int64_t>::max();
+            }
+            ++launches_;
             binder.add(admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
                                        pass.settings()));
         }
@@ -190,25 +236,56 @@ private:
     }
 
     Runner& runner_;
-    const Chain& chain_;
     const RunSettings& settings_;
     bool builds_all_;
+    bool is_for_tiles_;
+    std::size_t launches_ = 0;
+    std::vector<StencilUse> stencils_;
     Schedule schedule_;
     MemoryPlan memory_;
     std::map<std::string, Place> places_;  // by label
     std::set<std::string> read_;
 };
 
+/// Whether the driver takes the work-groups of each kernel that runs as written, which it builds.
+bool builds_fit(Runner& runner, const WholePlan& plan, bool is_for_tiles) {
+    std::size_t place = 0;
+    for (const ScheduledStage& stage : plan.schedule.stages) {
+        for (const WrittenLaunch& launch : stage.launches) {
+            if (launch.fate == WrittenLaunch::as_written && !plan.stands_in(place) &&
+                !runner.build_fits(launch.checked, is_for_tiles))
+                return false;
+            ++place;
+        }
+    }
+    return true;
+}
+
+WholePlan plan_chain(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
+                     const RunSettings& settings, bool is_for_tiles) {
+    WholePlan plan = Scheduler(runner, settings, false, is_for_tiles).make(chain, inputs);
+    if (builds_fit(runner, plan, is_for_tiles)) return plan;
+    return Scheduler(runner, settings, true, is_for_tiles).make(chain, inputs);
+}
+
 }  // namespace
 
 Schedule make_schedule(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
                        const RunSettings& settings) {
-    Schedule schedule = Scheduler(runner, chain, settings, false).make(inputs);
-    for (const ScheduledStage& stage : schedule.stages)
-        for (const WrittenLaunch& launch : stage.launches)
-            if (launch.fate == WrittenLaunch::as_written && !runner.build_fits(launch.checked))
-                return Scheduler(runner, chain, settings, true).make(inputs);
-    return schedule;
+    WholePlan plan = plan_chain(runner, chain, inputs, settings, false);
+    place_in_memory(plan.schedule, std::move(plan.memory));
+    return std::move(plan.schedule);
+}
+
+WholePlan plan_whole(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
+                     const RunSettings& settings) {
+    return plan_chain(runner, chain, inputs, settings, true);
+}
+
+ScheduledStage plan_stencil(Runner& runner, StencilUse stencil, Size size, const RunSettings& settings,
+                            MemoryPlan& memory) {
+    stencil.input.info.size = stencil.output.info.size = size;
+    return Scheduler(runner, settings, true, false).make_one(stencil, memory);
 }
 
 }  // namespace pixvet

@@ -8,6 +8,7 @@
 #include "suite/stages.hpp"
 #include "suite/stored_reference.hpp"
 #include "support/text.hpp"
+#include "tile/run_once.hpp"
 
 namespace pixvet {
 namespace {
@@ -76,8 +77,8 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     if (test.against != Case::file && !test.output.empty()) chosen_output(test, chain);  // for its error
 
     const RunSettings settings{.optimize = test.optimize, .keeps_stages = test.against != Case::file};
-    Pipeline pipeline(runner_for(device_), chain, infos, settings);
     if (test.against == Case::opencv) {
+        Pipeline pipeline(runner_for(device_), chain, infos, settings);
         hold_to_opencv(pipeline, inputs, result, images);
     } else if (test.against == Case::device) {
         const DeviceInfo other = choose_device(list_devices(), test.reference);
@@ -86,13 +87,12 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
             throw InputError(fmt::format(
                 "{} would be compared with itself: see 'pixvet devices', and choose another with --device",
                 other.name));
+        Pipeline pipeline(runner_for(device_), chain, infos, settings);
         Pipeline model(runner_for(other), chain, infos, settings);
         hold_to_device(pipeline, model, inputs, result, images);
-
     } else {
         const std::size_t output = chosen_output(test, chain);
-        pipeline.run(inputs);
-        images.actual = pipeline.download(output);
+        images.actual = std::move(run_once(runner_for(device_), chain, inputs, settings)[output]);
         require_own_limit(test, images.actual->info().depth);
         if (hold_to_file(test, settings_.update, result, images))
             result.accept = settings_.update_command(test.name);

@@ -75,7 +75,7 @@ TEST_F(RunCommand, UsesATunedKernelUnlessToldNotToOptimize) {
 
 TEST_F(RunCommand, ReportsStagesAndLaunchesAsJson) {
     const Json report = json_of({"run", "in.png", "-f", edges, "-o", "out.png", "--verify"});
-    EXPECT_THAT(keys_of(report), ElementsAre("device", "images"));
+    EXPECT_THAT(keys_of(report), ElementsAre("counts", "device", "images"));
     const Json& image = report.at("images").at(0);
     EXPECT_EQ(image.at("input"), "in.png");
     EXPECT_EQ(image.at("output"), "out.png");
@@ -101,9 +101,9 @@ TEST_F(RunCommand, WritesNothingIfAStageDiffersFromOpenCv) {
 TEST_F(RunCommand, NamesTheInputWhoseLaunchIsRefusedAndGoesOn) {
     save_image(folder / "wide.png", Image({{1 << 20, 1}, Layout::gray, Depth::u8}));
     const ProcessResult result =
-        pixvet({"run", "wide.png", "in.png", "-f", "invert", "-o", "{stem}.bmp", "--no-optimize"});
+        pixvet({"run", "wide.png", "in.png", "-f", "equalize", "-o", "{stem}.bmp", "--no-optimize"});
     EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(result.errors, AllOf(HasSubstr("'wide.png': invert: refused"), HasSubstr("[device-limit]")));
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("'wide.png': equalize: "), HasSubstr("cannot be tiled")));
     EXPECT_THAT(files(), ElementsAre("in.bmp", "in.png", "wide.png"));
 }
 
@@ -165,8 +165,7 @@ TEST_F(RunCommand, LeavesNoFileOrFolderAfterBadInput) {
     for (const auto& [input, cause] : {std::pair{"missing.png", "No such file"},
                                        {"empty.png", "it is empty"},
                                        {"notes.jpg", "it is not a PNG"},
-                                       {"cut.png", "it ends early"},
-                                       {".", "Is a directory"}})
+                                       {"cut.png", "it ends early"}})
         for (const char* output : {"out.png", "new/folder/{stem}.png"})
             EXPECT_THAT(complaint({"run", input, "-f", edges, "-o", output}),
                         AllOf(HasSubstr("cannot read '" + std::string(input)), HasSubstr(cause)));
@@ -186,12 +185,12 @@ TEST_F(RunCommand, PointsAtAMistakeInTheChain) {
 }
 
 TEST_F(RunCommand, RefusesAnUnusableOutputBeforeItReadsAnything) {
-    for (const auto& [output, cause] : {std::pair{"out.tif", "its name must end in .png"},
-                                        {"new/{stem}.tif", "its name must end in .png"},
+    for (const auto& [output, cause] : {std::pair{"out.exr", "its name must end in .png"},
+                                        {"new/{stem}.exr", "its name must end in .png"},
                                         {"new/out.png", "the folder 'new' does not exist"},
                                         {"in.png/{stem}.png", "'in.png' is not a folder"},
                                         {"in.png/new/{stem}.png", "'in.png' is not a folder"},
-                                        {"{name}.png", "has {name}, but the only placeholder is {stem}"}})
+                                        {"{name}.png", "has {name}, but the only placeholders are"}})
         EXPECT_THAT(complaint({"run", "missing.png", "-f", "gray", "-o", output}), HasSubstr(cause));
 }
 

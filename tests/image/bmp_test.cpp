@@ -59,8 +59,7 @@ TEST(Bmp, ReadsBitFields) {
 }
 
 TEST(Bmp, SaysWhatItCannotRead) {
-    EXPECT_THAT(refusal(bmp(header({1, 1}, 8, 1), "\1\1")),
-                HasSubstr("compressed BMP files are not supported"));
+    EXPECT_THAT(refusal(bmp(header({1, 1}, 8, 4), "\1\1")), HasSubstr("compression 4 is not supported"));
     EXPECT_THAT(refusal(bmp(header({1, 1}, 2), "\1")), HasSubstr("2 bits a pixel"));
     EXPECT_THAT(refusal(bmp(header({1, 1}, 8), "\1")), HasSubstr("no palette"));
     EXPECT_THAT(refusal(bmp(header({-1, 1}, 24), "\1\1\1")), HasSubstr("its size is -1x1"));

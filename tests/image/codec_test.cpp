@@ -20,7 +20,9 @@ using ::testing::StartsWith;
 using ::testing::ThrowsMessage;
 
 class EveryFormat : public ::testing::TestWithParam<const char*> {};
-INSTANTIATE_TEST_SUITE_P(, EveryFormat, ::testing::Values(".png", ".jpg", ".bmp", ".tga", ".hdr", ".pfm"),
+INSTANTIATE_TEST_SUITE_P(, EveryFormat,
+                         ::testing::Values(".png", ".jpg", ".bmp", ".tga", ".hdr", ".pfm", ".tif", ".webp",
+                                           ".pnm", ".pam"),
                          [](const auto& test) { return test.param + 1; });
 
 TEST_P(EveryFormat, KeepsThePictureFromAnyLayoutAndDepth) {
@@ -79,7 +81,7 @@ TEST(LoadImage, GoesByContentAndNotByName) {
 TEST(LoadImage, SaysWhyAFileIsNoImage) {
     EXPECT_THAT(refusal(""), HasSubstr("it is empty"));
     EXPECT_THAT(refusal("BMW makes cars, not bitmaps"),
-                HasSubstr("not a PNG, JPEG, BMP, Radiance HDR, PFM or TGA image"));
+                HasSubstr("not a PNG, JPEG, TIFF, WebP, GIF, BMP, Radiance HDR, PFM, PNM or TGA image"));
     EXPECT_THAT([] { load_image("missing.png"); }, ThrowsMessage<InputError>(HasSubstr("'missing.png'")));
 }
 

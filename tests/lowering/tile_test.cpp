@@ -42,7 +42,9 @@ TEST_P(Tiles, ALoweredKernelSeesTheWholeImagesPositionsAndSize) {
     memory[group.images[0].memory] = from.memory();
     memory[group.images[1].memory] = to.memory();
     from.upload(source);
-    const Dispatch dispatch(runner(), group.lower(runner()), memory);
+    const LoweredKernel built = group.build(runner());
+    const Dispatch dispatch(runner(), admit_lowered(built, group.launch(built, runner().device_info())),
+                            memory);
     dispatch.enqueue(nullptr);
     Image actual(expected.info());
     to.download(actual);

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "batch/shard.hpp"
 #include "device/watchdog.hpp"
+#include "image/file_options.hpp"
 #include "launch_flags.hpp"
 
 // Each command takes its flags as they were typed, and returns the exit status or throws.
@@ -33,6 +35,8 @@ std::string device_flags(const Common& options);
 
 struct RunOptions : Common {
     std::vector<std::string> inputs;
+    std::vector<std::string> lists;
+    bool recursive = false;
     std::string chain;
     std::vector<std::string> with;
     std::vector<std::string> outputs;
@@ -42,6 +46,15 @@ struct RunOptions : Common {
     std::string dump_kernels;
     std::string dump_stages;
     bool allow_unproven = false;
+    std::optional<Size> tile;
+    ReadOptions read;
+    WriteOptions write;
+    bool resume = false;
+    Shard shard;
+    int jobs = 0;             ///< 0 for the default
+    std::int64_t memory = 0;  ///< in bytes, likewise
+    std::string raw;
+    std::string raw_output;
 };
 
 struct CheckOptions : Common {
@@ -77,12 +90,14 @@ struct CompareOptions : ReportOptions {
     std::vector<std::string> ignore;
     std::optional<std::string> mask;
     std::optional<std::string> diff;
+    ReadOptions read;
 };
 
 struct TestOptions : ReportOptions {
     std::string suite;
     std::vector<std::string> names;
     bool update = false;
+    Shard shard;
 };
 
 struct BenchOptions : Common {

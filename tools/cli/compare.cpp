@@ -32,9 +32,11 @@ Region parse_region(const std::string& text) {
     return region;
 }
 
-void load_pair(const fs::path& expected, const fs::path& actual, CaseImages& images) {
-    std::future<Image> second = std::async(std::launch::async, load_image, actual);
-    images.expected = load_image(expected);
+void load_pair(const fs::path& expected, const fs::path& actual, const ReadOptions& limits,
+               CaseImages& images) {
+    std::future<Image> second =
+        std::async(std::launch::async, [&] { return load_file(actual, limits).image; });
+    images.expected = load_file(expected, limits).image;
     images.actual = second.get();
 }
 
@@ -72,7 +74,7 @@ void compare_files(const CompareOptions& options, const Thresholds& thresholds, 
     if (options.diff) require_known_extension(*options.diff);
     CaseResult outcome{.name = options.actual, .expected = options.expected, .actual = options.actual};
     CaseImages pair{.thresholds = thresholds};
-    load_pair(options.expected, options.actual, pair);
+    load_pair(options.expected, options.actual, options.read, pair);
     judge(outcome, pair);
     if (options.diff) save_heat_map(*options.diff, outcome, pair);
 
@@ -117,7 +119,7 @@ void compare_folders(const CompareOptions& options, const Thresholds& thresholds
             result.actual = options.actual / name;
             images.thresholds = thresholds;
             if (expected.contains(name) && actual.contains(name)) {
-                load_pair(result.expected, result.actual, images);
+                load_pair(result.expected, result.actual, options.read, images);
                 judge(result, images);
                 if (options.diff) refresh_heat_map((*options.diff / name) += ".png", result, images);
                 return;
@@ -125,7 +127,8 @@ void compare_folders(const CompareOptions& options, const Thresholds& thresholds
             const bool is_new = actual.contains(name);
             result.outcome = CaseResult::failed;
             result.message = fmt::format("'{}' is missing", is_new ? result.expected : result.actual);
-            (is_new ? images.actual : images.expected) = load_image(is_new ? result.actual : result.expected);
+            (is_new ? images.actual : images.expected) =
+                load_file(is_new ? result.actual : result.expected, options.read).image;
         });
     }
     reporter.print_summary();
@@ -143,7 +146,7 @@ void protect_inputs(const CompareOptions& options) {
 void compare_either(const CompareOptions& options, Reporter& reporter) {
     Thresholds thresholds = options.limits;
     for (const std::string& region : options.ignore) thresholds.ignore.push_back(parse_region(region));
-    if (options.mask) thresholds.mask = load_image(*options.mask);
+    if (options.mask) thresholds.mask = load_file(*options.mask, options.read).image;
     std::error_code ignored;
     const bool are_folders = fs::is_directory(options.expected, ignored);
     if (are_folders == fs::is_directory(options.actual, ignored))

@@ -71,22 +71,36 @@ std::string describe(const Schedule& schedule, const Entry& entry) {
 
 }  // namespace
 
-void print_stage(const Schedule& schedule, const ScheduledStage& stage, const StageTrace& trace,
-                 bool explain) {
+std::string describe_stage(const Schedule& schedule, const ScheduledStage& stage, const StageTrace& trace,
+                           bool explain) {
+    std::string text;
     if (explain) {
         std::vector<std::string> outputs;
         outputs.reserve(stage.outputs.size());
         for (const StoredImage& output : stage.outputs) outputs.push_back(to_string(output.info));
-        fmt::print("  {} -> {}\n", stage.use.text, fmt::join(outputs, ", "));
+        text += fmt::format("  {} -> {}\n", stage.use.text, fmt::join(outputs, ", "));
         if (!stage.use.converts_for.empty())
-            fmt::print("    a conversion, which {} needs\n", stage.use.converts_for);
+            text += fmt::format("    a conversion, which {} needs\n", stage.use.converts_for);
         std::vector<std::string> filled;
         for (const auto& [name, value] : filled_values(stage.use.filter(), stage.stage))
             filled.push_back(fmt::format("{}={}", name, value));
-        if (!filled.empty()) fmt::print("    filled in: {}\n", fmt::join(filled, ", "));
-        for (const Entry& entry : entries_of(stage, trace)) fmt::print("    {}\n", describe(schedule, entry));
+        if (!filled.empty()) text += fmt::format("    filled in: {}\n", fmt::join(filled, ", "));
+        for (const Entry& entry : entries_of(stage, trace))
+            text += fmt::format("    {}\n", describe(schedule, entry));
     }
-    if (trace.agreement) fmt::print("  {} {}\n", explain ? " " : stage.use.text, to_text(*trace.agreement));
+    if (trace.agreement)
+        text += fmt::format("  {} {}\n", explain ? " " : stage.use.text, to_text(*trace.agreement));
+    return text;
+}
+
+std::string describe_tiling(const Tiling& tiling) {
+    std::string text = fmt::format("  in {} tiles of {}", to_string(tiling.count), to_string(tiling.tile));
+    for (std::size_t i = 0; i < tiling.windows.size(); ++i)
+        text += (i == 0 ? ", from windows of " : " and ") + to_string(tiling.windows[i]);
+    constexpr double mebibyte = 1 << 20;
+    return text + fmt::format("; {:.1f} MiB on the device, and {:.1f} MiB of rows\n",
+                              static_cast<double>(tiling.device_bytes) / mebibyte,
+                              static_cast<double>(tiling.host_bytes) / mebibyte);
 }
 
 void dump_kernels(Runner& runner, const Schedule& schedule, const std::filesystem::path& folder) {
@@ -143,6 +157,10 @@ Json json_of(const ScheduledStage& stage, const StageTrace& trace) {
         json["filled"][name] = value;
     if (trace.agreement) json["verify"] = json_of(*trace.agreement);
     return json;
+}
+
+Json json_of(const Tiling& tiling) {
+    return {{"size", to_string(tiling.tile)}, {"columns", tiling.count.width}, {"rows", tiling.count.height}};
 }
 
 }  // namespace pixvet::cli

@@ -6,8 +6,10 @@
 namespace pixvet::cli {
 
 /// How the stage compares with its reference, if it was judged; with `explain`, its steps too.
-void print_stage(const Schedule& schedule, const ScheduledStage& stage, const StageTrace& trace,
-                 bool explain);
+std::string describe_stage(const Schedule& schedule, const ScheduledStage& stage, const StageTrace& trace,
+                           bool explain);
+
+std::string describe_tiling(const Tiling& tiling);
 
 /// Writes the text that the driver gets for each launch, numbered in their order.
 void dump_kernels(Runner& runner, const Schedule& schedule, const std::filesystem::path& folder);
@@ -17,5 +19,6 @@ void dump_stage(const Schedule& schedule, std::size_t stage, const std::vector<I
                 const std::filesystem::path& folder);
 
 Json json_of(const ScheduledStage& stage, const StageTrace& trace);
+Json json_of(const Tiling& tiling);
 
 }  // namespace pixvet::cli

@@ -5,7 +5,10 @@
 #include <CLI/CLI.hpp>
 #include <pixvet/error.hpp>
 
+#include "batch/allowance.hpp"
 #include "commands.hpp"
+#include "file_flags.hpp"
+#include "image/names.hpp"
 #include "metrics/thresholds.hpp"
 #include "plugin/requested.hpp"
 #include "support/descriptor.hpp"
@@ -87,12 +90,21 @@ private:
         return command;
     }
 
-    static void add_device(CLI::App& command, Common& options) {
+    static void add_device(CLI::App& command, Common& options, const std::string& more_help = "") {
         command
             .add_option("--device", options.device,
                         "An index, a part of a name, 'gpu' or 'cpu'. The default is $PIXVET_DEVICE, else the "
-                        "best GPU, else PoCL")
+                        "best GPU, else PoCL" +
+                            more_help)
             ->type_name("DEVICE");
+    }
+
+    static void add_shard(CLI::App& command, Shard& shard) {
+        command
+            .add_option_function<std::string>(
+                "--shard", [&shard](const std::string& text) { shard = parse_shard(text); },
+                "Do only part K of N, from 0; 'auto' takes both from a Slurm job array")
+            ->type_name("K/N|auto");
     }
 
     static void add_timeout(CLI::App& command, Common& options) {
@@ -122,16 +134,19 @@ private:
         CLI::App& command =
             add("run", "Run a chain of filters on images", run, run_,
                 "  pixvet run photo.jpg -f \"gray,gaussian=sigma=2,sobel\" -o edges.png --verify\n"
-                "  pixvet run *.jpg -f median=5 -o \"out/{stem}.png\"");
-        command.add_option("INPUT", run_.inputs, "PNG, JPEG, BMP, TGA, PFM or HDR files")->type_name("");
+                "  pixvet run *.jpg -f median=5 -o \"out/{stem}.png\"\n"
+                "  pixvet run photos -r -f resize=800,unsharp -o \"small/{dir}/{stem}.jpg\" --resume");
+        command.add_option("INPUT", run_.inputs, "Image files, folders of them, or - for the standard input")
+            ->type_name("");
         command
             .add_option("-f,--filters", run_.chain,
                         "Filters with commas between, or @FILE; see 'pixvet filters'")
             ->required()
             ->type_name("CHAIN");
         command
-            .add_option("-o,--output", run_.outputs,
-                        "The file to write, or one for each output. {stem} stands for the input's name")
+            .add_option(
+                "-o,--output", run_.outputs,
+                "The file to write, or -; one for each output. {dir}, {stem} and {ext} stand for the input's")
             ->required()
             ->allow_extra_args(false)
             ->type_name("[LABEL=]FILE");
@@ -146,9 +161,45 @@ private:
         command.add_option("--dump-stages", run_.dump_stages, "Save each stage's outputs")->type_name("DIR");
         command.add_flag("--allow-unproven", run_.allow_unproven,
                          "Run even what can be neither proven nor guarded");
+        command
+            .add_option_function<std::string>(
+                "--tile", [this](const std::string& text) { run_.tile = parse_size(text); },
+                "Work in tiles of this size, even if the image fits the device")
+            ->type_name("WxH");
         add_plugins(command, run_);
-        add_device(command, run_);
+        add_device(command, run_, ". 'all' is every GPU, and '0,2' those devices");
         add_timeout(command, run_);
+        command.option_defaults()->group("Files");
+        add_read_flags(command, run_.read);
+        add_write_flags(command, run_.write);
+        add_batch_flags(command);
+    }
+
+    void add_batch_flags(CLI::App& command) {
+        command.option_defaults()->group("Batches");
+        add_repeated(command, "--list", run_.lists, "FILE",
+                     "Further inputs, one a line; - is the standard input");
+        command.add_flag("-r,--recursive", run_.recursive, "Enter the subfolders of a folder");
+        command.add_flag("--resume", run_.resume, "Pass over the inputs that an earlier run has done");
+        add_shard(command, run_.shard);
+        command
+            .add_option("-j,--jobs", run_.jobs,
+                        "The most images at once; the default is two more than the cores")
+            ->check(CLI::Range(1, 1024).description(""))
+            ->type_name("NUMBER");
+        command
+            .add_option_function<std::string>(
+                "--memory", [this](const std::string& text) { run_.memory = parse_memory(text); },
+                "For those images together, such as 2G; the default is 512M a core")
+            ->type_name("SIZE");
+        command.option_defaults()->group("Raw frames, from the standard input to the standard output");
+        command.add_option("--raw", run_.raw, "Their size and FFmpeg's pixel format, such as 1280x720:rgb24")
+            ->excludes("--tile", "--list", "--resume", "--shard", "--quality", "--compression",
+                       "--output-format")
+            ->type_name("WxH:FORMAT");
+        command.add_option("--raw-output", run_.raw_output, "The default is the input's")
+            ->needs("--raw")
+            ->type_name("FORMAT");
     }
 
     void add_check() {
@@ -236,6 +287,7 @@ private:
         command.add_option("ACTUAL", compare_.actual, "Another")->required()->type_name("");
         add_path(command, "--diff", compare_.diff, "FILE",
                  "Write a heat map; for folders, one for each failure into this folder");
+        add_read_flags(command, compare_.read);
         add_reports(command, compare_);
         command.option_defaults()->group("What passes (with no limit, only equal images)");
         for (const Limit& limit : all_limits()) {
@@ -262,6 +314,7 @@ private:
         add_repeated(command, "--case", test_.names, "NAME",
                      "Only the cases of this name, which may have * and ?");
         command.add_flag("--update", test_.update, "Write the references that are missing or fail");
+        add_shard(command, test_.shard);
         add_reports(command, test_);
         add_device(command, test_);
         add_timeout(command, test_);

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace pixvet::cli {
 namespace {
@@ -29,14 +30,21 @@ void on_crash(int signal) {
 
 }  // namespace
 
+void report_crashes(const std::vector<DeviceInfo>& devices) {
+    std::vector<std::string> names;
+    names.reserve(devices.size());
+    for (const DeviceInfo& device : devices)
+        names.push_back(fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver));
+    fmt::format_to_n(last_words.data(), last_words.size() - 1,
+                     "pixvet: error: a crash, most likely in the driver of {}\n"
+                     "  help: update the driver, or try --no-optimize or another --device\n",
+                     join_words(names, "or"));
+    for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) std::signal(signal, on_crash);
+}
+
 void supervise(Runner& runner, const Common& options) {
     runner.set_timeout(Seconds(options.timeout));
-    const DeviceInfo& device = runner.device_info();
-    fmt::format_to_n(last_words.data(), last_words.size() - 1,
-                     "pixvet: error: a crash, most likely in the driver of {} ({}, driver {})\n"
-                     "  help: update the driver, or try --no-optimize or another --device\n",
-                     device.name, device.platform, device.driver);
-    for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) std::signal(signal, on_crash);
+    report_crashes({runner.device_info()});
 }
 
 }  // namespace pixvet::cli

@@ -5,7 +5,10 @@
 
 namespace pixvet::cli {
 
-/// Applies --timeout, and has a crash of the runner's driver end the process with a message and status 3.
+/// Has a crash of the devices' drivers end the process with a message and status 3.
+void report_crashes(const std::vector<DeviceInfo>& devices);
+
+/// Applies --timeout too.
 void supervise(Runner& runner, const Common& options);
 
 }  // namespace pixvet::cli

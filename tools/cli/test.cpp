@@ -17,9 +17,16 @@ std::string update_command(const TestOptions& options, const std::vector<std::st
     return command;
 }
 
+std::string shard_flag(const Shard& shard) {
+    return shard.count == 1 ? "" : fmt::format(" --shard {}/{}", shard.index, shard.count);
+}
+
 void run_suite(const TestOptions& options, Reporter& reporter) {
     const Suite suite = load_suite(options.suite);
-    const std::vector<const Case*> cases = select_cases(suite, options.names);
+    std::vector<const Case*> cases;
+    std::size_t place = 0;
+    for (const Case* test : select_cases(suite, options.names))
+        if (options.shard.has(place++)) cases.push_back(test);
     for (const std::filesystem::path& plugin : suite.plugins) load_plugin(plugin);
     const DeviceInfo device = choose_device(list_devices(), options.device);
     RunResult& run = reporter.run();
@@ -35,7 +42,7 @@ void run_suite(const TestOptions& options, Reporter& reporter) {
         reporter.add(test->name,
                      [&](CaseResult& result, CaseImages& images) { runner.run(*test, result, images); });
         if (run.accept.empty() && !run.cases.back().accept.empty())
-            run.accept = update_command(options, options.names);
+            run.accept = update_command(options, options.names) + shard_flag(options.shard);
     }
     for (const std::filesystem::path& orphan : suite.orphans)
         fmt::print(stderr, "pixvet: warning: no case uses '{}': is its input missing?\n", orphan.string());

@@ -46,7 +46,8 @@ bool Writer::is_group_call(const llvm::Instruction& instruction) {
            (symbol.contains("_group_") && !symbol.contains("get_"));
 }
 
-std::string Writer::built_in_call(const llvm::CallBase& call, const BuiltIn& function) {
+std::string Writer::built_in_call(const llvm::CallBase& call, const BuiltIn& function,
+                                  const std::map<unsigned, std::string>& replaced) {
     if (function.arguments.size() != call.arg_size())
         unwritable(fmt::format("the call of '{}'", function.name));
     std::vector<std::string> types;
@@ -64,6 +65,7 @@ std::string Writer::built_in_call(const llvm::CallBase& call, const BuiltIn& fun
             wanted.kind == BuiltIn::Argument::number && wanted.type != c_type(given->getType());
         arguments.push_back(is_other ? fmt::format("as_{}({})", wanted.type, text(given)) : text(given));
     }
+    for (const auto& [place, other] : replaced) arguments.at(place) = other;
     if ((function.name == "barrier" || function.name.ends_with("mem_fence")) && call.arg_size() == 1)
         arguments[0] = fence_flags(call.getArgOperand(0), arguments[0]);
 

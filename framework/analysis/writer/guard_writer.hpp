@@ -14,15 +14,16 @@ public:
     GuardWriter(llvm::Function& kernel, const Summary& summary, const Origins& origins,
                 const std::vector<Guard>& guards);
 
+protected:
+    std::vector<std::string> parameters() override;
+    void write_instruction(const llvm::Instruction& instruction) override;
+
 private:
     struct Test {
         std::string fails;   ///< a condition
         std::string values;  ///< the three that are recorded
         bool is_of_alignment = false;
     };
-
-    std::vector<std::string> parameters() override;
-    void write_instruction(const llvm::Instruction& instruction) override;
 
     std::string extra_parameter(int parameter);
     std::string sampler_bits(Value sampler);

@@ -170,8 +170,11 @@ std::string Writer::handle(Value value) {
     const Value origin = handle_origin(value);
     if (const auto* argument = llvm::dyn_cast<llvm::Argument>(origin))
         return parameter_name(argument->getArgNo());
-    const std::uint64_t bits =
-        llvm::cast<llvm::ConstantInt>(llvm::cast<llvm::CallBase>(origin)->getArgOperand(0))->getZExtValue();
+    return constant_sampler(
+        llvm::cast<llvm::ConstantInt>(llvm::cast<llvm::CallBase>(origin)->getArgOperand(0))->getZExtValue());
+}
+
+std::string Writer::constant_sampler(std::uint64_t bits) {
     std::string sampler = listing_.name(fmt::format("sampler{}", bits));
     listing_.define(fmt::format("constant sampler_t {} = {};", sampler, sampler_flags(bits)));
     return sampler;

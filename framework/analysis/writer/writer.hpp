@@ -73,6 +73,9 @@ protected:
     /// The expression for a built-in whose first argument is an image: a read, a write or a query.
     virtual std::string image_call(const llvm::CallBase& call, const BuiltIn& function);
 
+    // kernel.cpp
+    std::string parameter_name(unsigned index) const;
+
     // values.cpp
     /// Of a number or a vector. An integer of an odd width is held in the next wider type.
     static std::string c_type(const llvm::Type* type, bool is_signed = false);
@@ -86,6 +89,7 @@ protected:
     void assign(Value value, const std::string& expression);
     /// The parameter that an image or a sampler is, or the call that makes a constant sampler.
     Value handle_origin(Value value);
+    std::string constant_sampler(std::uint64_t bits);
 
     // arithmetic.cpp
     /// `predicate` is one of llvm::CmpInst's.
@@ -95,7 +99,9 @@ protected:
     Address address(Value pointer);
 
     // calls.cpp
-    std::string built_in_call(const llvm::CallBase& call, const BuiltIn& function);
+    /// `replaced` has the text of some arguments, by their places, in the types that the built-in takes.
+    std::string built_in_call(const llvm::CallBase& call, const BuiltIn& function,
+                              const std::map<unsigned, std::string>& replaced = {});
     /// Whether all work-items of a group must get to this.
     static bool is_group_call(const llvm::Instruction& instruction);
 
@@ -107,7 +113,6 @@ private:
     class Flow;
 
     // kernel.cpp
-    std::string parameter_name(unsigned index) const;
     std::string parameter(unsigned index);
     void enable_extensions();
 

@@ -78,7 +78,7 @@ PIXVET_PACKED(StructArgument, kernel, parameter, by_value, layout, spelling)
 PIXVET_PACKED(Program, kernels, compiles, resolved, dependencies, suppressions, standard, structs,
               struct_arguments)
 PIXVET_PACKED(Guard, kind, index)
-PIXVET_PACKED(RewriteRequest, source, guards, accesses)
+PIXVET_PACKED(RewriteRequest, source, guards, accesses, is_shifted, scales_coordinates)
 PIXVET_PACKED(Rewritten, text, error)
 PIXVET_PACKED(PixelFormat, order, type)
 PIXVET_PACKED(ArgumentFacts, image, sampler, constant, is_size)

@@ -198,8 +198,9 @@ private:
     bool changed_ = false;
 };
 
-/// An open condition whose value would tell something about `goal`; those in its last operands come first,
-/// where a rule puts the fault itself.
+}  // namespace
+
+// Those in the goal's last operands come first, where a rule puts the fault itself.
 TermId open_condition(const Terms& terms, TermId goal, const std::vector<Range>& ranges) {
     std::vector<bool> seen(terms.size());
     std::vector<TermId> pending{goal};
@@ -223,8 +224,6 @@ TermId open_condition(const Terms& terms, TermId goal, const std::vector<Range>&
     }
     return no_term;
 }
-
-}  // namespace
 
 bool narrow(const Terms& terms, std::vector<Range>& ranges, Budget& budget) {
     constexpr int most_rounds = 6;

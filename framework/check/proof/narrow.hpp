@@ -14,6 +14,9 @@ bool narrow(const Terms& terms, std::vector<Range>& ranges, Budget& budget);
 /// narrow(), with `condition` taken to be true.
 bool assume(const Terms& terms, TermId condition, std::vector<Range>& ranges, Budget& budget);
 
+/// An open condition whose value would tell something about `goal`, or no_term.
+TermId open_condition(const Terms& terms, TermId goal, const std::vector<Range>& ranges);
+
 /// Tries to show that `goal`, which has been assumed, leads to a contradiction in each of its cases.
 bool refute_by_cases(const Terms& terms, TermId goal, const std::vector<Range>& ranges, Budget& budget);
 

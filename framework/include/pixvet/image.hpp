@@ -97,7 +97,7 @@ private:
     std::vector<std::byte> bytes_;
 };
 
-/// Reads a PNG, JPEG, BMP, TGA, PFM or Radiance HDR file, upright, whatever its name.
+/// Reads a file of any format in docs/files.md, upright, whatever its name.
 /// Throws InputError if the file is missing, damaged or too large.
 PIXVET_API Image load_image(const std::filesystem::path& path);
 

@@ -1,0 +1,123 @@
+#include "batch/frames.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <limits>
+#include <pixvet/error.hpp>
+
+#include "batch/crew.hpp"
+#include "batch/pool.hpp"
+#include "support/descriptor.hpp"
+
+namespace pixvet {
+namespace {
+
+/// Lets frames through one at a time, in order.
+class Turnstile {
+public:
+    /// Waits for the frame's turn. Throws Crew::Stop if it will have none.
+    template <class Action>
+    void pass(std::size_t frame, Action action) {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return next_ == frame || is_closed_to(frame); });
+        if (is_closed_to(frame)) throw Crew::Stop{};
+        lock.unlock();
+        action();
+        lock.lock();
+        ++next_;
+        changed_.notify_all();
+    }
+
+    void close_from(std::size_t frame) {
+        const std::lock_guard lock(mutex_);
+        end_ = std::min<std::size_t>(end_, frame);
+        changed_.notify_all();
+    }
+
+    bool is_closed_to(std::size_t frame) const { return frame >= end_; }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::size_t next_ = 0;
+    std::atomic<std::size_t> end_ = std::numeric_limits<std::size_t>::max();
+};
+
+struct FrameBuffers {
+    std::vector<std::byte> in;
+    std::vector<std::byte> out;
+};
+
+/// False if it has waited for a while in vain.
+bool is_ready(int descriptor, short event) {
+    pollfd wanted{.fd = descriptor, .events = event};
+    return poll(&wanted, 1, 100) > 0;
+}
+
+/// A source that has stalled must not keep a run that has failed.
+void read_frame(int descriptor, std::size_t index, std::span<std::byte> frame, const Turnstile& turns) {
+    for (std::size_t have = 0; have < frame.size();) {
+        if (turns.is_closed_to(index)) throw Crew::Stop{};
+        if (!is_ready(descriptor, POLLIN)) continue;
+        const ssize_t count = read(descriptor, frame.data() + have, frame.size() - have);
+        if (count < 0 && errno != EINTR && errno != EAGAIN)
+            throw SystemError("cannot read the standard input: " + last_error());
+        if (count == 0 && have == 0) throw Crew::Stop{};
+        if (count == 0)
+            throw InputError(fmt::format(
+                "the standard input ends within frame {}, after {} of its {} bytes\n  help: see that the "
+                "frames have the size and the pixel format that --raw gives",
+                index, have, frame.size()));
+        if (count > 0) have += count;
+    }
+}
+
+void write_frame(int descriptor, std::span<const std::byte> frame) {
+    while (!frame.empty()) {
+        const ssize_t count = write(descriptor, frame.data(), frame.size());
+        if (count >= 0)
+            frame = frame.subspan(count);
+        else if (errno == EAGAIN)
+            is_ready(descriptor, POLLOUT);
+        else if (errno != EINTR)
+            throw SystemError("cannot write to the standard output: " + last_error());
+    }
+}
+
+}  // namespace
+
+std::size_t pump_frames(FrameEnd in, FrameEnd out, int threads, const FrameWork& work,
+                        const std::function<void(std::size_t)>& tick) {
+    // A pipe's usual 64 KiB would cost a hundred wake-ups for each frame of HD video. It may be no pipe.
+    for (const FrameEnd& end : {in, out}) fcntl(end.descriptor, F_SETPIPE_SZ, 1 << 20);
+    Pool<FrameBuffers> buffers;
+    for (int i = 0; i < threads; ++i) buffers.add(std::make_unique<FrameBuffers>());
+    Turnstile reading;
+    Turnstile writing;
+    std::size_t written = 0;
+    Crew crew(std::numeric_limits<std::size_t>::max(), threads, [&](std::size_t index) -> Crew::Account {
+        try {
+            const auto frame = buffers.borrow();
+            frame->in.resize(in.frame_bytes);
+            reading.pass(index, [&] { read_frame(in.descriptor, index, frame->in, reading); });
+            frame->out.resize(out.frame_bytes);
+            work(index, frame->in, frame->out);
+            writing.pass(index, [&] { write_frame(out.descriptor, frame->out); });
+            return [&] { ++written; };
+        } catch (...) {
+            reading.close_from(index);
+            writing.close_from(index);
+            throw;
+        }
+    });
+    crew.wait([&](std::size_t /*ended*/) {
+        if (tick) tick(written);
+    });
+    return written;
+}
+
+}  // namespace pixvet

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <span>
+
+#include "check/checker.hpp"
+#include "check/window.hpp"
+
+namespace pixvet {
+
+/// Whole work-groups of a checked launch, which are proven to stay inside a window of each picture. Only
+/// Footprints can make one.
+class CheckedTile {
+public:
+    const CheckedLaunch& whole() const { return *whole_; }
+    /// If it is empty, there is nothing to enqueue.
+    const Window& items() const { return items_; }
+    /// By parameter; empty for one that is no picture. A buffer's has whole rows.
+    const std::vector<Window>& windows() const { return windows_; }
+    /// By parameter: the bytes of a picture in a buffer that lie before its window, and in it.
+    std::int64_t bytes_before(int parameter) const { return windows_[parameter].top * pitches_[parameter]; }
+    std::int64_t bytes_in(int parameter) const {
+        return windows_[parameter].size().height * pitches_[parameter];
+    }
+
+private:
+    friend class Footprints;
+    CheckedTile() = default;
+
+    const CheckedLaunch* whole_ = nullptr;
+    Window items_;
+    std::vector<Window> windows_;
+    std::vector<std::int64_t> pitches_;
+};
+
+/// Finds the pixels that a rectangle of a launch's work-items may touch. Each answer is proven, for any
+/// pixels, and is found without the solver. It remembers them, and is for one thread at a time.
+class Footprints {
+public:
+    /// What is known of a buffer: it is a picture, or a table that no kernel writes.
+    struct Buffer {
+        Size size;
+        std::int64_t pitch = 0;
+        std::span<const std::byte> table;
+    };
+
+    /// The samplers with normalized coordinates that can be made to read a window. Any other needs the whole
+    /// image.
+    enum class Normalized { none, constant_and_clamping, all };
+
+    /// The launch has two dimensions, no offset and nothing unmodelled. It and the tables must outlive this.
+    /// `buffers` are by parameter.
+    Footprints(const CheckedLaunch& checked, std::map<int, Buffer> buffers, Normalized normalized);
+    Footprints(Footprints&&) noexcept;
+    ~Footprints();
+
+    Window all_items() const;
+
+    /// These are by parameter, and last until the next call. A read beyond an edge counts as one at the edge.
+    const std::vector<Window>& reads(const Window& items) const;
+    const std::vector<Window>& writes(const Window& items) const;
+
+    /// Holds each work-item that may write one of those pixels.
+    Window writers(int parameter, const Window& pixels) const;
+
+    /// Why its reads of a picture may lie anywhere, as a phrase with their line. Empty if they follow from
+    /// the work-item's position.
+    std::string doubt(int parameter) const;
+
+    /// Throws std::logic_error unless the claim of a CheckedTile holds.
+    CheckedTile admit(const Window& items, std::vector<Window> windows) const;
+
+private:
+    class Accesses;
+
+    const CheckedLaunch* checked_;
+    std::map<int, Buffer> buffers_;
+    std::unique_ptr<Accesses> reads_;
+    std::unique_ptr<Accesses> writes_;
+};
+
+}  // namespace pixvet

@@ -1,0 +1,71 @@
+#include "image/file_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <pixvet/error.hpp>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace pixvet {
+namespace {
+
+const std::vector<std::string>& compression_names() {
+    static const std::vector<std::string> names = {"usual",    "none", "deflate", "lzw",
+                                                   "packbits", "zstd", "jpeg"};
+    return names;
+}
+
+Compression parse_method(const std::string& word) {
+    if (word == "zip") return Compression::deflate;
+    const std::vector<std::string> methods(compression_names().begin() + 1, compression_names().end());
+    const auto found = std::ranges::find(methods, word);
+    if (found == methods.end())
+        throw InputError(
+            fmt::format("there is no compression '{}'; {}", word, suggest(word, methods, "methods")));
+    return static_cast<Compression>(found - methods.begin() + 1);
+}
+
+int parse_level(std::string_view word) {
+    const std::optional<int> level = parse_number<int>(word);
+    if (!level || *level < 1 || *level > 9)
+        throw InputError(fmt::format("a level of compression is from 1 to 9, not '{}'", word));
+    return *level;
+}
+
+}  // namespace
+
+std::string to_string(Compression compression) {
+    return compression_names().at(static_cast<std::size_t>(compression));
+}
+
+void parse_compression(std::string_view text, WriteOptions& options) {
+    const std::string lower = lower_case(trim(text));
+    const std::size_t colon = lower.find(':');
+    if (lower == "0") {  // as other programs have it
+        options.compression = Compression::none;
+    } else if (parse_number<double>(lower)) {
+        options.level = parse_level(lower);
+    } else {
+        options.compression = parse_method(lower.substr(0, colon));
+        if (colon != std::string::npos) options.level = parse_level(lower.substr(colon + 1));
+    }
+}
+
+std::int64_t parse_pixel_limit(std::string_view text) {
+    constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
+    std::string number = lower_case(trim(text));
+    if (number == "none") return unlimited;
+    const std::size_t suffix =
+        number.empty() ? std::string::npos : std::string_view("kmg").find(number.back());
+    if (suffix != std::string::npos) number.replace(number.size() - 1, 1, fmt::format("e{}", 3 * suffix + 3));
+    const double pixels = parse_number<double>(number).value_or(0);
+    if (!(pixels >= 1))
+        throw InputError(
+            fmt::format("'{}' is not a number of pixels, such as 1000000, 500M, 2G or none", text));
+    return pixels >= 0x1p62 ? unlimited : static_cast<std::int64_t>(pixels);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pixvet {
+
+/// The name that stands for standard input or output.
+inline constexpr const char* standard_stream = "-";
+
+/// The limits on a file's pixels if ReadOptions gives none.
+inline constexpr std::int64_t default_max_loaded_pixels = std::int64_t{1} << 28;
+inline constexpr std::int64_t default_max_streamed_pixels = std::int64_t{1} << 32;
+
+struct ReadOptions {
+    /// A file whose header claims more is refused, whether it is loaded or streamed.
+    std::optional<std::int64_t> max_pixels;
+
+    std::int64_t max_loaded_pixels() const { return max_pixels.value_or(default_max_loaded_pixels); }
+    std::int64_t max_streamed_pixels() const { return max_pixels.value_or(default_max_streamed_pixels); }
+};
+
+/// `usual` is the format's default. PNG has `none` and `deflate`, and TIFF has all.
+enum class Compression { usual, none, deflate, lzw, packbits, zstd, jpeg };
+
+struct WriteOptions {
+    /// 1..100, for JPEG, for TIFF with Compression::jpeg, and for WebP, which is lossless without it.
+    std::optional<int> quality;
+    Compression compression = Compression::usual;
+    /// From 1, the fastest, to 9, the smallest.
+    std::optional<int> level;
+    /// An extension without its dot, which overrides the path's. Standard output is PNG without it.
+    std::string format;
+    /// Encodes on the calling thread alone. The file's bytes are the same.
+    bool one_thread = false;
+};
+
+std::string to_string(Compression compression);
+
+/// Sets the method and the level from such as "lzw", "9" or "zstd:3". Throws InputError.
+void parse_compression(std::string_view text, WriteOptions& options);
+
+/// Such as "1000000", "500M" or "2G", in powers of 1000, or "none". Throws InputError.
+std::int64_t parse_pixel_limit(std::string_view text);
+
+}  // namespace pixvet

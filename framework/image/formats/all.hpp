@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "image/rows.hpp"
+
+namespace pixvet {
+
+/// In the order in which they are offered a file to recognise.
+const std::vector<Codec>& codecs();
+
+Codec bmp_codec();
+Codec gif_codec();
+Codec hdr_codec();
+Codec jpeg_codec();
+Codec pfm_codec();
+Codec png_codec();
+Codec tga_codec();
+Codec tiff_codec();
+Codec webp_codec();
+/// The first reads every kind, and each writes one.
+std::vector<Codec> pnm_codecs();
+
+}  // namespace pixvet

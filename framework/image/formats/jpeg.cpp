@@ -1,0 +1,286 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+
+// Needs <cstdio> first.
+#include <jpeglib.h>
+
+// Needs <jpeglib.h> first, whose version decides how the messages are numbered.
+#include <jerror.h>
+
+#include "image/formats/all.hpp"
+#include "image/formats/error_trap.hpp"
+#include "image/formats/exif.hpp"
+#include "image/formats/inks.hpp"
+#include "image/formats/jpeg_bands.hpp"
+#include "image/sink.hpp"
+#include "image/source.hpp"
+#include "support/bands.hpp"
+
+namespace pixvet {
+namespace {
+
+// JFIF's units of density.
+constexpr int per_inch = 1;
+constexpr int per_centimetre = 2;
+
+ErrorTrap& trap_of(j_common_ptr jpeg) {
+    return *static_cast<ErrorTrap*>(jpeg->client_data);
+}
+
+[[noreturn]] void on_error(j_common_ptr jpeg) {
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    jpeg->err->format_message(jpeg, message.data());
+    trap_of(jpeg).fail(message.data());
+}
+
+/// Where libjpeg takes its input from.
+struct JpegInput : jpeg_source_mgr {
+    explicit JpegInput(Source& file) : jpeg_source_mgr{}, source(file), cursor(file) {
+        init_source = term_source = [](j_decompress_ptr) {};
+        fill_input_buffer = fill;
+        skip_input_data = skip;
+        resync_to_restart = jpeg_resync_to_restart;
+    }
+
+    static boolean fill(j_decompress_ptr jpeg) {
+        auto& input = *static_cast<JpegInput*>(jpeg->src);
+        const std::string_view bytes = input.cursor.peek();
+        if (bytes.empty()) trap_of(reinterpret_cast<j_common_ptr>(jpeg)).fail(ends_early);
+        input.cursor.skip(bytes.size());
+        input.next_input_byte = reinterpret_cast<const JOCTET*>(bytes.data());
+        input.bytes_in_buffer = bytes.size();
+        return TRUE;
+    }
+
+    static void skip(j_decompress_ptr jpeg, long count) {
+        if (count <= 0) return;
+        auto& input = *static_cast<JpegInput*>(jpeg->src);
+        const std::size_t buffered = std::min<std::size_t>(count, input.bytes_in_buffer);
+        input.next_input_byte += buffered;
+        input.bytes_in_buffer -= buffered;
+        input.cursor.skip(count - buffered);
+    }
+
+    /// Whether the last `count` bytes are what cameras leave after a scan: a few strays, or padding. More is
+    /// the rest of a scan that damage has ended too soon.
+    bool follows_padding(std::size_t count) noexcept {
+        constexpr int most_strays = 16;
+        std::array<std::byte, 4096> bytes{};
+        const std::uint64_t end = cursor.offset() - bytes_in_buffer;
+        count = std::min({count, bytes.size(), end});
+        const std::span<std::byte> last(bytes.data(), count);
+        source.read(end - count, last);
+        return std::ranges::count_if(last, [](std::byte byte) {
+                   return byte != std::byte{0} && byte != std::byte{0xFF};
+               }) <= most_strays;
+    }
+
+    Source& source;
+    SourceCursor cursor;
+};
+
+/// After most warnings libjpeg makes up pixels. A few are habits of real encoders, and lose nothing.
+void on_message(j_common_ptr common, int level) {
+    constexpr std::array harmless = {JWRN_ADOBE_XFORM, JWRN_BOGUS_ICC, JWRN_JFIF_MAJOR, JWRN_NOT_SEQUENTIAL};
+    const bool warning = level < 0;
+    if (!warning || std::ranges::count(harmless, common->err->msg_code) > 0) return;
+    if (common->err->msg_code == JWRN_EXTRANEOUS_DATA) {
+        const auto* jpeg = reinterpret_cast<j_decompress_ptr>(common);
+        if (jpeg->input_scan_number == 0 ||
+            static_cast<JpegInput*>(jpeg->src)->follows_padding(common->err->msg_parm.i[0]))
+            return;
+    }
+    on_error(common);
+}
+
+/// Owns libjpeg's state for one file.
+template <class Struct>
+struct JpegState {
+    JpegState() {
+        jpeg.err = jpeg_std_error(&errors);
+        errors.error_exit = on_error;
+        errors.emit_message = on_message;
+        jpeg.client_data = &trap;
+    }
+    JpegState(const JpegState&) = delete;
+    JpegState& operator=(const JpegState&) = delete;
+    ~JpegState() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&jpeg)); }
+
+    ErrorTrap trap;
+    jpeg_error_mgr errors{};
+    Struct jpeg{};
+};
+
+class JpegReader : public RowReader, JpegState<jpeg_decompress_struct> {
+public:
+    explicit JpegReader(Source& source) : input_(source) {
+        bool has_several_scans = false;
+        trap.run([&] {
+            jpeg_create_decompress(&jpeg);
+            jpeg.progress = &progress_;
+            jpeg.src = &input_;
+            jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
+            jpeg_save_markers(&jpeg, JPEG_APP0 + 2, 0xFFFF);
+            jpeg_read_header(&jpeg, TRUE);
+            has_several_scans = jpeg_has_multiple_scans(&jpeg) != 0;
+        });
+        if (jpeg.out_color_space == JCS_UNKNOWN) throw CodecError("it is not gray, RGB or CMYK");
+        header.info = {checked_size(jpeg.image_width, jpeg.image_height),
+                       jpeg.out_color_space == JCS_GRAYSCALE ? Layout::gray : Layout::rgb, Depth::u8};
+        if (has_several_scans) header.why_not_streamed = "it is progressive";
+        read_metadata();
+        if (jpeg.out_color_space == JCS_CMYK) {
+            inks_.emplace(header);
+            cmyk_.resize(std::size_t{4} * jpeg.image_width);
+        }
+    }
+
+    void start() override {
+        trap.run([&] { jpeg_start_decompress(&jpeg); });
+        for (const jpeg_component_info& channel : std::span(jpeg.comp_info, jpeg.num_components))
+            if (channel.quant_table == nullptr) throw CodecError("a channel has no data");
+    }
+
+    void read(std::span<std::byte> row) override {
+        auto* samples = reinterpret_cast<JSAMPROW>(inks_ ? cmyk_.data() : row.data());
+        trap.run([&] {
+            jpeg_read_scanlines(&jpeg, &samples, 1);
+            if (jpeg.output_scanline == jpeg.output_height) jpeg_finish_decompress(&jpeg);
+        });
+        if (!inks_) return;
+        if (jpeg.saw_Adobe_marker)  // such files store the light that an ink leaves
+            for (std::byte& sample : cmyk_) sample = ~sample;
+        inks_->to_rgb(cmyk_, row);
+    }
+
+private:
+    /// A scan of a few bytes costs a pass over the whole image. Real files have about ten.
+    static void limit_scans(j_common_ptr common) {
+        if (reinterpret_cast<j_decompress_ptr>(common)->input_scan_number > 500)
+            trap_of(common).fail("it has more than 500 scans");
+    }
+
+    void read_metadata() {
+        if (jpeg.saw_JFIF_marker && (jpeg.density_unit == per_inch || jpeg.density_unit == per_centimetre))
+            header.metadata.resolution =
+                resolution_from(jpeg.X_density, jpeg.Y_density, jpeg.density_unit == per_inch ? 1 : 1 / 2.54);
+        for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
+            const std::string_view body(reinterpret_cast<const char*>(marker->data), marker->data_length);
+            if (body.starts_with(exif_signature)) apply_exif(body, header);
+            if (body.starts_with("ICC_PROFILE"))
+                header.metadata.icc_profile = "?";  // unless its parts add up
+        }
+        JOCTET* profile = nullptr;
+        unsigned length = 0;
+        trap.run([&] { jpeg_read_icc_profile(&jpeg, &profile, &length); });
+        const std::unique_ptr<JOCTET, void (*)(void*)> owner(profile, std::free);
+        if (profile != nullptr) header.metadata.icc_profile.assign(reinterpret_cast<char*>(profile), length);
+    }
+
+    JpegInput input_;
+    jpeg_progress_mgr progress_{.progress_monitor = limit_scans};
+    std::optional<Inks> inks_;
+    std::vector<std::byte> cmyk_;  ///< one row
+};
+
+/// Where libjpeg puts its output, a block at a time.
+struct JpegOutput : jpeg_destination_mgr {
+    explicit JpegOutput(Sink& file) : jpeg_destination_mgr{}, sink(file) {
+        init_destination = [](j_compress_ptr jpeg) { flush(jpeg, 0); };
+        empty_output_buffer = [](j_compress_ptr jpeg) -> boolean {
+            flush(jpeg, block_bytes);
+            return TRUE;
+        };
+        term_destination = [](j_compress_ptr jpeg) { flush(jpeg, block_bytes - jpeg->dest->free_in_buffer); };
+    }
+
+    static void flush(j_compress_ptr jpeg, std::size_t count) {
+        auto& output = *static_cast<JpegOutput*>(jpeg->dest);
+        output.sink.write(output.block.data(), count);
+        output.next_output_byte = output.block.data();
+        output.free_in_buffer = block_bytes;
+    }
+
+    static constexpr std::size_t block_bytes = 16384;
+    std::array<JOCTET, block_bytes> block{};
+    Sink& sink;
+};
+
+class JpegWriter : public RowWriter, JpegState<jpeg_compress_struct> {
+public:
+    JpegWriter(Sink& sink, const FileSpec& spec) : output_(sink) {
+        const ImageInfo& info = spec.info;
+        const std::string& profile = spec.metadata.icc_profile;
+        trap.run([&] {
+            jpeg_create_compress(&jpeg);
+            jpeg.dest = &output_;
+            jpeg.image_width = info.size.width;
+            jpeg.image_height = info.size.height;
+            jpeg.input_components = channel_count(info.layout);
+            jpeg.in_color_space = has_colour(info.layout) ? JCS_RGB : JCS_GRAYSCALE;
+            jpeg_set_defaults(&jpeg);
+            jpeg_set_quality(&jpeg, spec.options.quality.value_or(usual_jpeg_quality), TRUE);
+            jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = chroma_step(spec);
+            // The same bytes as join_jpeg_bands() makes.
+            if (info.size.height > band_rows) jpeg.restart_interval = restart_interval(spec);
+            if (spec.metadata.resolution) set_density(*spec.metadata.resolution);
+            jpeg_start_compress(&jpeg, TRUE);
+            if (!profile.empty())
+                jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(profile.data()),
+                                       profile.size());
+        });
+    }
+
+    void write(std::span<const std::byte> row) override {
+        auto* samples = reinterpret_cast<JSAMPROW>(const_cast<std::byte*>(row.data()));  // only read
+        trap.run([&] { jpeg_write_scanlines(&jpeg, &samples, 1); });
+    }
+
+    void finish() override {
+        trap.run([&] { jpeg_finish_compress(&jpeg); });
+    }
+
+private:
+    /// JFIF has whole numbers of 16 bits, so it takes the unit in which they are nearer.
+    void set_density(const Resolution& resolution) {
+        const auto whole = [](double value) { return std::clamp(std::round(value), 1.0, 65535.0); };
+        const auto error = [&](double unit) {
+            return std::abs(whole(resolution.x / unit) * unit - resolution.x) +
+                   std::abs(whole(resolution.y / unit) * unit - resolution.y);
+        };
+        const double unit = error(1) <= error(2.54) + 1e-3 ? 1 : 2.54;
+        jpeg.density_unit = unit == 1 ? per_inch : per_centimetre;
+        jpeg.X_density = static_cast<UINT16>(whole(resolution.x / unit));
+        jpeg.Y_density = static_cast<UINT16>(whole(resolution.y / unit));
+    }
+
+    JpegOutput output_;
+};
+
+Storage jpeg_storage(const ImageInfo& info, const WriteOptions& options) {
+    return {.info = {info.size, has_colour(info.layout) ? Layout::rgb : Layout::gray, Depth::u8},
+            .keeps_profile = true,
+            .keeps_resolution = true,
+            .uses_quality = true,
+            .uses_compression = options.compression == Compression::jpeg};
+}
+
+}  // namespace
+
+Codec jpeg_codec() {
+    return {
+        .name = "JPEG",
+        .extensions = {".jpg", ".jpeg", ".jpe", ".jfif"},
+        .max_side = JPEG_MAX_DIMENSION,
+        .recognises = [](std::string_view file) { return file.starts_with("\xFF\xD8"); },
+        .reader = make_reader<JpegReader>,
+        .storage = jpeg_storage,
+        .writer = make_writer<JpegWriter>,
+        .join = join_jpeg_bands,
+    };
+}
+
+}  // namespace pixvet

@@ -1,0 +1,104 @@
+// The Portable Float Map: "PF" or "Pf", the width and the height, a scale whose sign gives the byte order,
+// one blank, and rows of floats from the bottom up.
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "image/formats/all.hpp"
+#include "image/formats/byte_cursor.hpp"
+#include "image/sink.hpp"
+#include "image/source.hpp"
+#include "support/text.hpp"
+
+namespace pixvet {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+class PfmReader : public RowReader {
+public:
+    explicit PfmReader(Source& source) : source_(source), start_(source.part(0, 1024)) {
+        const auto width = take<std::int64_t>();
+        const auto height = take<std::int64_t>();
+        const auto scale = take<double>();
+        if (scale == 0 || !std::isfinite(scale)) throw CodecError("its scale does not give a byte order");
+        header.info = {checked_size(width, height), start_[1] == 'F' ? Layout::rgb : Layout::gray,
+                       Depth::f32};
+        is_big_endian_ = scale > 0;
+    }
+
+    void start() override {
+        end_ = start_.size() - rest_.size() + 1 + header.info.row_bytes() * header.info.size.height;
+        if (rest_.starts_with("\r\n") && source_.size() == end_ + 1) ++end_;
+        if (!source_.has(0, end_)) throw CodecError(ends_early);
+    }
+
+    void read(std::span<std::byte> row) override {
+        end_ -= row.size();
+        if (source_.read(end_, row) < row.size()) throw CodecError(ends_early);
+        if (is_big_endian_) reverse_each(row, sizeof(float));
+    }
+
+private:
+    template <class T>
+    T take() {
+        const std::size_t begin = rest_.find_first_not_of(blanks);
+        const std::size_t end = rest_.find_first_of(blanks, begin);
+        if (end == std::string_view::npos) throw CodecError(ends_early);
+        const std::optional<T> number = parse_number<T>(rest_.substr(begin, end - begin));
+        if (!number) throw CodecError("its header lacks a number");
+        rest_.remove_prefix(end);
+        return *number;
+    }
+
+    Source& source_;
+    std::string start_;
+    std::string_view rest_ = std::string_view(start_).substr(2);
+    std::uint64_t end_ = 0;  // of the next row
+    bool is_big_endian_ = false;
+};
+
+class PfmWriter : public RowWriter {
+public:
+    PfmWriter(Sink& sink, const FileSpec& spec) : sink_(sink) {
+        const auto [width, height] = spec.info.size;
+        sink.write(
+            fmt::format("P{}\n{} {}\n-1.0\n", has_colour(spec.info.layout) ? 'F' : 'f', width, height));
+        end_ = sink.offset() + spec.info.row_bytes() * height;
+    }
+
+    void write(std::span<const std::byte> row) override {
+        end_ -= row.size();
+        sink_.seek(end_);
+        sink_.write(row.data(), row.size());
+    }
+
+private:
+    Sink& sink_;
+    std::uint64_t end_ = 0;  // of the next row
+};
+
+bool is_pfm(std::string_view file) {
+    return file.size() > 2 && (file.starts_with("PF") || file.starts_with("Pf")) &&
+           blanks.find(file[2]) != std::string_view::npos;
+}
+
+Storage pfm_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
+    return {{info.size, has_colour(info.layout) ? Layout::rgb : Layout::gray, Depth::f32}};
+}
+
+}  // namespace
+
+Codec pfm_codec() {
+    return {
+        .name = "PFM",
+        .extensions = {".pfm"},
+        .recognises = is_pfm,
+        .reader = make_reader<PfmReader>,
+        .storage = pfm_storage,
+        .writer = make_writer<PfmWriter>,
+    };
+}
+
+}  // namespace pixvet

@@ -1,0 +1,73 @@
+#include <gif_lib.h>
+#include <gmock/gmock.h>
+
+#include "image/reader.hpp"
+#include "samples.hpp"
+
+namespace pixvet {
+namespace {
+
+using namespace testing;
+using ::testing::ElementsAre;
+
+/// Two columns, of which the left is black and the right has its row's number as its red.
+std::string gif_of(int height, int frames, bool is_interlaced, int transparent = NO_TRANSPARENT_COLOR) {
+    std::string file;
+    GifFileType* gif = EGifOpen(
+        &file,
+        [](GifFileType* to, const GifByteType* bytes, int count) {
+            static_cast<std::string*>(to->UserData)->append(reinterpret_cast<const char*>(bytes), count);
+            return count;
+        },
+        nullptr);
+    gif->SWidth = 2;
+    gif->SHeight = height;
+    gif->SColorResolution = 8;
+    gif->SColorMap = GifMakeMapObject(16, nullptr);
+    for (GifByteType i = 0; i < 16; ++i) gif->SColorMap->Colors[i] = {i, 0, 0};
+    EGifSetGifVersion(gif, true);
+    const std::unique_ptr<ColorMapObject, decltype(&GifFreeMapObject)> palette(gif->SColorMap,
+                                                                               GifFreeMapObject);
+    EGifPutScreenDesc(gif, 2, height, 8, 0, palette.get());
+    for (int frame = 0; frame < frames; ++frame) {
+        const GraphicsControlBlock control{.TransparentColor = transparent};
+        std::array<GifByteType, 4> block{};
+        EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE,
+                         static_cast<int>(EGifGCBToExtension(&control, block.data())), block.data());
+        EGifPutImageDesc(gif, 0, 0, 2, height, is_interlaced, nullptr);
+        using Passes = std::vector<std::pair<int, int>>;
+        for (const auto& [first, step] :
+             is_interlaced ? Passes{{0, 8}, {4, 8}, {2, 4}, {1, 2}} : Passes{{0, 1}}) {
+            for (int y = first; y < height; y += step) {
+                std::array<GifPixelType, 2> row{0, static_cast<GifPixelType>(y + frame)};
+                EGifPutLine(gif, row.data(), 2);
+            }
+        }
+    }
+    EGifCloseFile(gif, nullptr);
+    return file;
+}
+
+TEST(Gif, LooksUpItsPaletteAndKeepsTransparency) {
+    EXPECT_THAT(code_values(decoded(gif_of(2, 1, false))), ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0));
+    EXPECT_THAT(code_values(decoded(gif_of(2, 1, false, 0))),
+                ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 255));
+}
+
+TEST(Gif, WeavesInterlacedRows) {
+    EXPECT_EQ(decoded(gif_of(13, 1, true)), decoded(gif_of(13, 1, false)));
+}
+
+TEST(Gif, ReadsTheFirstFrameAndSaysSo) {
+    const std::string file = gif_of(5, 3, false);
+    const LoadedImage loaded = ImageReader(file, "a", {}).load();
+    EXPECT_EQ(loaded.image, decoded(gif_of(5, 1, false)));
+    EXPECT_THAT(loaded.notes, ElementsAre("only the first of its 3 frames is read"));
+}
+
+TEST(Gif, RefusesEveryTruncation) {
+    expect_every_cut_refused(gif_of(5, 2, false));
+}
+
+}  // namespace
+}  // namespace pixvet

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "image/file_options.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace pixvet::cli {
+
+// The options are set as the command line is parsed, so they must outlive that.
+
+/// --max-pixels
+void add_read_flags(CLI::App& command, ReadOptions& options);
+
+/// --quality, --compression and --output-format
+void add_write_flags(CLI::App& command, WriteOptions& options);
+
+}  // namespace pixvet::cli
