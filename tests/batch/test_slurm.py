@@ -21,7 +21,6 @@ sleep 1
 stat -c '%n %i %y' out/* > before
 scontrol requeue "${job}_1"
 await '[[ $(squeue -h -j "${job}_1" -o %t) == PD ]]'
-scontrol update JobId="${job}_1" StartTime=now
 cat in/00.ppm > pipe1.ppm &
 cat in/00.ppm > pipe2.ppm &
 await '[[ -z $(squeue -h) ]]'
