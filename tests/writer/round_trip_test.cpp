@@ -53,7 +53,7 @@ struct Counts {
 };
 
 /// Each line that begins with `mark` gives a launch. A file is run once, since builds are slow. The writer
-/// takes no assembly.
+/// takes only some assembly.
 Counts round_trips(const std::filesystem::path& folder, std::string_view mark, Run run) {
     Counts counts;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
@@ -107,8 +107,9 @@ TEST(RoundTrip, KeepsTheVerdictAndTheOutputOfTheBuiltInFilters) {
                 make_schedule(shared_runner(), parse_chain(text), {ImageInfo{size}}, {optimize});
             for (const auto& step : schedule.stages.at(0).steps) {
                 const auto* checked = std::get_if<CheckedLaunch>(&step);
-                // The writer takes no assembly, which the tuned kernels have on NVIDIA's driver.
-                if (checked == nullptr || checked->program().resolved.find("__asm__") != std::string::npos)
+                // The writer takes no instruction of a whole warp, which a tuned kernel may have on NVIDIA's.
+                if (checked == nullptr ||
+                    checked->program().resolved.find("__asm__ volatile") != std::string::npos)
                     continue;
                 const Source source{.name = name + ".cl",
                                     .text = checked->program().resolved,
@@ -139,6 +140,18 @@ TEST(Writer, KeepsUnrollPragmas) {
                                "for (int i = 0; i < 8; ++i) a[i] = i; }")
                     .text,
                 HasSubstr("#pragma unroll 4\n    for (;;)"));
+}
+
+TEST(Writer, KeepsAssemblyThatComputesOneWord) {
+    const std::string text = written_kernel(R"(kernel void k(global uint* a) {
+        uint b;
+        __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(b) : "r"(a[0]), "r"(a[1]), "r"(0x7440));
+        a[2] = b; })")
+                                 .text;
+    EXPECT_THAT(text, HasSubstr(R"(__asm__("prmt.b32 %0, %1, %2, %3;" : "=r"()"));
+    const auto copy = analysed({.name = "written.cl", .text = text});
+    ASSERT_TRUE(copy->compiles);
+    EXPECT_TRUE(copy->kernels.at(0).unmodelled.empty());
 }
 
 TEST(Writer, EscapesWhatPrintfIsGiven) {

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
+
+#include <algorithm>
 
 #include "analysis/ir/prepare.hpp"
 #include "analysis/writer/writer.hpp"
@@ -119,9 +122,29 @@ void Writer::write_wait(const std::string& event) {
         fmt::format("{{ event_t {0} = {1}; wait_group_events(1, &{0}); }}", listing_.name("list"), event));
 }
 
+void Writer::write_assembly(const llvm::CallBase& call) {
+    const auto& assembly = *llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
+    std::string constraints = "=r";
+    std::vector<std::string> inputs;
+    bool has_words = call.getType()->isIntegerTy(32);
+    for (const Value argument : call.args()) {
+        has_words = has_words && argument->getType()->isIntegerTy(32);
+        constraints += ",r";
+        if (has_words) inputs.push_back(fmt::format("\"r\"((uint){})", text(argument)));
+    }
+    std::string statement = assembly.getAsmString();
+    if (!has_words || assembly.hasSideEffects() || assembly.getConstraintString() != constraints ||
+        statement.find_first_of("%{") != std::string::npos || statement.find("$$") != std::string::npos)
+        unwritable("inline assembly that does more than compute one word from others");
+    std::ranges::replace(statement, '$', '%');
+    listing_.line(fmt::format("__asm__({} : \"=r\"({}) : {});", string_literal(statement), text(&call),
+                              fmt::join(inputs, ", ")));
+}
+
 void Writer::write_call(const llvm::CallBase& call) {
+    if (call.isInlineAsm()) return write_assembly(call);
     const llvm::Function* callee = call.getCalledFunction();
-    if (callee == nullptr) unwritable("inline assembly or a call through a pointer");
+    if (callee == nullptr) unwritable("a call through a pointer");
     const std::string symbol = callee->getName().str();
     if (!callee->isDeclaration())
         unwritable(fmt::format("the call of '{}', which is recursive or too large to inline,", symbol));

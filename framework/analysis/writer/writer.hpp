@@ -158,6 +158,7 @@ private:
     const llvm::MemIntrinsic* sole_initialiser(Value variable) const;
 
     // calls.cpp
+    void write_assembly(const llvm::CallBase& call);
     void write_call(const llvm::CallBase& call);
     std::string printf_call(const llvm::CallBase& call);
     void write_wait(const std::string& event);
