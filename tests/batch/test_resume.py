@@ -110,7 +110,7 @@ class Resume(ProgramTest):
         script = """mount -t tmpfs -o size=300k none out
             "$@"; echo "status $?" >&2; cp -r out early
             mount -o remount,size=9m out; "$@" --resume; cp -r out late"""
-        _, errors = self.pixvet(*COMMAND, before=["unshare", "-rm", "sh", "-c", script, "sh"])
+        _, errors = self.pixvet(*COMMAND, "-j2", before=["unshare", "-rm", "sh", "-c", script, "sh"])
         early = list(self.contents("early"))
         self.assertRegex(errors, r"(?s)No space left on device.*not begun.*status 3")
         self.assertIn(f"{len(names) - len(early)} written, {len(early)} done before", errors)

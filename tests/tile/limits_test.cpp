@@ -43,12 +43,12 @@ TEST_P(TileLimits, TilesKeepWithinEachLimitOfADevice) {
 
 TEST_P(TileLimits, AnImageWiderThanTheDeviceTakesGivesWhatItsPartsGive) {
     const int most = runner().device().limits().image_size.width;
-    const Image input = make_noise({{most + 300, 9}, Layout::gray}, 2);
+    const Image input = make_noise({{most + 320, 9}, Layout::gray}, 2);
     const auto pipeline = tiled(edges, input.info(), {});
     ASSERT_NE(pipeline, nullptr);
     const Image actual = results_of(*pipeline, input).at(0);
     constexpr int halo = 7;
-    for (const int left : {0, 300}) {
+    for (const int left : {0, 320}) {  // a multiple of stencil_columns
         Image part({{most, 9}, Layout::gray});
         for (int y = 0; y < 9; ++y) std::ranges::copy(input.row(y).subspan(left, most), part.row(y).begin());
         const Image expected = whole_results(edges, part).at(0);
