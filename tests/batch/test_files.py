@@ -130,7 +130,7 @@ class Sharing(ProgramTest):
         process = self.start("run", "in", "-f", "invert", "-o", "out/{stem}.png", stderr=terminal)
         os.close(terminal)
         shown = b""
-        with open(screen, "rb", buffering=0) as reader, contextlib.suppress(OSError):
+        with os.fdopen(screen, "rb", buffering=0) as reader, contextlib.suppress(OSError):
             while more := reader.read(4096):
                 shown += more
         self.assertEqual(process.wait(), 0)

@@ -39,7 +39,11 @@ class Frames(ProgramTest):
         self.assertEqual(list(output), [252, 253, 254, 255])
 
     def test_bad_usage_is_explained(self):
-        for form, cause in [("33x21", "and a format"), ("8x8:yuv420p", "rgb24"), ("60000x60000:gray", "limit")]:
+        for form, cause in [
+            ("33x21", "and a format"),
+            ("8x8:yuv420p", "rgb24"),
+            ("60000x60000:gray", "limit"),
+        ]:
             self.assertIn(cause, self.pixvet(*raw(form), status=2)[1])
 
     def test_it_sits_between_two_ffmpegs(self):

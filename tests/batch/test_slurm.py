@@ -11,7 +11,7 @@ from program import PIXVET, ProgramTest, can_unshare
 HERE = Path(__file__).resolve().parent
 EXAMPLE = HERE.parents[1] / "examples/slurm/pixvet.sbatch"
 
-# Every task stalls at its last input, a pipe, until it is fed. So task 1 is sure to be running at the requeue.
+# Every task stalls at its last input, a pipe, until it is fed. So task 1 is running at the requeue.
 REQUEUE = """
 job=$(sbatch --parsable --array=0-2 "$@")
 await() { until eval "$1"; do sleep 0.1; done; }
