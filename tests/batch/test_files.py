@@ -51,6 +51,18 @@ class Inputs(ProgramTest):
         self.assertIn("there is no picture in 'in'", self.complaint("in"))
         self.assertIn("names no file", self.complaint("--list", "in/list"))
 
+    def test_an_extension_that_cannot_be_written_stops_no_other(self):
+        names = self.pictures(2)
+        self.picture("in/01.gif")
+        errors = self.invert("in", output="out/{stem}.{ext}", status=2)
+        self.assertRegex(errors, r"(?s)cannot write 'out/01.gif'.*2 written, 1 failed")
+        self.assert_inverted(names)
+
+    def test_a_folder_of_one_picture_is_a_batch(self):
+        self.pictures(1)
+        self.assertIn("1 written", self.invert("in"))
+        self.assertIn("0 written, 1 done before", self.invert("in", "--resume"))
+
     def test_bad_files_are_named_and_counted_and_stop_no_other(self):
         names = self.pictures(6)
         self.write("in/02.ppm", self.contents("in")["02.ppm"][:100])

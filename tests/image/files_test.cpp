@@ -48,6 +48,15 @@ TEST(Metadata, IsNotLostWithoutAWord) {
                 ElementsAre("the RGB colour profile is left out, since the file's pixels are gray"));
 }
 
+TEST(JoinedFiles, AreReadAsTheFirstWithANote) {
+    for (const char* extension : {".png", ".ppm"}) {
+        const std::string one = encoded(make_chart({4, 3}), extension);
+        const std::string two = one + one;
+        EXPECT_THAT(ImageReader(two, "a", {}).load().notes,
+                    ::testing::ElementsAre("only the first of its images is read"));
+    }
+}
+
 TEST(WriteOptions, TradeSizeAsTheySay) {
     const Image image = make_chart({200, 150});
     const auto bytes = [&](const char* name, const WriteOptions& options) {

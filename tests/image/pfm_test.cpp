@@ -19,7 +19,7 @@ TEST(Pfm, KeepsEveryBit) {
 TEST(Pfm, HasItsRowsFromTheBottomInEitherByteOrder) {
     EXPECT_THAT(code_values(decoded("Pf\n1 2\n1.0\n" + bytes_of({0x3F, 0x80, 0, 0, 0x40, 0, 0, 0}))),
                 ElementsAre(2, 1));
-    for (const std::string header : {"Pf 1 2 -1\n", "Pf\r\n1 2\r\n-1.000000\r\n"})
+    for (const std::string header : {"Pf 1 2 -1\n", "Pf\n#made 2\n1 2\n-1\n", "Pf\r\n1 2\r\n-1.000000\r\n"})
         EXPECT_THAT(code_values(decoded(header + bytes_of({0, 0, 0x80, 0x3F, 0, 0, 0, 0x40}))),
                     ElementsAre(2, 1));
 }

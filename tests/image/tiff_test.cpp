@@ -170,6 +170,39 @@ TEST(Tiff, UndoesPremultipliedAlphaAndInks) {
         ElementsAre(0, 200, 200));
 }
 
+TEST(Tiff, KeepsTheGraysOfLabGray) {
+    // L* 50.2 is 119 in sRGB, by the formulas of CIE 15 and IEC 61966-2-1.
+    TiffSample sample{{3, 1}, 4, 8, PHOTOMETRIC_CIELAB};
+    sample.more = alpha_of_kind(EXTRASAMPLE_UNASSALPHA);
+    EXPECT_THAT(code_values(decoded(tiff_of(sample, bytes_of({255, 0, 0, 7, 128, 0, 0, 8, 0, 0, 0, 9})))),
+                ElementsAre(255, 255, 255, 7, 119, 119, 119, 8, 0, 0, 0, 9));
+}
+
+TEST(Tiff, ReadsLabUnderItsOwnWhite) {
+    const auto blue_from = [](const std::vector<float>& lab, std::function<void(TIFF*)> more) {
+        const Image image = image_of<float>({{1, 1}, Layout::rgb, Depth::f32}, lab);
+        TiffSample sample{{1, 1}, 3, 32, PHOTOMETRIC_CIELAB, SAMPLEFORMAT_IEEEFP};
+        sample.more = std::move(more);
+        return code_values(decoded(tiff_of(sample, text_of(image))));
+    };
+    // The coordinates of sRGB's blue have two decimals, and the curve is 12.92 times as steep near black.
+    const auto is_blue = ::testing::Pointwise(::testing::DoubleNear(0.003), std::vector<double>{0, 0, 1});
+    EXPECT_THAT(blue_from({29.57f, 68.30f, -112.03f}, {}), is_blue);
+    const std::array d65{0.3127f, 0.3290f};
+    EXPECT_THAT(blue_from({32.30f, 79.19f, -107.86f},
+                          [&](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_WHITEPOINT, d65.data()); }),
+                is_blue);
+}
+
+TEST(Tiff, SaysThatAStackHasMoreSlices) {
+    const auto stack = [](TIFF* tiff) {
+        TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.54\nimages=5\n");
+    };
+    const std::string file = tiff_of({.size = {1, 1}, .more = stack}, "x");
+    EXPECT_THAT(ImageReader(file, "a", {}).load().notes,
+                ElementsAre("only the first of its 5 slices is read"));
+}
+
 TEST(Tiff, TurnsUprightWithItsResolution) {
     const auto turned = [](TIFF* tiff) {
         TIFFSetField(tiff, TIFFTAG_ORIENTATION, ORIENTATION_RIGHTTOP);

@@ -43,7 +43,9 @@ public:
 private:
     template <class T>
     T take() {
-        const std::size_t begin = rest_.find_first_not_of(blanks);
+        std::size_t begin = rest_.find_first_not_of(blanks);
+        while (begin != std::string_view::npos && rest_[begin] == '#')  // a comment, as libvips writes
+            begin = rest_.find_first_not_of(blanks, rest_.find('\n', begin));
         const std::size_t end = rest_.find_first_of(blanks, begin);
         if (end == std::string_view::npos) throw CodecError(ends_early);
         const std::optional<T> number = parse_number<T>(rest_.substr(begin, end - begin));

@@ -53,6 +53,9 @@ bool read_png_chunks(Source& source, StoredHeader& header) {
         const std::string name = start.substr(4);
         if (!source.has(offset, 12 + length)) return false;
         const auto is_letter = [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; };
+        if (name == "IEND" &&
+            source.part(offset + 12, png_signature_bytes) == source.part(0, png_signature_bytes))
+            header.notes.emplace_back("only the first of its images is read");
         if (name == "IEND" || !std::ranges::all_of(name, is_letter)) return true;  // libpng judges the second
         if (length <= 2 * max_profile_bytes && std::erase(wanted, name) > 0) {
             const std::string rest = source.part(offset + 4, length + 8);

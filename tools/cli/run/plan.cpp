@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "image/codec.hpp"
+#include "image/sink.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -70,11 +71,12 @@ void require_resumable(const Job& job) {
             job.input));
 }
 
-/// Only a pattern may name folders that do not exist.
+/// Only a pattern may name folders that do not exist. An extension that comes from the input fails its own
+/// job.
 void require_usable(const fs::path& output, const std::string& pattern, const WriteOptions& options) {
+    if (!pattern.ends_with("{ext}")) require_known_extension(output, options);
     const std::optional<fs::path> folder = is_pattern(pattern) ? first_missing_folder(output) : std::nullopt;
-    if (!folder) return require_savable(output, options);
-    require_known_extension(output, options);
+    if (!folder) return require_sink(output);
     try {
         require_writable(*folder);
     } catch (const InputError&) {
@@ -94,7 +96,8 @@ BatchPlan plan_batch(const RunTask& task) {
     const FoundInputs found = names.empty() ? FoundInputs{{BatchInput{}}} : find_inputs(names, rules);
     tell_what_is_left_out(found);
 
-    BatchPlan plan{plan_jobs(found.files, task.patterns, task.extra_files), found.files.size() > 1};
+    BatchPlan plan{plan_jobs(found.files, task.patterns, task.extra_files),
+                   found.files.size() > 1 || !found.folders.empty() || !options.lists.empty()};
     if (options.resume) std::ranges::for_each(plan.jobs, require_resumable);
     if (options.resume || options.shard.count > 1)
         require_steady_inputs(plan.jobs, found, rules, options.resume ? "--resume" : "--shard");

@@ -5,6 +5,7 @@
 
 #include "image/formats/tiff/plane.hpp"
 #include "image/source.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
@@ -21,6 +22,17 @@ bool holds_block(Source& source, TIFF* tiff, std::uint32_t index) {
     return source.has(TIFFGetStrileOffset(tiff, index), TIFFGetStrileByteCount(tiff, index));
 }
 
+/// A stack may have one directory: as a volume, or as ImageJ stores a large one.
+int slices_of(const TiffFile& file) {
+    const char* description = nullptr;
+    TIFFGetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, &description);
+    if (description != nullptr && std::string_view(description).starts_with("ImageJ="))
+        for (const std::string_view line : split(description, "\n"))
+            if (line.starts_with("images="))
+                return parse_number<int>(line.substr(line.find('=') + 1)).value_or(1);
+    return static_cast<int>(file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1));
+}
+
 /// What the two ways of reading a file's first page share.
 class TiffPage : public RowReader {
 public:
@@ -29,7 +41,10 @@ public:
         header.orientation = orientation_from(tiff->field<std::uint16_t>(TIFFTAG_ORIENTATION));
         read_metadata();
         if (!is_page(*tiff)) header.notes.emplace_back("only its preview is read");
-        if (TIFFLastDirectory(tiff->get()) == 0) count_pages();
+        if (TIFFLastDirectory(tiff->get()) == 0)
+            count_pages();
+        else if (const int slices = slices_of(*tiff); slices > 1)
+            header.notes.push_back(only_the_first(slices, "slices"));
     }
 
     void start() override {
@@ -118,7 +133,7 @@ private:
     std::vector<std::vector<std::byte>> rows_;  // one of each plane, unless the samples are plain
 };
 
-/// For YCbCr, L*a*b*, LogLuv and the old kind of JPEG, which libtiff turns into 8-bit RGB.
+/// For YCbCr, LogLuv and the old kind of JPEG, which libtiff turns into 8-bit RGB.
 class ConvertedTiffReader : public TiffPage {
 public:
     ConvertedTiffReader(Source& file, std::unique_ptr<TiffFile> opened) : TiffPage(file, std::move(opened)) {

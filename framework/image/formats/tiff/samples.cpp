@@ -118,11 +118,15 @@ TiffLayout::TiffLayout(const TiffFile& file)
         throw CodecError(fmt::format("its compression, number {}, is not supported", compression));
     if (photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG && !is_planar)
         photometric = PHOTOMETRIC_RGB;  // as a TiffFile gives it
+    if (photometric == PHOTOMETRIC_CIELAB && format == SAMPLEFORMAT_INT)
+        format = SAMPLEFORMAT_UINT;  // a* and b* have a sign either way
 }
 
 bool TiffSamples::handles(const TiffLayout& layout) {
     constexpr std::array kinds = {PHOTOMETRIC_MINISWHITE, PHOTOMETRIC_MINISBLACK, PHOTOMETRIC_RGB,
                                   PHOTOMETRIC_PALETTE, PHOTOMETRIC_SEPARATED};
+    if (layout.photometric == PHOTOMETRIC_CIELAB)
+        return layout.format == SAMPLEFORMAT_IEEEFP || layout.bits == 8 || layout.bits == 16;
     return std::ranges::count(kinds, layout.photometric) > 0 && layout.compression != COMPRESSION_OJPEG;
 }
 
@@ -134,12 +138,12 @@ TiffSamples::TiffSamples(const TiffFile& file, const TiffLayout& layout, StoredH
                            depth_for(layout, header.notes)};
     if (layout.photometric == PHOTOMETRIC_PALETTE) read_palette(file);
     if (layout.photometric == PHOTOMETRIC_SEPARATED) inks_.emplace(header);
+    if (layout.photometric == PHOTOMETRIC_CIELAB) lab_.emplace(file, header);
 }
 
 void TiffSamples::choose_samples(const TiffFile& file, StoredHeader& header) {
-    colours_ = layout_.photometric == PHOTOMETRIC_RGB         ? 3
-               : layout_.photometric == PHOTOMETRIC_SEPARATED ? 4
-                                                              : 1;
+    if (layout_.photometric == PHOTOMETRIC_RGB || layout_.photometric == PHOTOMETRIC_CIELAB) colours_ = 3;
+    if (layout_.photometric == PHOTOMETRIC_SEPARATED) colours_ = 4;
     if (layout_.samples < colours_)
         throw CodecError(
             fmt::format("its colours need {} samples a pixel, and it has {}", colours_, layout_.samples));
@@ -191,6 +195,7 @@ void TiffSamples::convert_as(const std::vector<std::vector<std::byte>>& planes, 
     for (std::size_t c = 0; c < step; ++c)
         gather_samples(layout_, planes[layout_.is_planar ? c : 0].data(), layout_.is_planar ? 0 : wanted_[c],
                        samples + c, step, c == 0 && !palette_.empty());
+    if (lab_) lab_->to_rgb(std::span(samples, count));
     if (is_premultiplied_)
         for (T* pixel = samples; pixel < samples + count; pixel += step)
             for (int c = 0; c < colours_; ++c) pixel[c] = unpremultiplied(pixel[c], pixel[colours_]);

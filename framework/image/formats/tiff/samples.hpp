@@ -6,6 +6,7 @@
 
 #include "image/formats/inks.hpp"
 #include "image/formats/tiff/file.hpp"
+#include "image/formats/tiff/lab.hpp"
 
 namespace pixvet {
 
@@ -55,6 +56,7 @@ private:
     bool is_premultiplied_ = false;
     std::vector<std::uint16_t> palette_;  // red, green and blue for each index
     std::optional<Inks> inks_;
+    std::optional<LabColours> lab_;
     std::vector<std::byte> gathered_;  // a row of the wanted samples, at the image's depth
 };
 
