@@ -22,7 +22,7 @@ std::uint64_t most_piped_bytes(const ReadOptions& options) {
 }
 
 /// Whether the pixels would take much memory, and far more than the file does.
-bool claims_much(const ImageInfo& info, Source& source) {
+bool claims_much(const ImageInfo& info, ByteSource& source) {
     constexpr std::size_t much = std::size_t{64} << 20;
     constexpr std::size_t usual_compression = 100;
     const std::size_t bytes = info.row_bytes() * info.size.height;
@@ -133,7 +133,7 @@ struct ImageReader::State {
 
     std::string name;
     ReadOptions options;
-    Source source;
+    ByteSource source;
     const Codec* codec = nullptr;
     std::unique_ptr<RowReader> rows;
     ImageHeader header;

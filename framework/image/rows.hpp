@@ -18,7 +18,7 @@
 namespace pixvet {
 
 class Sink;
-class Source;
+class ByteSource;
 
 /// What a codec throws. what() is only the cause, such as "it ends early"; the caller adds the file's name.
 class CodecError : public std::runtime_error {
@@ -51,8 +51,8 @@ struct StoredHeader {
     std::optional<std::string> why_not_streamed;
 };
 
-/// Decodes a Source, which must outlive it. It never makes up a pixel that the file lacks. Its constructor
-/// fills in `header`, and makes no room for pixels.
+/// Decodes a ByteSource, which must outlive it. It never makes up a pixel that the file lacks. Its
+/// constructor fills in `header`, and makes no room for pixels.
 class RowReader {
 public:
     virtual ~RowReader() = default;
@@ -87,7 +87,7 @@ struct FileSpec {
 };
 
 /// What a format, with some WriteOptions, makes of an image.
-struct Storage {
+struct StoredForm {
     /// The layout and depth nearest to the image's that the format has.
     ImageInfo info;
     /// What it loses that `info` does not show, such as "keeps only 1 bit".
@@ -108,9 +108,9 @@ struct Codec {
 
     /// From the first `signature_bytes` of a file, or all of a shorter one.
     bool (*recognises)(std::string_view start) = nullptr;
-    std::unique_ptr<RowReader> (*reader)(Source& source) = nullptr;
+    std::unique_ptr<RowReader> (*reader)(ByteSource& source) = nullptr;
 
-    Storage (*storage)(const ImageInfo& info, const WriteOptions& options) = nullptr;
+    StoredForm (*storage)(const ImageInfo& info, const WriteOptions& options) = nullptr;
     std::unique_ptr<RowWriter> (*writer)(Sink& sink, const FileSpec& spec) = nullptr;
 
     /// May be null. Writes what writer() would from a file of each band of map_bands(), so that all cores
@@ -121,7 +121,7 @@ struct Codec {
 inline constexpr std::size_t signature_bytes = 18;
 
 template <class Reader>
-std::unique_ptr<RowReader> make_reader(Source& source) {
+std::unique_ptr<RowReader> make_reader(ByteSource& source) {
     return std::make_unique<Reader>(source);
 }
 

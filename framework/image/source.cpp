@@ -17,7 +17,8 @@
 
 namespace pixvet {
 
-Source::Source(const std::filesystem::path& path, std::uint64_t most_piped) : most_piped_(most_piped) {
+ByteSource::ByteSource(const std::filesystem::path& path, std::uint64_t most_piped)
+    : most_piped_(most_piped) {
     const auto refusal = [&](const std::string& why) {
         return InputError(fmt::format("cannot read {}: {}", name_of_input(path), why));
     };
@@ -34,7 +35,7 @@ Source::Source(const std::filesystem::path& path, std::uint64_t most_piped) : mo
     piped_.emplace();
 }
 
-void Source::draw_until(std::uint64_t end) noexcept {
+void ByteSource::draw_until(std::uint64_t end) noexcept {
     std::array<char, 1 << 16> chunk;
     while (piped_ && *file_ && size_ < end) {
         const ssize_t count = ::read(file_->get(), chunk.data(), chunk.size());
@@ -56,18 +57,18 @@ void Source::draw_until(std::uint64_t end) noexcept {
     }
 }
 
-std::uint64_t Source::size() noexcept {
+std::uint64_t ByteSource::size() noexcept {
     draw_until(std::numeric_limits<std::uint64_t>::max());
     return size_;
 }
 
-bool Source::has(std::uint64_t offset, std::uint64_t count) noexcept {
+bool ByteSource::has(std::uint64_t offset, std::uint64_t count) noexcept {
     if (offset + count < offset) return false;
     draw_until(offset + count);
     return offset + count <= size_;
 }
 
-std::size_t Source::read(std::uint64_t offset, std::span<std::byte> bytes) noexcept {
+std::size_t ByteSource::read(std::uint64_t offset, std::span<std::byte> bytes) noexcept {
     if (!has(offset, bytes.size())) bytes = bytes.first(offset < size_ ? size_ - offset : 0);
     if (bytes.empty()) return 0;
     if (!file_) return memory_.copy(reinterpret_cast<char*>(bytes.data()), bytes.size(), offset);
@@ -76,14 +77,14 @@ std::size_t Source::read(std::uint64_t offset, std::span<std::byte> bytes) noexc
     return count.value_or(0);
 }
 
-std::string Source::part(std::uint64_t offset, std::size_t count) {
+std::string ByteSource::part(std::uint64_t offset, std::size_t count) {
     if (!has(offset, count)) count = offset < size_ ? size_ - offset : 0;
     std::string bytes(count, '\0');
     bytes.resize(read(offset, std::as_writable_bytes(std::span(bytes))));
     return bytes;
 }
 
-std::string Source::whole() {
+std::string ByteSource::whole() {
     constexpr std::uint64_t too_many = std::numeric_limits<int>::max();  // stb counts bytes in an int
     if (has(0, too_many)) throw CodecError("a file of this format must be under 2 GiB");
     return part(0, size_);

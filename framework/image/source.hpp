@@ -14,12 +14,12 @@
 namespace pixvet {
 
 /// The bytes of a file that is being decoded, in any order. A pipe is read only as far as is asked.
-class Source {
+class ByteSource {
 public:
     /// `path` may be "-". A pipe fails once it has given `most_piped` bytes. Throws InputError.
-    Source(const std::filesystem::path& path, std::uint64_t most_piped);
+    ByteSource(const std::filesystem::path& path, std::uint64_t most_piped);
     /// `bytes` must outlive it.
-    explicit Source(std::string_view bytes) : memory_(bytes), size_(bytes.size()) {}
+    explicit ByteSource(std::string_view bytes) : memory_(bytes), size_(bytes.size()) {}
 
     /// How many were read, which is fewer only at the end or after a failure.
     std::size_t read(std::uint64_t offset, std::span<std::byte> bytes) noexcept;
@@ -49,10 +49,10 @@ private:
     bool is_systems_ = false;
 };
 
-/// Reads a Source in order, through a buffer.
+/// Reads a ByteSource in order, through a buffer.
 class SourceCursor {
 public:
-    explicit SourceCursor(Source& source, std::uint64_t start = 0) : source_(source), next_(start) {}
+    explicit SourceCursor(ByteSource& source, std::uint64_t start = 0) : source_(source), next_(start) {}
 
     std::uint64_t offset() const { return next_ - waiting_.size(); }
 
@@ -68,7 +68,7 @@ public:
 private:
     void refill() noexcept;
 
-    Source& source_;
+    ByteSource& source_;
     std::uint64_t next_;
     std::vector<char> buffer_ = std::vector<char>(std::size_t{32} << 10);
     std::string_view waiting_;

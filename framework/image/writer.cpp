@@ -33,7 +33,7 @@ const Codec& codec_to_write(const fs::path& path, const WriteOptions& options) {
         join_words(known, "or")));
 }
 
-std::vector<std::string> pixel_losses(const ImageInfo& info, const Storage& storage) {
+std::vector<std::string> pixel_losses(const ImageInfo& info, const StoredForm& storage) {
     const ImageInfo& stored = storage.info;
     std::vector<std::string> losses;
     if (has_colour(info.layout) && !has_colour(stored.layout)) losses.emplace_back("drops colour");
@@ -52,7 +52,7 @@ public:
     Encoding(const fs::path& path, const ImageInfo& info, const Metadata& metadata,
              const WriteOptions& options)
         : codec(codec_to_write(path, options)), given(info), name_(name_of_output(path)) {
-        const Storage storage = codec.storage(info, options);
+        const StoredForm storage = codec.storage(info, options);
         spec = {storage.info, metadata, options};
         std::vector<std::string> losses = pixel_losses(info, storage);
         std::string& profile = spec.metadata.icc_profile;
@@ -99,7 +99,7 @@ private:
         throw InputError(fmt::format("cannot write {} as {}: {}", name_, codec.name, why));
     }
 
-    void note_unused_options(const Storage& storage) {
+    void note_unused_options(const StoredForm& storage) {
         const WriteOptions& options = spec.options;
         std::vector<std::string> unused;
         if (options.quality && !storage.uses_quality) unused.emplace_back("the quality");
@@ -238,11 +238,6 @@ std::optional<std::string> why_not_streamed_to(const fs::path& path, const Write
 
 void require_known_extension(const fs::path& path, const WriteOptions& options) {
     codec_to_write(path, options);
-}
-
-void require_savable(const fs::path& path, const WriteOptions& options) {
-    require_known_extension(path, options);
-    require_sink(path);
 }
 
 }  // namespace pixvet

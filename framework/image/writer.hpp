@@ -61,7 +61,4 @@ std::optional<std::string> why_not_streamed_to(const std::filesystem::path& path
 /// Throws InputError unless the extension, or `options`, names a format that is written.
 void require_known_extension(const std::filesystem::path& path, const WriteOptions& options = {});
 
-/// Also throws the InputError that writing would for an unusable path. It creates nothing.
-void require_savable(const std::filesystem::path& path, const WriteOptions& options = {});
-
 }  // namespace pixvet

@@ -7,6 +7,7 @@
 
 #include "image/chart.hpp"
 #include "image/convert.hpp"
+#include "image/sink.hpp"
 #include "samples.hpp"
 #include "testing/places.hpp"
 
@@ -85,13 +86,14 @@ TEST(LoadImage, SaysWhyAFileIsNoImage) {
     EXPECT_THAT([] { load_image("missing.png"); }, ThrowsMessage<InputError>(HasSubstr("'missing.png'")));
 }
 
-TEST(RequireSavable, FailsEarlyAndCreatesNothing) {
+TEST(AnUnusableOutput, FailsEarlyAndCreatesNothing) {
     const ScratchFolder folder;
-    require_savable(folder / "a.png");
-    EXPECT_THAT([&] { require_savable(folder / "a.gif"); },
+    require_known_extension(folder / "a.png");
+    require_sink(folder / "a.png");
+    EXPECT_THAT([&] { require_known_extension(folder / "a.gif"); },
                 ThrowsMessage<InputError>(HasSubstr("end in .png")));
-    EXPECT_THROW(require_savable(folder / "png"), InputError);
-    EXPECT_THROW(require_savable(folder / "missing/a.png"), InputError);
+    EXPECT_THROW(require_known_extension(folder / "png"), InputError);
+    EXPECT_THROW(require_sink(folder / "missing/a.png"), InputError);
     EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 

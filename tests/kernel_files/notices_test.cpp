@@ -11,7 +11,7 @@ using ::testing::Not;
 
 class Notices : public KernelFileTest {
 protected:
-    /// The standard error of a run on two pictures of different sizes, which must succeed.
+    /// The standard error of a run on two pictures of different sizes, which must succeed, up to its summary.
     std::string errors_of(const std::string& chain) const {
         ImageInfo other = input.info();
         other.size = {20, 10};
@@ -19,7 +19,7 @@ protected:
         const ProcessResult result =
             pixvet({"run", "in.png", "other.png", "-f", chain, "-o", "out/{stem}.png"});
         EXPECT_EQ(result.status, 0) << result.errors;
-        return result.errors;
+        return result.errors.substr(0, result.errors.find("pixvet: 2 written"));
     }
 };
 

@@ -160,7 +160,7 @@ std::string in_plainest_form(const Bitmap& bitmap) {
 
 class BmpReader : public StbReader {
 public:
-    explicit BmpReader(Source& source) : source_(source) {
+    explicit BmpReader(ByteSource& source) : source_(source) {
         const std::string start = source.part(0, file_header_bytes + v5_header_bytes);
         bitmap_ = read_bitmap_header(start);
         const bool alpha = bitmap_.compression == bit_fields ? bitmap_.masks[3] != 0 : bitmap_.bits == 32;
@@ -190,11 +190,11 @@ private:
             source_.part(offset, std::min<std::size_t>(field(130), max_profile_bytes + 1));
     }
 
-    Source& source_;
+    ByteSource& source_;
     Bitmap bitmap_;
 };
 
-Storage bmp_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
+StoredForm bmp_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
     return {.info = {info.size, has_alpha(info.layout) ? Layout::rgba : Layout::rgb, Depth::u8},
             .keeps_resolution = true};
 }

@@ -13,7 +13,7 @@ namespace {
 /// Owns giflib's state for one file.
 class GifFile {
 public:
-    explicit GifFile(Source& source) : bytes_(source) {
+    explicit GifFile(ByteSource& source) : bytes_(source) {
         int error = 0;
         gif = DGifOpen(this, supply, &error);
         if (gif == nullptr) fail(error);
@@ -78,7 +78,7 @@ private:
 
 class GifReader : public RowReader {
 public:
-    explicit GifReader(Source& source) : file_(source) {
+    explicit GifReader(ByteSource& source) : file_(source) {
         if (!file_.find_frame()) throw CodecError("it has no frames");
         const GifImageDesc& frame = file_.gif->Image;
         palette_ = frame.ColorMap != nullptr ? frame.ColorMap : file_.gif->SColorMap;

@@ -52,7 +52,7 @@ void require_row_of_runs(ByteCursor& at, std::uint32_t width) {
 
 class HdrReader : public StbReader {
 public:
-    explicit HdrReader(Source& source) : source_(source) {
+    explicit HdrReader(ByteSource& source) : source_(source) {
         constexpr std::size_t longest_header = 1 << 20;
         const std::string start = source.part(0, longest_header);
         ByteCursor at(start);
@@ -73,7 +73,7 @@ public:
     }
 
 private:
-    Source& source_;
+    ByteSource& source_;
     std::size_t pixels_start_ = 0;
 };
 
@@ -81,7 +81,7 @@ bool is_hdr(std::string_view file) {
     return file.starts_with("#?RADIANCE\n") || file.starts_with("#?RGBE\n");
 }
 
-Storage hdr_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
+StoredForm hdr_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
     // Its floats are three bytes and a shared exponent.
     return {{info.size, Layout::rgb, Depth::f32},
             info.depth == Depth::u8 ? "" : "keeps only 8 significant bits"};

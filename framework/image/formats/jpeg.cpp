@@ -38,7 +38,7 @@ ErrorTrap& trap_of(j_common_ptr jpeg) {
 
 /// Where libjpeg takes its input from.
 struct JpegInput : jpeg_source_mgr {
-    explicit JpegInput(Source& file) : jpeg_source_mgr{}, source(file), cursor(file) {
+    explicit JpegInput(ByteSource& file) : jpeg_source_mgr{}, source(file), cursor(file) {
         init_source = term_source = [](j_decompress_ptr) {};
         fill_input_buffer = fill;
         skip_input_data = skip;
@@ -78,7 +78,7 @@ struct JpegInput : jpeg_source_mgr {
                }) <= most_strays;
     }
 
-    Source& source;
+    ByteSource& source;
     SourceCursor cursor;
 };
 
@@ -116,7 +116,7 @@ struct JpegState {
 
 class JpegReader : public RowReader, JpegState<jpeg_decompress_struct> {
 public:
-    explicit JpegReader(Source& source) : input_(source) {
+    explicit JpegReader(ByteSource& source) : input_(source) {
         bool has_several_scans = false;
         trap.run([&] {
             jpeg_create_decompress(&jpeg);
@@ -260,7 +260,7 @@ private:
     JpegOutput output_;
 };
 
-Storage jpeg_storage(const ImageInfo& info, const WriteOptions& options) {
+StoredForm jpeg_storage(const ImageInfo& info, const WriteOptions& options) {
     return {.info = {info.size, has_colour(info.layout) ? Layout::rgb : Layout::gray, Depth::u8},
             .keeps_profile = true,
             .keeps_resolution = true,

@@ -18,7 +18,7 @@ constexpr std::string_view blanks = " \t\r\n";
 
 class PfmReader : public RowReader {
 public:
-    explicit PfmReader(Source& source) : source_(source), start_(source.part(0, 1024)) {
+    explicit PfmReader(ByteSource& source) : source_(source), start_(source.part(0, 1024)) {
         const auto width = take<std::int64_t>();
         const auto height = take<std::int64_t>();
         const auto scale = take<double>();
@@ -54,7 +54,7 @@ private:
         return *number;
     }
 
-    Source& source_;
+    ByteSource& source_;
     std::string start_;
     std::string_view rest_ = std::string_view(start_).substr(2);
     std::uint64_t end_ = 0;  // of the next row
@@ -86,7 +86,7 @@ bool is_pfm(std::string_view file) {
            blanks.find(file[2]) != std::string_view::npos;
 }
 
-Storage pfm_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
+StoredForm pfm_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
     return {{info.size, has_colour(info.layout) ? Layout::rgb : Layout::gray, Depth::f32}};
 }
 

@@ -60,7 +60,7 @@ void use_host_byte_order(png_structp png) {
 
 class PngReader : public RowReader, PngState<false> {
 public:
-    explicit PngReader(Source& source) : file_(source) {
+    explicit PngReader(ByteSource& source) : file_(source) {
         trap.run([&] {
             png_set_read_fn(png, this, supply);
             // Text and the like are skipped unread, whatever their size or state.
@@ -190,7 +190,7 @@ private:
     }
 };
 
-Storage png_storage(const ImageInfo& info, const WriteOptions& options) {
+StoredForm png_storage(const ImageInfo& info, const WriteOptions& options) {
     return {.info = {info.size, info.layout, std::min(info.depth, Depth::u16)},
             .keeps_profile = true,
             .keeps_resolution = true,

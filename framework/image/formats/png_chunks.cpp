@@ -44,7 +44,7 @@ void apply_chunk(std::string_view name, std::string_view data, StoredHeader& hea
 
 }  // namespace
 
-bool read_png_chunks(Source& source, StoredHeader& header) {
+bool read_png_chunks(ByteSource& source, StoredHeader& header) {
     std::vector<std::string> wanted = {"iCCP", "eXIf", "pHYs", "acTL"};
     for (std::uint64_t offset = png_signature_bytes;;) {
         const std::string start = source.part(offset, 8);

@@ -28,7 +28,7 @@ bool is_pnm(std::string_view start) {
 
 class PnmReader : public RowReader {
 public:
-    explicit PnmReader(Source& source) : source_(source), file_(source) {
+    explicit PnmReader(ByteSource& source) : source_(source), file_(source) {
         kind_ = word().at(1) - '0';
         if (kind_ == 7) {
             read_named_fields();
@@ -146,7 +146,7 @@ private:
         header.info = {checked_size(width, height), static_cast<Layout>(channels - 1)};
     }
 
-    Source& source_;
+    ByteSource& source_;
     SourceCursor file_;
     int kind_ = 0;
     std::int64_t most_ = 1;
@@ -192,7 +192,7 @@ private:
 };
 
 template <PnmKind Kind>
-Storage pnm_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
+StoredForm pnm_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
     if (Kind == PnmKind::bits) return {{info.size, Layout::gray, Depth::u8}, "keeps only 1 bit"};
     const bool colour = Kind == PnmKind::colour || (Kind != PnmKind::gray && has_colour(info.layout));
     return {{info.size, layout_with(colour, Kind == PnmKind::pam && has_alpha(info.layout)),

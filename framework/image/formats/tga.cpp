@@ -73,7 +73,7 @@ void require_pixels(std::string_view file, const Header& header) {
 
 class TgaReader : public StbReader {
 public:
-    explicit TgaReader(Source& source) : source_(source) {
+    explicit TgaReader(ByteSource& source) : source_(source) {
         const std::string start = source.part(0, header_bytes);
         const std::optional<Header> fields = parse_header(start);
         if (!fields) throw CodecError(ends_early);
@@ -91,11 +91,11 @@ public:
     }
 
 private:
-    Source& source_;
+    ByteSource& source_;
     Header fields_;
 };
 
-Storage tga_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
+StoredForm tga_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
     return {{info.size, info.layout, Depth::u8}};
 }
 

@@ -24,7 +24,7 @@ WebPData webp_data(std::string_view bytes) {
 
 class WebpReader : public RowReader {
 public:
-    explicit WebpReader(Source& source) {
+    explicit WebpReader(ByteSource& source) {
         const std::size_t length = std::size_t{8} + ByteCursor(source.part(4, 4)).little_endian(4);
         if (!source.has(0, length)) throw CodecError(ends_early);
         file_ = source.part(0, length);
@@ -160,7 +160,7 @@ private:
     std::size_t y_ = 0;
 };
 
-Storage webp_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
+StoredForm webp_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
     return {.info = {info.size, has_alpha(info.layout) ? Layout::rgba : Layout::rgb, Depth::u8},
             .keeps_profile = true,
             .keeps_resolution = true,

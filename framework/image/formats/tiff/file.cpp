@@ -30,7 +30,7 @@ bool means_damage(std::string_view module, std::string_view message) {
 
 }  // namespace
 
-TiffFile::TiffFile(Source& source) : source_(&source) {
+TiffFile::TiffFile(ByteSource& source) : source_(&source) {
     open("rmc");  // neither mapped nor with its strips chopped
     // Have libjpeg undo the subsampling.
     if (field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&

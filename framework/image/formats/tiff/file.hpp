@@ -13,8 +13,8 @@ namespace pixvet {
 /// Owns libtiff's state for one file, and turns its errors into CodecError.
 class TiffFile {
 public:
-    /// At the first page. Several may share a Source, on one thread.
-    explicit TiffFile(Source& source);
+    /// At the first page. Several may share a ByteSource, on one thread.
+    explicit TiffFile(ByteSource& source);
     TiffFile(Sink& sink, bool is_big);
     TiffFile(const TiffFile&) = delete;
     TiffFile& operator=(const TiffFile&) = delete;
@@ -55,7 +55,7 @@ private:
     static int on_error(TIFF* tiff, void* handle, const char* module, const char* format, va_list values);
     static int on_warning(TIFF* tiff, void* handle, const char* module, const char* format, va_list values);
 
-    Source* source_ = nullptr;
+    ByteSource* source_ = nullptr;
     Sink* sink_ = nullptr;
     std::uint64_t offset_ = 0;
     bool is_cut_ = false;
@@ -63,6 +63,6 @@ private:
     TIFF* tiff_ = nullptr;
 };
 
-std::unique_ptr<RowReader> tiff_reader(Source& source);
+std::unique_ptr<RowReader> tiff_reader(ByteSource& source);
 
 }  // namespace pixvet

@@ -73,7 +73,7 @@ struct PlanePlace {
         }
     }
 
-    Source& source;
+    ByteSource& source;
     TiffFile& file;
     TiffLayout layout;
     std::size_t plane;
@@ -271,7 +271,7 @@ TiffBlocks::TiffBlocks(const TiffFile& file, const TiffLayout& layout)
     down = (height + rows - 1) / rows;
 }
 
-std::unique_ptr<TiffPlane> open_tiff_plane(Source& source, TiffFile& file, const TiffLayout& layout,
+std::unique_ptr<TiffPlane> open_tiff_plane(ByteSource& source, TiffFile& file, const TiffLayout& layout,
                                            int plane) {
     const PlanePlace place{source, file, layout, static_cast<std::size_t>(plane)};
     const TiffBlocks& blocks = place.blocks;

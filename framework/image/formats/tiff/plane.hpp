@@ -27,7 +27,7 @@ public:
 };
 
 /// `source`, and `file`, which is open on it, must outlive the result.
-std::unique_ptr<TiffPlane> open_tiff_plane(Source& source, TiffFile& file, const TiffLayout& layout,
+std::unique_ptr<TiffPlane> open_tiff_plane(ByteSource& source, TiffFile& file, const TiffLayout& layout,
                                            int plane);
 
 }  // namespace pixvet

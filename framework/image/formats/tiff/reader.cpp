@@ -18,7 +18,7 @@ std::uint32_t count_of_blocks(TIFF* tiff) {
     return TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
 }
 
-bool holds_block(Source& source, TIFF* tiff, std::uint32_t index) {
+bool holds_block(ByteSource& source, TIFF* tiff, std::uint32_t index) {
     return source.has(TIFFGetStrileOffset(tiff, index), TIFFGetStrileByteCount(tiff, index));
 }
 
@@ -36,7 +36,7 @@ int slices_of(const TiffFile& file) {
 /// What the two ways of reading a file's first page share.
 class TiffPage : public RowReader {
 public:
-    TiffPage(Source& file, std::unique_ptr<TiffFile> opened)
+    TiffPage(ByteSource& file, std::unique_ptr<TiffFile> opened)
         : source(file), tiff(std::move(opened)), layout(*tiff), blocks(*tiff, layout) {
         header.orientation = orientation_from(tiff->field<std::uint16_t>(TIFFTAG_ORIENTATION));
         read_metadata();
@@ -56,7 +56,7 @@ public:
         }
     }
 
-    Source& source;
+    ByteSource& source;
     std::unique_ptr<TiffFile> tiff;
     TiffLayout layout;
     TiffBlocks blocks;
@@ -96,7 +96,7 @@ private:
 
 class TiffReader : public TiffPage {
 public:
-    TiffReader(Source& file, std::unique_ptr<TiffFile> opened)
+    TiffReader(ByteSource& file, std::unique_ptr<TiffFile> opened)
         : TiffPage(file, std::move(opened)), samples_(*tiff, layout, header) {
         constexpr std::size_t most_band_bytes = std::size_t{512} << 20;
         const std::size_t band_rows = blocks.are_tiles ? blocks.rows : 1;
@@ -136,7 +136,8 @@ private:
 /// For YCbCr, LogLuv and the old kind of JPEG, which libtiff turns into 8-bit RGB.
 class ConvertedTiffReader : public TiffPage {
 public:
-    ConvertedTiffReader(Source& file, std::unique_ptr<TiffFile> opened) : TiffPage(file, std::move(opened)) {
+    ConvertedTiffReader(ByteSource& file, std::unique_ptr<TiffFile> opened)
+        : TiffPage(file, std::move(opened)) {
         if (TIFFRGBAImageOK(tiff->get(), cause_.data()) == 0) throw CodecError(cause_.data());
         header.info = {layout.size, Layout::rgb, Depth::u8};
         header.why_not_streamed = "its colours are converted whole";
@@ -171,7 +172,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<RowReader> tiff_reader(Source& source) {
+std::unique_ptr<RowReader> tiff_reader(ByteSource& source) {
     auto file = std::make_unique<TiffFile>(source);
     const bool is_cut = file->is_cut();
     try {

@@ -108,7 +108,7 @@ private:
     std::uint32_t next_ = 0;
 };
 
-Storage tiff_storage(const ImageInfo& info, const WriteOptions& options) {
+StoredForm tiff_storage(const ImageInfo& info, const WriteOptions& options) {
     const Compression method = tiff_compression(options);
     const bool is_jpeg = method == Compression::jpeg;
     return {.info = is_jpeg ? jpeg_codec().storage(info, options).info : info,
