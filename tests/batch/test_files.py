@@ -137,14 +137,18 @@ class Sharing(ProgramTest):
             self.assertEqual([case["name"] for case in json.loads(output)["cases"]], names)
 
     def test_a_terminal_gets_a_bar_with_the_rate_and_the_time_left(self):
-        self.pictures(60, 200)
+        self.pictures(5)
+        os.mkfifo(self.folder / "last.ppm")  # which holds the batch up until there is a count to start from
         screen, terminal = pty.openpty()
-        process = self.start("run", "in", "-f", "invert", "-o", "out/{stem}.png", stderr=terminal)
+        process = self.start("run", "in", "last.ppm", "-f", "invert", "-o", "out/{stem}.png", stderr=terminal)
         os.close(terminal)
         shown = b""
         with os.fdopen(screen, "rb", buffering=0) as reader, contextlib.suppress(OSError):
+            while b"5 of 6" not in shown:
+                shown += reader.read(4096)
+            (self.folder / "last.ppm").write_bytes(self.contents("in")["00.ppm"])
             while more := reader.read(4096):
                 shown += more
         self.assertEqual(process.wait(), 0)
-        self.assertRegex(shown.decode(), r"\[#+ *\] \d+ of 60 images, [\d.]+ a second, \d+:\d\d left")
-        self.assertIn(b" \rpixvet: 60 written", shown)
+        self.assertRegex(shown.decode(), r"\[#+ *\] \d of 6 images, [\d.]+ a second, \d+:\d\d left")
+        self.assertIn(b" \rpixvet: 6 written", shown)
