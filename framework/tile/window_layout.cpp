@@ -37,8 +37,7 @@ WindowLayout::WindowLayout(const WholePlan& plan, const Cutter& cutter)
 
 void WindowLayout::find_storage(const WholePlan& plan, const Cutter& cutter) {
     std::set<MemoryId> ids;
-    for (std::size_t index = 0; index < cutter.launches().size(); ++index) {
-        const CutLaunch& launch = cutter.launches()[index];
+    for (const CutLaunch& launch : cutter.launches()) {
         for (const ImageParameter& image : launch.images) {
             const bool is_image = launch.kind == CutLaunch::shifted && !image.is_buffer;
             if (launch.kind != CutLaunch::stand_in)

@@ -91,6 +91,7 @@ std::vector<Image> TileTest::streamed_results_of(TiledPipeline& pipeline, const 
             rest = rest.subspan(rows.size());
         });
     }
+    sinks.reserve(outputs.size());
     for (Image& output : outputs) {
         sinks.emplace_back([&rest = unwritten.emplace_back(output.bytes())](std::span<const std::byte> rows) {
             ASSERT_LE(rows.size(), rest.size());

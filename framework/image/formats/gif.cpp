@@ -39,7 +39,7 @@ public:
         return true;
     }
 
-    void skip_pixels() {
+    void skip_pixels() const {
         int code_size = 0;
         GifByteType* block = nullptr;
         for (check(DGifGetCode(gif, &code_size, &block)); block != nullptr;)

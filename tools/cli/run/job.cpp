@@ -190,7 +190,7 @@ private:
     }
 
     fs::path dump_folder() const {
-        const fs::path folder = options_.dump_stages;
+        fs::path folder = options_.dump_stages;
         const std::string& pattern = task_.patterns[0];
         if (!shop_.is_batch) return folder;
         const bool stems_differ =

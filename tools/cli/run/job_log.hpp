@@ -19,7 +19,7 @@ struct JobLog {
     std::string results;  ///< of --verify and --explain
     std::vector<Notice> notices;
     std::vector<FileNote> notes;
-    Json report;
+    Json report = Json::object();
 };
 
 }  // namespace pixvet::cli
