@@ -53,8 +53,8 @@ struct FrameBuffers {
 };
 
 /// False if it has waited for a while in vain.
-bool is_ready(int descriptor, short event) {
-    pollfd wanted{.fd = descriptor, .events = event};
+bool has_input(int descriptor) {
+    pollfd wanted{.fd = descriptor, .events = POLLIN};
     return poll(&wanted, 1, 100) > 0;
 }
 
@@ -62,7 +62,7 @@ bool is_ready(int descriptor, short event) {
 void read_frame(int descriptor, std::size_t index, std::span<std::byte> frame, const Turnstile& turns) {
     for (std::size_t have = 0; have < frame.size();) {
         if (turns.is_closed_to(index)) throw Crew::Stop{};
-        if (!is_ready(descriptor, POLLIN)) continue;
+        if (!has_input(descriptor)) continue;
         const ssize_t count = read(descriptor, frame.data() + have, frame.size() - have);
         if (count < 0 && errno != EINTR && errno != EAGAIN)
             throw SystemError("cannot read the standard input: " + last_error());
@@ -77,15 +77,8 @@ void read_frame(int descriptor, std::size_t index, std::span<std::byte> frame, c
 }
 
 void write_frame(int descriptor, std::span<const std::byte> frame) {
-    while (!frame.empty()) {
-        const ssize_t count = write(descriptor, frame.data(), frame.size());
-        if (count >= 0)
-            frame = frame.subspan(count);
-        else if (errno == EAGAIN)
-            is_ready(descriptor, POLLOUT);
-        else if (errno != EINTR)
-            throw SystemError("cannot write to the standard output: " + last_error());
-    }
+    if (!write_all(descriptor, {reinterpret_cast<const char*>(frame.data()), frame.size()}))
+        throw SystemError("cannot write to the standard output: " + last_error());
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -16,21 +15,6 @@ namespace pixvet {
 namespace {
 
 constexpr std::size_t buffer_bytes = std::size_t{128} << 10;
-
-/// Waits even if the pipe's other user has made it non-blocking.
-bool write_to_pipe(int pipe, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = write(pipe, bytes.data(), bytes.size());
-        if (count >= 0) {
-            bytes.remove_prefix(count);
-            continue;
-        }
-        if (errno != EINTR && errno != EAGAIN) return false;
-        pollfd ready{pipe, POLLOUT, 0};
-        poll(&ready, 1, -1);
-    }
-    return true;
-}
 
 }  // namespace
 
@@ -91,7 +75,7 @@ void Sink::pour_into(int pipe) {
     buffer_.resize(buffer_bytes);
     for (std::uint64_t done = 0; done < size_; done += buffer_bytes) {
         const auto count = spool_->read(done, std::as_writable_bytes(std::span(buffer_)));
-        if (!count || !write_to_pipe(pipe, {buffer_.data(), *count})) failure_ = last_error();
+        if (!count || !write_all(pipe, {buffer_.data(), *count})) failure_ = last_error();
         check();
     }
 }

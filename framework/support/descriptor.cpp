@@ -1,5 +1,6 @@
 #include "support/descriptor.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,11 +26,20 @@ bool Descriptor::read_all(std::string& bytes, std::size_t limit) const {
 }
 
 bool Descriptor::write_all(std::string_view bytes) const {
-    if (number_ < 0) return false;
+    return number_ >= 0 && pixvet::write_all(number_, bytes);
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
-        const ssize_t count = write(number_, bytes.data(), bytes.size());
-        if (count > 0) bytes.remove_prefix(count);
-        if (count < 0 && errno != EINTR) return false;
+        const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+        if (count >= 0) {
+            bytes.remove_prefix(count);
+        } else if (errno == EAGAIN) {
+            pollfd ready{descriptor, POLLOUT, 0};
+            poll(&ready, 1, -1);
+        } else if (errno != EINTR) {
+            return false;
+        }
     }
     return true;
 }

@@ -26,6 +26,9 @@ private:
     int number_;
 };
 
+/// For a descriptor that is not owned. Waits even if a pipe's other user has made it non-blocking.
+bool write_all(int descriptor, std::string_view bytes);
+
 /// errno in words.
 std::string last_error();
 
