@@ -57,7 +57,7 @@ target_include_directories(test-tuned PRIVATE ../filters)
 add_dependencies(test-tuned pixvet-helper pixvet-builder)
 
 # pixvet_device_test(NAME target...): a test program that runs chains of the built-in filters on a device.
-add_library(pixvet_testing_chains STATIC testing/chains.cpp)
+add_library(pixvet_testing_chains STATIC testing/chains.cpp testing/own_kernels.cpp)
 target_link_libraries(pixvet_testing_chains PUBLIC pixvet_testing pixvet_compare pixvet_opencv)
 function(pixvet_device_test name)
     pixvet_test(${name} pixvet_testing_chains pixvet_filters ${ARGN})

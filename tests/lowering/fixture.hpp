@@ -3,22 +3,15 @@
 #include <gtest/gtest.h>
 
 #include "run/pipeline.hpp"
-#include "testing/places.hpp"
+#include "testing/own_kernels.hpp"
 
 namespace pixvet::testing {
 
 /// Each test runs on the test device twice: with the kernels of a CPU, and with those of a GPU.
-class LoweringTest : public ::testing::TestWithParam<DeviceInfo::Kind> {
+class LoweringTest : public ::testing::TestWithParam<DeviceInfo::Kind>, protected OwnKernels {
 protected:
     /// One for each kind.
     static Runner& runner();
-
-    /// A filter for a chain, whose file holds `source`.
-    std::string file_with(const std::string& source);
-
-    /// The same for a kernel that takes `src`, `dst` and `more`. In its body the work-item is at `p`, inside
-    /// `dst`, and `s` is a sampler that clamps to the edge.
-    std::string kernel(const std::string& more, const std::string& body);
 
     static Schedule schedule_of(const std::string& chain, const ImageInfo& input = {{67, 23}});
     static Image result_of(const std::string& chain, const Image& input, const RunSettings& settings = {});
@@ -28,10 +21,6 @@ protected:
 
     /// A letter for each launch: w if it runs as written, l if it is lowered and f if it is fused.
     static std::string fates_of(const Schedule& schedule);
-
-private:
-    ScratchFolder folder_;
-    int files_ = 0;
 };
 
 #define PIXVET_FOR_CPU_AND_GPU(Suite)                                                      \

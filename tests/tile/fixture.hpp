@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "testing/places.hpp"
+#include "testing/own_kernels.hpp"
 #include "tile/tiled_pipeline.hpp"
 
 namespace pixvet::testing {
@@ -10,19 +10,12 @@ namespace pixvet::testing {
 /// `for_gpu` has a GPU's tuned and lowered kernels, on a device of another kind.
 enum class KernelForm { as_written, optimized, for_gpu };
 
-class TileTest : public ::testing::TestWithParam<KernelForm> {
+class TileTest : public ::testing::TestWithParam<KernelForm>, protected OwnKernels {
 protected:
     void SetUp() override;
 
     static Runner& runner();
     static RunSettings settings() { return {.optimize = GetParam() != KernelForm::as_written}; }
-
-    /// A filter for a chain, whose file holds `source`.
-    std::string file_with(const std::string& source);
-
-    /// The same for a kernel that takes `src`, `dst` and `more`. In its body the work-item is at `p`, inside
-    /// `dst`, and `s` is a sampler that clamps to the edge.
-    std::string kernel(const std::string& more, const std::string& body);
 
     /// Each input of a chain gets the one image.
     static std::unique_ptr<TiledPipeline> tiled(const std::string& chain, const ImageInfo& input,
@@ -37,10 +30,6 @@ protected:
     /// Why the chain cannot be tiled; empty if it can.
     static std::string refusal_of(const std::string& chain, const ImageInfo& input,
                                   const TileSettings& tiles);
-
-private:
-    ScratchFolder folder_;
-    int files_ = 0;
 };
 
 /// Where two lists of images first differ; empty if they do not.
