@@ -1,5 +1,5 @@
 # The build step behind pixvet_embed(). Every byte is escaped, so no text can end its literal.
-set(code "#include <map>\n#include <string>\n\nnamespace pixvet {\n")
+set(code "#include <map>\n#include <string>\n\nnamespace pixvet::detail {\n")
 string(APPEND code "const std::map<std::string, std::string>& ${FUNCTION}() {\n")
 string(APPEND code "    static const std::map<std::string, std::string> files = {\n")
 foreach(path IN LISTS FILES)

@@ -9,7 +9,7 @@ set(exported pixvet_shared pixvet_headers pixvet_opencv pixvet)
 
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/pixvet)
 set(package_files ${package}/pixvet-config-version.cmake)
-write_basic_package_version_file(${package_files} COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${package_files} COMPATIBILITY AnyNewerVersion)
 foreach(file pixvet-config.cmake plugin.cmake suite.cmake embed.cmake plugin_entry.cpp plugin.map)
     configure_file(${CMAKE_CURRENT_LIST_DIR}/${file} ${package}/${file} COPYONLY)
     list(APPEND package_files ${package}/${file})
@@ -24,10 +24,23 @@ endif()
 set_target_properties(pixvet_shared pixvet pixvet-helper pixvet-builder PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${exported} EXPORT pixvet-targets)
 install(TARGETS pixvet-helper pixvet-builder)
+install(TARGETS pixvet-layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/pixvet)
 install(EXPORT pixvet-targets NAMESPACE pixvet:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pixvet)
 install(FILES ${package_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pixvet)
 install(DIRECTORY framework/include/pixvet TYPE INCLUDE)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CONTRIBUTING.md TYPE DOC)
+foreach(pair man=${CMAKE_INSTALL_MANDIR}/man1/pixvet.1 bash=${CMAKE_INSTALL_DATADIR}/bash-completion/completions/pixvet
+        zsh=${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_pixvet
+        fish=${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/pixvet.fish)
+    string(REGEX MATCH "^([a-z]+)=(.*)/(.*)$" pair ${pair})
+    set(file ${PROJECT_BINARY_DIR}/generated/${CMAKE_MATCH_3})
+    add_custom_command(OUTPUT ${file} DEPENDS pixvet VERBATIM
+        COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/generated
+        COMMAND pixvet --generate ${CMAKE_MATCH_1} > ${file})
+    install(FILES ${file} DESTINATION ${CMAKE_MATCH_2})
+    list(APPEND generated_files ${file})
+endforeach()
+add_custom_target(pixvet-manual ALL DEPENDS ${generated_files})
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
 
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -2,7 +2,7 @@
 
 # pixvet_embed(TARGET FUNCTION ROOT FILE...)
 #
-# Defines pixvet::FUNCTION() in TARGET: a map from each file's path below ROOT to its text.
+# Defines pixvet::detail::FUNCTION() in TARGET: a map from each file's path below ROOT to its text.
 function(pixvet_embed target function root)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${target}/${function}.cpp)
     set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)

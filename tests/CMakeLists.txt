@@ -86,6 +86,21 @@ pixvet_test(frontend pixvet_check pixvet_image nlohmann_json::nlohmann_json)
 target_sources(test-frontend PRIVATE cli/program.cpp)
 add_dependencies(test-frontend pixvet)
 
+add_executable(watch-host watch/subjects/host.cpp)
+target_link_libraries(watch-host PRIVATE OpenCL::OpenCL Threads::Threads pixvet_warnings)
+add_executable(watch-umat watch/subjects/umat.cpp)
+target_link_libraries(watch-umat PRIVATE pixvet_opencv pixvet_warnings)
+pixvet_test(watch pixvet_check pixvet_image nlohmann_json::nlohmann_json)
+target_sources(test-watch PRIVATE cli/program.cpp)
+add_dependencies(test-watch pixvet watch-host watch-umat)
+# A layer that is built with sanitizers cannot be loaded into a program that is not.
+if(NOT PIXVET_SANITIZE)
+    add_test(NAME watch-foreign
+        COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/watch/foreign $<TARGET_FILE:pixvet>)
+    set_tests_properties(watch-foreign PROPERTIES
+        TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT PIXVET_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+endif()
+
 add_library(mock-driver MODULE drivers/mock/driver.cpp)
 target_include_directories(mock-driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(mock-driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
@@ -102,6 +117,21 @@ pixvet_test(plugins nlohmann_json::nlohmann_json)
 pixvet_plugin_host(test-plugins)
 target_sources(test-plugins PRIVATE cli/program.cpp)
 add_dependencies(test-plugins pixvet pixvet_shared sample local-host mock-driver edges labels spotlight)
+
+add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/run $<TARGET_FILE:pixvet>)
+add_test(NAME surface COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/releases/surface ${PROJECT_BINARY_DIR})
+set_tests_properties(docs surface PROPERTIES TIMEOUT 1500
+    ENVIRONMENT "PIXVET_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;PIXVET_SANITIZE=${PIXVET_SANITIZE}")
+add_subdirectory(releases/0.1)
+
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/framework/include/pixvet/*)
+add_library(headers-alone OBJECT)
+target_link_libraries(headers-alone PRIVATE pixvet::plugin pixvet_warnings)
+foreach(header IN LISTS headers)
+    cmake_path(GET header FILENAME header)
+    file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <pixvet/${header}>\n")
+    target_sources(headers-alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
+endforeach()
 
 add_test(NAME type-names COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/package/type-names)
 add_test(NAME exports

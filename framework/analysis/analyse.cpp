@@ -6,7 +6,7 @@
 #include "analysis/ir/fix_samplers.hpp"
 #include "analysis/ir/prepare.hpp"
 #include "analysis/ir/summarise.hpp"
-#include "analysis/source/frontend.hpp"
+#include "analysis/source/link.hpp"
 #include "check/sampler_fix.hpp"
 
 namespace pixvet {
@@ -14,7 +14,7 @@ namespace pixvet {
 Program analyse(const Source& source) {
     llvm::LLVMContext context;
     SourceFacts facts;
-    const std::unique_ptr<llvm::Module> module = compile(source, context, facts);
+    const std::unique_ptr<llvm::Module> module = compile_and_link(source, context, facts);
     Program program{.compiles = module != nullptr && !facts.kernels.empty(),
                     .resolved = facts.resolved,
                     .dependencies = facts.dependencies,

@@ -27,7 +27,7 @@ struct Calls {
         ImageInfo info = input.info();
         for (const FilterUse& use : chain)
             info = stages.emplace_back(use.stage(std::vector(use.inputs.size(), info)))
-                       .info(*use.filter().members().outputs[0]);
+                       .info(*use.members().outputs[0]);
     }
 
     bool run_stage(std::size_t i) {

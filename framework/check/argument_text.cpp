@@ -7,7 +7,7 @@
 #include <cmath>
 #include <pixvet/error.hpp>
 
-#include "check/model/range.hpp"
+#include "check/model/evaluate.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -94,6 +94,27 @@ std::uint64_t parse_lane(std::string_view text, const NumberType& type) {
     if (!value || *value < least || *value >= least + count)
         throw InputError(fmt::format("{} does not fit the type {}", text, to_string(type)));
     return static_cast<std::uint64_t>(*value & (count - 1));
+}
+
+std::string to_string(const NumberArgument& number) {
+    const Type type = number.type.element;
+    std::string text;
+    for (const std::uint64_t bits : number.lanes) {
+        if (!text.empty()) text += ',';
+        if (type == float32)
+            text += fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+        else if (const Range value = decode(bits, type); type.real)
+            text += value.nan ? "nan" : fmt::format("{}", value.low);
+        else
+            text += number.type.is_signed ? std::to_string(value.lo) : std::to_string(bits);
+    }
+    return text;
+}
+
+std::string to_string(const Sampler& sampler) {
+    const std::array<Trait, 3> traits = sampler_traits();
+    return fmt::format("{},{},{}", traits[0].names[sampler.normalized ? 1 : 0],
+                       traits[1].names[sampler.address / 2], traits[2].names[sampler.linear ? 1 : 0]);
 }
 
 Sampler parse_sampler(std::string_view text) {

@@ -76,11 +76,10 @@ struct Checker::State {
     void examine(const Checker& checker, Judgement& judgement) const {
         auto& [launch, report, findings] = judgement;
         const Summary& summary = checker.summary_;
+        if (launch.range) require_small_ids(*launch.range);
         check_arguments(summary, launch, report.diagnostics);
-        if (launch.range) {
-            require_small_ids(*launch.range);
-            check_range(summary.signature, *launch.range, report.diagnostics);
-        }
+        check_struct_sizes(*checker.program_, summary.signature, launch, report.diagnostics);
+        if (launch.range) check_range(summary.signature, *launch.range, report.diagnostics);
         if (launch.device) check_device_limits(summary, launch, report.diagnostics);
         // With these there are no work-items to reason about.
         if (report.has(Rule::argument_mismatch) || report.has(Rule::ndrange_empty)) return;

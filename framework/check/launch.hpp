@@ -6,6 +6,7 @@
 #include <pixvet/image.hpp>
 #include <pixvet/sampler.hpp>
 #include <set>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -59,7 +60,16 @@ struct StructValue {
     bool operator==(const StructValue&) const = default;
 };
 
-using Argument = std::variant<ImageArgument, Sampler, BufferArgument, NumberArgument, StructValue>;
+/// The host is known to have set none.
+struct UnsetArgument {
+    bool operator==(const UnsetArgument&) const = default;
+};
+
+using Argument =
+    std::variant<ImageArgument, Sampler, BufferArgument, NumberArgument, StructValue, UnsetArgument>;
+
+/// From the bytes of a value of that type, as a little-endian host has them.
+NumberArgument number_argument(const NumberType& type, std::span<const std::byte> bytes);
 
 struct NDRange {
     /// No global id may exceed this, so that each fits an int.

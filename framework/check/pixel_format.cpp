@@ -11,7 +11,7 @@ namespace pixvet {
 namespace {
 
 constexpr std::array orders{std::pair{ChannelOrder::r, "r"}, std::pair{ChannelOrder::rg, "rg"},
-                            std::pair{ChannelOrder::rgba, "rgba"}};
+                            std::pair{ChannelOrder::rgba, "rgba"}, std::pair{ChannelOrder::bgra, "bgra"}};
 
 constexpr std::array types{
     std::pair{ChannelType::unorm8, "8"},       std::pair{ChannelType::unorm16, "16"},
@@ -31,6 +31,10 @@ std::string to_string(PixelFormat format) {
                        static_cast<int>(format.type));
 }
 
+bool has_name(PixelFormat format) {
+    return !to_string(format).starts_with("order ");
+}
+
 PixelFormat parse_pixel_format(std::string_view name) {
     std::vector<std::string> suffixes;
     for (const auto& [type, suffix] : types) {
@@ -38,7 +42,7 @@ PixelFormat parse_pixel_format(std::string_view name) {
         for (const auto& [order, prefix] : orders)
             if (lower_case(name) == to_string({order, type})) return {order, type};
     }
-    throw InputError(fmt::format("'{}' is no image format: write r, rg or rgba, and then {}", name,
+    throw InputError(fmt::format("'{}' is no image format: write r, rg, rgba or bgra, and then {}", name,
                                  join_words(suffixes, "or")));
 }
 

@@ -22,7 +22,7 @@ enum class ChannelType {
     single,
 };
 
-enum class ChannelOrder { r = 0x10B0, rg = 0x10B2, rgba = 0x10B5 };
+enum class ChannelOrder { r = 0x10B0, rg = 0x10B2, rgba = 0x10B5, bgra = 0x10B6 };
 
 /// Which family of built-ins reads and writes a channel: read_imagef (and h), read_imagei or read_imageui.
 enum class Texel { real, signed_integer, unsigned_integer };
@@ -43,7 +43,10 @@ struct PixelFormat {
 /// As in GLSL: "rgba8", "r16ui", "rg32f".
 std::string to_string(PixelFormat format);
 
-/// Throws InputError for a name that to_string() never gives.
+/// Else to_string() gives its numbers.
+bool has_name(PixelFormat format);
+
+/// Throws InputError for a name that no format has.
 PixelFormat parse_pixel_format(std::string_view name);
 
 }  // namespace pixvet

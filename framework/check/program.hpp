@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,12 @@ struct Dialect {
     bool operator==(const Dialect&) const = default;
 };
 
+/// How a program other than pixvet has a source built. Its driver gets the text as it is.
+struct HostBuild {
+    bool relaxed_math = false;  ///< sums, products and functions of floats may have any accuracy
+    bool single_precision_constants = false;
+};
+
 /// A program to analyse.
 struct Source {
     static constexpr std::size_t most_bytes = std::size_t{8} << 20;
@@ -29,6 +36,8 @@ struct Source {
     Dialect dialect;
     int standard = 120;  ///< the version of OpenCL C: 110, 120, 200 or 300
     std::string kernel;  ///< if given, the others get only a signature
+    std::optional<HostBuild> host_build;
+    std::vector<Source> linked;  ///< each is compiled by itself; Program::resolved has none of them
 };
 
 /// A file that was included or looked for.

@@ -21,10 +21,10 @@ cv::Mat in_doubles(const Image& image) {
 
 std::vector<ReferenceOutput> call_reference(const FilterUse& use, const std::vector<ImageInfo>& infos,
                                             const std::vector<cv::Mat>& inputs) {
-    const Filter::Members& members = use.filter().members();
+    const FilterMembers& members = use.members();
     std::map<const Port*, cv::Mat> mats;
     for (std::size_t i = 0; i < inputs.size(); ++i) mats[members.inputs.at(i)] = inputs[i];
-    Reference reference(use.stage(infos), std::move(mats));
+    Reference reference = Inside::reference(use.stage(infos), std::move(mats));
     call_filter(*use.entry, "reference()", [&] { use.filter().reference(reference); });
 
     std::vector<ReferenceOutput> outputs;

@@ -36,7 +36,7 @@ std::string_view to_string(DeviceInfo::Kind kind);
 /// Every device of every platform; none if there is no OpenCL driver.
 std::vector<DeviceInfo> list_devices();
 
-/// Throws cl::Error.
+/// Throws cl::Error or SystemError.
 DeviceInfo describe_device(_cl_device_id* id);
 
 /// `wanted` is an index, "gpu", "cpu" or a part of a device's or platform's name. If it is empty,

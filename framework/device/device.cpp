@@ -12,41 +12,6 @@
 #include "device/staging.hpp"
 
 namespace pixvet {
-namespace {
-
-std::set<PixelFormat> formats_for(const cl::Context& context, cl_mem_flags use) {
-    std::vector<cl::ImageFormat> formats;
-    context.getSupportedImageFormats(use, CL_MEM_OBJECT_IMAGE2D, &formats);
-    std::set<PixelFormat> known;
-    for (const cl::ImageFormat& format : formats)
-        known.insert({static_cast<ChannelOrder>(format.image_channel_order),
-                      static_cast<ChannelType>(format.image_channel_data_type)});
-    return known;
-}
-
-template <cl_device_info Name>
-std::int64_t number(const cl::Device& device) {
-    return static_cast<std::int64_t>(device.getInfo<Name>());
-}
-
-DeviceLimits limits_of(const std::string& name, const cl::Device& device, const cl::Context& context) {
-    DeviceLimits limits{.name = name,
-                        .group_items = number<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
-                        .local_bytes = number<CL_DEVICE_LOCAL_MEM_SIZE>(device),
-                        .constant_bytes = number<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(device),
-                        .constant_arguments = number<CL_DEVICE_MAX_CONSTANT_ARGS>(device),
-                        .allocation_bytes = number<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
-                        .image_size = {static_cast<int>(number<CL_DEVICE_IMAGE2D_MAX_WIDTH>(device)),
-                                       static_cast<int>(number<CL_DEVICE_IMAGE2D_MAX_HEIGHT>(device))},
-                        .readable = formats_for(context, CL_MEM_READ_ONLY),
-                        .writable = formats_for(context, CL_MEM_WRITE_ONLY)};
-    const std::vector<std::size_t> extent = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-    for (int axis = 0; axis < 3; ++axis)
-        limits.group_extent[axis] = static_cast<std::int64_t>(extent.at(axis));
-    return limits;
-}
-
-}  // namespace
 
 struct Device::State {
     struct Launched {
@@ -59,7 +24,7 @@ struct Device::State {
         : device(info.id, true),
           context(given() != nullptr ? given.getInfo<CL_QUEUE_CONTEXT>() : cl::Context(device)),
           queue(given() != nullptr ? given : cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE)),
-          limits(limits_of(info.name, device, context)),
+          limits(facts_of(device).limits(context())),
           binaries(info, std::move(cache)) {}
 
     cl::Device device;

@@ -3,7 +3,13 @@
 #include <CL/opencl.hpp>
 #include <pixvet/error.hpp>
 
+#include "facts/device_facts.hpp"
+
 namespace pixvet {
+
+inline DeviceFacts facts_of(const cl::Device& device) {
+    return {device(), clGetDeviceInfo, clGetSupportedImageFormats};
+}
 
 /// Names the call and the status.
 SystemError driver_error(const cl::Error& error);

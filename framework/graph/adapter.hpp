@@ -1,9 +1,8 @@
 #pragma once
 
-#include <pixvet/plan.hpp>
-
 #include "check/pixel_format.hpp"
 #include "graph/chain.hpp"
+#include "graph/inside.hpp"
 
 // The kernel that copies an image into the form which another kernel expects.
 

@@ -18,7 +18,7 @@ namespace {
 
 std::vector<ParamValue> parse_arguments(std::string_view chain, const FilterSyntax& syntax,
                                         const Filter& filter, const std::filesystem::path& folder) {
-    const std::vector<const ParamBase*>& params = filter.members().params;
+    const std::vector<const ParamBase*>& params = members_of(filter).params;
     std::vector<std::string> names;
     std::vector<ParamValue> values;
     for (const ParamBase* param : params) {
@@ -110,14 +110,14 @@ void FilterUse::call(std::string_view what, const std::function<void()>& work) c
 
 Stage FilterUse::stage(const std::vector<ImageInfo>& input_infos) const {
     std::optional<Stage> made;
-    call("an output's rule", [&] { made.emplace(filter(), values, input_infos); });
+    call("an output's rule", [&] { made = Inside::stage(filter(), values, input_infos); });
     // An image that is streamed may be larger than one in memory, and may still be turned, padded or doubled.
     std::int64_t most_pixels = max_image_pixels;
     for (const ImageInfo& input : input_infos) {
         const std::int64_t pixels = std::int64_t{input.size.width} * input.size.height;
         most_pixels = std::max({most_pixels, pixels, 4 * std::min(pixels, std::int64_t{1} << 32)});
     }
-    for (const WriteOnlyImage* output : filter().members().outputs) {
+    for (const WriteOnlyImage* output : members().outputs) {
         const Size size = made->info(*output).size;
         if (size.width < 1 || size.height < 1 || std::int64_t{size.width} * size.height > most_pixels)
             throw FilterDeclined(

@@ -28,6 +28,7 @@ struct FilterUse {
     Word place;                               ///< of its name there
 
     const Filter& filter() const { return *entry->filter; }
+    const FilterMembers& members() const { return members_of(filter()); }
 
     /// Throws as call_filter() does, and InputError for an output of no size or beyond the limit.
     Stage stage(const std::vector<ImageInfo>& input_infos) const;

@@ -9,7 +9,7 @@
 namespace pixvet {
 
 std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo> infos) {
-    const std::vector<const ReadOnlyImage*>& ports = filter.members().inputs;
+    const std::vector<const ReadOnlyImage*>& ports = members_of(filter).inputs;
     bool colour = false;
     bool alpha = false;
     Depth depth = Depth::u8;
@@ -57,7 +57,7 @@ Chain with_conversions(const Chain& chain, const std::vector<ImageInfo>& inputs)
         }
         const Stage stage = use.stage(needed);
         for (std::size_t port = 0; port < use.outputs.size(); ++port)
-            known[use.outputs[port]] = stage.info(*use.filter().members().outputs[port]);
+            known[use.outputs[port]] = stage.info(*use.members().outputs[port]);
         result.push_back(std::move(use));
     }
     return result;
@@ -72,7 +72,7 @@ std::map<std::string, ImageInfo> images_of(const Chain& chain, const std::vector
         for (const std::string& label : use.inputs) infos.push_back(images.at(label));
         const Stage stage = use.stage(infos);
         for (std::size_t port = 0; port < use.outputs.size(); ++port)
-            images[use.outputs[port]] = stage.info(*use.filter().members().outputs[port]);
+            images[use.outputs[port]] = stage.info(*use.members().outputs[port]);
     }
     return images;
 }

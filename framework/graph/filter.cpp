@@ -1,4 +1,4 @@
-#include <pixvet/plan.hpp>
+#include "graph/inside.hpp"
 
 namespace pixvet {
 namespace {
@@ -23,7 +23,7 @@ WriteOnlyImage::WriteOnlyImage(Filter* owner, std::string port_name, OutputRule 
     owner->members_.outputs.push_back(this);
 }
 
-void ParamBase::declare(Filter* owner) const {
+void detail::ParamBase::declare(Filter* owner) const {
     owner->members_.params.push_back(this);
 }
 
@@ -40,15 +40,17 @@ Definition::Definition(Filter* owner, std::string text) {
     owner->members_.definition = std::move(text);
 }
 
-Stage::Stage(const Filter& filter, const std::vector<ParamValue>& values,
-             const std::vector<ImageInfo>& inputs) {
-    const Filter::Members& members = filter.members();
-    for (std::size_t i = 0; i < members.params.size(); ++i) values_[members.params[i]] = values.at(i);
-    for (std::size_t i = 0; i < members.inputs.size(); ++i) images_[members.inputs[i]] = inputs.at(i);
+Stage Inside::stage(const Filter& filter, const std::vector<ParamValue>& values,
+                    const std::vector<ImageInfo>& inputs) {
+    const FilterMembers& members = filter.members_;
+    Stage stage;
+    for (std::size_t i = 0; i < members.params.size(); ++i) stage.values_[members.params[i]] = values.at(i);
+    for (std::size_t i = 0; i < members.inputs.size(); ++i) stage.images_[members.inputs[i]] = inputs.at(i);
     for (const WriteOnlyImage* output : members.outputs) {
-        const ImageInfo result = output->rule(*this);
-        images_[output] = result;
+        const ImageInfo result = output->rule(stage);
+        stage.images_[output] = result;
     }
+    return stage;
 }
 
 Colour Stage::colour(const ParamBase& param) const {
@@ -76,6 +78,14 @@ Pass& Pass::over(Size items, std::optional<Size> group) {
     settings_.items = items;
     settings_.group = group;
     return *this;
+}
+
+Pass& Plan::launch(const Kernel& kernel) {
+    return passes_.emplace_back(Pass({.kernel = &kernel}));
+}
+
+Pass& Plan::run(std::string chain) {
+    return passes_.emplace_back(Pass({.chain = std::move(chain)}));
 }
 
 Temporary Plan::temporary(const ImageInfo& info) {

@@ -22,7 +22,7 @@ bool is_split(const FilterUse& use) {
 
 std::size_t output_count(const FilterUse& use) {
     return is_split(use) ? static_cast<std::size_t>(std::get<double>(use.values.at(0)))
-                         : use.filter().members().outputs.size();
+                         : use.members().outputs.size();
 }
 
 /// Those who read an output of a split read its input instead. Only an end of the chain needs a copy.
@@ -56,7 +56,7 @@ public:
 
     Chain link() {
         for (std::size_t i = 0; i < uses_.size(); ++i) {
-            const Filter::Members& members = uses_[i].filter().members();
+            const FilterMembers& members = uses_[i].members();
             uses_[i].inputs.resize(members.inputs.size());
             uses_[i].outputs.resize(output_count(uses_[i]));
             require_ports(i, syntax_[i].inputs, members.inputs.size(), "input");
@@ -123,7 +123,7 @@ private:
 
     void name_open_ports() {
         for (std::size_t i = 0; i < uses_.size(); ++i) {
-            const Filter::Members& members = uses_[i].filter().members();
+            const FilterMembers& members = uses_[i].members();
             for (std::size_t port = 0; port < members.inputs.size(); ++port)
                 if (std::string& label = uses_[i].inputs[port]; label.empty())
                     label = name_for(i, *members.inputs[port], "in");

@@ -19,7 +19,7 @@ void require_sound(const FilterEntry& entry) {
         throw fault("needs another name: a lower-case letter, then such letters, digits and '_'");
     if (find_file_filter(entry.name) != nullptr)
         throw fault("needs another name, since a built-in filter has that one");
-    const Filter::Members& members = entry.filter->members();
+    const FilterMembers& members = members_of(*entry.filter);
     if (members.outputs.empty()) throw fault("must declare at least one output");
     for (const Kernel* kernel : members.kernels)
         if (!entry.files->contains(kernel->file))

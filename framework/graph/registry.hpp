@@ -1,7 +1,8 @@
 #pragma once
 
-#include <pixvet/filter.hpp>
 #include <string_view>
+
+#include "graph/inside.hpp"
 
 namespace pixvet {
 

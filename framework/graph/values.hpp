@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <pixvet/filter.hpp>
 
 #include "graph/chain_syntax.hpp"
+#include "graph/inside.hpp"
 
 // Parameters' values as text.
 

@@ -8,11 +8,6 @@
 
 namespace pixvet {
 
-/// As save_image() does for an Image.
-inline void save_rows(const std::filesystem::path& path, const ImageRows& image) {
-    save_file(path, image);
-}
-
 /// What load_image() would give after save_image(), which throws the same InputErrors. It writes nothing.
 Image as_saved(const std::filesystem::path& path, const Image& image);
 

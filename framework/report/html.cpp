@@ -21,8 +21,10 @@
 
 namespace pixvet {
 
+namespace detail {
 /// The files of page/, which the build embeds.
 const std::map<std::string, std::string>& report_page();
+}  // namespace detail
 
 namespace {
 
@@ -95,7 +97,7 @@ Json write_difference(const HtmlFolder& folder, std::size_t index, const CaseIma
 
 /// Users' texts reach the page only as JSON without a '<', which nothing can break out of.
 std::string page_with(const Json& data) {
-    const std::map<std::string, std::string>& files = report_page();
+    const std::map<std::string, std::string>& files = detail::report_page();
     std::string scripts;
     for (const auto& [name, text] : files)
         if (name.ends_with(".js")) scripts += text;

@@ -7,7 +7,7 @@
 namespace pixvet {
 
 CheckedLaunch Admission::admit(const Source& source, bool is_file, const Checker& checker,
-                               const Launch& launch, const Pass::Settings& pass) {
+                               const Launch& launch, const PassSettings& pass) {
     try {
         CheckedLaunch checked = attempt(checker, launch, pass);
         runner_.program_for(checked);  // may still refuse it
@@ -18,14 +18,14 @@ CheckedLaunch Admission::admit(const Source& source, bool is_file, const Checker
     }
 }
 
-Size Admission::group_for(const Checker& checker, const Pass::Settings& pass) const {
+Size Admission::group_for(const Checker& checker, const PassSettings& pass) const {
     if (pass.group && (!group_ || depends_on_group(checker.summary()))) return *pass.group;
     if (group_) return *group_;
     if (pass.items && pass.items->height == 1 && output_.height > 1) return {256, 1};
     return runner_.device_info().kind == DeviceInfo::gpu ? Size{32, 8} : Size{64, 4};
 }
 
-CheckedLaunch Admission::attempt(const Checker& checker, Launch launch, const Pass::Settings& pass) {
+CheckedLaunch Admission::attempt(const Checker& checker, Launch launch, const PassSettings& pass) {
     const auto with_trust = [&](bool trusted) {
         launch.trusted = trusted;
         return admit_with_range(checker, launch, pass.items.value_or(output_), group_for(checker, pass),
@@ -49,7 +49,7 @@ CheckedLaunch Admission::attempt(const Checker& checker, Launch launch, const Pa
 }
 
 std::string Admission::way_round(Source source, const Checker& checker, const Launch& launch,
-                                 const Pass::Settings& pass) {
+                                 const PassSettings& pass) {
     source.defines.emplace_back(sampler_fix_macro);
     const auto try_launch = [&](const FileLaunch& changed) -> std::optional<Report> {
         try {

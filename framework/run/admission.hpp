@@ -1,7 +1,6 @@
 #pragma once
 
-#include <pixvet/plan.hpp>
-
+#include "graph/inside.hpp"
 #include "run/runner.hpp"
 
 namespace pixvet {
@@ -15,13 +14,13 @@ public:
 
     /// `launch` has its arguments. Throws RefusedError, which for a kernel file says what would make it run.
     CheckedLaunch admit(const Source& source, bool is_file, const Checker& checker, const Launch& launch,
-                        const Pass::Settings& pass);
+                        const PassSettings& pass);
 
 private:
-    Size group_for(const Checker& checker, const Pass::Settings& pass) const;
-    CheckedLaunch attempt(const Checker& checker, Launch launch, const Pass::Settings& pass);
+    Size group_for(const Checker& checker, const PassSettings& pass) const;
+    CheckedLaunch attempt(const Checker& checker, Launch launch, const PassSettings& pass);
     std::string way_round(Source source, const Checker& checker, const Launch& launch,
-                          const Pass::Settings& pass);
+                          const PassSettings& pass);
 
     Runner& runner_;
     std::optional<Size> group_;

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <functional>
-#include <pixvet/plan.hpp>
 
 #include "check/checker.hpp"
+#include "graph/inside.hpp"
 
 namespace pixvet {
 
 /// A launch of a kernel file.
 struct FileLaunch {
     Launch launch;
-    Pass::Settings pass;  ///< with its work-items
+    PassSettings pass;  ///< with its work-items
     bool fixes_samplers = false;
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "check/texel_use.hpp"
 #include "check/whole_write.hpp"
@@ -16,7 +15,7 @@ namespace {
 using detail::HostData;
 
 template <class T>
-Pass::Value by_value(T value) {
+PassValue by_value(T value) {
     return detail::host_data(HostData::by_value, &value, 1);
 }
 
@@ -24,11 +23,7 @@ Argument value_argument(const HostData& data, const Parameter& parameter) {
     std::optional<NumberType> type = number_type_of(data.type);
     if (!type) return StructValue{data.bytes};
     if (type->lanes == 4 && parameter.type.lanes == 3) type->lanes = 3;  // cl_float3 is cl_float4
-    NumberArgument number{*type, std::vector<std::uint64_t>(type->lanes)};
-    const std::size_t lane_bytes = type->element.bits / 8;
-    for (int i = 0; i < type->lanes; ++i)
-        std::memcpy(&number.lanes[i], &data.bytes.at(i * lane_bytes), lane_bytes);
-    return number;
+    return number_argument(*type, data.bytes);
 }
 
 Argument frame_argument(const Parameter& parameter) {
@@ -46,15 +41,15 @@ Binder::Binder(Runner& runner, MemoryPlan& memory, ScheduledStage& stage, const 
       plan_(plan),
       ports_(std::move(ports)),
       marks_outputs_(marks_outputs),
-      scratches_(plan.scratches().size()) {
-    for (const ImageInfo& info : plan.temporaries()) temporaries_.push_back({info});
+      scratches_(Inside::scratches(plan).size()) {
+    for (const ImageInfo& info : Inside::temporaries(plan)) temporaries_.push_back({info});
 }
 
-Launch Binder::bind(const Pass::Settings& pass, ReadyKernel& kernel) {
+Launch Binder::bind(const PassSettings& pass, ReadyKernel& kernel) {
     const Signature& signature = kernel.checker->summary().signature;
     Launch launch{.device = kernel.limits};
     for (const Parameter& parameter : signature.parameters)
-        if (const std::optional<Pass::Value> value = value_for(parameter.name, pass))
+        if (const std::optional<PassValue> value = value_for(parameter.name, pass))
             launch.arguments[parameter.name] = argument_for(*value, parameter, kernel);
     for (const auto& [name, value] : pass.bound)  // for the checker to report
         if (signature.find(name) == nullptr) launch.arguments[name] = Sampler{};
@@ -74,19 +69,19 @@ void Binder::add(CheckedLaunch checked) {
     stage_.steps.emplace_back(std::move(checked));
 }
 
-Place& Binder::image_named(const std::string& name, const Pass::Settings& pass) {
-    const std::optional<Pass::Value> value = value_for(name, pass);
+Place& Binder::image_named(const std::string& name, const PassSettings& pass) {
+    const std::optional<PassValue> value = value_for(name, pass);
     Place* place = value ? place_of(*value) : nullptr;
     if (place == nullptr)
         throw RefusedError(fmt::format("no image is bound to [{}] of the chain '{}'", name, pass.chain));
     return *place;
 }
 
-std::optional<Pass::Value> Binder::value_for(const std::string& name, const Pass::Settings& pass) {
+std::optional<PassValue> Binder::value_for(const std::string& name, const PassSettings& pass) {
     if (const auto bound = pass.bound.find(name); bound != pass.bound.end()) return bound->second;
     for (const auto& [port, place] : ports_)
         if (port->name == name) return port;
-    const Filter::Members& members = stage_.use.filter().members();
+    const FilterMembers& members = stage_.use.members();
     for (const ParamBase* param : members.params) {
         if (param->name != name || param->kind > ParamBase::choice) continue;
         const double value = plan_.value(*param);
@@ -97,7 +92,7 @@ std::optional<Pass::Value> Binder::value_for(const std::string& name, const Pass
     if (name == "height") return by_value(plan_.info(*members.outputs[0]).size.height);
     constexpr std::string_view suffix = "_pitch";
     if (!name.ends_with(suffix)) return std::nullopt;
-    const std::optional<Pass::Value> image = value_for(name.substr(0, name.size() - suffix.size()), pass);
+    const std::optional<PassValue> image = value_for(name.substr(0, name.size() - suffix.size()), pass);
     const Place* place = image ? place_of(*image) : nullptr;
     if (place == nullptr) return std::nullopt;
     const std::size_t pitch = Storage(Storage::buffer, place->info).pitch();
@@ -106,13 +101,13 @@ std::optional<Pass::Value> Binder::value_for(const std::string& name, const Pass
     return by_value(static_cast<int>(pitch));
 }
 
-Place* Binder::place_of(const Pass::Value& value) {
+Place* Binder::place_of(const PassValue& value) {
     if (const auto* temporary = std::get_if<Temporary>(&value)) return &temporaries_.at(temporary->index);
     const auto* port = std::get_if<const Port*>(&value);
     return port == nullptr ? nullptr : ports_.at(*port);
 }
 
-Argument Binder::argument_for(const Pass::Value& value, const Parameter& parameter, ReadyKernel& kernel) {
+Argument Binder::argument_for(const PassValue& value, const Parameter& parameter, ReadyKernel& kernel) {
     if (place_of(value) != nullptr) {
         // A temporary holds integers if the kernel that first writes it writes those.
         if (Place& place = *place_of(value); std::holds_alternative<Temporary>(value) && !place.number)
@@ -123,17 +118,17 @@ Argument Binder::argument_for(const Pass::Value& value, const Parameter& paramet
     if (std::holds_alternative<FrameIndex>(value)) return frame_argument(parameter);
     const auto* scratch = std::get_if<Scratch>(&value);
     const HostData& data =
-        scratch != nullptr ? plan_.scratches().at(scratch->index) : std::get<HostData>(value);
+        scratch != nullptr ? Inside::scratches(plan_).at(scratch->index) : std::get<HostData>(value);
     check_type(data, parameter, kernel);
     if (data.use == HostData::by_value) return value_argument(data, parameter);
     std::optional<MemoryId> own;
     return buffer_argument(data, parameter, scratch != nullptr ? scratches_[scratch->index] : own);
 }
 
-Argument Binder::image_argument(const Pass::Value& value, const Parameter& parameter) {
+Argument Binder::image_argument(const PassValue& value, const Parameter& parameter) {
     Place& place = *place_of(value);
     const auto* port = std::get_if<const Port*>(&value);
-    const std::vector<const WriteOnlyImage*>& outputs = stage_.use.filter().members().outputs;
+    const std::vector<const WriteOnlyImage*>& outputs = stage_.use.members().outputs;
     const auto output = port != nullptr ? std::ranges::find(outputs, *port) : outputs.end();
     const Access allowed = port == nullptr           ? Access::read_write
                            : output == outputs.end() ? Access::read_only

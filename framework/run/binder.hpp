@@ -14,20 +14,20 @@ public:
 
     /// Throws RefusedError for data whose type or layout is not the kernel's. The checker finds the other
     /// mismatches.
-    Launch bind(const Pass::Settings& pass, ReadyKernel& kernel);
+    Launch bind(const PassSettings& pass, ReadyKernel& kernel);
 
     /// Adds the launch that bind() has last given to the stage's steps. Unless the filter is built in, an
     /// image that it is the first to write is cleared before it, if old pixels might show.
     void add(CheckedLaunch checked);
 
     /// The image at a label of a pass that is a chain. Throws RefusedError if there is none.
-    Place& image_named(const std::string& name, const Pass::Settings& pass);
+    Place& image_named(const std::string& name, const PassSettings& pass);
 
 private:
-    std::optional<Pass::Value> value_for(const std::string& name, const Pass::Settings& pass);
-    Place* place_of(const Pass::Value& value);
-    Argument argument_for(const Pass::Value& value, const Parameter& parameter, ReadyKernel& kernel);
-    Argument image_argument(const Pass::Value& value, const Parameter& parameter);
+    std::optional<PassValue> value_for(const std::string& name, const PassSettings& pass);
+    Place* place_of(const PassValue& value);
+    Argument argument_for(const PassValue& value, const Parameter& parameter, ReadyKernel& kernel);
+    Argument image_argument(const PassValue& value, const Parameter& parameter);
     Argument buffer_argument(const detail::HostData& data, const Parameter& parameter,
                              std::optional<MemoryId>& memory);
     void check_type(const detail::HostData& data, const Parameter& parameter, ReadyKernel& kernel);

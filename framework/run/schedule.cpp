@@ -17,7 +17,7 @@
 namespace pixvet {
 namespace {
 
-Source source_of(const FilterEntry& entry, const Pass::Settings& pass) {
+Source source_of(const FilterEntry& entry, const PassSettings& pass) {
     const std::string& file = pass.kernel->file;
     Source source = entry.source && file == entry.source->name
                         ? *entry.source
@@ -28,13 +28,14 @@ Source source_of(const FilterEntry& entry, const Pass::Settings& pass) {
 
 /// A plan could keep a Temporary from another stage, or name another filter's port.
 void require_own_values(const Plan& plan) {
-    for (const Pass& pass : plan.passes()) {
-        for (const auto& [name, value] : pass.settings().bound) {
+    for (const Pass& pass : Inside::passes(plan)) {
+        for (const auto& [name, value] : Inside::settings(pass).bound) {
             const auto* temporary = std::get_if<Temporary>(&value);
             const auto* scratch = std::get_if<Scratch>(&value);
             if ((temporary != nullptr &&
-                 static_cast<std::size_t>(temporary->index) >= plan.temporaries().size()) ||
-                (scratch != nullptr && static_cast<std::size_t>(scratch->index) >= plan.scratches().size()))
+                 static_cast<std::size_t>(temporary->index) >= Inside::temporaries(plan).size()) ||
+                (scratch != nullptr &&
+                 static_cast<std::size_t>(scratch->index) >= Inside::scratches(plan).size()))
                 throw std::invalid_argument(
                     fmt::format("what is bound to '{}' was not made by this plan", name));
             if (const auto* port = std::get_if<const Port*>(&value)) plan.info(**port);
@@ -44,10 +45,11 @@ void require_own_values(const Plan& plan) {
 
 bool is_tuned_stencil(const FilterUse& use, const Plan& plan) {
     const auto is_marked = [](const Pass& pass) {
-        return std::ranges::any_of(pass.settings().defines,
+        return std::ranges::any_of(Inside::settings(pass).defines,
                                    [](const std::string& macro) { return macro.starts_with(stencil_macro); });
     };
-    return is_built_in(*use.entry) && !plan.passes().empty() && std::ranges::all_of(plan.passes(), is_marked);
+    return is_built_in(*use.entry) && !Inside::passes(plan).empty() &&
+           std::ranges::all_of(Inside::passes(plan), is_marked);
 }
 
 class Scheduler {
@@ -144,7 +146,7 @@ private:
     }
 
     /// Adds the launches of a pass that is a chain.
-    void add_chain(const Pass::Settings& pass, Binder& binder, ScheduledStage& stage) {
+    void add_chain(const PassSettings& pass, Binder& binder, ScheduledStage& stage) {
         const Chain chain = parse_chain(pass.chain);
         const auto refusal = [&](const std::string& what) {
             return RefusedError(fmt::format("its chain '{}' {}", pass.chain, what));
@@ -174,8 +176,8 @@ private:
 
     Plan plan_for(const FilterUse& use, const std::vector<ImageInfo>& infos, Target wanted) const {
         const DeviceInfo& device = runner_.device_info();
-        Plan plan(use.stage(infos), wanted,
-                  {device.compute_units, device.vector_bytes, device.nvidia_capability});
+        Plan plan = Inside::plan(use.stage(infos), wanted,
+                                 {device.compute_units, device.vector_bytes, device.nvidia_capability});
         use.call("plan()", [&] {
             use.filter().plan(plan);
             require_own_values(plan);
@@ -190,20 +192,20 @@ private:
         infos.reserve(inputs.size());
         for (const Place* input : inputs) infos.push_back(input->info);
         const Plan plan = plan_for(use, infos, target());
-        for (std::size_t i = 0; i < outputs.size(); ++i)
-            *outputs[i] = {plan.info(*use.filter().members().outputs[i])};
+        for (std::size_t i = 0; i < outputs.size(); ++i) *outputs[i] = {plan.info(*use.members().outputs[i])};
         if (!is_for_tiles_ || !is_tuned_stencil(use, plan)) return bind_stage(use, plan, inputs, outputs);
 
         const std::size_t first = launches_;
         ScheduledStage stage = bind_stage(use, plan_for(use, infos, Target::plain), inputs, outputs);
         for (WrittenLaunch& launch : stage.launches) launch.obstacle = "it stands in for a tuned kernel";
-        stencils_.push_back({use, *inputs.at(0), *outputs[0], plan.temporaries(), first, launches_ - first});
+        stencils_.push_back(
+            {use, *inputs.at(0), *outputs[0], Inside::temporaries(plan), first, launches_ - first});
         return stage;
     }
 
     ScheduledStage bind_stage(const FilterUse& use, const Plan& plan, const std::vector<Place*>& inputs,
                               const std::vector<Place*>& outputs) {
-        const Filter::Members& members = use.filter().members();
+        const FilterMembers& members = use.members();
         std::map<const Port*, Place*> ports;
         for (std::size_t i = 0; i < inputs.size(); ++i) ports[members.inputs[i]] = inputs[i];
         for (std::size_t i = 0; i < outputs.size(); ++i) ports[members.outputs[i]] = outputs[i];
@@ -212,21 +214,21 @@ private:
         Binder binder(runner_, memory_, stage, plan, ports, settings_.marks_outputs);
         const Size size = outputs[0]->info.size;
         Admission admission(runner_, settings_.group, inputs.empty() ? size : inputs[0]->info.size, size);
-        for (const Pass& pass : plan.passes()) {
-            if (pass.settings().kernel == nullptr) {
-                add_chain(pass.settings(), binder, stage);
+        for (const Pass& pass : Inside::passes(plan)) {
+            if (Inside::settings(pass).kernel == nullptr) {
+                add_chain(Inside::settings(pass), binder, stage);
                 continue;
             }
-            const Source source = source_of(*use.entry, pass.settings());
-            ReadyKernel& kernel = kernel_for(source, pass.settings().kernel->name);
-            Launch launch = binder.bind(pass.settings(), kernel);
+            const Source source = source_of(*use.entry, Inside::settings(pass));
+            ReadyKernel& kernel = kernel_for(source, Inside::settings(pass).kernel->name);
+            Launch launch = binder.bind(Inside::settings(pass), kernel);
             if (is_for_tiles_) {
                 launch.device->image_size = {NDRange::most_items, NDRange::most_items};
                 launch.device->allocation_bytes = std::numeric_limits<std::int64_t>::max();
             }
             ++launches_;
             binder.add(admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
-                                       pass.settings()));
+                                       Inside::settings(pass)));
         }
 
         for (std::size_t i = 0; i < outputs.size(); ++i)

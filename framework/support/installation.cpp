@@ -41,9 +41,15 @@ fs::path program_folder() {
     return holder_of("pixvet-helper", self.parent_path(), "../bin", PIXVET_LIB_TO_BIN);
 }
 
+fs::path layer_file() {
+    constexpr const char* name = "pixvet-layer.so";
+    return holder_of(name, program_folder(), "../lib/pixvet", PIXVET_BIN_TO_LIB "/pixvet") / name;
+}
+
 std::optional<fs::path> cmake_package_folder() {
     constexpr const char* config = "pixvet-config.cmake";
-    const fs::path folder = holder_of(config, program_folder(), "../lib/cmake/pixvet", PIXVET_BIN_TO_CMAKE);
+    const fs::path folder =
+        holder_of(config, program_folder(), "../lib/cmake/pixvet", PIXVET_BIN_TO_LIB "/cmake/pixvet");
     std::error_code ignored;
     return fs::exists(folder / config, ignored) ? std::optional(folder) : std::nullopt;
 }

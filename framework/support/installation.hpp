@@ -10,6 +10,9 @@ namespace pixvet {
 /// The folder of pixvet's programs: the running one's, or that of those that came with libpixvet.so.
 std::filesystem::path program_folder();
 
+/// The OpenCL layer of `pixvet watch`, whether or not it is there.
+std::filesystem::path layer_file();
+
 /// The folder that find_package(pixvet) needs, if this copy has one.
 std::optional<std::filesystem::path> cmake_package_folder();
 

@@ -33,6 +33,9 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
 /// For a program that run_process() starts: it will leave no core file, and not outlive its parent.
 void act_as_helper();
 
+/// As exec takes them, with a null pointer at the end.
+std::vector<char*> pointers_to(std::vector<std::string>& words);
+
 /// Empty if the variable is not set.
 std::string environment(const char* name);
 

@@ -51,7 +51,7 @@ TEST(Resize, KeepsTheAspect) {
     EXPECT_EQ(parse_chain("resize=-1:50")
                   .at(0)
                   .stage({{{300, 200}}})
-                  .info(*Registry::global().at("resize").filter->members().outputs[0])
+                  .info(*members_of(*Registry::global().at("resize").filter).outputs[0])
                   .size,
               (Size{75, 50}));
 }

@@ -25,11 +25,12 @@ Image sample(Layout layout, Depth depth) {
 double distance(const std::string& text, const Image& input,
                 const std::function<void(const cv::Mat&, cv::Mat&)>& call) {
     const FilterUse use = parse_chain(text).at(0);
-    const Filter::Members& members = use.filter().members();
+    const FilterMembers& members = use.members();
     const double scale = white(input.info().depth);
     cv::Mat scaled;
     view_of(input).convertTo(scaled, CV_64F, 1 / scale);
-    Reference reference(use.stage({input.info()}), {{members.inputs[0], scaled}});
+    Reference reference =
+        Inside::reference<cv::Mat>(use.stage({input.info()}), {{members.inputs[0], scaled}});
     use.filter().reference(reference);
 
     cv::Mat direct;

@@ -37,7 +37,7 @@ void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
 TEST(SmallImages, AgreeWithOpenCvOnThePlainPath) {
     Runner runner(choose_device(list_devices(), ""));
     for (const std::string& name : Registry::global().names()) {
-        const std::vector<std::string>& examples = Registry::global().at(name).filter->members().examples;
+        const std::vector<std::string>& examples = members_of(*Registry::global().at(name).filter).examples;
         const std::string text = name == "split"    ? "null"
                                  : examples.empty() ? name
                                                     : name + "=" + examples[0];

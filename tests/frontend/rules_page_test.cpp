@@ -68,9 +68,7 @@ TEST_P(RulesPage, HasAnExampleThatBreaksTheRuleAndAFixThatIsClean) {
     ASSERT_NE(entry, "") << "docs/rules.md has no entry for " << rule;
     const std::string diff = between(entry, "```diff\n", "```");
     if (diff.empty()) {
-        EXPECT_THAT(
-            (std::array{Rule::image_aliased, Rule::struct_layout, Rule::compiler_crash, Rule::timeout}),
-            ::testing::Contains(GetParam()));
+        EXPECT_THAT((std::array{Rule::compiler_crash, Rule::timeout}), ::testing::Contains(GetParam()));
         EXPECT_TRUE(is_test(between(entry, "Test: `", "`"))) << entry;
         return;
     }

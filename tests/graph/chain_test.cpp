@@ -22,7 +22,7 @@ std::string in_full(std::string_view text) {
     for (const FilterUse& use : parse_chain(text)) {
         full += (full.empty() ? "" : ",") + use.entry->name;
         for (std::size_t i = 0; i < use.values.size(); ++i)
-            full += (i == 0 ? "=" : ":") + spell_value(*use.filter().members().params[i], use.values[i]);
+            full += (i == 0 ? "=" : ":") + spell_value(*use.members().params[i], use.values[i]);
     }
     return full;
 }

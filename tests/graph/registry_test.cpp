@@ -78,7 +78,7 @@ TEST(Stage, GivesEachUseOfAFilterItsOwnValuesAndOutput) {
     registry.add(entry<Shrink>());
     ImageInfo info{{120, 60}, Layout::rgb, Depth::u16};
     for (const FilterUse& use : parse_chain("shrink,shrink=3", registry))
-        info = use.stage({info}).info(*use.filter().members().outputs[0]);
+        info = use.stage({info}).info(*use.members().outputs[0]);
     EXPECT_EQ(info, (ImageInfo{{20, 10}, Layout::rgb, Depth::u16}));
 }
 

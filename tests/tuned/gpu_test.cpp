@@ -214,9 +214,9 @@ TEST(GpuFamilies, UseOnlyAssemblyThatTheCheckerModels) {
     Analyser analyser;
     for (const std::string chain : {"gaussian=1:5", "gaussian=3:19", "erode=3", "dilate=3"}) {
         const FilterUse use = parse_chain(chain).at(0);
-        Plan plan(use.stage({{{64, 64}}}), Target::gpu, {.nvidia_capability = 90});
+        Plan plan = Inside::plan(use.stage({{{64, 64}}}), Target::gpu, {.nvidia_capability = 90});
         use.filter().plan(plan);
-        const Pass::Settings& pass = plan.passes().at(0).settings();
+        const PassSettings& pass = Inside::settings(Inside::passes(plan).at(0));
         const auto program = analyser.analyse({.name = pass.kernel->file,
                                                .text = kernel_files().at(pass.kernel->file),
                                                .defines = pass.defines,

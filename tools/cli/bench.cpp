@@ -29,7 +29,7 @@ std::string typical_use(const FilterEntry& entry, Size size) {
     if (entry.name == "resize") return scaled(0.625) + ":linear";
     if (entry.name == "crop") return scaled(0.75);
     if (entry.name == "pad") return scaled(1.125);
-    const Filter::Members& members = entry.filter->members();
+    const FilterMembers& members = members_of(*entry.filter);
     if (members.inputs.empty() && is_built_in(entry))
         return fmt::format("{}=width={}:height={}", entry.name, size.width, size.height);
     return members.examples.empty() ? entry.name : entry.name + "=" + members.examples.back();
@@ -47,7 +47,7 @@ std::vector<std::string> choose_chains(const BenchOptions& options, Size size) {
 
 /// Those of rgba8 and r8 that the chain's first filter takes as they are.
 std::vector<std::string> usual_pixels(const Chain& chain, const BenchOptions& options) {
-    const Filter::Members& members = chain[0].filter().members();
+    const FilterMembers& members = chain[0].members();
     if (members.inputs.empty() || members.inputs[0]->needs == ReadOnlyImage::colour) return {"rgba8"};
     // No peer has a bilateral filter of four channels.
     const bool is_bilateral = options.chains.empty() && chain[0].entry->name == "bilateral";

@@ -4,8 +4,11 @@
 #include <set>
 
 #include "check/argument_text.hpp"
+#include "check/build_options.hpp"
 #include "check_results.hpp"
 #include "commands.hpp"
+#include "device/device.hpp"
+#include "output.hpp"
 #include "run/runner.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -31,10 +34,13 @@ public:
     Status run() {
         std::vector<Source> sources;
         for (const std::string& name : options_.files) {
-            Source& source = sources.emplace_back(source_named(name));
+            Source& source = sources.emplace_back(source_named(name, 0));
+            for (const std::string& unit : options_.linked)
+                source.linked.push_back(source_named(unit, source.linked.size() + 1));
             CheckedFile& file = results_.emplace_back(CheckedFile{name});
             attempt(file, [&] {
                 source.text = read_file(name, Source::most_bytes);
+                for (Source& unit : source.linked) unit.text = read_file(unit.name, Source::most_bytes);
                 file.program = analyser_.analyse(source);
             });
         }
@@ -48,7 +54,7 @@ public:
         if (std::ranges::all_of(results_, [](const CheckedFile& file) { return file.reports.empty(); }))
             return status_;
         if (options_.format == "sarif")
-            print_as_sarif(results_);
+            print_json(sarif_of(results_));
         else if (options_.json())
             print_as_json(results_, options_.layout);
         else
@@ -57,13 +63,22 @@ public:
     }
 
 private:
-    Source source_named(const std::string& name) const {
-        return {.name = name,
-                .include_folders = options_.include_folders,
-                .defines = options_.defines,
-                .dialect = runner_ ? runner_->device_info().dialect : Dialect{std::max(120, standard_)},
-                .standard = standard_,
-                .kernel = options_.kernel};
+    /// `place` is 0 for a file to check, and counts the files that are linked with it.
+    Source source_named(const std::string& name, std::size_t place) const {
+        Source source{.name = name,
+                      .include_folders = options_.include_folders,
+                      .defines = options_.defines,
+                      .standard = standard_,
+                      .kernel = options_.kernel};
+        const std::vector<std::string>& builds = options_.build_options;
+        if (!builds.empty()) apply_build_options(builds[std::min(place, builds.size() - 1)], source);
+        source.dialect = runner_ ? runner_->device_info().dialect : Dialect{std::max(120, source.standard)};
+        return source;
+    }
+
+    /// A program of several sources is not built, so a kernel's own limit on its work-groups is not known.
+    DeviceLimits limits_for(const Source& source, const std::string& kernel) {
+        return source.linked.empty() ? runner_->ready(source, kernel).limits : runner_->device().limits();
     }
 
     template <class Work>
@@ -108,7 +123,7 @@ private:
                 return signature.find(argument.first) == nullptr && parameters_.contains(argument.first);
             });
             if (runner_ && file.program->compiles)
-                attempt(file, [&] { launch.device = runner_->ready(source, signature.name).limits; });
+                attempt(file, [&] { launch.device = limits_for(source, signature.name); });
             if (!file.program) return;
             const Checker checker(file.program, *kernel, analyser_.solver());
             const Report& report = file.reports.emplace_back(launch.range ? checker.check(launch)
@@ -135,6 +150,9 @@ Status check(const CheckOptions& options) {
     for (const std::string& define : options.defines)
         if (define.find_first_of("\r\n") != std::string::npos) throw InputError("-D takes one line");
     if (options.layout && options.format == "sarif") throw InputError("--layout needs --format text or json");
+    if (const std::size_t count = options.build_options.size();
+        count > 1 && count != options.linked.size() + 1)
+        throw InputError("give --build-options once, or once for the file and once for each --link");
     return Inspection(options).run();
 }
 

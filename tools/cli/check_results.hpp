@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "check/program.hpp"
+#include "output.hpp"
 
-// What `check` found, and the three ways to print it on the standard output.
+// What `check` found, and the three ways to show it.
 
 namespace pixvet::cli {
 
@@ -21,6 +22,6 @@ using CheckResults = std::vector<CheckedFile>;
 
 void print_as_text(const CheckResults& results, bool with_layouts);
 void print_as_json(const CheckResults& results, bool with_layouts);
-void print_as_sarif(const CheckResults& results);
+Json sarif_of(const CheckResults& results);
 
 }  // namespace pixvet::cli

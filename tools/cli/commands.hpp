@@ -14,7 +14,10 @@
 
 namespace pixvet::cli {
 
-enum Status { fine, fault, bad_input, system_failure };
+enum Status : int { fine, fault, bad_input, system_failure };
+
+/// Reads the command line, and runs its command.
+Status execute(int argc, char** argv);
 
 Status status_of(const std::exception& error);
 
@@ -65,7 +68,18 @@ struct CheckOptions : Common {
     std::string standard = "CL1.2";
     bool strict = false;
     bool layout = false;
+    std::vector<std::string> linked;
+    std::vector<std::string>
+        build_options;  ///< one for all sources, or one for the file and each that is linked
     LaunchFlags launch;
+};
+
+struct WatchOptions : Common {
+    std::vector<std::string> command;
+    bool block = false;
+    bool strict = false;
+    std::optional<std::string> output;
+    std::optional<std::string> capture;
 };
 
 struct FilterOptions : Common {
@@ -113,6 +127,8 @@ struct NewOptions : Common {
 
 Status run(const RunOptions& options);
 Status check(const CheckOptions& options);
+/// Its status may be any of the watched command's.
+Status watch(const WatchOptions& options);
 Status verify(const VerifyOptions& options);
 Status compare(const CompareOptions& options);
 Status test(const TestOptions& options);

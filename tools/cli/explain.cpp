@@ -124,7 +124,7 @@ void dump_stage(const Schedule& schedule, std::size_t stage, const std::vector<I
         const ImageInfo& info = outputs[port].info();
         const std::filesystem::path file =
             folder / fmt::format("{:02}-{}{}.{}", stage + 1, use.entry->name,
-                                 outputs.size() == 1 ? "" : "-" + use.filter().members().outputs[port]->name,
+                                 outputs.size() == 1 ? "" : "-" + use.members().outputs[port]->name,
                                  info.depth == Depth::f32 ? "pfm" : "png");
         make_folders_for(file);
         save_image(file, outputs[port]);

@@ -31,7 +31,7 @@ std::vector<std::string> names_of(const Ports& ports) {
 }
 
 Json json_of_filter(const FilterEntry& entry) {
-    const Filter::Members& members = entry.filter->members();
+    const FilterMembers& members = members_of(*entry.filter);
     Json json{{"name", entry.name},
               {"summary", entry.summary},
               {"definition", members.definition},
@@ -47,7 +47,7 @@ Json json_of_filter(const FilterEntry& entry) {
 }
 
 void print_filter(const FilterEntry& entry) {
-    const Filter::Members& members = entry.filter->members();
+    const FilterMembers& members = members_of(*entry.filter);
     std::string usage = entry.name;
     for (const ParamBase* param : members.params)
         usage += (param == members.params[0] ? "=" : ":") + param->name;

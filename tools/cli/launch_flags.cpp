@@ -34,6 +34,48 @@ NumberArgument parse_numbers(std::string_view text, const Parameter* parameter) 
     return number;
 }
 
+Argument parse_value(std::string_view text, const Parameter* parameter) {
+    constexpr std::string_view sized = "bytes:";
+    constexpr std::int64_t most_bytes = 1 << 20;
+    if (text == "unset") return UnsetArgument{};
+    if (!text.starts_with(sized)) return parse_numbers(text, parameter);
+    const std::int64_t bytes = parse_count(text.substr(sized.size()));
+    if (bytes > most_bytes) throw InputError(fmt::format("the limit is {} bytes", most_bytes));
+    return StructValue{std::vector<std::byte>(bytes)};
+}
+
+/// Takes ":read-only" or ":write-only" off the end.
+Access take_access(std::string_view& text) {
+    for (const auto& [suffix, access] : {std::pair{std::string_view(":read-only"), Access::read_only},
+                                         {":write-only", Access::write_only}}) {
+        if (!text.ends_with(suffix)) continue;
+        text.remove_suffix(suffix.size());
+        return access;
+    }
+    return Access::read_write;
+}
+
+/// The image of the port `other`, which is now known to be bound twice.
+ImageArgument share_image(std::string_view other, Launch& launch) {
+    const auto port = launch.arguments.find(other);
+    auto* image = port != launch.arguments.end() ? std::get_if<ImageArgument>(&port->second) : nullptr;
+    if (image == nullptr) throw InputError(fmt::format("'{}' is neither a size nor another image", other));
+    if (!image->memory) image->memory = std::distance(launch.arguments.begin(), port);
+    return *image;
+}
+
+/// A format that has no name is given as one with four channels of its kind.
+std::string text_of(const ImageArgument& image, const Parameter& port) {
+    PixelFormat format = *image.format;
+    if (!has_name(format)) format.order = ChannelOrder::rgba;
+    if (!has_name(format)) format.type = ChannelType::single;
+    const bool matters = image.allowed != Access::read_write && image.allowed != port.access;
+    return fmt::format("{}x{}:{}{}", image.size->width, image.size->height, to_string(format),
+                       !matters                             ? ""
+                       : image.allowed == Access::read_only ? ":read-only"
+                                                            : ":write-only");
+}
+
 /// Returns how many axes the flag gives.
 int parse_extent(std::string_view flag, const std::string& text, Extent& extent) {
     if (text.empty()) return 0;
@@ -95,22 +137,66 @@ Launch launch_for(const LaunchFlags& flags, const Signature& signature) {
             });
         }
     };
-    add("--image", flags.images, [&](std::string_view text, const Parameter*) {
+    // An image that is bound twice gets its size first.
+    std::vector<std::string> images = flags.images;
+    std::ranges::stable_partition(
+        images, [](std::string_view text) { return !is_identifier(trim(text.substr(text.find('=') + 1))); });
+    add("--image", images, [&](std::string_view text, const Parameter*) {
+        if (is_identifier(text)) return share_image(text, launch);
+        const Access allowed = take_access(text);
         const std::size_t colon = text.find(':');
-        return ImageArgument{parse_size(text.substr(0, colon)),
-                             colon == std::string_view::npos
-                                 ? usual.format
-                                 : parse_pixel_format(trim(text.substr(colon + 1)))};
+        return ImageArgument{
+            parse_size(text.substr(0, colon)),
+            colon == std::string_view::npos ? usual.format : parse_pixel_format(trim(text.substr(colon + 1))),
+            allowed};
     });
-    add("--arg", flags.numbers, parse_numbers);
-    add("--buffer", flags.buffers,
-        [](std::string_view text, const Parameter*) { return BufferArgument{parse_count(text)}; });
+    add("--arg", flags.numbers, parse_value);
+    add("--buffer", flags.buffers, [](std::string_view text, const Parameter*) {
+        const bool read_only = take_access(text) == Access::read_only;
+        return BufferArgument{parse_count(text), read_only};
+    });
     add("--sampler", flags.samplers,
         [](std::string_view text, const Parameter*) { return parse_sampler(text); });
 
     const std::optional<Size> size = natural_size(signature, launch);
     launch.range = range_for(flags, size ? size : usual.size);
     return launch;
+}
+
+std::vector<std::string> flags_for(const Launch& launch, const Signature& signature) {
+    std::vector<std::string> words;
+    std::map<MemoryId, std::string> first_ports;
+    for (const Parameter& parameter : signature.parameters) {
+        const std::string& name = parameter.name;
+        const auto add = [&](const char* flag, const std::string& value) {
+            words.insert(words.end(), {flag, fmt::format("{}={}", name, value)});
+        };
+        if (const auto* image = launch.find<ImageArgument>(name)) {
+            const std::string& first = first_ports.try_emplace(*image->memory, name).first->second;
+            add("--image", first != name ? first : text_of(*image, parameter));
+        } else if (const auto* buffer = launch.find<BufferArgument>(name)) {
+            const bool matters = buffer->read_only && parameter.access != Access::read_only;
+            add("--buffer", fmt::format("{}{}", buffer->bytes, matters ? ":read-only" : ""));
+        } else if (const auto* sampler = launch.find<Sampler>(name)) {
+            add("--sampler", to_string(*sampler));
+        } else if (const auto* number = launch.find<NumberArgument>(name)) {
+            // The checker takes a half to have any value.
+            const bool is_half = number->type.element.real && number->type.element.bits == 16;
+            if (!number->lanes.empty() && !is_half) add("--arg", to_string(*number));
+        } else if (const auto* value = launch.find<StructValue>(name)) {
+            add("--arg", fmt::format("bytes:{}", value->bytes.size()));
+        } else if (launch.find<UnsetArgument>(name) != nullptr) {
+            add("--arg", "unset");
+        }
+    }
+    const NDRange& range = *launch.range;
+    const auto add_extent = [&](const char* flag, const Extent& extent) {
+        words.insert(words.end(), {flag, replace_all(to_string(extent, range.dimensions), "x", ",")});
+    };
+    add_extent("--global", range.global);
+    if (range.local) add_extent("--local", *range.local);
+    if (range.offset != Extent{}) add_extent("--offset", range.offset);
+    return words;
 }
 
 }  // namespace pixvet::cli

@@ -27,4 +27,7 @@ struct LaunchFlags {
 /// that cannot be read.
 Launch launch_for(const LaunchFlags& flags, const Signature& signature);
 
+/// The words that give a launch again. It has a range, and each image a size, a format and an id.
+std::vector<std::string> flags_for(const Launch& launch, const Signature& signature);
+
 }  // namespace pixvet::cli

@@ -15,8 +15,10 @@
 
 namespace pixvet {
 
+namespace detail {
 /// The files of template/, which the build embeds.
 const std::map<std::string, std::string>& project_template();
+}  // namespace detail
 
 namespace cli {
 namespace {
@@ -85,7 +87,7 @@ Files project_files(const std::string& name, const fs::path& package) {
     for (const char special : {'\\', '"', '$'})
         hint = replaced(hint, std::string{special}, std::string{'\\', special});
     Files files;
-    for (auto [file, text] : project_template()) {
+    for (auto [file, text] : detail::project_template()) {
         text = replaced(text, "@name@", name);
         text = replaced(text, "@type@", type_name(name));
         text = replaced(text, "@target@", target_name(name));

@@ -51,8 +51,12 @@ std::string device_flags(const Common& options) {
     return flags;
 }
 
+std::string text_of(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 void print_json(const Json& json) {
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+    fmt::print("{}", text_of(json));
 }
 
 Json json_of(const Witness& witness) {

@@ -9,7 +9,10 @@ namespace pixvet::cli {
 
 using Json = nlohmann::ordered_json;
 
-/// To the standard output. Bytes that are no UTF-8, as in some file names, become U+FFFD.
+/// Bytes that are no UTF-8, as in some file names, become U+FFFD.
+std::string text_of(const Json& json);
+
+/// To the standard output.
 void print_json(const Json& json);
 
 Json json_of(const Witness& witness);

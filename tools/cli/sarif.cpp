@@ -1,4 +1,4 @@
-// The results of `check` in SARIF 2.1.0.
+// The results of `check` and `watch` in SARIF 2.1.0.
 
 #include <fmt/core.h>
 
@@ -116,17 +116,17 @@ Json driver() {
 
 Json invocation_of(const CheckResults& results) {
     Json failures = Json::array();
-    for (const CheckedFile& file : results)
-        if (!file.error.empty())
-            failures.push_back({{"level", "error"},
-                                {"message", message_of(file.error)},
-                                {"locations", Json::array({location_of({file.name})})}});
+    for (const CheckedFile& file : results) {
+        if (file.error.empty()) continue;
+        failures.push_back({{"level", "error"}, {"message", message_of(file.error)}});
+        if (!file.name.empty()) failures.back()["locations"] = Json::array({location_of({file.name})});
+    }
     return {{"executionSuccessful", failures.empty()}, {"toolExecutionNotifications", failures}};
 }
 
 }  // namespace
 
-void print_as_sarif(const CheckResults& results) {
+Json sarif_of(const CheckResults& results) {
     Json found = Json::array();
     Json kernels = Json::array();
     std::map<std::string, std::size_t> known;  // a diagnostic that several kernels share is one result
@@ -151,11 +151,10 @@ void print_as_sarif(const CheckResults& results) {
              {"results", found},
              {"properties", {{"kernels", kernels}}}};
     run["originalUriBaseIds"][base_id]["uri"] = uri_of((std::filesystem::current_path() / "").string());
-    print_json(
-        {{"$schema",
-          "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
-         {"version", "2.1.0"},
-         {"runs", Json::array({run})}});
+    return {{"$schema",
+             "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+            {"version", "2.1.0"},
+            {"runs", Json::array({run})}};
 }
 
 }  // namespace pixvet::cli

@@ -95,9 +95,9 @@ Lanes Translation::image_transfer(const llvm::CallBase& call, const Callee& call
     if (access.writes) {
         const Lanes colour = lanes(call.getArgOperand(call.arg_size() - 1));
         const TermId order = build_.input({Input::channel_order, port});
-        const TermId has_two = build_.negation(build_.equals(order, static_cast<int>(ChannelOrder::r)));
-        const std::array stored{build_.truth(true), has_two,
-                                build_.equals(order, static_cast<int>(ChannelOrder::rgba))};
+        const auto is = [&](ChannelOrder one) { return build_.equals(order, static_cast<int>(one)); };
+        const TermId has_four = build_.either(is(ChannelOrder::rgba), is(ChannelOrder::bgra));
+        const std::array stored{build_.truth(true), build_.either(is(ChannelOrder::rg), has_four), has_four};
         for (std::size_t i = 0; i < colour.size(); ++i)
             require_set(call, {colour[i]},
                         fmt::format("lane {} of the colour that is written here", "xyzw"[i]),
@@ -203,8 +203,12 @@ Lanes Translation::call(const llvm::CallBase& call) {
         if (auto value = memory_call(call, callee)) return *value;
         std::vector<Lanes> arguments;
         for (const llvm::Use& argument : call.args()) arguments.push_back(lanes(argument));
-        if (auto value = numeric_builtin(build_, loop_, callee, arguments, lane_types(call.getType())))
-            return *value;
+        if (auto value = numeric_builtin(build_, loop_, callee, arguments, lane_types(call.getType()))) {
+            const bool is_exact =
+                name.starts_with("convert_") ||
+                is_one_of(name, "min max fmin fmax clamp floor ceil trunc rint round fabs select");
+            return is_exact || !is_relaxed(call) ? *value : fresh(Op::unknown, call.getType());
+        }
     }
     unmodelled(call, fmt::format("the call of '{}'", name));
     return fresh(Op::unknown, call.getType());

@@ -72,6 +72,7 @@ private:
     Lanes vector_operation(const llvm::User& user, unsigned opcode);
     Lanes reinterpret(const Lanes& from, const llvm::Type* to);
     TermId widen(TermId value, Type type, bool is_signed);
+    bool is_relaxed(const llvm::Instruction& instruction) const;
     TermId scalar_operation(const llvm::User& user, unsigned opcode, Type type, TermId a, TermId b);
     TermId compare(llvm::CmpInst::Predicate predicate, TermId a, TermId b);
 

@@ -116,8 +116,8 @@ Site Translation::site(const Instruction& at) const {
         next = next->getNextNode();
     if (next == nullptr) return site;
     const llvm::DILocation* place = next->getDebugLoc();
-    site.where = facts_.locate(place->getFilename(), static_cast<int>(place->getLine()),
-                               static_cast<int>(place->getColumn()));
+    site.where = facts_.lines.locate(place->getFilename(), static_cast<int>(place->getLine()),
+                                     static_cast<int>(place->getColumn()));
     while ((place = place->getInlinedAt()) != nullptr) site.caller_line = static_cast<int>(place->getLine());
     return site;
 }
@@ -310,11 +310,18 @@ Lanes Translation::operation(const llvm::User& user, unsigned opcode) {
     return result;
 }
 
+/// Whether the build lets the driver give any result for this arithmetic.
+bool Translation::is_relaxed(const Instruction& instruction) const {
+    return facts_.has_relaxed_math && instruction.getType()->isFPOrFPVectorTy();
+}
+
 void Translation::translate(const Instruction& instruction) {
     ++order_;
     if (translate_memory(instruction)) return;
     if (const auto* called = llvm::dyn_cast<llvm::CallBase>(&instruction))
         return define(called, call(*called));
+    if (llvm::isa<llvm::BinaryOperator>(instruction) && is_relaxed(instruction))
+        return define(&instruction, fresh(Op::unknown, instruction.getType()));
     if (only_computes(instruction))
         return define(&instruction, operation(instruction, instruction.getOpcode()));
     unmodelled(instruction, fmt::format("the instruction '{}'", instruction.getOpcodeName()));

@@ -65,13 +65,8 @@ private:
 
     void write_assembly(const llvm::CallInst& made, std::string_view instruction) {
         std::string places = "%0";
-        std::vector<std::string> inputs;
-        for (const Value argument : made.args()) {
-            inputs.push_back(fmt::format("\"r\"({})", text(argument)));
-            places += fmt::format(", %{}", inputs.size());
-        }
-        listing().line(fmt::format(R"(__asm__("{} {};" : "=r"({}) : {});)", instruction, places, text(&made),
-                                   fmt::join(inputs, ", ")));
+        for (unsigned i = 1; i <= made.arg_size(); ++i) places += fmt::format(", %{}", i);
+        write_ptx(made, fmt::format("{} {};", instruction, places));
     }
 
     /// PoCL gets the small angles of a vector wrong if another is large, so the two kinds go apart.

@@ -16,7 +16,9 @@
 
 namespace pixvet {
 
+namespace detail {
 const std::map<std::string, std::string>& lowering_kernels();
+}  // namespace detail
 
 namespace lower {
 namespace {
@@ -45,7 +47,7 @@ void undo_preparation(llvm::Module& module) {
 }  // namespace
 
 const std::string& kernel_text(const std::string& file) {
-    return lowering_kernels().at(file);
+    return detail::lowering_kernels().at(file);
 }
 
 void give_up(const std::string& reason) {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/source/source_lines.hpp"
 #include "check/program.hpp"
 
 namespace pixvet {
@@ -22,17 +23,12 @@ struct SourceFacts {
     std::vector<StructArgument> struct_arguments;
     bool enables_fp64 = false;
     bool takes_ptx = false;  ///< the device is NVIDIA's, or is not given
+    bool has_relaxed_math = false;
     std::string resolved;
     std::vector<Dependency> dependencies;
-    std::map<std::string, std::vector<std::string>> lines;  ///< by file
+    SourceLines lines;
     std::map<Place, std::vector<std::string>>
         image_arguments;  ///< as each read or write of an image spells them
-
-    /// Keeps the lines of a file that the source consists of.
-    void add_file(std::string_view name, std::string_view text);
-
-    /// The place with the text of its line.
-    Location locate(std::string_view file, int line, int column) const;
 };
 
 }  // namespace pixvet

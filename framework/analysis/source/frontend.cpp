@@ -16,6 +16,7 @@
 #include <pixvet/error.hpp>
 
 #include "analysis/source/compile_errors.hpp"
+#include "analysis/source/driver_macros.hpp"
 #include "analysis/source/resolve.hpp"
 #include "analysis/source/suppressions.hpp"
 #include "analysis/source/syntax_tree.hpp"
@@ -24,10 +25,12 @@
 
 namespace pixvet {
 
+namespace detail {
 /// opencl-c-base.h, of the Clang that this is built with.
 const std::map<std::string, std::string>& clang_headers();
 /// Those that pixvet offers to every kernel.
 const std::map<std::string, std::string>& pixvet_headers();
+}  // namespace detail
 
 namespace {
 
@@ -63,9 +66,9 @@ private:
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const Source& source, SourceFacts& facts) {
     auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-    for (const auto& [name, text] : clang_headers())
+    for (const auto& [name, text] : detail::clang_headers())
         memory->addFile(llvm::Twine(builtin_folder) + "/" + name, 0, llvm::MemoryBuffer::getMemBuffer(text));
-    for (const auto& [name, text] : pixvet_headers())
+    for (const auto& [name, text] : detail::pixvet_headers())
         memory->addFile(llvm::Twine(header_folder) + "/" + name, 0, llvm::MemoryBuffer::getMemBuffer(text));
     if (source.embedded.empty()) {
         auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
@@ -121,6 +124,8 @@ std::vector<std::string> options_for(const Source& source) {
         options.push_back("-D" + extension);
     }
     options.push_back(enabled);
+    if (source.host_build && source.host_build->single_precision_constants)
+        options.emplace_back("-cl-single-precision-constant");
     for (const std::string& folder : source.include_folders) options.insert(options.end(), {"-I", folder});
     if (!source.embedded.empty()) options.insert(options.end(), {"-I", "."});
     options.insert(options.end(), {"-I", std::string(header_folder)});
@@ -205,6 +210,7 @@ protected:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef file) override {
         const auto resolve = watch_preprocessor(compiler.getPreprocessor(), facts_);
+        if (source_.host_build) doubt_driver_macros(compiler.getPreprocessor(), facts_);
         auto waivers = std::make_unique<Waivers>(facts_);
         compiler.getPreprocessor().addCommentHandler(waivers.get());
         compiler.getPreprocessor().addPPCallbacks(std::move(waivers));
@@ -230,6 +236,7 @@ std::unique_ptr<llvm::Module> compile(const Source& source, llvm::LLVMContext& c
     const std::vector<std::string>& extensions = source.dialect.extensions;
     facts.takes_ptx =
         extensions.empty() || std::ranges::count(extensions, "cl_nv_device_attribute_query") > 0;
+    facts.has_relaxed_math |= source.host_build && source.host_build->relaxed_math;
     CompileErrors errors(source.name, facts);
     clang::CompilerInstance compiler;
     compiler.createDiagnostics(&errors, false);

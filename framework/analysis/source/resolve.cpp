@@ -30,10 +30,17 @@ public:
 
     void FileChanged(clang::SourceLocation at, FileChangeReason reason,
                      clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
-        if (reason != EnterFile || kind != clang::SrcMgr::C_User) return;
+        if (kind != clang::SrcMgr::C_User) return;
         const clang::FileID file = sources_.getFileID(at);
-        if (sources_.getFileOffset(at) != 0) return;  // a line marker
-        facts_.add_file(sources_.getPresumedLoc(at).getFilename(), sources_.getBufferData(file));
+        const clang::PresumedLoc shown = sources_.getPresumedLoc(at);
+        const clang::PresumedLoc actual = sources_.getPresumedLoc(at, false);
+        if (shown.isInvalid() || actual.isInvalid()) return;
+        const bool is_start = sources_.getFileOffset(at) == 0;
+        if (reason == RenameFile || (reason == EnterFile && !is_start))
+            facts_.lines.rename(actual.getFilename(), static_cast<int>(actual.getLine()), shown.getFilename(),
+                                static_cast<int>(shown.getLine()));
+        if (reason != EnterFile || !is_start) return;
+        facts_.lines.add_file(shown.getFilename(), sources_.getBufferData(file));
         const clang::SourceLocation from = sources_.getIncludeLoc(file);
         if (from.isInvalid()) return;
         const auto [parent, offset] = sources_.getDecomposedExpansionLoc(from);

@@ -174,8 +174,8 @@ private:
 Location locate(clang::SourceLocation at, const clang::SourceManager& sources, const SourceFacts& facts) {
     const clang::PresumedLoc place = sources.getPresumedLoc(sources.getExpansionLoc(at));
     if (place.isInvalid()) return {};
-    return facts.locate(place.getFilename(), static_cast<int>(place.getLine()),
-                        static_cast<int>(place.getColumn()));
+    return facts.lines.locate(place.getFilename(), static_cast<int>(place.getLine()),
+                              static_cast<int>(place.getColumn()));
 }
 
 std::string spell(clang::QualType type) {

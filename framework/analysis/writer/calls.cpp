@@ -125,18 +125,22 @@ void Writer::write_wait(const std::string& event) {
 void Writer::write_assembly(const llvm::CallBase& call) {
     const auto& assembly = *llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
     std::string constraints = "=r";
-    std::vector<std::string> inputs;
     bool has_words = call.getType()->isIntegerTy(32);
     for (const Value argument : call.args()) {
         has_words = has_words && argument->getType()->isIntegerTy(32);
         constraints += ",r";
-        if (has_words) inputs.push_back(fmt::format("\"r\"((uint){})", text(argument)));
     }
     std::string statement = assembly.getAsmString();
     if (!has_words || assembly.hasSideEffects() || assembly.getConstraintString() != constraints ||
         statement.find_first_of("%{") != std::string::npos || statement.find("$$") != std::string::npos)
         unwritable("inline assembly that does more than compute one word from others");
     std::ranges::replace(statement, '$', '%');
+    write_ptx(call, statement);
+}
+
+void Writer::write_ptx(const llvm::CallBase& call, const std::string& statement) {
+    std::vector<std::string> inputs;
+    for (const Value argument : call.args()) inputs.push_back(fmt::format("\"r\"((uint){})", text(argument)));
     listing_.line(fmt::format("__asm__({} : \"=r\"({}) : {});", string_literal(statement), text(&call),
                               fmt::join(inputs, ", ")));
 }

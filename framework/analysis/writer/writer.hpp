@@ -107,6 +107,8 @@ protected:
 
     const Signature& signature() const { return signature_; }
     Listing& listing() { return listing_; }
+    /// A statement of PTX that computes the call's word, %0, from those of its arguments.
+    void write_ptx(const llvm::CallBase& call, const std::string& statement);
 
 private:
     enum class Kind { number, pointer, event, handle };

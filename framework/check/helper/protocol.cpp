@@ -1,48 +1,12 @@
 #include "check/helper/protocol.hpp"
 
-#include <nlohmann/json.hpp>
 #include <pixvet/error.hpp>
 
 #include "check/guarded.hpp"
+#include "check/helper/packing.hpp"
 #include "check/lowering.hpp"
 
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-    static void to_json(json& to, const std::optional<T>& value) { to = value ? json(*value) : json(); }
-    static void from_json(const json& from, std::optional<T>& value) {
-        value = from.is_null() ? std::nullopt : std::optional(from.get<T>());
-    }
-};
-
 namespace pixvet {
-namespace {
-
-template <class... Members>
-void write_members(nlohmann::json& to, const Members&... members) {
-    to = nlohmann::json::array();
-    (to.emplace_back(members), ...);
-}
-
-template <class... Members>
-void read_members(const nlohmann::json& from, Members&... members) {
-    std::size_t i = 0;
-    (from.at(i++).get_to(members), ...);
-}
-
-}  // namespace
-
-// A struct is the array of its members. The binding fails to compile unless it names them all.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define PIXVET_PACKED(Struct, ...)                                     \
-    static void to_json(nlohmann::json& to, const Struct& value) {     \
-        const auto& [__VA_ARGS__] = value;                             \
-        write_members(to, __VA_ARGS__);                                \
-    }                                                                  \
-    static void from_json(const nlohmann::json& from, Struct& value) { \
-        auto& [__VA_ARGS__] = value;                                   \
-        read_members(from, __VA_ARGS__);                               \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
 
 PIXVET_PACKED(Type, bits, real)
 PIXVET_PACKED(Term, op, type, operand_type, operands, number, loop)
@@ -68,8 +32,9 @@ PIXVET_PACKED(UnsetUse, site, what)
 PIXVET_PACKED(Unmodelled, site, what)
 PIXVET_PACKED(Summary, signature, terms, image_accesses, objects, memory_accesses, subscripts, group_calls,
               unset_uses, unmodelled, local_bytes, asks_range, faults)
-PIXVET_PACKED(Dialect, opencl_version, extensions)
-PIXVET_PACKED(Source, name, text, include_folders, defines, embedded, dialect, standard, kernel)
+PIXVET_PACKED(HostBuild, relaxed_math, single_precision_constants)
+PIXVET_PACKED(Source, name, text, include_folders, defines, embedded, dialect, standard, kernel, host_build,
+              linked)
 PIXVET_PACKED(Dependency, path, hash)
 PIXVET_PACKED(Suppression, file, line, rule)
 PIXVET_PACKED(StructMember, name, spelling, plain_type, layout, extents, offset, bytes, is_anonymous)
@@ -80,7 +45,6 @@ PIXVET_PACKED(Program, kernels, compiles, resolved, dependencies, suppressions, 
 PIXVET_PACKED(Guard, kind, index)
 PIXVET_PACKED(RewriteRequest, source, guards, accesses, is_shifted, scales_coordinates)
 PIXVET_PACKED(Rewritten, text, error)
-PIXVET_PACKED(PixelFormat, order, type)
 PIXVET_PACKED(ArgumentFacts, image, sampler, constant, is_size)
 PIXVET_PACKED(KernelPart, source, arguments)
 PIXVET_PACKED(LoweringRequest, parts, images, vector_lanes, has_ptx)

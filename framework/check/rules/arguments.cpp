@@ -1,7 +1,10 @@
-// argument-mismatch, port-access and image-aliased (A 5.9.2).
+// argument-mismatch, struct-layout, port-access and image-aliased (A 5.9.2).
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "check/proof/prover.hpp"
 #include "check/rules/launch_rules.hpp"
 #include "support/text.hpp"
 
@@ -12,7 +15,9 @@ std::string describe(const Argument& argument) {
     if (const auto* number = std::get_if<NumberArgument>(&argument))
         return "a value of type " + to_string(number->type);
     if (std::holds_alternative<Sampler>(argument)) return "a sampler";
-    if (std::holds_alternative<StructValue>(argument)) return "a struct";
+    if (std::holds_alternative<UnsetArgument>(argument)) return "nothing";
+    if (const auto* value = std::get_if<StructValue>(&argument))
+        return fmt::format("a struct or another value of {} bytes", value->bytes.size());
     return std::holds_alternative<ImageArgument>(argument) ? "an image2d_t" : "a buffer";
 }
 
@@ -52,11 +57,17 @@ void check_port(const Signature& signature, const Parameter& port, const Launch&
 }
 
 void check_buffer_writes(const Summary& summary, const Launch& launch, std::vector<Diagnostic>& found) {
+    std::optional<Prover> prover;
+    const auto is_reached = [&](const Site& site) {
+        if (!launch.range || std::ranges::min(launch.range->global) < 1) return true;
+        if (!prover) prover.emplace(summary.terms, summary.signature, launch);
+        return !prover->refutes(site.reach, prover->all_items());
+    };
     for (const MemoryAccess& access : summary.memory_accesses) {
         const MemoryObject& object = summary.objects[access.object];
         if (!access.writes || object.parameter < 0) continue;
         const auto* buffer = launch.find<BufferArgument>(summary.signature.parameters[object.parameter].name);
-        if (buffer != nullptr && buffer->read_only)
+        if (buffer != nullptr && buffer->read_only && is_reached(access.site))
             found.push_back({Rule::port_access, access.site.where,
                              fmt::format("'{}' is written, but is read-only on the host", object.name),
                              "write to an output or a temporary"});
@@ -67,7 +78,6 @@ void check_buffer_writes(const Summary& summary, const Launch& launch, std::vect
 
 void check_arguments(const Summary& summary, const Launch& launch, std::vector<Diagnostic>& found) {
     const Signature& signature = summary.signature;
-    check_buffer_writes(summary, launch, found);
     std::vector<std::string> names;
     for (const Parameter& parameter : signature.parameters) {
         names.push_back(parameter.name);
@@ -93,6 +103,23 @@ void check_arguments(const Summary& summary, const Launch& launch, std::vector<D
                 {Rule::argument_mismatch, signature.where,
                  fmt::format("the host passes '{}', but '{}' has no such parameter", name, signature.name),
                  suggest(name, names, "parameters")});
+    if (std::ranges::count(found, Rule::argument_mismatch, &Diagnostic::rule) == 0)
+        check_buffer_writes(summary, launch, found);
+}
+
+void check_struct_sizes(const Program& program, const Signature& signature, const Launch& launch,
+                        std::vector<Diagnostic>& found) {
+    for (const StructArgument& argument : program.struct_arguments) {
+        const auto* value = launch.find<StructValue>(argument.parameter);
+        const StructLayout& layout = program.structs[argument.layout];
+        if (argument.kernel != signature.name || !argument.by_value || value == nullptr ||
+            std::ssize(value->bytes) == layout.bytes)
+            continue;
+        found.push_back({Rule::struct_layout, signature.find(argument.parameter)->where,
+                         fmt::format("the struct of '{}' has {} bytes on the host, and {} on the device",
+                                     argument.parameter, value->bytes.size(), layout.bytes),
+                         "declare it on the host as 'pixvet check --layout' does"});
+    }
 }
 
 }  // namespace pixvet

@@ -27,7 +27,7 @@ std::vector<ImageInfo> infos_of(const Trial& trial, Size most) {
     if (needed_inputs(trial.use.filter(), infos) != infos)
         throw FilterDeclined(fmt::format("{} needs another format", trial.use.text));
     const Stage stage = trial.use.stage(infos);
-    for (const WriteOnlyImage* port : trial.use.filter().members().outputs)
+    for (const WriteOnlyImage* port : trial.use.members().outputs)
         if (const Size size = stage.info(*port).size; size.width > most.width || size.height > most.height)
             throw FilterDeclined(fmt::format("{} is too large for the device", to_string(size)));
     return infos;
@@ -67,7 +67,7 @@ Failure failure_at(Fault fault, const Trial& trial, const Image& output, std::si
     const int y = pixel / output.info().size.width;
     return {fault,
             fmt::format("channel {} at ({}, {}) of '{}'", index % channels, x, y,
-                        trial.use.filter().members().outputs.at(port)->name),
+                        trial.use.members().outputs.at(port)->name),
             port,
             x,
             y,
@@ -150,7 +150,7 @@ std::string describe_group(const std::optional<Size>& group) {
 }  // namespace
 
 ImageInfo Trial::info() const {
-    return inputs.empty() ? use.stage({}).info(*use.filter().members().outputs[0]) : inputs[0].info();
+    return inputs.empty() ? use.stage({}).info(*use.members().outputs[0]) : inputs[0].info();
 }
 
 Trial Trial::at_depth(Depth depth) const {
@@ -210,7 +210,7 @@ std::optional<Failure> Examiner::against_reference(const Trial& trial, const std
     for (std::size_t port = 0; port < outputs.size(); ++port) {
         const Agreement agreement = compare(trial, outputs[port], port);
         if (agreement.passed()) continue;
-        const std::string& name = trial.use.filter().members().outputs[port]->name;
+        const std::string& name = trial.use.members().outputs[port]->name;
         return Failure{std::isnan(agreement.expected) ? Fault::nan : Fault::differs,
                        (outputs.size() > 1 ? "'" + name + "' " : "") + to_text(agreement),
                        port,

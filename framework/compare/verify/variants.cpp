@@ -15,7 +15,7 @@ namespace {
 using Values = std::vector<ParamValue>;
 
 std::vector<bool> given_in(const FilterUse& use) {
-    const std::vector<const ParamBase*>& params = use.filter().members().params;
+    const std::vector<const ParamBase*>& params = use.members().params;
     const std::vector<ArgumentSyntax> arguments = read_chain_syntax(use.text).at(0).arguments;
     std::vector<bool> given(params.size());
     for (std::size_t at = 0; at < arguments.size(); ++at)
@@ -66,7 +66,7 @@ std::string spell_exactly(const ParamBase& param, const ParamValue& value) {
 }
 
 std::string spell_use(const FilterEntry& entry, const Values& values) {
-    const std::vector<const ParamBase*>& params = entry.filter->members().params;
+    const std::vector<const ParamBase*>& params = members_of(*entry.filter).params;
     std::string text = entry.name;
     for (std::size_t i = 0; i < params.size(); ++i)
         if (values[i] != params[i]->default_value)
@@ -80,7 +80,7 @@ std::string spell_use(const FilterEntry& entry, const Values& values) {
 std::vector<FilterUse> variants_of(const FilterUse& use, Extremes extremes) {
     std::vector<FilterUse> variants{use};
     if (!use.entry->has_reference()) return variants;
-    const Filter::Members& members = use.filter().members();
+    const FilterMembers& members = use.members();
     const std::vector<bool> fixed = given_in(use);
     const auto add = [&](Values values) {
         for (std::size_t i = 0; i < values.size(); ++i)

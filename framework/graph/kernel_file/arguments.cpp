@@ -69,11 +69,10 @@ HostData parse_pointer(const Parameter& parameter, const std::string& text) {
 }
 
 FileArgument parse_argument(const Parameter& parameter, const Signature& signature, const std::string& text) {
-    if (parameter.kind == Parameter::sampler)
-        return Pass::Value(adjust_sampler(usual_sampler, items_of(text)));
-    if (parameter.kind == Parameter::buffer) return Pass::Value(parse_pointer(parameter, text));
+    if (parameter.kind == Parameter::sampler) return PassValue(adjust_sampler(usual_sampler, items_of(text)));
+    if (parameter.kind == Parameter::buffer) return PassValue(parse_pointer(parameter, text));
     if (const std::optional<FileArgument> named = named_value(text, parameter, signature)) return *named;
-    return Pass::Value(parse_vector(parameter.type, items_of(text)));
+    return PassValue(parse_vector(parameter.type, items_of(text)));
 }
 
 /// What to do about a parameter that no chain can pass; empty for any other.
@@ -119,7 +118,7 @@ std::optional<FileArgument> take_argument(const Parameter& parameter, const Sign
         return given.read(
             *value, fmt::format("'{}' takes {}", parameter.name, describe_values(parameter)),
             [&](const std::string& text) { return parse_argument(parameter, signature, text); });
-    if (parameter.kind == Parameter::sampler) return Pass::Value(usual_sampler);
+    if (parameter.kind == Parameter::sampler) return PassValue(usual_sampler);
     return implied_value(parameter, signature);
 }
 
@@ -141,7 +140,7 @@ std::string describe_values(const Parameter& parameter) {
                : fmt::format("{} {}s{} with '|' between them, or one for all", type.lanes, kind, range);
 }
 
-Pass::Value measured(const Parameter& parameter, Measure::Part part, Size size) {
+PassValue measured(const Parameter& parameter, Measure::Part part, Size size) {
     const std::array sides{std::to_string(size.width), std::to_string(size.height)};
     try {
         return data_of(HostData::by_value, parameter.type,

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <pixvet/plan.hpp>
-
 #include "check/signature.hpp"
+#include "graph/inside.hpp"
 #include "graph/kernel_file/given.hpp"
 
 namespace pixvet {
@@ -16,7 +15,7 @@ struct Measure {
 };
 
 /// What a kernel's parameter gets, if it is no image.
-using FileArgument = std::variant<Pass::Value, Measure>;
+using FileArgument = std::variant<PassValue, Measure>;
 
 /// Throws InputError, with a caret, unless the kernel has an output and a chain can pass all its parameters.
 void require_passable(const Signature& signature, const GivenValues& given);
@@ -29,7 +28,7 @@ std::optional<FileArgument> take_argument(const Parameter& parameter, const Sign
 std::string describe_values(const Parameter& parameter);
 
 /// Throws InputError if a side does not fit the parameter's type.
-Pass::Value measured(const Parameter& parameter, Measure::Part part, Size size);
+PassValue measured(const Parameter& parameter, Measure::Part part, Size size);
 
 /// Whether the parameter is one whole number, as a frame index is.
 bool is_integer(const Parameter& parameter);

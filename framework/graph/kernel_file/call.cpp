@@ -37,7 +37,7 @@ public:
     }
 
     void plan(Plan& plan) const override {
-        std::map<std::string, Pass::Value> bound;
+        std::map<std::string, PassValue> bound;
         for (const ReadOnlyImage& input : inputs_)
             if (!input.name.empty()) bound[input.name] = feed(plan, input);
         for (const WriteOnlyImage& output : outputs_) bound[output.name] = room_for(plan, output);
@@ -71,7 +71,7 @@ public:
                 const Size size = size_for(stage, *measure);
                 values[name] = std::array{std::to_string(size.width), std::to_string(size.height),
                                           fmt::format("{}|{}", size.width, size.height)}[measure->part];
-            } else if (std::holds_alternative<FrameIndex>(std::get<Pass::Value>(argument))) {
+            } else if (std::holds_alternative<FrameIndex>(std::get<PassValue>(argument))) {
                 values[name] = "frame";
             }
         }
@@ -112,7 +112,7 @@ private:
         return plan.temporary({info.size, Layout::rgba, depth_for(form_of(plan, port), info.depth)});
     }
 
-    Pass::Value feed(Plan& plan, const Port& input) const {
+    PassValue feed(Plan& plan, const Port& input) const {
         const ImageInfo& info = plan.info(input);
         const PixelForm form = form_of(plan, input);
         const bool widens = call_.widens && !has_colour(info.layout) && call_.texels.contains(input.name);
@@ -124,14 +124,14 @@ private:
         return copy;
     }
 
-    Pass::Value room_for(Plan& plan, const Port& output) const {
+    PassValue room_for(Plan& plan, const Port& output) const {
         if (form_of(plan, output).texel == Texel::real) return &output;
         return stand_in(plan, output);
     }
 
-    Pass::Value value_of(const Stage& stage, const std::string& name, const FileArgument& argument) const {
+    PassValue value_of(const Stage& stage, const std::string& name, const FileArgument& argument) const {
         const auto* measure = std::get_if<Measure>(&argument);
-        if (measure == nullptr) return std::get<Pass::Value>(argument);
+        if (measure == nullptr) return std::get<PassValue>(argument);
         return measured(*call_.signature.find(name), measure->part, size_for(stage, *measure));
     }
 

@@ -66,7 +66,7 @@ std::optional<FileArgument> named_value(std::string_view word, const Parameter& 
     const std::string name = folded(word);
     if (parameter.kind != Parameter::number) return std::nullopt;
     if (is_integer(parameter) && (name == "frame" || name == "frameindex" || name == "framenumber"))
-        return Pass::Value(FrameIndex{});
+        return PassValue(FrameIndex{});
     for (const Spelling& spelling : spellings)
         if (parameter.type.lanes == (spelling.part == Measure::both ? 2 : 1))
             if (const std::optional<Measure> measure = measure_named(name, spelling, signature))
@@ -77,7 +77,7 @@ std::optional<FileArgument> named_value(std::string_view word, const Parameter& 
 std::optional<FileArgument> implied_value(const Parameter& parameter, const Signature& signature) {
     const std::string name = folded(parameter.name);
     if (name == "index" && ffmpeg_parameters(signature) >= 2 && &parameter == &signature.parameters[1])
-        return Pass::Value(FrameIndex{});
+        return PassValue(FrameIndex{});
     if (name == "size") return std::nullopt;  // as likely a window's
     for (const Spelling& spelling : spellings) {
         const auto is_partner = [&](const Parameter& other) {

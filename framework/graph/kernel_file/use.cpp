@@ -81,7 +81,7 @@ void take_ffmpeg_arguments(GivenValues& given, KernelCall& call) {
             fmt::format("it passes the output, the frame index as an unsigned int, and the inputs. For any "
                         "other signature, write kernel=file={}:name={}",
                         call.file, call.signature.name));
-    call.arguments[parameters[1].name] = Pass::Value(FrameIndex{});
+    call.arguments[parameters[1].name] = PassValue(FrameIndex{});
     if (const std::optional<Word> inputs = given.option("inputs")) {
         const std::size_t images = count - 2;
         given.read(*inputs, "leave 'inputs' out, or change the kernel", [&](const std::string& text) {

@@ -54,7 +54,7 @@ private:
 template <class Rows>
 Ragged(const Rows&) -> Ragged<std::ranges::range_value_t<std::ranges::range_value_t<Rows>>>;
 
-/// Not for filters' own use, and free to change.
+/// Nothing in this namespace is for filters' own use, and all of it may change.
 namespace detail {
 
 struct HostMember;

@@ -23,6 +23,11 @@ class Plan;
 class Reference;
 class Stage;
 
+/// Nothing in this namespace is for filters' own use, and all of it may change.
+namespace detail {
+struct Inside;
+}
+
 /// An image that a filter reads or writes, bound to the kernel's parameter of the same name. A kernel sees
 /// RGB as (r, g, b, 1), gray as (v, 0, 0, 1) and gray with alpha as (v, 0, 0, a), whatever a plugin wrote.
 struct Port {
@@ -66,9 +71,10 @@ struct Limits {
 /// Red, green, blue and alpha, with white at 1.
 using Colour = std::array<double, 4>;
 
+namespace detail {
+
 using ParamValue = std::variant<double, std::string, std::vector<double>>;
 
-/// What all parameters have. A number or a choice is passed to a kernel that has a parameter of its name.
 struct PIXVET_API ParamBase {
     enum Kind { integer, real, choice, text, list, colour, file };
 
@@ -83,11 +89,15 @@ protected:
     void declare(Filter* owner) const;
 };
 
-/// A value that the user gives in a chain, by name or in the order of declaration.
+}  // namespace detail
+
+/// A value that the user gives in a chain, by name or in the order of declaration. A number or a choice is
+/// passed to a kernel that has a parameter of its name.
+///
 /// T is int, float, std::string, std::vector<double>, Colour, std::filesystem::path, or an enum whose values
 /// count from 0, which a kernel gets as an int.
 template <class T>
-struct Param : ParamBase {
+struct Param : detail::ParamBase {
     Param(Filter* owner, std::string param_name, T initial, Limits range, std::string meaning)
         requires std::is_same_v<T, int> || std::is_same_v<T, float>
         : ParamBase{std::move(param_name),        std::is_same_v<T, int> ? integer : real,
@@ -185,40 +195,42 @@ public:
     }
 
     /// A number as it was given, before it is rounded to a float.
-    double value(const ParamBase& param) const { return std::get<double>(values_.at(&param)); }
+    double value(const detail::ParamBase& param) const { return std::get<double>(values_.at(&param)); }
     const ImageInfo& info(const Port& port) const { return images_.at(&port); }
 
-    /// For the runner. `values` and `inputs` are in the order of their declaration.
-    Stage(const Filter& filter, const std::vector<ParamValue>& values, const std::vector<ImageInfo>& inputs);
-
 private:
-    Colour colour(const ParamBase& param) const;
+    friend struct detail::Inside;
+    Stage() = default;
 
-    std::map<const ParamBase*, ParamValue> values_;
+    Colour colour(const detail::ParamBase& param) const;
+
+    std::map<const detail::ParamBase*, detail::ParamValue> values_;
     std::map<const Port*, ImageInfo> images_;
 };
+
+namespace detail {
+
+/// In the order of their declaration.
+struct FilterMembers {
+    std::vector<const ReadOnlyImage*> inputs;
+    std::vector<const WriteOnlyImage*> outputs;
+    std::vector<const ParamBase*> params;
+    std::vector<const Kernel*> kernels;
+    std::vector<std::string> examples;
+    std::string definition;
+};
+
+}  // namespace detail
 
 /// The base of a filter's declaration, whose members are its ports, parameters and kernels. It holds no
 /// values: one object serves every use, from any thread. An exception from one of its functions becomes an
 /// InputError that names the filter.
 class PIXVET_API Filter {
 public:
-    /// The members, in the order of their declaration.
-    struct Members {
-        std::vector<const ReadOnlyImage*> inputs;
-        std::vector<const WriteOnlyImage*> outputs;
-        std::vector<const ParamBase*> params;
-        std::vector<const Kernel*> kernels;
-        std::vector<std::string> examples;
-        std::string definition;
-    };
-
     Filter() = default;
     Filter(const Filter&) = delete;
     Filter& operator=(const Filter&) = delete;
     virtual ~Filter() = default;
-
-    const Members& members() const { return members_; }
 
     /// Chooses the launches; see <pixvet/plan.hpp>. By default, the first kernel runs once for each pixel
     /// of the first output.
@@ -239,20 +251,21 @@ public:
 private:
     friend struct ReadOnlyImage;
     friend struct WriteOnlyImage;
-    friend struct ParamBase;
+    friend struct detail::ParamBase;
     friend struct Kernel;
     friend struct Examples;
     friend struct Definition;
-    Members members_;
+    friend struct detail::Inside;
+    detail::FilterMembers members_;
 };
+
+namespace detail {
 
 /// The text of each kernel file and include, by path.
 using KernelFiles = std::map<std::string, std::string>;
 
 /// Those that the build embedded in this program or plugin.
 PIXVET_LOCAL const KernelFiles& kernel_files();
-
-namespace detail {
 
 /// A link in the list of the filters of one program or plugin. Making it calls nothing in pixvet, so that a
 /// plugin can be loaded, and turned down, whatever it was built for.

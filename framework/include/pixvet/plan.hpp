@@ -34,6 +34,21 @@ struct Scratch {
 /// launch is checked once, for every value.
 struct FrameIndex {};
 
+namespace detail {
+
+using PassValue = std::variant<HostData, const Port*, Temporary, Scratch, Sampler, FrameIndex>;
+
+struct PassSettings {
+    const Kernel* kernel = nullptr;
+    std::string chain;  ///< in place of a kernel
+    std::map<std::string, PassValue> bound;
+    std::vector<std::string> defines;
+    std::optional<Size> items;
+    std::optional<Size> group;
+};
+
+}  // namespace detail
+
 /// One launch of a kernel. Its arguments are found by name: among those bound here, then the filter's ports
 /// and parameters; `width` and `height` are those of the filter's first output.
 ///
@@ -43,28 +58,13 @@ class PIXVET_API Pass {
 public:
     static constexpr int row_alignment = 64;
 
-    using Value = std::variant<detail::HostData, const Port*, Temporary, Scratch, Sampler, FrameIndex>;
-
-    /// For the runner.
-    struct Settings {
-        const Kernel* kernel = nullptr;
-        std::string chain;  ///< in place of a kernel
-        std::map<std::string, Value> bound;
-        std::vector<std::string> defines;
-        std::optional<Size> items;
-        std::optional<Size> group;
-    };
-
-    explicit Pass(const Kernel& kernel) { settings_.kernel = &kernel; }
-    explicit Pass(std::string chain) { settings_.chain = std::move(chain); }
-
     /// Takes a port, a Temporary, a Scratch, a Sampler or FrameIndex; or, by value, a copy of anything in
     /// <pixvet/data.hpp>.
     template <class T>
     Pass& bind(const std::string& parameter, const T& value) {
         if constexpr (std::is_base_of_v<Port, T>)
             settings_.bound.insert_or_assign(parameter, static_cast<const Port*>(&value));
-        else if constexpr (std::is_constructible_v<Value, T>)
+        else if constexpr (std::is_constructible_v<detail::PassValue, T>)
             settings_.bound.insert_or_assign(parameter, value);
         else
             bind(parameter, detail::host_data(detail::HostData::by_value, &value, 1));
@@ -103,18 +103,17 @@ public:
     Pass& over(Size items, std::optional<Size> group = std::nullopt);
     Pass& over(Size items, Size group) { return over(items, std::optional(group)); }
 
-    const Settings& settings() const { return settings_; }
-
 private:
-    Settings settings_;
+    friend class Plan;
+    friend struct detail::Inside;
+    explicit Pass(detail::PassSettings settings) : settings_(std::move(settings)) {}
+
+    detail::PassSettings settings_;
 };
 
 /// Collects the launches of one stage, which run in the order in which they are added.
 class PIXVET_API Plan : public Stage {
 public:
-    Plan(const Stage& stage, Target target, Hardware hardware = {})
-        : Stage(stage), target_(target), hardware_(hardware) {}
-
     Target target() const { return target_; }
     const Hardware& hardware() const { return hardware_; }
 
@@ -127,18 +126,17 @@ public:
         return {static_cast<int>(scratches_.size()) - 1};
     }
 
-    Pass& launch(const Kernel& kernel) { return passes_.emplace_back(kernel); }
+    Pass& launch(const Kernel& kernel);
 
     /// Runs a chain of built-in filters, such as "[src]erode=3,dilate=3[dst]". Each label at its ends is
     /// found as a kernel's image is: it is bound here, or is a port.
-    Pass& run(std::string chain) { return passes_.emplace_back(std::move(chain)); }
-
-    // For the runner.
-    const std::vector<ImageInfo>& temporaries() const { return temporaries_; }
-    const std::vector<detail::HostData>& scratches() const { return scratches_; }
-    const std::deque<Pass>& passes() const { return passes_; }
+    Pass& run(std::string chain);
 
 private:
+    friend struct detail::Inside;
+    Plan(const Stage& stage, Target target, Hardware hardware)
+        : Stage(stage), target_(target), hardware_(hardware) {}
+
     Target target_;
     Hardware hardware_;
     std::vector<ImageInfo> temporaries_;

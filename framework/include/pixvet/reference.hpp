@@ -9,10 +9,6 @@ namespace pixvet {
 /// its layout in the order R, G, B, A, not OpenCV's usual B, G, R. Leave the outputs unrounded and unclamped.
 class PIXVET_API Reference : public Stage {
 public:
-    /// For the runner.
-    Reference(const Stage& stage, std::map<const Port*, cv::Mat> inputs)
-        : Stage(stage), mats_(std::move(inputs)) {}
-
     using Stage::operator[];
     const cv::Mat& operator[](const ReadOnlyImage& port) const { return mats_.at(&port); }
     cv::Mat& operator[](const WriteOnlyImage& port) { return mats_[&port]; }
@@ -22,6 +18,10 @@ public:
     cv::Mat& magnification(const WriteOnlyImage& port) { return magnifications_[&port]; }
 
 private:
+    friend struct detail::Inside;
+    Reference(const Stage& stage, std::map<const Port*, cv::Mat> inputs)
+        : Stage(stage), mats_(std::move(inputs)) {}
+
     std::map<const Port*, cv::Mat> mats_;
     std::map<const Port*, cv::Mat> magnifications_;
 };

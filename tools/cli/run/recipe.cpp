@@ -34,7 +34,7 @@ void add_use(const FilterUse& use, std::vector<std::string>& parts) {
         parts.push_back(use.entry->source->text);
         for (const Dependency& include : program->dependencies) parts.push_back(include.hash);
     }
-    const std::vector<const ParamBase*>& params = use.filter().members().params;
+    const std::vector<const ParamBase*>& params = use.members().params;
     for (std::size_t i = 0; i < params.size(); ++i)
         if (params[i]->kind == ParamBase::file && use.values[i] != ParamValue(""))
             parts.push_back(hash_of_contents(std::get<std::string>(use.values[i])));

@@ -1,0 +1,104 @@
+#include "check/build_options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <pixvet/error.hpp>
+#include <utility>
+
+#include "check/argument_text.hpp"
+#include "support/text.hpp"
+
+namespace pixvet {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+/// Double quotes hold blanks together, and \" is one that stays.
+std::vector<std::string> words_of(std::string_view text) {
+    std::vector<std::string> words;
+    bool is_within = false;
+    bool is_quoted = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (!is_quoted && blanks.find(text[i]) != std::string_view::npos) {
+            is_within = false;
+            continue;
+        }
+        if (!std::exchange(is_within, true)) words.emplace_back();
+        if (text[i] == '"')
+            is_quoted = !is_quoted;
+        else
+            words.back() += text[text.substr(i).starts_with("\\\"") ? ++i : i];
+    }
+    return words;
+}
+
+std::string quoted(const std::string& word) {
+    const std::string escaped = replace_all(word, "\"", "\\\"");
+    return word.empty() || word.find_first_of(blanks) != std::string::npos ? '"' + escaped + '"' : escaped;
+}
+
+/// These change no value that a correct program computes, or one by less than the checker allows for.
+bool is_harmless(std::string_view option) {
+    constexpr std::array<std::string_view, 16> known{"-w",
+                                                     "-g",
+                                                     "-cl-opt-disable",
+                                                     "-cl-kernel-arg-info",
+                                                     "-cl-denorms-are-zero",
+                                                     "-cl-no-signed-zeros",
+                                                     "-cl-no-signed-zeroes",
+                                                     "-cl-finite-math-only",
+                                                     "-cl-strict-aliasing",
+                                                     "-cl-uniform-work-group-size",
+                                                     "-cl-no-subgroup-ifp",
+                                                     "-cl-fp32-correctly-rounded-divide-sqrt",
+                                                     "-create-library",
+                                                     "-enable-link-options",
+                                                     "-cl-nv-verbose",
+                                                     "-fno-bin-source"};
+    constexpr std::array<std::string_view, 5> families{"-W", "-O", "-cl-nv-maxrregcount", "-cl-nv-opt-level",
+                                                       "-cl-intel-"};
+    return std::ranges::count(known, option) > 0 ||
+           std::ranges::any_of(families, [&](std::string_view start) { return option.starts_with(start); });
+}
+
+}  // namespace
+
+void apply_build_options(std::string_view options, Source& source) {
+    HostBuild& build = source.host_build ? *source.host_build : source.host_build.emplace();
+    const std::vector<std::string> words = words_of(options);
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        const std::string& option = *word;
+        if (option.starts_with("-D") || option.starts_with("-I")) {
+            if (option.size() == 2 && ++word == words.end())
+                throw InputError(fmt::format("the build option {} has no value", option));
+            (option[1] == 'D' ? source.defines : source.include_folders)
+                .push_back(option.size() == 2 ? *word : option.substr(2));
+        } else if (option.starts_with("-cl-std=")) {
+            source.standard = parse_standard(option.substr(option.find('=') + 1));
+        } else if (option == "-cl-single-precision-constant") {
+            build.single_precision_constants = true;
+        } else if (option == "-cl-fast-relaxed-math") {
+            build.relaxed_math = true;
+            source.defines.emplace_back("__FAST_RELAXED_MATH__");
+        } else if (option == "-cl-unsafe-math-optimizations" || option == "-cl-mad-enable") {
+            build.relaxed_math = true;
+        } else if (!is_harmless(option)) {
+            throw InputError(fmt::format("the build option '{}' is not known", option));
+        }
+    }
+}
+
+std::string build_options_of(const Source& source) {
+    std::vector<std::string> words{
+        fmt::format("-cl-std=CL{}.{}", source.standard / 100, source.standard / 10 % 10)};
+    for (const std::string& define : source.defines) words.push_back("-D " + quoted(define));
+    for (const std::string& folder : source.include_folders) words.push_back("-I " + quoted(folder));
+    const HostBuild build = source.host_build.value_or(HostBuild{});
+    if (build.relaxed_math) words.emplace_back("-cl-unsafe-math-optimizations");
+    if (build.single_precision_constants) words.emplace_back("-cl-single-precision-constant");
+    return fmt::format("{}", fmt::join(words, " "));
+}
+
+}  // namespace pixvet

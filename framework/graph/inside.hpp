@@ -1,0 +1,45 @@
+#pragma once
+
+#include <pixvet/plan.hpp>
+
+// The runner's side of the public classes that filters are written with.
+
+namespace pixvet {
+
+using detail::FilterMembers;
+using detail::kernel_files;
+using detail::KernelFiles;
+using detail::ParamBase;
+using detail::ParamValue;
+using detail::PassSettings;
+using detail::PassValue;
+
+struct detail::Inside {
+    static const FilterMembers& members(const Filter& filter) { return filter.members_; }
+    static const PassSettings& settings(const Pass& pass) { return pass.settings_; }
+    static const std::vector<ImageInfo>& temporaries(const Plan& plan) { return plan.temporaries_; }
+    static const std::vector<HostData>& scratches(const Plan& plan) { return plan.scratches_; }
+    static const std::deque<Pass>& passes(const Plan& plan) { return plan.passes_; }
+
+    /// Applies the outputs' rules. `values` and `inputs` are in the order of their declaration.
+    static Stage stage(const Filter& filter, const std::vector<ParamValue>& values,
+                       const std::vector<ImageInfo>& inputs);
+
+    static Plan plan(const Stage& stage, Target target, Hardware hardware) {
+        return {stage, target, hardware};
+    }
+
+    /// A template, so that this header needs none of OpenCV's.
+    template <class Mat, class Result = Reference>
+    static Result reference(const Stage& stage, std::map<const Port*, Mat> inputs) {
+        return {stage, std::move(inputs)};
+    }
+};
+
+using detail::Inside;
+
+inline const FilterMembers& members_of(const Filter& filter) {
+    return Inside::members(filter);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,40 @@
+#include "program.hpp"
+
+namespace pixvet::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Manual : public ProgramTest {
+protected:
+    /// What bash offers for the last of the words.
+    std::string offers(const std::string& words) const {
+        const std::string script =
+            output_of({"--generate", "bash"}) + "COMP_WORDS=(pixvet " + words +
+            "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _pixvet; echo \"${COMPREPLY[*]}\"";
+        const ProcessResult result = run_process({"bash"}, script, std::chrono::minutes(1));
+        return result.output + result.errors;
+    }
+};
+
+TEST_F(Manual, BashCompletesCommandsFlagsChoicesAndFilters) {
+    EXPECT_EQ(offers("wa"), "watch\n");
+    EXPECT_EQ(offers("run a.png --no"), "--no-optimize\n");
+    EXPECT_EQ(offers("check k.cl --format ''"), "text json sarif\n");
+    EXPECT_EQ(offers("run a.png -f gaus"), "gaussian\n");
+    EXPECT_EQ(offers("filters med"), "median\n");
+    EXPECT_EQ(offers("run a.png -o ''"), "\n") << "the shell's own file names";
+}
+
+TEST_F(Manual, EveryFormHasEveryCommandsFlags) {
+    const std::string page = output_of({"--generate", "man"});
+    EXPECT_THAT(page,
+                HasSubstr("\\fBpixvet compare\\fR [\\fIFLAG\\fR]... \\fIEXPECTED\\fR \\fIACTUAL\\fR\n"));
+    EXPECT_THAT(page, HasSubstr(".TP\n\\fB\\-\\-tile\\fR \\fIWxH\\fR\nWork in tiles"));
+    EXPECT_THAT(page, HasSubstr(".TP\n\\fB\\-\\-block\\fR\nFail an unsafe launch"));
+    EXPECT_THAT(output_of({"--generate", "zsh"}), HasSubstr("--format) offers='text json sarif'"));
+    EXPECT_THAT(output_of({"--generate", "fish"}), HasSubstr("from watch' -l capture -r -F -d 'Save each"));
+}
+
+}  // namespace
+}  // namespace pixvet::testing

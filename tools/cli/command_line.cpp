@@ -1,0 +1,438 @@
+// The command line's grammar and help.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <pixvet/error.hpp>
+
+#include "batch/allowance.hpp"
+#include "commands.hpp"
+#include "file_flags.hpp"
+#include "image/names.hpp"
+#include "manual.hpp"
+#include "metrics/thresholds.hpp"
+#include "plugin/requested.hpp"
+#include "support/text.hpp"
+
+namespace pixvet::cli {
+namespace {
+
+/// An unknown flag comes first, since it is the likely cause of whatever else seems to be missing.
+std::string complaint(const CLI::App& command, const CLI::ParseError& error) {
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : command.get_options())
+        for (const std::string& name : option->get_lnames()) flags.push_back(name);
+    for (const std::string& word : command.remaining()) {
+        const std::string flag = word.substr(0, word.find('='));
+        if (flag == "--" || !flag.starts_with("--")) continue;
+        const std::optional<std::string> near = closest(flag.substr(2), flags);
+        return "there is no flag '" + flag + "'" + (near ? ": did you mean '--" + *near + "'?" : "");
+    }
+    return error.what();
+}
+
+CommandHelp help_of(const CLI::App& command) {
+    CommandHelp help{command.get_name(), command.get_description(), command.get_footer()};
+    for (const CLI::Option* option : command.get_options()) {
+        FlagHelp flag{.value = option->get_type_size_max() == 0 || option->get_expected_max() == 0
+                                   ? ""
+                                   : option->get_type_name(),
+                      .help = option->get_description(),
+                      .group = option->get_group(),
+                      .is_required = option->get_required(),
+                      .repeats = option->get_expected_max() > 1};
+        if (!option->get_default_str().empty()) flag.help += ". The default is " + option->get_default_str();
+        for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+        for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+        if (flag.names.empty()) flag.value = option->get_name();
+        (flag.names.empty() ? help.operands : help.flags).push_back(flag);
+    }
+    for (const CLI::App* inner : command.get_subcommands({})) help.commands.push_back(help_of(*inner));
+    return help;
+}
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "pixvet " PIXVET_VERSION);
+        app_.add_option("--generate", generated_, "Print the man page, or a shell's completion script")
+            ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}).description(""))
+            ->type_name("man|bash|zsh|fish");
+        app_.require_subcommand(0, 1);
+        app_.footer(R"(Examples:
+  pixvet run photo.jpg -f "gray,gaussian=sigma=2,sobel" -o edges.png --verify
+  pixvet check copy.cl --size 100x70 --local 16,16
+  pixvet watch -- python3 script.py
+  pixvet filters gaussian
+
+'pixvet COMMAND --help' shows a command's flags.
+
+Exit status: 0 fine; 1 a refused launch, a fault found or images that differ;
+2 bad usage or bad input; 3 the device, driver or system failed.)");
+        add_run();
+        add_check();
+        add_watch();
+        add_verify();
+        add_compare();
+        add_test();
+        add_bench();
+        add_listings();
+        add_new();
+    }
+
+    Status execute(int argc, char** argv) {
+        std::vector<std::string> names;
+        for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+        if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end())
+            throw InputError("there is no command '" + std::string(argv[1]) +
+                             "': " + suggest(argv[1], names, "commands") + "\n  help: see 'pixvet --help'");
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::Success& request) {
+            app_.exit(request);
+            return fine;
+        } catch (const CLI::ParseError& error) {
+            const CLI::App& command = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands()[0];
+            const std::string words = &command == &app_ ? "pixvet" : "pixvet " + command.get_name();
+            throw InputError(complaint(command, error) + "\n  help: see '" + words + " --help'");
+        }
+        if (!generated_.empty()) {
+            fmt::print("{}",
+                       generated_ == "man" ? man_page(help_of(app_)) : completion(help_of(app_), generated_));
+            return fine;
+        }
+        if (plugins_ != nullptr) load_requested_plugins(*plugins_);
+        if (action_) return action_();
+        std::fputs(app_.help().c_str(), stderr);
+        return bad_input;
+    }
+
+private:
+    template <class Options>
+    CLI::App& add(const char* name, const char* summary, Status (*action)(const Options&), Options& options,
+                  const std::string& examples) {
+        CLI::App& command = *app_.add_subcommand(name, summary);
+        command.callback(
+            [this, action, &options] { action_ = [action, &options] { return action(options); }; });
+        command.add_option("--format", options.format, "How to report")
+            ->check(CLI::IsMember({"text", "json"}).description(""))
+            ->type_name("text|json");
+        command.footer("Examples:\n" + examples);
+        return command;
+    }
+
+    static void add_device(CLI::App& command, Common& options, const std::string& more_help = "") {
+        command
+            .add_option("--device", options.device,
+                        "An index, a part of a name, 'gpu' or 'cpu'. The default is $PIXVET_DEVICE, else the "
+                        "best GPU, else PoCL" +
+                            more_help)
+            ->type_name("DEVICE");
+    }
+
+    static void add_shard(CLI::App& command, Shard& shard) {
+        command
+            .add_option_function<std::string>(
+                "--shard", [&shard](const std::string& text) { shard = parse_shard(text); },
+                "Do only part K of N, from 0; 'auto' takes both from a Slurm job array")
+            ->type_name("K/N|auto");
+    }
+
+    static void add_timeout(CLI::App& command, Common& options) {
+        command.add_option("--timeout", options.timeout, "Give up on a launch that takes longer")
+            ->check([](const std::string& text) {
+                return parse_number<double>(text) > 0.0 ? ""
+                                                        : "'" + text + "' is no positive number of seconds";
+            })
+            ->type_name("SECONDS")
+            ->capture_default_str();
+    }
+
+    /// A flag that takes one value each time it is given.
+    static void add_repeated(CLI::App& command, const char* flag, std::vector<std::string>& values,
+                             const char* form, const char* help) {
+        command.add_option(flag, values, help)->type_name(form)->allow_extra_args(false);
+    }
+
+    /// For a command that uses filters: plugins are loaded before it starts.
+    void add_plugins(CLI::App& command, Common& options) {
+        add_repeated(command, "--plugin", options.plugins, "FILE",
+                     "Load this plugin's filters, besides those of $PIXVET_PLUGIN_PATH");
+        command.preparse_callback([this, &options](std::size_t) { plugins_ = &options.plugins; });
+    }
+
+    void add_run() {
+        CLI::App& command =
+            add("run", "Run a chain of filters on images", run, run_,
+                "  pixvet run photo.jpg -f \"gray,gaussian=sigma=2,sobel\" -o edges.png --verify\n"
+                "  pixvet run *.jpg -f median=5 -o \"out/{stem}.png\"\n"
+                "  pixvet run photos -r -f resize=800,unsharp -o \"small/{dir}/{stem}.jpg\" --resume");
+        command.add_option("INPUT", run_.inputs, "Image files, folders of them, or - for the standard input")
+            ->type_name("");
+        command
+            .add_option("-f,--filters", run_.chain,
+                        "Filters with commas between, or @FILE; see 'pixvet filters'")
+            ->required()
+            ->type_name("CHAIN");
+        command
+            .add_option(
+                "-o,--output", run_.outputs,
+                "The file to write, or -; one for each output. {dir}, {stem} and {ext} stand for the input's")
+            ->required()
+            ->allow_extra_args(false)
+            ->type_name("[LABEL=]FILE");
+        add_repeated(command, "--with", run_.with, "LABEL=FILE", "A further input of the chain");
+        command.add_flag("--verify", run_.verify,
+                         "Compare each stage with OpenCV, and write nothing if one differs");
+        command.add_flag("--no-optimize", run_.no_optimize, "Run the plain image2d_t kernels as written");
+        command.add_flag("--explain", run_.explain, "Print each launch, its verdict and its time");
+        command
+            .add_option("--dump-kernels", run_.dump_kernels, "Save each kernel as it runs, lowered and fused")
+            ->type_name("DIR");
+        command.add_option("--dump-stages", run_.dump_stages, "Save each stage's outputs")->type_name("DIR");
+        command.add_flag("--allow-unproven", run_.allow_unproven,
+                         "Run even what can be neither proven nor guarded");
+        command
+            .add_option_function<std::string>(
+                "--tile", [this](const std::string& text) { run_.tile = parse_size(text); },
+                "Work in tiles of this size, even if the image fits the device")
+            ->type_name("WxH");
+        add_plugins(command, run_);
+        add_device(command, run_, ". 'all' is every GPU, and '0,2' those devices");
+        add_timeout(command, run_);
+        command.option_defaults()->group("Files");
+        add_read_flags(command, run_.read);
+        add_write_flags(command, run_.write);
+        add_batch_flags(command);
+    }
+
+    void add_batch_flags(CLI::App& command) {
+        command.option_defaults()->group("Batches");
+        add_repeated(command, "--list", run_.lists, "FILE",
+                     "Further inputs, one a line; - is the standard input");
+        command.add_flag("-r,--recursive", run_.recursive, "Enter the subfolders of a folder");
+        command.add_flag("--resume", run_.resume, "Pass over the inputs that an earlier run has done");
+        add_shard(command, run_.shard);
+        command
+            .add_option("-j,--jobs", run_.jobs,
+                        "The most images at once; the default is two more than the cores")
+            ->check(CLI::Range(1, 1024).description(""))
+            ->type_name("NUMBER");
+        command
+            .add_option_function<std::string>(
+                "--memory", [this](const std::string& text) { run_.memory = parse_memory(text); },
+                "For those images together, such as 2G; the default is 512M a core")
+            ->type_name("SIZE");
+        command.option_defaults()->group("Raw frames, from the standard input to the standard output");
+        command.add_option("--raw", run_.raw, "Their size and FFmpeg's pixel format, such as 1280x720:rgb24")
+            ->excludes("--tile", "--list", "--resume", "--shard", "--quality", "--compression",
+                       "--output-format")
+            ->type_name("WxH:FORMAT");
+        command.add_option("--raw-output", run_.raw_output, "The default is the input's")
+            ->needs("--raw")
+            ->type_name("FORMAT");
+    }
+
+    static void allow_sarif(CLI::App& command, Common& options) {
+        command.remove_option(command.get_option("--format"));
+        command.add_option("--format", options.format, "How to report")
+            ->check(CLI::IsMember({"text", "json", "sarif"}).description(""))
+            ->type_name("text|json|sarif");
+    }
+
+    void add_check() {
+        CLI::App& command =
+            add("check", "Prove a kernel's launch safe, or name the work-item at fault", check, check_,
+                "  pixvet check kernels/*.cl\n"
+                "  pixvet check copy.cl --size 100x70 --local 16,16\n"
+                "  pixvet check lut.cl --size 640x480 --pixel r8 --arg width=640 --buffer table=1024");
+        allow_sarif(command, check_);
+        LaunchFlags& launch = check_.launch;
+        command.add_option("FILE", check_.files, "OpenCL C sources")->required()->type_name("");
+        command.add_option("--kernel", check_.kernel, "Only this kernel")->type_name("NAME");
+        add_repeated(command, "-I", check_.include_folders, "DIR", "Look for includes here too");
+        add_repeated(command, "-D", check_.defines, "NAME[=VALUE]", "Define a macro");
+        command.add_option("--std", check_.standard, "The version of OpenCL C; the default is CL1.2")
+            ->type_name("CL1.1|CL1.2|CL2.0|CL3.0");
+        add_repeated(command, "--build-options", check_.build_options, "TEXT",
+                     "As a host passes them to clBuildProgram; once, or once for FILE and for each --link");
+        add_repeated(command, "--link", check_.linked, "FILE", "A source that FILE is linked with");
+        command.add_flag("--strict", check_.strict, "Exit with 1 for any warning that is not suppressed too");
+        command.add_flag("--layout", check_.layout,
+                         "Print each struct argument's offsets, and a host declaration");
+        command.add_option("--device", check_.device, "Check against this device's limits and macros too")
+            ->type_name("DEVICE");
+        command.option_defaults()->group("The launch (what is left out may have any value)");
+        command.add_option("--size", launch.size, "Of every image")->type_name("WxH");
+        command
+            .add_option("--pixel", launch.pixel,
+                        "Of every image: r8, rgba8 (the default), rgba16, r32f, r16ui, ...")
+            ->type_name("FORMAT");
+        add_repeated(
+            command, "--image", launch.images, "NAME=WxH[:FORMAT][:ACCESS]",
+            "One image, which may be read-only or write-only on the host; NAME=OTHER binds one to two ports");
+        add_repeated(command, "--arg", launch.numbers, "NAME=VALUE",
+                     "A scalar, a vector as 1,2, a struct as bytes:COUNT, or unset");
+        add_repeated(command, "--buffer", launch.buffers, "NAME=BYTES[:read-only]",
+                     "A global, constant or local pointer");
+        add_repeated(command, "--sampler", launch.samplers, "NAME=COORDS,ADDRESS,FILTER",
+                     "normalized or unnormalized; none, clamp, clamp-to-edge, repeat or mirrored-repeat; "
+                     "nearest or linear");
+        command
+            .add_option("--global", launch.global,
+                        "The default is the first output's size, rounded up to --local")
+            ->type_name("X[,Y[,Z]]");
+        command.add_option("--local", launch.local, "The default is the driver's choice")
+            ->type_name("X[,Y[,Z]]");
+        command.add_option("--offset", launch.offset, "The global offset")->type_name("X[,Y[,Z]]");
+    }
+
+    void add_watch() {
+        CLI::App& command =
+            add("watch", "Run any OpenCL program, and check each of its launches", watch, watch_,
+                "  pixvet watch -- python3 script.py\n"
+                "  pixvet watch --block --capture faults -o report.sarif -- ./program --its-flag");
+        allow_sarif(command, watch_);
+        command.positionals_at_end();
+        command.add_option("COMMAND", watch_.command, "The program and its arguments, after --")
+            ->required()
+            ->type_name("");
+        add_path(command, "-o,--output", watch_.output, "FILE",
+                 "Write the report here too. A name that ends in .json or .sarif chooses the format");
+        command.add_flag("--block", watch_.block, "Fail an unsafe launch with CL_INVALID_OPERATION");
+        add_path(command, "--capture", watch_.capture, "DIR",
+                 "Save each faulty launch's source, with the 'pixvet check' command that shows the fault");
+        command.add_flag("--strict", watch_.strict,
+                         "Exit with 1 for a warning or a launch that is not checked too, or if none is seen");
+    }
+
+    void add_verify() {
+        CLI::App& command =
+            add("verify", "Compare filters with OpenCV over awkward sizes, formats and parameters", verify,
+                verify_, "  pixvet verify\n  pixvet verify sobel gaussian=sigma=7 --device cpu");
+        command
+            .add_option("FILTER", verify_.filters, "A name, or a filter with its values; the default is all")
+            ->type_name("");
+        command.add_flag("--full", verify_.full, "Try every combination, and not a sample of all pairs");
+        command.add_option("--seed", verify_.seed, "Chooses the sample")
+            ->type_name("NUMBER")
+            ->capture_default_str();
+        command.add_option("--save", verify_.save, "The folder for the images of a failure")
+            ->type_name("DIR")
+            ->capture_default_str();
+        add_plugins(command, verify_);
+        add_device(command, verify_);
+        add_timeout(command, verify_);
+    }
+
+    static void add_path(CLI::App& command, const char* flag, std::optional<std::string>& path,
+                         const char* form, const char* help) {
+        command
+            .add_option_function<std::string>(
+                flag, [&path](const std::string& text) { path = text; }, help)
+            ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; })
+            ->type_name(form);
+    }
+
+    static void add_reports(CLI::App& command, ReportOptions& options) {
+        add_path(command, "--report", options.report, "DIR", "Write an HTML report into this folder");
+        add_path(command, "--junit", options.junit, "FILE", "Write JUnit XML");
+    }
+
+    void add_compare() {
+        CLI::App& command = add("compare", "Compare two images, or two folders of them", compare, compare_,
+                                "  pixvet compare old.png new.png --diff heat.png\n"
+                                "  pixvet compare golden/ out/ --max-diff 1 --report report/");
+        command.add_option("EXPECTED", compare_.expected, "An image or a folder")->required()->type_name("");
+        command.add_option("ACTUAL", compare_.actual, "Another")->required()->type_name("");
+        add_path(command, "--diff", compare_.diff, "FILE",
+                 "Write a heat map; for folders, one for each failure into this folder");
+        add_read_flags(command, compare_.read);
+        add_reports(command, compare_);
+        command.option_defaults()->group("What passes (with no limit, only equal images)");
+        for (const Limit& limit : all_limits()) {
+            const std::string flag = "--" + replace_all(std::string(limit.name), "_", "-");
+            const auto set = [this, flag, &limit](const std::string& text) {
+                const std::optional<double> number = parse_number<double>(text);
+                const std::string why =
+                    number ? limit.complaint(*number) : "takes a number, and not '" + text + "'";
+                if (!why.empty()) throw InputError(fmt::format("{} {}", flag, why));
+                compare_.limits.*limit.value = number;
+            };
+            command.add_option_function<std::string>(flag, set, std::string(limit.help))->type_name("NUMBER");
+        }
+        add_repeated(command, "--ignore", compare_.ignore, "X,Y,W,H", "Leave this region out");
+        add_path(command, "--mask", compare_.mask, "FILE",
+                 "Leave out the pixels where this image is not black");
+    }
+
+    void add_test() {
+        CLI::App& command = add("test", "Run a regression suite", test, test_,
+                                "  pixvet test suite.toml --report report/\n"
+                                "  pixvet test suite.toml --case 'edges*' --update");
+        command.add_option("SUITE", test_.suite, "A TOML file of cases")->required()->type_name("");
+        add_repeated(command, "--case", test_.names, "NAME",
+                     "Only the cases of this name, which may have * and ?");
+        command.add_flag("--update", test_.update, "Write the references that are missing or fail");
+        add_shard(command, test_.shard);
+        add_reports(command, test_);
+        add_device(command, test_);
+        add_timeout(command, test_);
+        add_plugins(command, test_);
+    }
+
+    void add_bench() {
+        CLI::App& command = add("bench", "Time filters beside a device copy and OpenCV", bench, bench_,
+                                "  pixvet bench\n  pixvet bench -f gaussian=2 --size 1920x1080 --pixel rgb8");
+        add_repeated(command, "-f,--filters", bench_.chains, "CHAIN",
+                     "A chain to time; the default is a standard set");
+        command.add_flag("--all", bench_.all, "Time every filter")->excludes("--filters");
+        add_repeated(command, "--pixel", bench_.pixels, "FORMAT",
+                     "r, ra, rgb or rgba, then 8, 16 or 32f; the default is rgba8 and r8");
+        command.add_option("--size", bench_.size, "The default is 8192x8192 on a GPU, else 3840x2160")
+            ->type_name("WxH");
+        add_plugins(command, bench_);
+        add_device(command, bench_);
+        add_timeout(command, bench_);
+    }
+
+    void add_listings() {
+        CLI::App& command = add("filters", "List the filters, or show one's parameters", filters, filters_,
+                                "  pixvet filters\n  pixvet filters gaussian");
+        command.add_option("FILTER", filters_.filters, "A filter's name")->type_name("");
+        add_plugins(command, filters_);
+        add_device(add("devices", "List the OpenCL devices", devices, devices_, "  pixvet devices"),
+                   devices_);
+    }
+
+    void add_new() {
+        add("new", "Create a plugin's project, with a working filter and its test", new_project, new_,
+            "  pixvet new vignette")
+            .add_option("NAME", new_.folder, "The folder to create, whose name is the filter's")
+            ->required()
+            ->type_name("");
+    }
+
+    CLI::App app_{"pixvet runs chains of OpenCL image filters, and proves each launch safe first.", "pixvet"};
+    std::string generated_;
+    std::function<Status()> action_;
+    const std::vector<std::string>* plugins_ = nullptr;
+    RunOptions run_;
+    CheckOptions check_;
+    WatchOptions watch_;
+    VerifyOptions verify_;
+    CompareOptions compare_;
+    TestOptions test_;
+    FilterOptions filters_;
+    BenchOptions bench_;
+    Common devices_;
+    NewOptions new_;
+};
+
+}  // namespace
+
+Status execute(int argc, char** argv) {
+    return CommandLine().execute(argc, argv);
+}
+
+}  // namespace pixvet::cli

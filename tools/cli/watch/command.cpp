@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "../colour.hpp"
+#include "../commands.hpp"
+#include "capture.hpp"
+#include "results.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace pixvet::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* no_layers =
+    "the OpenCL loader does not take layers, or has no driver. Put one that does, such as ocl-icd 2.3, on "
+    "LD_LIBRARY_PATH, and see that 'pixvet devices' lists a device";
+
+std::string format_of(const WatchOptions& options) {
+    if (!options.output && options.format != "text")
+        throw InputError(fmt::format("--format {} needs -o FILE, since the standard output is the command's",
+                                     options.format));
+    const std::string extension = lower_case(fs::path(options.output.value_or("")).extension().string());
+    return options.format == "text" && (extension == ".json" || extension == ".sarif") ? extension.substr(1)
+                                                                                       : options.format;
+}
+
+void require_places(const WatchOptions& options) {
+    const auto require = [](const fs::path& file) {
+        make_folders_for(file);
+        require_writable(file);
+    };
+    if (options.output && *options.output != "-") require(*options.output);
+    if (options.capture) require(fs::path(*options.capture) / "check");
+}
+
+void say(const std::string& text) {
+    write_all(fileno(stderr), text);
+}
+
+class Watcher {
+public:
+    explicit Watcher(const WatchOptions& options)
+        : options_(options),
+          ledger_(
+              server_.counters(), analyser_, options.block,
+              [this](const auto& kernel, const auto& launch, auto& fresh) { tell(kernel, launch, fresh); }) {}
+
+    WatchResults run() {
+        if (options_.block && !server_.loader_takes_layer())
+            throw SystemError(fmt::format("--block could stop nothing: {}", no_layers));
+        WatchResults results{.command = options_.command, .blocks = options_.block};
+        results.ending = server_.run(
+            options_.command, [&](const watch::Request& request) { return ledger_.answer(request); },
+            [] { say("pixvet: note: the command has ended; waiting for its processes that use OpenCL\n"); });
+        results.kernels = ledger_.records();
+        if (results.kernels.empty())
+            results.gaps.push_back("nothing was checked: " + why_none(results.ending));
+        if (results.ending.left_others)
+            results.gaps.emplace_back("the command has left processes running, which are no longer watched");
+        return results;
+    }
+
+    bool has_failed() const { return has_failed_; }
+
+private:
+    std::string why_none(const watch::Ending& ending) {
+        if (ending.processes > 0) return "the command used OpenCL, but no launch was seen";
+        if (server_.loader_takes_layer())
+            return "no process loaded the layer. The command used no OpenCL, cleared its environment, or has "
+                   "a "
+                   "loader of its own that does not take layers";
+        has_failed_ = true;
+        return no_layers;
+    }
+
+    void tell(const watch::WatchedKernel& kernel, const Launch& launch, std::vector<Diagnostic>& fresh) {
+        const auto is_error = [](const Diagnostic& one) { return one.severity() == Severity::error; };
+        std::vector<Diagnostic> errors;
+        std::ranges::copy_if(fresh, std::back_inserter(errors), is_error);
+        const std::string saved = errors.empty() ? "" : save(kernel, launch, errors);
+        const Palette palette(stderr);
+        for (Diagnostic& found : fresh) {
+            found.notes.push_back(fmt::format("'{}' is launched with {}", kernel.signature().name,
+                                              watch::describe(launch, kernel.signature())));
+            if (is_error(found) && !saved.empty()) found.notes.push_back(saved);
+            if (found.severity() != Severity::note) say(palette.show(found));
+        }
+    }
+
+    /// Returns a note for the errors.
+    std::string save(const watch::WatchedKernel& kernel, const Launch& launch,
+                     const std::vector<Diagnostic>& errors) {
+        if (!options_.capture) return {};
+        try {
+            return "to see this again, run: " +
+                   path_for_shell(capture(*options_.capture, kernel, launch, errors, analyser_));
+        } catch (const std::exception& error) {
+            return fmt::format("it could not be captured: {}", error.what());
+        }
+    }
+
+    const WatchOptions& options_;
+    watch::Server server_;
+    Analyser analyser_;
+    watch::Ledger ledger_;
+    bool has_failed_ = false;
+};
+
+bool is_faulty(const WatchResults& results, bool strict) {
+    const watch::LaunchCounts counts = results.counts();
+    if (counts.of(Verdict::unsafe) > 0) return true;
+    if (!strict) return false;
+    return counts.all_not_checked() > 0 || !results.gaps.empty() ||
+           std::ranges::any_of(results.kernels, [](const watch::KernelRecord& record) {
+               return std::ranges::count(record.report.diagnostics, Severity::warning,
+                                         &Diagnostic::severity) > 0;
+           });
+}
+
+}  // namespace
+
+Status watch(const WatchOptions& options) {
+    const std::string format = format_of(options);
+    require_places(options);
+    Watcher watcher(options);
+    const WatchResults results = watcher.run();
+    say(summary_of(results));
+    if (options.output) {
+        const std::string report = format == "text"
+                                       ? text_of(results)
+                                       : text_of(format == "json" ? json_of(results) : sarif_of(results));
+        if (*options.output == "-") {
+            fmt::print("{}", report);
+        } else {
+            write_file(*options.output, report);
+        }
+    }
+    if (is_faulty(results, options.strict && results.ending.status == 0 && !watcher.has_failed()))
+        return fault;
+    if (results.ending.status == 0 && watcher.has_failed()) return system_failure;
+    return static_cast<Status>(results.ending.status);
+}
+
+}  // namespace pixvet::cli

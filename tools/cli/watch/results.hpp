@@ -1,0 +1,28 @@
+#pragma once
+
+#include "../output.hpp"
+#include "watch/ledger.hpp"
+#include "watch/server.hpp"
+
+// What `watch` found, and the three ways to show it.
+
+namespace pixvet::cli {
+
+struct WatchResults {
+    std::vector<std::string> command;
+    watch::Ending ending;
+    std::vector<watch::KernelRecord> kernels;
+    bool blocks = false;
+    std::vector<std::string> gaps;  ///< why launches may have gone unseen
+
+    watch::LaunchCounts counts() const;
+};
+
+/// The counts, and the kernels that are not all safe.
+std::string summary_of(const WatchResults& results);
+/// The findings, and then the summary.
+std::string text_of(const WatchResults& results);
+Json json_of(const WatchResults& results);
+Json sarif_of(const WatchResults& results);
+
+}  // namespace pixvet::cli

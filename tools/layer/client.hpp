@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "watch/protocol.hpp"
+
+// The layer's side of the channel to `pixvet watch`. Any thread may use it.
+
+namespace pixvet::layer {
+
+/// Returns false if the process is not being watched.
+bool connect();
+
+/// Waits for the reply. If there is none, the watch has ended, which is said once on the standard error.
+std::optional<watch::Reply> ask(const watch::Request& request);
+
+void count_repeat(int counter);
+
+}  // namespace pixvet::layer

@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <pixvet/error.hpp>
+
+#include "client.hpp"
+#include "facts/device_facts.hpp"
+#include "kernels.hpp"
+
+namespace pixvet::layer {
+namespace {
+
+using watch::Reading;
+using watch::Reply;
+using watch::SeenArgument;
+using watch::SeenLaunch;
+
+struct LaunchHash {
+    std::size_t operator()(const SeenLaunch& launch) const {
+        std::size_t hash = launch.kernel;
+        const auto mix = [&](std::size_t value) { hash = (hash ^ value) * 0x9E3779B97F4A7C15; };
+        for (int axis = 0; launch.range && axis < 3; ++axis) {
+            mix(launch.range->global[axis]);
+            mix(launch.range->offset[axis]);
+        }
+        for (const SeenArgument& argument : launch.arguments) {
+            mix(argument.bytes);
+            mix(std::size_t(argument.size.width) << 32 | argument.size.height);
+            if (!argument.contents.empty()) mix(std::hash<std::string>()(argument.contents));
+        }
+        return hash;
+    }
+};
+
+using Rulings = std::unordered_map<SeenLaunch, Reply, LaunchHash>;
+
+watch::SeenDevice describe(cl_device_id device, cl_kernel kernel) {
+    const DeviceFacts facts{device, driver().clGetDeviceInfo, driver().clGetSupportedImageFormats};
+    try {
+        watch::SeenDevice seen{
+            facts.limits(info<cl_context>(driver().clGetKernelInfo, kernel, CL_KERNEL_CONTEXT)),
+            facts.shares_memory(), facts.has_uneven_groups(), facts.obstacle()};
+        if (std::size_t most = 0;
+            driver().clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(most), &most,
+                                              nullptr) == CL_SUCCESS)
+            seen.limits.group_items =
+                std::min<std::int64_t>(seen.limits.group_items, static_cast<std::int64_t>(most));
+        return seen;
+    } catch (const SystemError& error) {
+        return {.obstacle = error.what()};
+    }
+}
+
+/// What the watch says of the kernel on that device; null if it is gone.
+std::shared_ptr<const Reply> introduce(cl_kernel kernel, const KernelRecord& record, cl_device_id device) {
+    cl_device_id root = root_of(device);
+    auto held = lock();
+    std::shared_ptr<DeviceBuild>& slot = record.program->builds[root];
+    if (!slot) slot = std::make_shared<DeviceBuild>(DeviceBuild{{.obstacle = record.program->obstacle}});
+    const std::shared_ptr<DeviceBuild> build = slot;
+    if (const auto known = build->kernels.find(record.name); known != build->kernels.end())
+        return known->second;
+    held.unlock();
+    const std::optional<Reply> reply =
+        ask(watch::SeenKernel{record.name, build->seen, describe(device, kernel)});
+    held.lock();
+    return reply ? build->kernels[record.name] = std::make_shared<const Reply>(*reply) : nullptr;
+}
+
+SeenArgument read(const std::vector<SetArgument>& all, std::size_t index, Reading reading) {
+    const SetArgument& argument = all[index];
+    const SeenArgument& value = argument.seen;
+    if (reading == Reading::value) return value;
+    if (reading == Reading::size_only || value.contents.size() != sizeof(void*))
+        return {value.kind, value.bytes};
+    if (value.contents.find_first_not_of('\0') == std::string::npos) return {SeenArgument::no_value};
+    if (!argument.resource) return {SeenArgument::stranger};
+    if (argument.resource->is_released) return {SeenArgument::released};
+    SeenArgument seen = argument.resource->seen;
+    if (seen.kind != SeenArgument::image) return seen;
+    while (!all[seen.first_use].resource ||
+           all[seen.first_use].resource->storage != argument.resource->storage)
+        ++seen.first_use;
+    return seen;
+}
+
+/// Returns whether the launch is to fail.
+bool report(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
+    constexpr std::size_t most_remembered = 1 << 14;
+    const std::shared_ptr<KernelRecord> record = Kernels::find(kernel);
+    if (!record || queue == nullptr) return false;  // the driver will refuse it
+    auto* device = info<cl_device_id>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+    const auto known = device != nullptr ? introduce(kernel, *record, device) : nullptr;
+    if (!known) return false;
+
+    SeenLaunch launch{known->id};
+    auto& rulings = everlasting<Rulings>();
+    auto held = lock();
+    if (const std::size_t count = record->arguments.size(); known->is_checked) {
+        launch.range = range;
+        launch.arguments.reserve(count);
+        for (std::size_t i = 0; i < count; ++i)
+            launch.arguments.push_back(read(
+                record->arguments, i, i < known->readings.size() ? known->readings[i] : Reading::size_only));
+    }
+    if (const auto ruling = rulings.find(launch); ruling != rulings.end()) {
+        count_repeat(ruling->second.id);
+        return ruling->second.blocks;
+    }
+    held.unlock();
+    const std::optional<Reply> reply = ask(launch);
+    held.lock();
+    if (rulings.size() == most_remembered) rulings.clear();
+    if (reply && reply->id >= 0) rulings.try_emplace(std::move(launch), *reply);
+    return reply && reply->blocks;
+}
+
+std::optional<NDRange> range_of(cl_uint dimensions, const size_t* offset, const size_t* global,
+                                const size_t* local) {
+    if (dimensions < 1 || dimensions > 3) return std::nullopt;
+    const auto extent = [&](const size_t* sides, std::int64_t otherwise, std::int64_t beyond) {
+        Extent all{beyond, beyond, beyond};
+        for (cl_uint axis = 0; axis < dimensions; ++axis)
+            all[axis] = sides != nullptr ? static_cast<std::int64_t>(std::min<size_t>(sides[axis], INT64_MAX))
+                                         : otherwise;
+        return all;
+    };
+    NDRange range{static_cast<int>(dimensions), extent(global, 0, 1), std::nullopt, extent(offset, 0, 0)};
+    if (local != nullptr) range.local = extent(local, 1, 1);
+    return range;
+}
+
+bool is_blocked(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
+    bool blocks = false;
+    quietly([&] { blocks = report(queue, kernel, range); });
+    return blocks;
+}
+
+}  // namespace
+
+void hook_launches(cl_icd_dispatch& table) {
+    table.clEnqueueNDRangeKernel = [](cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                      const size_t* offset, const size_t* global, const size_t* local,
+                                      auto... events) -> cl_int {
+        if (is_blocked(queue, kernel, range_of(dimensions, offset, global, local)))
+            return CL_INVALID_OPERATION;
+        return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, events...);
+    };
+    table.clEnqueueTask = [](cl_command_queue queue, cl_kernel kernel, auto... events) -> cl_int {
+        if (is_blocked(queue, kernel, NDRange{.dimensions = 1, .local = Extent{1, 1, 1}}))
+            return CL_INVALID_OPERATION;
+        return driver().clEnqueueTask(queue, kernel, events...);
+    };
+}
+
+}  // namespace pixvet::layer
