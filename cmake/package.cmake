@@ -41,7 +41,10 @@ foreach(pair man=${CMAKE_INSTALL_MANDIR}/man1/pixvet.1 bash=${CMAKE_INSTALL_DATA
     list(APPEND generated_files ${file})
 endforeach()
 add_custom_target(pixvet-manual ALL DEPENDS ${generated_files})
-install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
+install(DIRECTORY docs examples images TYPE DOC PATTERN build EXCLUDE)
+# The pages link to these.
+install(DIRECTORY framework/include DESTINATION ${CMAKE_INSTALL_DOCDIR}/framework)
+install(DIRECTORY kernels/pixvet DESTINATION ${CMAKE_INSTALL_DOCDIR}/kernels)
 
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(${CMAKE_CURRENT_LIST_DIR}/pixvet.pc.in pixvet.pc @ONLY)

@@ -13,6 +13,7 @@
 namespace pixvet {
 namespace {
 
+constexpr std::string_view version_macro = "__OPENCL_C_VERSION__=";
 constexpr std::string_view blanks = " \t\r\n";
 
 /// Double quotes hold blanks together, and \" is one that stays.
@@ -77,6 +78,8 @@ void apply_build_options(std::string_view options, Source& source) {
                 .push_back(option.size() == 2 ? *word : option.substr(2));
         } else if (option.starts_with("-cl-std=")) {
             source.standard = parse_standard(option.substr(option.find('=') + 1));
+            // Only so is it settled: with no option, the specification says 1.x, and PoCL takes 3.0.
+            source.defines.push_back(fmt::format("{}{}", version_macro, source.standard));
         } else if (option == "-cl-single-precision-constant") {
             build.single_precision_constants = true;
         } else if (option == "-cl-fast-relaxed-math") {
@@ -91,9 +94,11 @@ void apply_build_options(std::string_view options, Source& source) {
 }
 
 std::string build_options_of(const Source& source) {
-    std::vector<std::string> words{
-        fmt::format("-cl-std=CL{}.{}", source.standard / 100, source.standard / 10 % 10)};
-    for (const std::string& define : source.defines) words.push_back("-D " + quoted(define));
+    std::vector<std::string> words;
+    for (const std::string& define : source.defines)
+        words.push_back(define.starts_with(version_macro)
+                            ? fmt::format("-cl-std=CL{}.{}", source.standard / 100, source.standard / 10 % 10)
+                            : "-D " + quoted(define));
     for (const std::string& folder : source.include_folders) words.push_back("-I " + quoted(folder));
     const HostBuild build = source.host_build.value_or(HostBuild{});
     if (build.relaxed_math) words.emplace_back("-cl-unsafe-math-optimizations");

@@ -45,6 +45,13 @@ Report finish(Report report, const Program& program) {
         }
     }
 
+    // Only a doubt about which lines the driver compiles belongs to the source. No fault is then certain.
+    if (program.compiles &&
+        std::ranges::any_of(program.kernel(report.kernel).faults,
+                            [](const Diagnostic& d) { return d.rule == Rule::unproven_access; }))
+        for (Diagnostic& diagnostic : report.diagnostics)
+            if (diagnostic.severity() == Severity::error) diagnostic.level = Severity::warning;
+
     std::ranges::stable_sort(report.diagnostics, {},
                              [](const Diagnostic& d) { return std::pair(d.severity(), d.where.line); });
     return report;
@@ -167,10 +174,14 @@ CheckedLaunch Checker::admit(Launch launch) const {
 }
 
 RefusedError refusal(const Report& report) {
+    const bool compiles = std::ranges::none_of(report.diagnostics, [](const Diagnostic& d) {
+        return d.rule == Rule::compile_error && d.severity() == Severity::error;
+    });
     std::string text =
         fmt::format("refused to launch '{}', which {}\n", report.kernel,
-                    report.verdict() == Verdict::safe ? "leaves pixels unwritten"
-                                                      : fmt::format("is {}", to_string(report.verdict())));
+                    !compiles                           ? "does not compile"
+                    : report.verdict() == Verdict::safe ? "leaves pixels unwritten"
+                                                        : fmt::format("is {}", to_string(report.verdict())));
     for (const Diagnostic& diagnostic : report.diagnostics) text += to_text(diagnostic);
     text.pop_back();
     RefusedError error(text);

@@ -63,7 +63,11 @@ std::string advise_on_name(const std::string& name, const Registry& registry) {
     if (first != name && is_filter(first, registry))
         return fmt::format("put '=' between '{}' and its values, and a comma between filters", first);
     if (name.ends_with(".cl")) return fmt::format("to run a kernel from a file, write kernel=file={}", name);
-    return suggest(name, with_file_filters(registry.names()), "filters");
+    const std::vector<std::string> names = with_file_filters(registry.names());
+    if (closest(name, names)) return suggest(name, names, "filters");
+    return suggest(name, names, "filters") +
+           ".\n  help: 'pixvet filters' says what each does. One of your own needs --plugin FILE, or "
+           "plugins = [...] in a suite";
 }
 
 FilterUse read_use(std::string_view chain, const FilterSyntax& syntax, const Registry& registry,

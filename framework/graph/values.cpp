@@ -49,6 +49,10 @@ public:
 
     double number(std::string_view text) const {
         const std::optional<double> value = parse_number<double>(text);
+        if (const auto sides = split(text, "xX");
+            !value && sides.size() == 2 && parse_number<int>(sides[0]) && parse_number<int>(sides[1]))
+            reject(chain_, word_, fmt::format("'{}' is not a number", text),
+                   fmt::format("a size is two values: write {}:{}", sides[0], sides[1]));
         if (!value || !std::isfinite(*value)) fail(fmt::format("'{}' is not a number", text));
         if (param_.default_value == ParamValue(*value)) return *value;
         const Limits& limits = param_.limits;

@@ -114,8 +114,9 @@ private:
 
     const toml::node& required(std::string_view key) const {
         if (find(key) == nullptr)
-            document_.reject(own_.source(), fmt::format("this case has no '{}'", key),
-                             "a case needs name, input, chain and reference");
+            document_.reject(
+                own_.source(), fmt::format("this case has no '{}'", key),
+                "a case needs name, chain and reference, and input unless its chain begins with a source");
         return *find(key);
     }
 

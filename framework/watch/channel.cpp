@@ -12,7 +12,7 @@
 namespace pixvet::watch {
 namespace {
 
-constexpr std::size_t file_bytes = Counters::count * sizeof(std::int64_t);
+constexpr std::size_t file_bytes = (Counters::lost + 1) * sizeof(std::int64_t);
 
 }  // namespace
 

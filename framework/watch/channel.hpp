@@ -24,6 +24,8 @@ bool send_all(const Descriptor& connection, std::string_view bytes);
 class Counters {
 public:
     static constexpr int count = 1 << 16;
+    /// One more, for the launches that a process could not report.
+    static constexpr int lost = count;
 
     Counters(const std::string& folder, bool creates);
     Counters(const Counters&) = delete;

@@ -121,6 +121,8 @@ std::vector<KernelRecord> Ledger::records() const {
     std::vector<KernelRecord> records = records_;
     for (const auto& [key, counter] : counter_ids_)
         add(records[key.first].counts, key.second, counters_.value(counter));
+    records.push_back({.report = {"unknown kernels"}});
+    add(records.back().counts, "a process could not reach the watch", counters_.value(Counters::lost));
     std::erase_if(records, [](const KernelRecord& record) { return record.counts.all() == 0; });
     return records;
 }

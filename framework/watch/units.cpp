@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <pixvet/error.hpp>
 
 #include "check/build_options.hpp"
@@ -25,7 +26,17 @@ void embed_includes(Source& source) {
     trial.include_folders.front() = scratch.path();
     trial.embedded.clear();
     trial.kernel = "no kernel";
-    const auto program = Analyser(Cache("")).analyse(trial);
+    Analyser analyser{Cache("")};
+    const auto program = analyser.analyse(trial);
+    // PoCL looks in the working folder before those of -I, which no specification says.
+    if (std::vector<std::string>& folders = trial.include_folders; folders.size() > 2) {
+        std::rotate(folders.begin() + 1, folders.end() - 1, folders.end());
+        if (analyser.analyse(trial)->resolved != program->resolved)
+            throw InputError("an include is both in the working folder and in one of -I, and drivers differ");
+    }
+    // A folder may hold no include, and yet be on the way to one.
+    for (const std::string& folder : source.include_folders)
+        if (folder != "." && fs::is_directory(folder)) source.embedded[fs::path(folder) / ".folder"];
     for (const Dependency& file : program->dependencies)
         if (std::error_code ignored;
             !file.path.starts_with(scratch.path().string()) && fs::is_regular_file(file.path, ignored))
@@ -41,7 +52,7 @@ void read_unit(const SeenUnit& seen, Source& source) {
     source.dialect = seen.dialect;
     apply_build_options(seen.options, source);
 
-    // The headers of clCompileProgram come first (A 5.8.5). Drivers look in the working folder last.
+    // The headers of clCompileProgram come first (A 5.8.5).
     source.embedded = seen.headers;
     source.embedded[source.name] = {};
     if (seen.text.find("include") == std::string::npos) return source.include_folders.clear();
@@ -61,7 +72,7 @@ int Units::add(const SeenUnit& seen) {
     Unit unit;
     try {
         read_unit(seen, unit.source);
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         unit.obstacle = error.what();
     }
     const auto [known, is_new] = ids_.try_emplace(hash_of(pack(unit.source) + unit.obstacle), units_.size());

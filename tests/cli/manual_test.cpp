@@ -26,6 +26,24 @@ TEST_F(Manual, BashCompletesCommandsFlagsChoicesAndFilters) {
     EXPECT_EQ(offers("run a.png -o ''"), "\n") << "the shell's own file names";
 }
 
+TEST_F(Manual, CommonSlipsAreLedToTheFix) {
+    const auto run = [&](const std::string& chain) {
+        return complaint({"run", "in.png", "-f", chain, "-o", "o.png"});
+    };
+    folder.write("k.cl", "kernel void k(read_only image2d_t src, write_only image2d_t dst) {}");
+    EXPECT_THAT(run("resize=50x40"), HasSubstr("write 50:40"));
+    EXPECT_THAT(run("vignette"), HasSubstr("needs --plugin FILE"));
+    EXPECT_THAT(run("kernel=k.cl:local=8x8"), HasSubstr("did you mean 'group'?"));
+    EXPECT_THAT(complaint({"run", "in.png", "-f", "gray", "-o", "o", "--format", "png"}),
+                HasSubstr("--output-format"));
+    EXPECT_THAT(complaint({"run", "in.png", "-f", "gray", "-f", "sobel", "-o", "o.png"}),
+                HasSubstr("--filters is given more than once"));
+    EXPECT_EQ(output_of({"help", "test"}), output_of({"test", "--help"}));
+    folder.write("k.cl", "kernel void k(read_only image2d_t src, write_only image2d_t dst) { oops }");
+    EXPECT_THAT(pixvet({"run", "in.png", "-f", "kernel=k.cl", "-o", "o.png"}).errors,
+                HasSubstr("which does not compile"));
+}
+
 TEST_F(Manual, EveryFormHasEveryCommandsFlags) {
     const std::string page = output_of({"--generate", "man"});
     EXPECT_THAT(page,

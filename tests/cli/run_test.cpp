@@ -75,7 +75,7 @@ TEST_F(RunCommand, UsesATunedKernelUnlessToldNotToOptimize) {
 
 TEST_F(RunCommand, ReportsStagesAndLaunchesAsJson) {
     const Json report = json_of({"run", "in.png", "-f", edges, "-o", "out.png", "--verify"});
-    EXPECT_THAT(keys_of(report), ElementsAre("counts", "device", "images"));
+    EXPECT_THAT(keys_of(report), ElementsAre("counts", "device", "images", "passed"));
     const Json& image = report.at("images").at(0);
     EXPECT_EQ(image.at("input"), "in.png");
     EXPECT_EQ(image.at("output"), "out.png");
@@ -125,7 +125,7 @@ TEST_F(RunCommand, GoesOnPastADamagedInputAndEndsWithStatusTwo) {
     folder.write("cut.png", bytes_of("in.png").substr(0, 200));
     const Json images =
         json_of({"run", "cut.png", "in.png", "-f", "gray", "-o", "out/{stem}.png"}, 2).at("images");
-    EXPECT_THAT(images.at(0).at("error").get<std::string>(), HasSubstr("cannot read 'cut.png' as PNG"));
+    EXPECT_THAT(images.at(0).at("message").get<std::string>(), HasSubstr("cannot read 'cut.png' as PNG"));
     EXPECT_THAT(files(), ElementsAre("cut.png", "in.png", "out", "out/in.png"));
 }
 

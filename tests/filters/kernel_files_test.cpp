@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <pixvet/filter.hpp>
+#include "graph/inside.hpp"
 
 namespace pixvet {
 namespace {

@@ -81,9 +81,12 @@ void expect_every_cut_refused(std::string_view file) {
 }
 
 void expect_cheap_refusal(std::string_view file, std::string_view cause) {
-    const long before = peak_memory_mib();
+    [[maybe_unused]] const long before = peak_memory_mib();
     EXPECT_THAT(refusal(file), HasSubstr(std::string(cause)));
+#ifndef __SANITIZE_ADDRESS__  // it writes a byte of its own for each eight that are reserved and never
+                              // touched
     EXPECT_LT(peak_memory_mib() - before, 32);
+#endif
 }
 
 }  // namespace pixvet::testing

@@ -64,7 +64,8 @@ TEST_F(WatchCommand, ALoaderThatTakesNoLayersIsAFailure) {
     // Oclgrind's runtime stands in for the loader, and knows no layers.
     const std::string loader = "/usr/lib/oclgrind/liboclgrind-rt.so";
     if (!std::filesystem::exists(loader)) GTEST_SKIP() << "it needs Oclgrind";
-    const Words settings{"LD_PRELOAD=" + loader, "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"};
+    const Words settings{"LD_PRELOAD=" + loader, "LSAN_OPTIONS=detect_leaks=0",
+                         "ASAN_OPTIONS=verify_asan_link_order=0"};
     const Watched watched = watch({program_folder() / "pixvet", "devices"}, {}, settings);
     EXPECT_EQ(watched.process.status, 3);
     EXPECT_THAT(watched.process.errors, HasSubstr("the OpenCL loader does not take layers"));

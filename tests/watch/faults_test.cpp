@@ -87,8 +87,14 @@ TEST_F(WatchedLaunch, OneFromABinaryIsCountedWithTheReason) {
     EXPECT_EQ(watch(scene("binary"), {"--strict"}).process.status, 1);
 }
 
+TEST_F(WatchedLaunch, OneThatCannotBeReportedIsStillCounted) {
+    const Watched watched = watch(scene("no-files"), {"--strict"});
+    EXPECT_THAT(watched.counts(), ElementsAre(1, 0, 0, 1)) << watched.process.errors;
+    EXPECT_EQ(watched.process.status, 1);
+}
+
 TEST_F(WatchedLaunch, OneOnAReleasedBufferIsNeverSafe) {
-    const Watched watched = watch(scene("released"), {}, {"ASAN_OPTIONS=detect_leaks=0"});
+    const Watched watched = watch(scene("released"), {}, {"LSAN_OPTIONS=detect_leaks=0"});
     EXPECT_THAT(watched.counts(), ElementsAre(0, 0, 0, 1));
     EXPECT_EQ(watched.reason(), "'cells' was released after it was set");
 }

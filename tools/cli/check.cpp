@@ -56,7 +56,7 @@ public:
         if (options_.format == "sarif")
             print_json(sarif_of(results_));
         else if (options_.json())
-            print_as_json(results_, options_.layout);
+            print_as_json(results_, options_.layout, status_ == fine);
         else
             print_as_text(results_, options_.layout);
         return status_;

@@ -105,8 +105,8 @@ void print_as_text(const CheckResults& results, bool with_layouts) {
     }
 }
 
-void print_as_json(const CheckResults& results, bool with_layouts) {
-    Json json{{"kernels", Json::array()}};
+void print_as_json(const CheckResults& results, bool with_layouts, bool passed) {
+    Json json{{"passed", passed}, {"kernels", Json::array()}};
     if (with_layouts) json["structs"] = Json::array();
     for (const CheckedFile& file : results) {
         for (const Report& report : file.reports)

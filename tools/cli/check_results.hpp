@@ -21,7 +21,7 @@ struct CheckedFile {
 using CheckResults = std::vector<CheckedFile>;
 
 void print_as_text(const CheckResults& results, bool with_layouts);
-void print_as_json(const CheckResults& results, bool with_layouts);
+void print_as_json(const CheckResults& results, bool with_layouts, bool passed);
 Json sarif_of(const CheckResults& results);
 
 }  // namespace pixvet::cli

@@ -28,7 +28,16 @@ std::string complaint(const CLI::App& command, const CLI::ParseError& error) {
         const std::optional<std::string> near = closest(flag.substr(2), flags);
         return "there is no flag '" + flag + "'" + (near ? ": did you mean '--" + *near + "'?" : "");
     }
-    return error.what();
+    const std::string text = error.what();
+    if (const std::size_t at = text.find(": At Most 1 required"); at != std::string::npos)
+        return text.substr(0, at) + " is given more than once";
+    if (!text.starts_with("--format: ")) return text;
+    const std::string& name = command.get_name();
+    return "--format is the report's, and takes " + command.get_option("--format")->get_type_name() +
+           ", not '" + command.get_option("--format")->results().at(0) + "'" +
+           (name == "run"     ? "; the picture's is --output-format"
+            : name == "check" ? "; the pixels' is --pixel"
+                              : "");
 }
 
 CommandHelp help_of(const CLI::App& command) {
@@ -83,6 +92,11 @@ Exit status: 0 fine; 1 a refused launch, a fault found or images that differ;
     Status execute(int argc, char** argv) {
         std::vector<std::string> names;
         for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+        if (argc > 1 && std::string_view(argv[1]) == "help") {
+            const bool is_named = argc > 2 && std::ranges::count(names, argv[2]) > 0;
+            fmt::print("{}", is_named ? app_.get_subcommand(argv[2])->help("pixvet") : app_.help());
+            return fine;
+        }
         if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end())
             throw InputError("there is no command '" + std::string(argv[1]) +
                              "': " + suggest(argv[1], names, "commands") + "\n  help: see 'pixvet --help'");
@@ -175,9 +189,10 @@ private:
             ->required()
             ->type_name("CHAIN");
         command
-            .add_option(
-                "-o,--output", run_.outputs,
-                "The file to write, or -; one for each output. {dir}, {stem} and {ext} stand for the input's")
+            .add_option("-o,--output", run_.outputs,
+                        "The file to write, or -; one for each output. {dir}, {stem} and {ext} stand for the "
+                        "input's. "
+                        "A file that exists is replaced, even the input")
             ->required()
             ->allow_extra_args(false)
             ->type_name("[LABEL=]FILE");
@@ -367,9 +382,13 @@ private:
     }
 
     void add_test() {
-        CLI::App& command = add("test", "Run a regression suite", test, test_,
-                                "  pixvet test suite.toml --report report/\n"
-                                "  pixvet test suite.toml --case 'edges*' --update");
+        CLI::App& command =
+            add("test", "Run a regression suite", test, test_,
+                "  pixvet test suite.toml --report report/\n"
+                "  pixvet test suite.toml --case 'edges*' --update\n\n"
+                "A suite, whose pictures --update records:\n"
+                "  [[case]]\n  name = \"edges\"\n  input = \"photos/*.jpg\"\n  chain = \"gray,sobel\"\n"
+                "  reference = \"golden/{name}.png\"\n  max_diff = 1");
         command.add_option("SUITE", test_.suite, "A TOML file of cases")->required()->type_name("");
         add_repeated(command, "--case", test_.names, "NAME",
                      "Only the cases of this name, which may have * and ?");

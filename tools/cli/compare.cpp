@@ -12,6 +12,7 @@
 #include "reporter.hpp"
 #include "support/files.hpp"
 #include "support/paths.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {
@@ -72,11 +73,13 @@ void refresh_heat_map(const fs::path& file, CaseResult& result, const CaseImages
 
 void compare_files(const CompareOptions& options, const Thresholds& thresholds, Reporter& reporter) {
     if (options.diff) require_known_extension(*options.diff);
+    const Stopwatch stopwatch;
     CaseResult outcome{.name = options.actual, .expected = options.expected, .actual = options.actual};
     CaseImages pair{.thresholds = thresholds};
     load_pair(options.expected, options.actual, options.read, pair);
     judge(outcome, pair);
     if (options.diff) save_heat_map(*options.diff, outcome, pair);
+    outcome.seconds = stopwatch.milliseconds() / 1000;
 
     reporter.add(outcome.name, [&](CaseResult& result, CaseImages& images) {
         result = outcome;

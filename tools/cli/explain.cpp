@@ -148,7 +148,7 @@ Json json_of(const ScheduledStage& stage, const StageTrace& trace) {
         launch["global"] = std::vector(range.global.begin(), range.global.begin() + range.dimensions);
         launch["local"] = std::vector(range.local->begin(), range.local->begin() + range.dimensions);
         launch["guards"] = checked->guards().size();
-        launch["runs"] = std::array{"as-written", "lowered", "fused"}[written->fate];
+        launch["form"] = std::array{"as-written", "lowered", "fused"}[written->fate];
         if (!written->obstacle.empty()) launch["reason"] = written->obstacle;
         launch["ms"] = milliseconds;
         json["launches"].push_back(launch);

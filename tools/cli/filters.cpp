@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "commands.hpp"
 #include "graph/kernel_file/options.hpp"
 #include "output.hpp"
@@ -17,7 +19,11 @@ Json json_of_param(const ParamBase& param) {
     json["default"] = param.kind >= ParamBase::choice ? Json(initial) : Json::parse(initial);
     if (param.kind == ParamBase::choice)
         json["choices"] = param.choices;
-    else if (param.kind < ParamBase::choice || param.kind == ParamBase::list)
+    else if (param.kind == ParamBase::integer)
+        json.update({{"min", std::llround(param.limits.least)},
+                     {"max", std::llround(param.limits.most)},
+                     {"odd", param.limits.odd}});
+    else if (param.kind == ParamBase::real || param.kind == ParamBase::list)
         json.update({{"min", param.limits.least}, {"max", param.limits.most}, {"odd", param.limits.odd}});
     return json;
 }

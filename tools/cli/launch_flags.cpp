@@ -25,7 +25,7 @@ auto reading(std::string_view flag, std::string_view text, Read read) {
 
 /// Of the parameter's element type, if the text can be.
 NumberArgument parse_numbers(std::string_view text, const Parameter* parameter) {
-    const std::vector<std::string_view> lanes = split(text, ",");
+    const std::vector<std::string_view> lanes = split(text, ",|");
     const bool is_number = parameter != nullptr && parameter->kind == Parameter::number;
     NumberArgument number{is_number ? parameter->type : NumberType{}};
     if (!number.type.element.real && !std::ranges::all_of(lanes, is_integer_text)) number.type = {float32};

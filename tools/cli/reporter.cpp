@@ -47,7 +47,7 @@ void Reporter::add(const std::string& name, const std::function<void(CaseResult&
         result.message = error.what();
         status_ = std::max(status_, status_of(error));
     }
-    result.seconds = stopwatch.milliseconds() / 1000;
+    result.seconds += stopwatch.milliseconds() / 1000;
     if (result.is_bad()) status_ = std::max(status_, fault);
     if (html_) html_->add(result, images);
     if (!options_.json()) {

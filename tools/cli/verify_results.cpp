@@ -25,7 +25,9 @@ void print_finding(const ReportedFinding& reported) {
         fmt::print("    pattern: {} [{}]\n    help: {}\n", summary_of(*pattern), name_of(*pattern),
                    advice_on(*pattern));
     else if (failure.fault == Fault::differs)
-        fmt::print("    pattern: none that is known\n");
+        fmt::print(
+            "    pattern: none that is known\n    help: see that reference() and the kernel compute the same "
+            "thing\n");
     if (reported.saved)
         fmt::print("    saved in {}: {}\n", reported.saved->folder.string(),
                    join_words(reported.saved->files, "and"));
@@ -38,7 +40,7 @@ Json json_of_run(const FilterUse& use, const ImageInfo& info, bool optimize, con
             {"size", to_string(info.size)},
             {"pixel", to_string(PixelType{info.layout, info.depth})},
             {"optimized", optimize},
-            {"group", group ? Json(to_string(*group)) : Json()},
+            {"local", group ? Json::array({group->width, group->height}) : Json()},
             {"message", message}};
 }
 

@@ -55,6 +55,10 @@ std::optional<watch::Reply> ask(const watch::Request& request) {
     return reply;
 }
 
+void count_lost() {
+    everlasting<Client>().counters->add_one(watch::Counters::lost);
+}
+
 void count_repeat(int counter) {
     everlasting<Client>().counters->add_one(counter);
 }

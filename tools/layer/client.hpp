@@ -16,4 +16,7 @@ std::optional<watch::Reply> ask(const watch::Request& request);
 
 void count_repeat(int counter);
 
+/// For a launch that the watch has not heard of.
+void count_lost();
+
 }  // namespace pixvet::layer

@@ -82,14 +82,14 @@ SeenArgument read(const std::vector<SetArgument>& all, std::size_t index, Readin
     return seen;
 }
 
-/// Returns whether the launch is to fail.
-bool report(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
+/// Returns whether the launch is to fail, or nothing if the watch could not be told.
+std::optional<bool> report(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
     constexpr std::size_t most_remembered = 1 << 14;
     const std::shared_ptr<KernelRecord> record = Kernels::find(kernel);
-    if (!record || queue == nullptr) return false;  // the driver will refuse it
+    if (!record) return std::nullopt;
     auto* device = info<cl_device_id>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
     const auto known = device != nullptr ? introduce(kernel, *record, device) : nullptr;
-    if (!known) return false;
+    if (!known) return std::nullopt;
 
     SeenLaunch launch{known->id};
     auto& rulings = everlasting<Rulings>();
@@ -110,7 +110,7 @@ bool report(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRang
     held.lock();
     if (rulings.size() == most_remembered) rulings.clear();
     if (reply && reply->id >= 0) rulings.try_emplace(std::move(launch), *reply);
-    return reply && reply->blocks;
+    return reply ? std::optional(reply->blocks) : std::nullopt;
 }
 
 std::optional<NDRange> range_of(cl_uint dimensions, const size_t* offset, const size_t* global,
@@ -129,9 +129,11 @@ std::optional<NDRange> range_of(cl_uint dimensions, const size_t* offset, const 
 }
 
 bool is_blocked(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
-    bool blocks = false;
+    if (queue == nullptr || kernel == nullptr) return false;  // the driver will refuse it
+    std::optional<bool> blocks;
     quietly([&] { blocks = report(queue, kernel, range); });
-    return blocks;
+    if (!blocks) count_lost();
+    return blocks.value_or(false);
 }
 
 }  // namespace

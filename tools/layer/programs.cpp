@@ -28,6 +28,17 @@ std::vector<cl_device_id> devices_of(cl_program program, Devices chosen) {
     return all;
 }
 
+/// PoCL adds a variable's options to the program's.
+std::string options_for(cl_device_id device, const char* given) {
+    std::string options = given != nullptr ? given : "";
+    const char* extra = std::getenv("POCL_EXTRA_BUILD_FLAGS");
+    if (extra == nullptr) return options;
+    const auto name = info<std::array<char, 256>>(
+        driver().clGetPlatformInfo,
+        info<cl_platform_id>(driver().clGetDeviceInfo, device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
+    return std::string_view(name.data()) == "Portable Computing Language" ? options + ' ' + extra : options;
+}
+
 void note_sourceless(cl_program program, const char* obstacle) {
     Programs::add(program, std::make_shared<ProgramRecord>(ProgramRecord{.obstacle = obstacle}));
 }
@@ -74,7 +85,7 @@ cl_int build(cl_program program, Devices devices, const char* options, const Hea
         }
         std::error_code ignored;
         for (cl_device_id device : devices_of(program, devices)) {
-            const auto reply = ask(watch::SeenUnit{record->text, options != nullptr ? options : "",
+            const auto reply = ask(watch::SeenUnit{record->text, options_for(device, options),
                                                    std::filesystem::current_path(ignored), headers,
                                                    DeviceFacts{device, driver().clGetDeviceInfo}.dialect()});
             auto made = std::make_shared<DeviceBuild>(DeviceBuild{{.units = {reply ? reply->id : -1}}});

@@ -9,7 +9,7 @@ class Preprocessor;
 namespace pixvet {
 
 /// For a source that a driver gets as it is: casts doubt on every kernel if a conditional hangs on a macro
-/// that only the driver may define, since the driver then compiles other lines than are analysed.
-void doubt_driver_macros(clang::Preprocessor& preprocessor, SourceFacts& facts);
+/// that is the driver's to define, since the driver may then compile other lines than are analysed.
+void doubt_driver_macros(clang::Preprocessor& preprocessor, const Source& source, SourceFacts& facts);
 
 }  // namespace pixvet

@@ -210,7 +210,7 @@ protected:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef file) override {
         const auto resolve = watch_preprocessor(compiler.getPreprocessor(), facts_);
-        if (source_.host_build) doubt_driver_macros(compiler.getPreprocessor(), facts_);
+        if (source_.host_build) doubt_driver_macros(compiler.getPreprocessor(), source_, facts_);
         auto waivers = std::make_unique<Waivers>(facts_);
         compiler.getPreprocessor().addCommentHandler(waivers.get());
         compiler.getPreprocessor().addPPCallbacks(std::move(waivers));

@@ -8,11 +8,15 @@
 namespace pixvet {
 namespace {
 
+bool is_strong(const llvm::GlobalValue& value) {
+    return !value.isDeclaration() && value.hasExternalLinkage();
+}
+
 /// An inline function of a shared header is defined in both. Each module keeps its own.
 void hide_twins(llvm::Module& module, const llvm::Module& whole) {
     for (llvm::GlobalValue& value : module.global_values()) {
         const llvm::GlobalValue* twin = whole.getNamedValue(value.getName());
-        if (!value.isDeclaration() && twin != nullptr && !twin->isDeclaration() && !twin->hasLocalLinkage())
+        if (twin != nullptr && is_strong(value) && is_strong(*twin))
             value.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
 }

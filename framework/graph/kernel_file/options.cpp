@@ -18,7 +18,8 @@ std::vector<FileOption> with_shared_options(std::vector<FileOption> options) {
          {"global", "WxH",
           "The work-items; the default is one for each pixel of the first output, whose sides are ow and oh. "
           "One side alone, such as ow*oh, is a range of one dimension"},
-         {"group", "WxH", "The work-group size; the default suits the device"},
+         {"group", "WxH",
+          "The work-group size to prefer; it shrinks to divide the range of a kernel that has no guard"},
          {"partial", "0|1", "With 1, the kernel may leave pixels unwritten, and they are zero"},
          {"widen", "0|1", "With 0, the kernel sees gray as (v, 0, 0, a), and not as (v, v, v, a)"},
          {"white", "N",

@@ -117,6 +117,11 @@ void reject_leftover(const GivenValues& given, const Signature& signature) {
             options.insert(options.end(), {parameter.name + ".size", parameter.name + ".format"});
         }
     }
+    // As 'pixvet check' calls them.
+    for (const auto& [other, own] : {std::pair{"local", "group"}, {"kernel", "name"}})
+        if (name->text == other)
+            given.reject(*name, fmt::format("'{}' has no parameter '{}'", signature.name, other),
+                         fmt::format("did you mean '{}'?", own));
     const bool is_option = !closest(name->text, parameters) && closest(name->text, options);
     given.reject(*name, fmt::format("'{}' has no parameter '{}'", signature.name, name->text),
                  suggest(name->text, is_option ? options : parameters, "parameters"));

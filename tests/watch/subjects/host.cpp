@@ -5,6 +5,7 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #define CL_HPP_MINIMUM_OPENCL_VERSION 110
 #include <CL/cl_icd.h>
+#include <sys/resource.h>
 
 #include <CL/opencl.hpp>
 #include <csignal>
@@ -160,7 +161,8 @@ void threads(const Host& host) {
 }
 
 void separate(const Host& host) {
-    const cl::Program header(host.context, "static inline int twice(int i) { return 2 * i; }\nint place(int i);\n");
+    const cl::Program header(host.context,
+                             "static inline int twice(int i) { return 2 * i; }\nint place(int i);\n");
     const auto compile = [&](const char* text, const char* options) {
         cl::Program unit(host.context, text);
         const char* name = "parts/place.h";
@@ -273,6 +275,17 @@ const std::map<std::string, std::function<void(const Host&)>> scenes{
      [](const Host& host) {
          const cl::Buffer cells = host.ints(8);
          host.launch(Host::kernel(host.program, "count", cells, 9).clone(), {64});
+     }},
+    {"no-files",
+     [](const Host& host) {
+         const cl::Buffer cells = host.ints(64);
+         host.count(cells, 1);
+         rlimit most{};
+         getrlimit(RLIMIT_NOFILE, &most);
+         const rlimit none{0, most.rlim_max};
+         setrlimit(RLIMIT_NOFILE, &none);
+         host.count(cells, 2);
+         setrlimit(RLIMIT_NOFILE, &most);
      }},
     {"killed",
      [](const Host& host) {

@@ -104,7 +104,7 @@ private:
         } catch (const std::exception& error) {
             ++failed_;
             teller_.bar().wipe();
-            log.report["error"] = error.what();
+            log.report["message"] = error.what();
             status_ = std::max(status_, report_error(error));
         }
         if (options_.json()) reports_[job.frame] = std::move(log.report);
@@ -125,7 +125,8 @@ private:
     void print_report() {
         Json images = Json::array();
         for (auto& [frame, report] : reports_) images.push_back(std::move(report));
-        print_json({{"device", shop_.stations.get()->names()},
+        print_json({{"passed", status_ == fine},
+                    {"device", shop_.stations.get()->names()},
                     {"counts",
                      {{"written", written_},
                       {"skipped", skipped_},

@@ -51,7 +51,9 @@ public:
     WatchResults run() {
         if (options_.block && !server_.loader_takes_layer())
             throw SystemError(fmt::format("--block could stop nothing: {}", no_layers));
-        WatchResults results{.command = options_.command, .blocks = options_.block};
+        WatchResults results{.blocks = options_.block};
+        for (const std::string& word : options_.command)
+            results.command += (results.command.empty() ? "" : " ") + for_shell(word);
         results.ending = server_.run(
             options_.command, [&](const watch::Request& request) { return ledger_.answer(request); },
             [] { say("pixvet: note: the command has ended; waiting for its processes that use OpenCL\n"); });
@@ -109,15 +111,17 @@ private:
     bool has_failed_ = false;
 };
 
-bool is_faulty(const WatchResults& results, bool strict) {
+Status status_after(const WatchResults& results, bool strict, bool has_failed) {
     const watch::LaunchCounts counts = results.counts();
-    if (counts.of(Verdict::unsafe) > 0) return true;
-    if (!strict) return false;
-    return counts.all_not_checked() > 0 || !results.gaps.empty() ||
-           std::ranges::any_of(results.kernels, [](const watch::KernelRecord& record) {
-               return std::ranges::count(record.report.diagnostics, Severity::warning,
-                                         &Diagnostic::severity) > 0;
-           });
+    if (counts.of(Verdict::unsafe) > 0) return fault;
+    if (results.ending.status != 0) return static_cast<Status>(results.ending.status);
+    if (has_failed) return system_failure;
+    const auto warns = [](const watch::KernelRecord& record) {
+        return std::ranges::count(record.report.diagnostics, Severity::warning, &Diagnostic::severity) > 0;
+    };
+    const bool is_clean =
+        counts.all_not_checked() == 0 && results.gaps.empty() && std::ranges::none_of(results.kernels, warns);
+    return strict && !is_clean ? fault : fine;
 }
 
 }  // namespace
@@ -126,7 +130,9 @@ Status watch(const WatchOptions& options) {
     const std::string format = format_of(options);
     require_places(options);
     Watcher watcher(options);
-    const WatchResults results = watcher.run();
+    WatchResults results = watcher.run();
+    const Status status = status_after(results, options.strict, watcher.has_failed());
+    results.passed = status == fine;
     say(summary_of(results));
     if (options.output) {
         const std::string report = format == "text"
@@ -138,10 +144,7 @@ Status watch(const WatchOptions& options) {
             write_file(*options.output, report);
         }
     }
-    if (is_faulty(results, options.strict && results.ending.status == 0 && !watcher.has_failed()))
-        return fault;
-    if (results.ending.status == 0 && watcher.has_failed()) return system_failure;
-    return static_cast<Status>(results.ending.status);
+    return status;
 }
 
 }  // namespace pixvet::cli

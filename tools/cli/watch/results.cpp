@@ -73,7 +73,8 @@ std::string text_of(const WatchResults& results) {
 }
 
 Json json_of(const WatchResults& results) {
-    Json json{{"command", results.command},
+    Json json{{"passed", results.passed},
+              {"command", results.command},
               {"status", results.ending.status},
               {"processes", results.ending.processes},
               {"counts", json_of_counts(results.counts())},

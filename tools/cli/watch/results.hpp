@@ -9,7 +9,8 @@
 namespace pixvet::cli {
 
 struct WatchResults {
-    std::vector<std::string> command;
+    bool passed = false;
+    std::string command;  ///< as a shell takes it
     watch::Ending ending;
     std::vector<watch::KernelRecord> kernels;
     bool blocks = false;
