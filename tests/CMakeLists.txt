@@ -78,6 +78,9 @@ if(OCLGRIND)
     add_test(NAME oclgrind COMMAND ${OCLGRIND} --data-races $<TARGET_FILE:test-filters> --gtest_filter=SmallImages.*)
     set_tests_properties(oclgrind PROPERTIES TIMEOUT 1500 FAIL_REGULAR_EXPRESSION "Kernel:|Oclgrind|OCLGRIND"
         ENVIRONMENT "PIXVET_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;PIXVET_DEVICE=oclgrind")
+    # It is preloaded, and deletes its images as buffers.
+    set_property(TEST oclgrind APPEND PROPERTY
+        ENVIRONMENT ASAN_OPTIONS=use_sigaltstack=0:verify_asan_link_order=0:new_delete_type_mismatch=0)
 endif()
 pixvet_test(cli pixvet_image nlohmann_json::nlohmann_json)
 target_compile_definitions(test-cli PRIVATE PIXVET_VERSION="${PROJECT_VERSION}")
@@ -108,6 +111,8 @@ target_link_libraries(mock-driver PRIVATE pixvet_warnings)
 set_target_properties(mock-driver PROPERTIES PREFIX "")
 pixvet_device_test(drivers)
 add_dependencies(test-drivers pixvet mock-driver)
+set_property(TEST drivers APPEND PROPERTY
+    ENVIRONMENT LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers/leaks.txt)
 
 pixvet_add_plugin(sample plugins/samples/sample.cpp plugins/samples/copy.cl)
 target_link_libraries(sample PRIVATE pixvet_warnings)
@@ -140,6 +145,9 @@ if(PIXVET_INSTALL)
     add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/installed ${PROJECT_BINARY_DIR})
     set_tests_properties(installed PROPERTIES
         TIMEOUT 1500 ENVIRONMENT "PIXVET_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;CXX=${CMAKE_CXX_COMPILER}")
+    if(PIXVET_SANITIZE)
+        set_property(TEST installed APPEND PROPERTY ENVIRONMENT CXXFLAGS=-fsanitize=${PIXVET_SANITIZE})
+    endif()
 endif()
 
 pixvet_test(check pixvet_check)

@@ -95,6 +95,7 @@ void apply_build_options(std::string_view options, Source& source) {
 
 std::string build_options_of(const Source& source) {
     std::vector<std::string> words;
+    words.reserve(source.defines.size());
     for (const std::string& define : source.defines)
         words.push_back(define.starts_with(version_macro)
                             ? fmt::format("-cl-std=CL{}.{}", source.standard / 100, source.standard / 10 % 10)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <list>
 #include <map>
 #include <utility>
@@ -37,6 +38,7 @@ struct Device::State {
     std::vector<std::function<void()>> calls;  // that have been noted
     std::vector<Wait> waits;                   // for each of those
     std::list<Launched> launched;              // since the last finish()
+    State* abandoned_before = nullptr;
 };
 
 Device::Device(DeviceInfo info, Cache cache, cl_command_queue queue)
@@ -45,7 +47,11 @@ Device::Device(DeviceInfo info, Cache cache, cl_command_queue queue)
 
 Device::~Device() {
     if (!watchdog_.gave_up()) state_->staging.release(*this);
-    if (!settle()) std::ignore = state_.release();
+    if (settle()) return;
+    // A release may block. The state stays reachable, so that leak checkers do not blame the application.
+    static std::atomic<State*> abandoned;
+    state_->abandoned_before = abandoned.exchange(state_.get());
+    std::ignore = state_.release();
 }
 
 Device::State& Device::state() const {

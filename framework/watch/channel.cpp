@@ -35,7 +35,9 @@ Counters::Counters(const std::string& folder, bool creates) {
     const Descriptor file(
         open((folder + '/' + counters_name).c_str(), O_RDWR | O_CLOEXEC | (creates ? O_CREAT : 0), 0600));
     // Room is taken now, since a write to a hole on a full disk would kill the watched process.
-    if (!file || (creates && (errno = posix_fallocate(file.get(), 0, file_bytes)) != 0)) return;
+    if (!file) return;
+    errno = creates ? posix_fallocate(file.get(), 0, file_bytes) : 0;
+    if (errno != 0) return;
     void* cells = mmap(nullptr, file_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
     if (cells != MAP_FAILED) cells_ = static_cast<std::int64_t*>(cells);
 }

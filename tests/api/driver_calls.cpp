@@ -48,9 +48,13 @@ extern "C" cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl
 }
 // NOLINTEND(readability-identifier-naming)
 
-void* operator new(std::size_t bytes) {
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
     if (bytes >= 16384) ++large_host_allocations;
-    if (void* memory = std::malloc(bytes)) return memory;
+    return std::malloc(bytes);
+}
+
+void* operator new(std::size_t bytes) {
+    if (void* memory = operator new(bytes, std::nothrow)) return memory;
     throw std::bad_alloc();
 }
 

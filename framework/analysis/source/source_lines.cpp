@@ -1,6 +1,7 @@
 #include "analysis/source/source_lines.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace pixvet {
 namespace {
@@ -38,12 +39,12 @@ void SourceLines::rename(std::string_view file, int from, std::string_view name,
 const std::string* SourceLines::find(const std::string& name, int line) const {
     const auto named = stretches_.find(name);
     if (named == stretches_.end()) return nullptr;
-    for (auto stretch = named->second.rbegin(); stretch != named->second.rend(); ++stretch) {
-        const File& file = files_.at(stretch->file);
-        const std::int64_t actual = std::int64_t{line} - stretch->line + stretch->from;
-        const auto next = std::ranges::upper_bound(file.renamed_from, stretch->from);
+    for (const Stretch& stretch : std::views::reverse(named->second)) {
+        const File& file = files_.at(stretch.file);
+        const std::int64_t actual = std::int64_t{line} - stretch.line + stretch.from;
+        const auto next = std::ranges::upper_bound(file.renamed_from, stretch.from);
         const std::int64_t end = next == file.renamed_from.end() ? std::ssize(file.lines) + 1 : *next - 1;
-        if (actual >= stretch->from && actual < end && actual <= std::ssize(file.lines))
+        if (actual >= stretch.from && actual < end && actual <= std::ssize(file.lines))
             return &file.lines[actual - 1];
     }
     return nullptr;

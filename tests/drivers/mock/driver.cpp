@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <fstream>
 #include <mutex>
 #include <string>
@@ -191,7 +192,10 @@ void add_programs(cl_icd_dispatch& to) {
 }
 
 cl_mem allocate(const Object& object, cl_int* status) {
-    return create(status, misbehave("allocate"), reinterpret_cast<cl_mem>(new Object(object)));
+    static auto& all = *new std::deque<Object>();  // a call may still be using one at the exit
+    const cl_int result = misbehave("allocate");
+    const std::lock_guard lock(busy);
+    return create(status, result, reinterpret_cast<cl_mem>(&all.emplace_back(object)));
 }
 
 cl_int memory_info(cl_mem memory, cl_uint name, std::size_t room, void* to, std::size_t* size) {
