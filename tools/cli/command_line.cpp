@@ -28,7 +28,7 @@ std::string complaint(const CLI::App& command, const CLI::ParseError& error) {
         const std::optional<std::string> near = closest(flag.substr(2), flags);
         return "there is no flag '" + flag + "'" + (near ? ": did you mean '--" + *near + "'?" : "");
     }
-    const std::string text = error.what();
+    std::string text = error.what();
     if (const std::size_t at = text.find(": At Most 1 required"); at != std::string::npos)
         return text.substr(0, at) + " is given more than once";
     if (!text.starts_with("--format: ")) return text;
