@@ -69,7 +69,7 @@ TEST(Admit, RefusesADoubtThatNoGuardCanSettleUnlessTrusted) {
 }
 
 TEST(Admit, RefusesASourceThatDoesNotCompile) {
-    EXPECT_THAT(admitting(filter("nonsense;"), runnable()), is_refused("is unsafe", "compile-error"));
+    EXPECT_THAT(admitting(filter("nonsense;"), runnable()), is_refused("does not compile", "compile-error"));
 }
 
 TEST(Admit, RefusesALaunchThatLacksAnUnusedArgument) {
