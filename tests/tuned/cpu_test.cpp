@@ -19,8 +19,12 @@ void PrintTo(const Case& one, std::ostream* out) {  // NOLINT(readability-identi
     *out << one.use << " on " << to_string(ImageInfo{{1, 1}, one.layout, one.depth});
 }
 
+/// A GPU stands in only where there is no CPU: its narrow vectors get no kernel for a large box.
 DeviceInfo cpu_device() {
-    DeviceInfo info = choose_device(list_devices(), "");
+    const std::vector<DeviceInfo> all = list_devices();
+    DeviceInfo info = choose_device(all, "");
+    if (info.kind == DeviceInfo::gpu && std::ranges::count(all, DeviceInfo::cpu, &DeviceInfo::kind) > 0)
+        info = choose_device(all, "cpu");
     info.kind = DeviceInfo::cpu;
     return info;
 }

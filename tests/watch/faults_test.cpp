@@ -23,6 +23,8 @@ class WatchedFault : public WatchTest, public ::testing::WithParamInterface<Plan
 TEST_P(WatchedFault, IsBlockedAndItsCaptureShowsItAgain) {
     const auto [name, rule, safe, unsafe] = GetParam();
     const Watched watched = watch(scene(name), {"--block", "--capture", "saved"});
+    if (watched.process.errors.find("was not set through the loader") != std::string::npos)
+        GTEST_SKIP() << "this PoCL has an extension that sets arguments unseen";
     EXPECT_EQ(watched.process.status, 1) << watched.process.errors;
     EXPECT_THAT(watched.rules(), ElementsAre(rule)) << watched.process.errors;
     EXPECT_THAT(watched.counts(), ElementsAre(safe, unsafe, 0, 0));
