@@ -3,11 +3,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <mutex>
 
 #include "device/opencl.hpp"
 
 namespace pixvet {
 namespace {
+
+/// A loader splits these lists in place when it starts, so pixvet-builder would inherit only their first
+/// items.
+void start_loader() {
+    std::vector<std::pair<char*, std::string>> lists;
+    for (const char* name : {"OCL_ICD_FILENAMES", "OPENCL_LAYERS"})
+        if (char* text = std::getenv(name)) lists.emplace_back(text, text);
+    cl_uint count = 0;
+    clGetPlatformIDs(0, nullptr, &count);
+    for (const auto& [text, before] : lists)
+        if (before != text) before.copy(text, before.size());
+}
 
 std::string why_unusable(const cl::Device& device) {
     if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE) return "it is not available";
@@ -62,6 +76,8 @@ SystemError driver_error(const cl::Error& error) {
 }
 
 std::vector<DeviceInfo> list_devices() {
+    static std::once_flag started;
+    std::call_once(started, start_loader);
     // The loader reports a machine without drivers, and a driver one without devices, as an error.
     const auto or_none = [](auto list) {
         try {
