@@ -13,60 +13,17 @@
 #include "metrics/thresholds.hpp"
 #include "plugin/requested.hpp"
 #include "support/text.hpp"
+#include "usage.hpp"
 
 namespace pixvet::cli {
 namespace {
-
-/// An unknown flag comes first, since it is the likely cause of whatever else seems to be missing.
-std::string complaint(const CLI::App& command, const CLI::ParseError& error) {
-    std::vector<std::string> flags;
-    for (const CLI::Option* option : command.get_options())
-        for (const std::string& name : option->get_lnames()) flags.push_back(name);
-    for (const std::string& word : command.remaining()) {
-        const std::string flag = word.substr(0, word.find('='));
-        if (flag == "--" || !flag.starts_with("--")) continue;
-        const std::optional<std::string> near = closest(flag.substr(2), flags);
-        return "there is no flag '" + flag + "'" + (near ? ": did you mean '--" + *near + "'?" : "");
-    }
-    std::string text = error.what();
-    if (const std::size_t at = text.find(": At Most 1 required"); at != std::string::npos)
-        return text.substr(0, at) + " is given more than once";
-    if (!text.starts_with("--format: ")) return text;
-    const std::string& name = command.get_name();
-    return "--format is the report's, and takes " + command.get_option("--format")->get_type_name() +
-           ", not '" + command.get_option("--format")->results().at(0) + "'" +
-           (name == "run"     ? "; the picture's is --output-format"
-            : name == "check" ? "; the pixels' is --pixel"
-                              : "");
-}
-
-CommandHelp help_of(const CLI::App& command) {
-    CommandHelp help{command.get_name(), command.get_description(), command.get_footer()};
-    for (const CLI::Option* option : command.get_options()) {
-        FlagHelp flag{.value = option->get_type_size_max() == 0 || option->get_expected_max() == 0
-                                   ? ""
-                                   : option->get_type_name(),
-                      .help = option->get_description(),
-                      .group = option->get_group(),
-                      .is_required = option->get_required(),
-                      .repeats = option->get_expected_max() > 1};
-        if (!option->get_default_str().empty()) flag.help += ". The default is " + option->get_default_str();
-        for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
-        for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
-        if (flag.names.empty()) flag.value = option->get_name();
-        (flag.names.empty() ? help.operands : help.flags).push_back(flag);
-    }
-    for (const CLI::App* inner : command.get_subcommands({})) help.commands.push_back(help_of(*inner));
-    return help;
-}
 
 class CommandLine {
 public:
     CommandLine() {
         app_.set_version_flag("--version", "pixvet " PIXVET_VERSION);
-        app_.add_option("--generate", generated_, "Print the man page, or a shell's completion script")
-            ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}).description(""))
-            ->type_name("man|bash|zsh|fish");
+        add_choice(app_, "--generate", generated_, "man|bash|zsh|fish",
+                   "Print the man page, or a shell's completion script");
         app_.require_subcommand(0, 1);
         app_.footer(R"(Examples:
   pixvet run photo.jpg -f "gray,gaussian=sigma=2,sobel" -o edges.png --verify
@@ -124,15 +81,22 @@ Exit status: 0 fine; 1 a refused launch, a fault found or images that differ;
 private:
     template <class Options>
     CLI::App& add(const char* name, const char* summary, Status (*action)(const Options&), Options& options,
-                  const std::string& examples) {
+                  const std::string& examples, const char* formats = "text|json") {
         CLI::App& command = *app_.add_subcommand(name, summary);
         command.callback(
             [this, action, &options] { action_ = [action, &options] { return action(options); }; });
-        command.add_option("--format", options.format, "How to report")
-            ->check(CLI::IsMember({"text", "json"}).description(""))
-            ->type_name("text|json");
+        add_choice(command, "--format", options.format, formats, "How to report");
         command.footer("Examples:\n" + examples);
         return command;
+    }
+
+    /// `choices` has bars between its words.
+    static void add_choice(CLI::App& command, const char* flag, std::string& value, const char* choices,
+                           const char* help) {
+        const std::vector<std::string_view> words = split(choices, "|");
+        command.add_option(flag, value, help)
+            ->check(CLI::IsMember(std::vector<std::string>(words.begin(), words.end())).description(""))
+            ->type_name(choices);
     }
 
     static void add_device(CLI::App& command, Common& options, const std::string& more_help = "") {
@@ -191,8 +155,7 @@ private:
         command
             .add_option("-o,--output", run_.outputs,
                         "The file to write, or -; one for each output. {dir}, {stem} and {ext} stand for the "
-                        "input's. "
-                        "A file that exists is replaced, even the input")
+                        "input's. A file that exists is replaced, even the input")
             ->required()
             ->allow_extra_args(false)
             ->type_name("[LABEL=]FILE");
@@ -248,20 +211,13 @@ private:
             ->type_name("FORMAT");
     }
 
-    static void allow_sarif(CLI::App& command, Common& options) {
-        command.remove_option(command.get_option("--format"));
-        command.add_option("--format", options.format, "How to report")
-            ->check(CLI::IsMember({"text", "json", "sarif"}).description(""))
-            ->type_name("text|json|sarif");
-    }
-
     void add_check() {
         CLI::App& command =
             add("check", "Prove a kernel's launch safe, or name the work-item at fault", check, check_,
                 "  pixvet check kernels/*.cl\n"
                 "  pixvet check copy.cl --size 100x70 --local 16,16\n"
-                "  pixvet check lut.cl --size 640x480 --pixel r8 --arg width=640 --buffer table=1024");
-        allow_sarif(command, check_);
+                "  pixvet check lut.cl --size 640x480 --pixel r8 --arg width=640 --buffer table=1024",
+                "text|json|sarif");
         LaunchFlags& launch = check_.launch;
         command.add_option("FILE", check_.files, "OpenCL C sources")->required()->type_name("");
         command.add_option("--kernel", check_.kernel, "Only this kernel")->type_name("NAME");
@@ -306,8 +262,8 @@ private:
         CLI::App& command =
             add("watch", "Run any OpenCL program, and check each of its launches", watch, watch_,
                 "  pixvet watch -- python3 script.py\n"
-                "  pixvet watch --block --capture faults -o report.sarif -- ./program --its-flag");
-        allow_sarif(command, watch_);
+                "  pixvet watch --block --capture faults -o report.sarif -- ./program --its-flag",
+                "text|json|sarif");
         command.positionals_at_end();
         command.add_option("COMMAND", watch_.command, "The program and its arguments, after --")
             ->required()

@@ -72,8 +72,7 @@ private:
         if (ending.processes > 0) return "the command used OpenCL, but no launch was seen";
         if (server_.loader_takes_layer())
             return "no process loaded the layer. The command used no OpenCL, cleared its environment, or has "
-                   "a "
-                   "loader of its own that does not take layers";
+                   "a loader of its own that does not take layers";
         has_failed_ = true;
         return no_layers;
     }
