@@ -151,13 +151,4 @@ Sampler adjust_sampler(Sampler sampler, const std::vector<std::string_view>& wor
     return sampler;
 }
 
-int parse_standard(std::string_view text) {
-    const std::string name = lower_case(text);
-    for (const int standard : {110, 120, 200, 300}) {
-        const std::string number = fmt::format("{}.{}", standard / 100, standard / 10 % 10);
-        if (name == number || name == "cl" + number) return standard;
-    }
-    throw InputError("the versions of OpenCL C are CL1.1, CL1.2, CL2.0 and CL3.0");
-}
-
 }  // namespace pixvet

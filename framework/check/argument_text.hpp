@@ -26,7 +26,4 @@ std::string to_string(const Sampler& sampler);
 /// `sampler` with the traits that `words` name, which are those of parse_sampler() in any order.
 Sampler adjust_sampler(Sampler sampler, const std::vector<std::string_view>& words);
 
-/// As Source::standard has it, from such as "CL1.2" or "3.0".
-int parse_standard(std::string_view text);
-
 }  // namespace pixvet

@@ -7,7 +7,7 @@
 #include <pixvet/error.hpp>
 #include <utility>
 
-#include "check/argument_text.hpp"
+#include "check/standard.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -97,9 +97,8 @@ std::string build_options_of(const Source& source) {
     std::vector<std::string> words;
     words.reserve(source.defines.size());
     for (const std::string& define : source.defines)
-        words.push_back(define.starts_with(version_macro)
-                            ? fmt::format("-cl-std=CL{}.{}", source.standard / 100, source.standard / 10 % 10)
-                            : "-D " + quoted(define));
+        words.push_back(define.starts_with(version_macro) ? "-cl-std=" + standard_name(source.standard)
+                                                          : "-D " + quoted(define));
     for (const std::string& folder : source.include_folders) words.push_back("-I " + quoted(folder));
     const HostBuild build = source.host_build.value_or(HostBuild{});
     if (build.relaxed_math) words.emplace_back("-cl-unsafe-math-optimizations");

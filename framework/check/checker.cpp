@@ -117,6 +117,7 @@ Report Checker::check_all_sizes(const Launch& launch) const {
     if (!program_->compiles) return check(launch);
     Report report{summary_.signature.name, summary_.faults};
     check_arguments(summary_, launch, report.diagnostics);
+    check_struct_sizes(*program_, summary_.signature, launch, report.diagnostics);
     if (launch.device) check_device_limits(summary_, launch, report.diagnostics);
     if (!report.has(Rule::argument_mismatch)) examine_all_sizes(summary_, launch, solver_, report);
     return finish(std::move(report), *program_);

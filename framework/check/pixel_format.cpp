@@ -10,8 +10,10 @@
 namespace pixvet {
 namespace {
 
-constexpr std::array orders{std::pair{ChannelOrder::r, "r"}, std::pair{ChannelOrder::rg, "rg"},
-                            std::pair{ChannelOrder::rgba, "rgba"}, std::pair{ChannelOrder::bgra, "bgra"}};
+/// The last two are a chain's layouts, which a device holds in four channels.
+constexpr std::array orders{std::pair{ChannelOrder::r, "r"},       std::pair{ChannelOrder::rg, "rg"},
+                            std::pair{ChannelOrder::rgba, "rgba"}, std::pair{ChannelOrder::bgra, "bgra"},
+                            std::pair{ChannelOrder::rgba, "ra"},   std::pair{ChannelOrder::rgba, "rgb"}};
 
 constexpr std::array types{
     std::pair{ChannelType::unorm8, "8"},       std::pair{ChannelType::unorm16, "16"},
@@ -40,7 +42,7 @@ PixelFormat parse_pixel_format(std::string_view name) {
     for (const auto& [type, suffix] : types) {
         suffixes.emplace_back(suffix);
         for (const auto& [order, prefix] : orders)
-            if (lower_case(name) == to_string({order, type})) return {order, type};
+            if (lower_case(name) == std::string(prefix) + suffix) return {order, type};
     }
     throw InputError(fmt::format("'{}' is no image format: write r, rg, rgba or bgra, and then {}", name,
                                  join_words(suffixes, "or")));

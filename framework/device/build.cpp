@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "check/standard.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -12,7 +13,7 @@ std::string driver_name(const DeviceInfo& device) {
 
 std::string build_options(const Program& program) {
     // Without -w, some drivers print a count of warnings to the standard error.
-    return fmt::format("-cl-std=CL{}.{} -w", program.standard / 100, program.standard / 10 % 10);
+    return fmt::format("-cl-std={} -w", standard_name(program.standard));
 }
 
 cl::Program build(const cl::Context& context, const cl::Device& device, const std::string& text,

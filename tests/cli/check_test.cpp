@@ -80,7 +80,8 @@ TEST_F(CheckCommand, TakesTheRangeFromTheOutputUnlessItIsGiven) {
 }
 
 TEST_F(CheckCommand, TakesAFormatForAllImagesOrForOne) {
-    EXPECT_THAT(findings({"copy.cl", "--size", "8x8", "--pixel", "r32f"}), safe);
+    for (const char* format : {"r32f", "rgb8", "ra16"})
+        EXPECT_THAT(findings({"copy.cl", "--size", "8x8", "--pixel", format}), safe) << format;
     EXPECT_THAT(findings({"copy.cl", "--size", "8x8", "--pixel", "r16ui"}),
                 unsafe_by("channel-type-mismatch"));
     EXPECT_THAT(findings({"copy.cl", "--size", "8x8", "--image", "dst=8x8:rgba32i"}),
@@ -96,6 +97,19 @@ TEST_F(CheckCommand, TakesVectorsAndBufferSizes) {
     EXPECT_THAT(with("span=0,0xB"), unsafe_by("buffer-out-of-bounds"));
     EXPECT_THAT(with("span=10"), unsafe_by("argument-mismatch"));
     EXPECT_THAT(with("spam=0,10"), unsafe_by("argument-mismatch"));
+}
+
+TEST_F(CheckCommand, HoldsAStructToItsSizeWithOrWithoutARange) {
+    folder.write("pair.cl", "typedef struct { int a, b; } Pair; kernel void k(Pair pair) {}");
+    for (const Words& range : {Words{}, Words{"--global", "1"}}) {
+        const auto with = [&](const char* value) {
+            Words words{"pair.cl", "--arg", value};
+            words.insert(words.end(), range.begin(), range.end());
+            return findings(words);
+        };
+        EXPECT_THAT(with("pair=bytes:8"), safe);
+        EXPECT_THAT(with("pair=bytes:12"), unsafe_by("struct-layout"));
+    }
 }
 
 TEST_F(CheckCommand, TakesSamplers) {
@@ -138,6 +152,7 @@ TEST_F(CheckCommand, NamesTheFlagThatItCannotRead) {
              {{"--arg", "value=256"}, "256 does not fit the type uchar"},
              {{"--arg", "value=1", "--arg", "value=2"}, "'value' is given twice"},
              {{"--buffer", "out=-1"}, "--buffer out=-1: '-1' is no whole number"},
+             {{"--buffer", "out=4:write-only"}, "no rule checks that a buffer is only written"},
              {{"--sampler", "how=clamp"}, "write COORDS,ADDRESS,FILTER"},
              {{"--sampler", "how=normalized,repaet,linear"}, "did you mean 'repeat'?"},
              {{"--global", "1,2,3,4"}, "at most three axes"},

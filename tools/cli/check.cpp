@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "check/argument_text.hpp"
 #include "check/build_options.hpp"
+#include "check/standard.hpp"
 #include "check_results.hpp"
 #include "commands.hpp"
 #include "device/device.hpp"
@@ -72,7 +72,7 @@ private:
                       .kernel = options_.kernel};
         const std::vector<std::string>& builds = options_.build_options;
         if (!builds.empty()) apply_build_options(builds[std::min(place, builds.size() - 1)], source);
-        source.dialect = runner_ ? runner_->device_info().dialect : Dialect{std::max(120, source.standard)};
+        source.dialect = runner_ ? runner_->device_info().dialect : plain_dialect(source.standard);
         return source;
     }
 

@@ -152,8 +152,9 @@ Launch launch_for(const LaunchFlags& flags, const Signature& signature) {
     });
     add("--arg", flags.numbers, parse_value);
     add("--buffer", flags.buffers, [](std::string_view text, const Parameter*) {
-        const bool read_only = take_access(text) == Access::read_only;
-        return BufferArgument{parse_count(text), read_only};
+        const Access allowed = take_access(text);
+        if (allowed == Access::write_only) throw InputError("no rule checks that a buffer is only written");
+        return BufferArgument{parse_count(text), allowed == Access::read_only};
     });
     add("--sampler", flags.samplers,
         [](std::string_view text, const Parameter*) { return parse_sampler(text); });

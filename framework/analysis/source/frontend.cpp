@@ -17,10 +17,12 @@
 
 #include "analysis/source/compile_errors.hpp"
 #include "analysis/source/driver_macros.hpp"
+#include "analysis/source/pointer_casts.hpp"
 #include "analysis/source/resolve.hpp"
 #include "analysis/source/suppressions.hpp"
 #include "analysis/source/syntax_tree.hpp"
 #include "check/helper/analyser.hpp"
+#include "check/standard.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -91,10 +93,14 @@ void add_features(std::vector<std::string>& extensions) {
                        "__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables"});
 }
 
+bool takes_ptx(const Dialect& dialect) {
+    return dialect.extensions.empty() ||
+           std::ranges::count(dialect.extensions, "cl_nv_device_attribute_query") > 0;
+}
+
 std::vector<std::string> options_for(const Source& source) {
     std::vector<std::string> options = {
-        "-triple", "spir64", "-x", "cl",
-        fmt::format("-cl-std=CL{}.{}", source.standard / 100, source.standard / 10 % 10),
+        "-triple", "spir64", "-x", "cl", "-cl-std=" + standard_name(source.standard),
         "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc",
         "-isystem", std::string(builtin_folder), "-ferror-limit", "20", "-O0", "-disable-O0-optnone",
         "-disable-llvm-passes", "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.",
@@ -124,6 +130,7 @@ std::vector<std::string> options_for(const Source& source) {
         options.push_back("-D" + extension);
     }
     options.push_back(enabled);
+    if (takes_ptx(source.dialect)) options.emplace_back("-fgnu-keywords");  // asm
     if (source.host_build && source.host_build->single_precision_constants)
         options.emplace_back("-cl-single-precision-constant");
     for (const std::string& folder : source.include_folders) options.insert(options.end(), {"-I", folder});
@@ -168,6 +175,12 @@ private:
 class Reader : public clang::ASTConsumer {
 public:
     explicit Reader(std::function<void(clang::ASTContext&)> read) : read_(std::move(read)) {}
+
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+        for (clang::Decl* declaration : group) trust_pointer_casts(*declaration);
+        return true;
+    }
+
     void HandleTranslationUnit(clang::ASTContext& context) override { read_(context); }
 
 private:
@@ -233,9 +246,7 @@ private:
 }  // namespace
 
 std::unique_ptr<llvm::Module> compile(const Source& source, llvm::LLVMContext& context, SourceFacts& facts) {
-    const std::vector<std::string>& extensions = source.dialect.extensions;
-    facts.takes_ptx =
-        extensions.empty() || std::ranges::count(extensions, "cl_nv_device_attribute_query") > 0;
+    facts.takes_ptx = takes_ptx(source.dialect);
     facts.has_relaxed_math |= source.host_build && source.host_build->relaxed_math;
     CompileErrors errors(source.name, facts);
     clang::CompilerInstance compiler;

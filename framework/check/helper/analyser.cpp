@@ -8,6 +8,7 @@
 #include "check/helper/failure.hpp"
 #include "check/helper/protocol.hpp"
 #include "check/model/builder.hpp"
+#include "check/standard.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 CompilerAccident accident_of(const Source& source) {
-    std::string options = fmt::format("--std {}.{}", source.standard / 100, source.standard / 10 % 10);
+    std::string options = "--std " + standard_name(source.standard);
     for (const std::string& folder : source.include_folders) options += " -I " + folder;
     for (const std::string& define : source.defines) options += " -D " + define;
     return {.compiler = "Clang, in pixvet-helper " PIXVET_VERSION ",",

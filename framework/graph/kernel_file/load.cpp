@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "check/argument_text.hpp"
 #include "check/checker.hpp"
 #include "check/helper/analyser.hpp"
+#include "check/standard.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -37,7 +37,8 @@ Source read_source(GivenValues& given, const fs::path& start) {
         given.reject(fmt::format("'{}' needs a file", given.filter().name),
                      fmt::format("write {}={}=my.cl", given.filter().name, key));
     constexpr std::string_view path_help =
-        "a path starts from the current folder, or a suite's; quote one that holds , ; [ or ] as '...'";
+        "a path starts from the current folder, or a suite's or graph file's; quote one that holds , ; [ or "
+        "] as '...'";
     Source source{.name = start / file->text};
     source.text = given.read(*file, path_help, [&](const std::string& path) {
         return read_file(start / path, Source::most_bytes);
@@ -51,7 +52,7 @@ Source read_source(GivenValues& given, const fs::path& start) {
     source.include_folders.push_back(own_folder.empty() ? "." : own_folder.string());
     if (const std::optional<Word> standard = given.option("std"))
         source.standard = given.read(*standard, "write such as std=CL2.0", parse_standard);
-    source.dialect.opencl_version = std::max(120, source.standard);
+    source.dialect = plain_dialect(source.standard);
     return source;
 }
 

@@ -7,6 +7,7 @@
 #include "../launch_flags.hpp"
 #include "check/build_options.hpp"
 #include "check/helper/protocol.hpp"
+#include "check/standard.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "watch/units.hpp"
@@ -18,8 +19,8 @@ namespace fs = std::filesystem;
 
 /// Whether the faults show without the device's limits and macros, and so on any machine.
 bool shows_anywhere(Source source, Launch launch, const std::vector<Diagnostic>& faults, Analyser& analyser) {
-    source.dialect = {std::max(120, source.standard)};
-    for (Source& unit : source.linked) unit.dialect = {std::max(120, unit.standard)};
+    source.dialect = plain_dialect(source.standard);
+    for (Source& unit : source.linked) unit.dialect = plain_dialect(unit.standard);
     launch.device.reset();
     const auto program = analyser.analyse(source);
     if (!program->compiles || std::ranges::none_of(program->kernels, [&](const Summary& kernel) {
