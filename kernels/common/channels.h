@@ -11,6 +11,7 @@
 #define CHANNEL_32 float
 #define SRC JOIN(CHANNEL_, SRC_BITS)
 #define DST JOIN(CHANNEL_, DST_BITS)
+#define SRC_WHITE (SRC_BITS == 8 ? 255.0f : SRC_BITS == 16 ? 65535.0f : 1.0f)
 
 #define SRC_ROW(y) ((global const SRC*)(src + (ulong)(uint)(y) * (uint)src_pitch))
 #define DST_ROW(y) ((global DST*)(dst + (ulong)(uint)(y) * (uint)dst_pitch))

@@ -13,7 +13,6 @@
 #define ROLLED_FOR _Pragma("clang loop vectorize(disable) unroll(disable)") for
 
 #define BATCH (16 / CHANNELS)  // also the pixels in a vector
-#define WHITE (SRC_BITS == 8 ? 255.0f : SRC_BITS == 16 ? 65535.0f : 1.0f)
 #define VECTOR JOIN(SRC, 16)
 #define SUMS 4  // that are made side by side
 
@@ -47,12 +46,12 @@ INLINE float16 load(VECTOR stored) {
 }
 
 INLINE VECTOR to_store(float16 v) {
-    if (MIXES_ALPHA) v = scale_colours(v, v > WHITE * 0x1p-24f ? 1 / v : 0);
+    if (MIXES_ALPHA) v = scale_colours(v, v > SRC_WHITE * 0x1p-24f ? 1 / v : 0);
 #if DST_BITS == 32
     return v;
 #else
     v = v > 0 ? v : 0;
-    return JOIN(convert_, VECTOR)(as_uint16((v < WHITE ? v : WHITE) + ROUNDER));
+    return JOIN(convert_, VECTOR)(as_uint16((v < SRC_WHITE ? v : SRC_WHITE) + ROUNDER));
 #endif
 }
 

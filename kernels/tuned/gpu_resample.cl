@@ -6,7 +6,6 @@
 #include "tuned/gpu_rows.h"
 
 #define PIXELS (4 / CHANNELS)
-#define WHITE (SRC_BITS == 8 ? 255.0f : SRC_BITS == 16 ? 65535.0f : 1.0f)
 
 INLINE float4 load_pixel(global const SRC* row, uint x, int tap) {
 #if SRC_BITS == 8
@@ -37,11 +36,11 @@ INLINE float4 weigh_row(global const SRC* row, uint4 first, const float4* weight
 }
 
 INLINE void store_values(global DST* at, float4 v) {
-    if (MIXES_ALPHA) v.xyz *= v.w > WHITE * 0x1p-24f ? 1 / v.w : 0;
+    if (MIXES_ALPHA) v.xyz *= v.w > SRC_WHITE * 0x1p-24f ? 1 / v.w : 0;
 #if DST_BITS == 32
     *(global float4*)at = v;
 #else
-    const uint4 codes = as_uint4(fmin(fmax(v, 0), WHITE) + ROUNDER);
+    const uint4 codes = as_uint4(fmin(fmax(v, 0), SRC_WHITE) + ROUNDER);
     const uint2 halves = (uint2)(pick_bytes(codes.x, codes.y, 0x5410), pick_bytes(codes.z, codes.w, 0x5410));
     if (DST_BITS == 16) *(global uint2*)at = halves;
     if (DST_BITS == 8) *(global uint*)at = pick_bytes(halves.x, halves.y, 0x6420);
