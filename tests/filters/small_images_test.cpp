@@ -5,6 +5,7 @@
 #include "compare/trace.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
+#include "testing/chains.hpp"
 
 namespace pixvet {
 namespace {
@@ -25,9 +26,7 @@ void expect_agreement(Runner& runner, const std::string& text, const ImageInfo& 
 
 /// Each tuned family, and each form of a lowered kernel.
 void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
-    DeviceInfo device = choose_device(list_devices(), "");
-    device.kind = kind;
-    Runner runner(device);
+    Runner runner(testing::test_device_as(kind));
     for (const char* text : {"gaussian=1:5:wrap", "sobel=border=reflect", "dilate=4", "median=3"})
         for (const ImageInfo& info : small_images) expect_agreement(runner, text, info, true);
     for (const char* text : {"invert", "roberts", "rotate=17", "clahe=2:2", "resize=20:2", "box=15"})

@@ -7,10 +7,7 @@
 namespace pixvet::testing {
 
 Runner& LoweringTest::runner() {
-    static std::map<DeviceInfo::Kind, Runner> runners;
-    DeviceInfo device = test_device();
-    device.kind = GetParam();
-    return runners.try_emplace(device.kind, device).first->second;
+    return shared_runner_as(GetParam());
 }
 
 Schedule LoweringTest::schedule_of(const std::string& chain, const ImageInfo& input) {

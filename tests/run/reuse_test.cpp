@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include "image/names.hpp"
 #include "image/noise.hpp"
 #include "run/pipeline.hpp"
 #include "testing/chains.hpp"
@@ -42,25 +43,44 @@ std::string repeated(const std::string& chain, int times) {
     return text;
 }
 
+void expect_no_work_for_new_sizes(const DeviceInfo& device, const char* text, bool optimize) {
+    SCOPED_TRACE(text);
+    const ScratchFolder cache;
+    Runner runner(device, Analyser(Cache(cache.path())));
+    const Chain chain = parse_chain(text);
+    const auto expect_to_serve = [&](Size first, const std::vector<Size>& others) {
+        const Pipeline pipeline(runner, chain, {first}, optimize);
+        const int helper_runs = runner.helper_runs();
+        const int builds = runner.builds();
+        for (const Size size : others)
+            ASSERT_EQ(disagreements(runner, chain, make_slopes({size}, 1), optimize), "");
+        EXPECT_EQ(runner.helper_runs(), helper_runs) << "after " << to_string(first);
+        EXPECT_EQ(runner.builds(), builds) << "after " << to_string(first);
+    };
+    // A GPU's tuned kernels leave an image that is no wider or taller than their radius to the plain ones.
+    constexpr int largest_radius = 9;
+    std::vector<Size> usual;
+    std::vector<Size> thin;
+    for (const Size size : hundred_sizes()) {
+        const bool is_thin = std::min(size.width, size.height) <= largest_radius;
+        (is_thin && optimize && device.kind == DeviceInfo::gpu ? thin : usual).push_back(size);
+    }
+    expect_to_serve({640, 480}, usual);
+    expect_to_serve({1, 1}, thin);
+}
+
 /// The parameter says whether to optimize.
 class EitherPath : public ::testing::TestWithParam<bool> {};
 INSTANTIATE_TEST_SUITE_P(, EitherPath, ::testing::Bool(),
                          [](const auto& test) { return test.param ? "optimized" : "plain"; });
 
 TEST_P(EitherPath, AnalysesAndBuildsEachKernelOnceForAHundredSizes) {
-    for (const char* text : chains) {
-        SCOPED_TRACE(text);
-        const ScratchFolder cache;
-        Runner runner(test_device(), Analyser(Cache(cache.path())));
-        const Chain chain = parse_chain(text);
-        const Pipeline first(runner, chain, {{640, 480}}, GetParam());
-        const int helper_runs = runner.helper_runs();
-        const int builds = runner.builds();
-        for (const Size size : hundred_sizes())
-            ASSERT_EQ(disagreements(runner, chain, make_slopes({size}, 1), GetParam()), "");
-        EXPECT_EQ(runner.helper_runs(), helper_runs);
-        EXPECT_EQ(runner.builds(), builds);
-    }
+    for (const char* text : chains) expect_no_work_for_new_sizes(test_device(), text, GetParam());
+}
+
+TEST(GpuKernels, AreAnalysedAndBuiltOnceForAHundredSizes) {
+    if (test_device().kind == DeviceInfo::gpu) GTEST_SKIP() << "on a GPU, that is the optimized path";
+    expect_no_work_for_new_sizes(test_device_as(DeviceInfo::gpu), chains[0], true);
 }
 
 TEST_P(EitherPath, StartsNoHelperOnceTheCacheIsWarm) {

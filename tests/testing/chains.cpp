@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <pixvet/reference.hpp>
 
 #include "compare/trace.hpp"
@@ -29,8 +30,19 @@ const DeviceInfo& test_device() {
 }
 
 Runner& shared_runner() {
-    static Runner runner(test_device());
-    return runner;
+    return shared_runner_as(test_device().kind);
+}
+
+DeviceInfo test_device_as(DeviceInfo::Kind kind) {
+    DeviceInfo device = test_device();
+    device.kind = kind;
+    return device;
+}
+
+Runner& shared_runner_as(DeviceInfo::Kind kind) {
+    const DeviceInfo device = test_device_as(kind);  // first, so that the driver outlives the runners
+    static std::map<DeviceInfo::Kind, Runner> runners;
+    return runners.try_emplace(kind, device).first->second;
 }
 
 Image run_chain(const Chain& chain, const Image& input, bool optimize) {

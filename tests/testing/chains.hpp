@@ -14,6 +14,10 @@ const DeviceInfo& test_device();
 /// One for all the tests of a program, so that each kernel is built once.
 Runner& shared_runner();
 
+/// The test device, posing as one of that kind so as to get its tuned and lowered kernels.
+DeviceInfo test_device_as(DeviceInfo::Kind kind);
+Runner& shared_runner_as(DeviceInfo::Kind kind);
+
 Image run_chain(const Chain& chain, const Image& input, bool optimize);
 
 /// What is wrong with each stage that differs from its reference; empty if none does.

@@ -27,13 +27,7 @@ void TileTest::SetUp() {
 }
 
 Runner& TileTest::runner() {
-    if (GetParam() != KernelForm::for_gpu) return shared_runner();
-    static Runner as_gpu = [] {
-        DeviceInfo device = test_device();
-        device.kind = DeviceInfo::gpu;
-        return Runner(device);
-    }();
-    return as_gpu;
+    return GetParam() == KernelForm::for_gpu ? shared_runner_as(DeviceInfo::gpu) : shared_runner();
 }
 
 std::unique_ptr<TiledPipeline> TileTest::tiled(const std::string& chain, const ImageInfo& input,
