@@ -31,7 +31,7 @@ pixvet_module(run PUBLIC pixvet_device pixvet_graph)
 pixvet_module(tile PUBLIC pixvet_run)
 pixvet_module(api PUBLIC pixvet_tile)
 pixvet_module(compare PUBLIC pixvet_tile PRIVATE pixvet_opencv)
-pixvet_module(suite PUBLIC pixvet_compare pixvet_report PRIVATE tomlplusplus::tomlplusplus)
+pixvet_module(suite PUBLIC pixvet_compare pixvet_report PRIVATE pixvet_plugin tomlplusplus::tomlplusplus)
 pixvet_module(bench PUBLIC pixvet_compare PRIVATE pixvet_opencv)
 
 # What other projects use. A plugin is compiled with pixvet::plugin, and a program links pixvet::pixvet.

@@ -60,8 +60,11 @@ Json json_of(const Comparison& comparison) {
 
 Json json_of(const CaseResult& result) {
     Json json{{"name", result.name}, {"passed", !result.is_bad()}, {"outcome", to_string(result.outcome)}};
+    const std::vector<std::string>& failures = result.comparison.failures;
+    const std::string& message =
+        result.message.empty() && result.is_bad() && !failures.empty() ? failures[0] : result.message;
     for (const auto& [key, text] :
-         std::initializer_list<std::pair<const char*, const std::string&>>{{"message", result.message},
+         std::initializer_list<std::pair<const char*, const std::string&>>{{"message", message},
                                                                            {"stage", result.stage},
                                                                            {"chain", result.chain},
                                                                            {"input", result.input},

@@ -45,7 +45,7 @@ std::string advise_on_refusal(const Summary& summary, const FileLaunch& refused,
 
     std::string advice;
     if (!refused.pass.group && !summary.signature.required_group && depends_on_group(summary)) {
-        advice = "\npixvet chose the work-group size, on which this kernel depends: ";
+        advice = "\npixvet chose the work-group size, on which this kernel may depend: ";
         for (const Size group : common_groups)
             if (fits(*refused.pass.items, group))
                 return advice + fmt::format("if it is written for {0}, add :group={0} to the filter",

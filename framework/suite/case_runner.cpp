@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "image/reader.hpp"
 #include "metrics/thresholds.hpp"
 #include "suite/stages.hpp"
 #include "suite/stored_reference.hpp"
@@ -13,7 +14,7 @@
 namespace pixvet {
 namespace {
 
-std::vector<Image> load_inputs(const Case& test, const Chain& chain) {
+std::vector<Image> load_inputs(const Case& test, const Chain& chain, const ReadOptions& read) {
     const std::vector<std::string> labels = inputs_of(chain);
     for (const auto& [label, file] : test.with)
         if (std::ranges::count(labels, label) == 0)
@@ -27,7 +28,7 @@ std::vector<Image> load_inputs(const Case& test, const Chain& chain) {
     std::vector<Image> inputs;
     inputs.reserve(labels.size());
     for (const std::string& label : labels)
-        inputs.push_back(load_image(test.with.contains(label) ? test.with.at(label) : test.input));
+        inputs.push_back(load_file(test.with.contains(label) ? test.with.at(label) : test.input, read).image);
     return inputs;
 }
 
@@ -64,9 +65,9 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
               .input = test.input.string(),
               .expected = test.against == Case::opencv ? "OpenCV" : test.reference};
     images = {.thresholds = test.thresholds};
-    if (!test.mask.empty()) images.thresholds.mask = load_image(test.mask);
+    if (!test.mask.empty()) images.thresholds.mask = load_file(test.mask, settings_.read).image;
     const Chain chain = parse_chain(test.chain, Registry::global(), suite_.folder);
-    const std::vector<Image> loaded = load_inputs(test, chain);
+    const std::vector<Image> loaded = load_inputs(test, chain, settings_.read);
     std::vector<const Image*> inputs;
     std::vector<ImageInfo> infos;
     for (const Image& image : loaded) {
@@ -94,7 +95,7 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
         const std::size_t output = chosen_output(test, chain);
         images.actual = std::move(run_once(runner_for(device_), chain, inputs, settings)[output]);
         require_own_limit(test, images.actual->info().depth);
-        if (hold_to_file(test, settings_.update, result, images))
+        if (hold_to_file(test, settings_.update, settings_.read, result, images))
             result.accept = settings_.update_command(test.name);
     }
     if (result.comparison.metrics) require_own_limit(test, result.comparison.metrics->compared_as.depth);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "image/file_options.hpp"
 #include "report/result.hpp"
 #include "run/runner.hpp"
 #include "suite/suite.hpp"
@@ -13,6 +14,7 @@ class CaseRunner {
 public:
     struct Settings {
         bool update = false;  ///< write each reference file that is missing or fails
+        ReadOptions read;
         std::function<void(Runner&)> on_opening;
         std::function<std::string(const std::string& name)> update_command;
     };

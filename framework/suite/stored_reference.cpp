@@ -6,6 +6,7 @@
 
 #include "image/codec.hpp"
 #include "image/names.hpp"
+#include "image/reader.hpp"
 #include "support/files.hpp"
 
 namespace pixvet {
@@ -30,14 +31,15 @@ std::string why_unfit(const fs::path& file, const CaseImages& images) {
 
 }  // namespace
 
-bool hold_to_file(const Case& test, bool update, CaseResult& result, CaseImages& images) {
+bool hold_to_file(const Case& test, bool update, const ReadOptions& read, CaseResult& result,
+                  CaseImages& images) {
     const bool may_write = update && test.keeps_reference.empty();
     std::error_code ignored;
     if (fs::status(test.reference, ignored).type() == fs::file_type::not_found) {
         result.message = fmt::format("there is no reference '{}'", test.reference);
     } else {
         try {
-            images.expected = load_image(test.reference);
+            images.expected = load_file(test.reference, read).image;
         } catch (const InputError& error) {
             if (!may_write) throw;
             result.message = error.what();

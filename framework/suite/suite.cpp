@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 #include <pixvet/error.hpp>
+#include <pixvet/plugin.hpp>
 #include <set>
 
 #include "graph/chain.hpp"
@@ -45,7 +46,7 @@ public:
         common.thresholds = thresholds();
         common.inherits_max_diff = !own_.contains("max_diff");
 
-        if (find("input") == nullptr && is_source(common.chain)) return {for_input(common, {}, false)};
+        if (find("input") == nullptr && may_be_source(common.chain)) return {for_input(common, {}, false)};
         const toml::node& input = required("input");
         const std::vector<std::string> patterns = document_.texts(input, "input");
         if (patterns.empty()) document_.reject(input.source(), "'input' lists no file");
@@ -104,11 +105,11 @@ private:
     }
 
     /// A faulty chain is reported when its case runs.
-    bool is_source(const std::string& chain) const {
+    bool may_be_source(const std::string& chain) const {
         try {
             return inputs_of(parse_chain(chain, Registry::global(), folder_)).empty();
         } catch (const Error&) {
-            return false;
+            return true;
         }
     }
 
@@ -229,7 +230,7 @@ Suite load_suite(const fs::path& file) {
     Suite suite{file.parent_path()};
     if (const toml::node* plugins = root.get("plugins"))
         for (const std::string& plugin : document.texts(*plugins, "plugins"))
-            suite.plugins.push_back(suite.folder / plugin);
+            load_plugin(suite.folder / plugin);
 
     const toml::table none;
     const toml::table& defaults =

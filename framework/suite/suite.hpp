@@ -28,14 +28,13 @@ struct Case {
 
 struct Suite {
     std::filesystem::path folder;  ///< which the paths in its chains start from
-    std::vector<std::filesystem::path> plugins;
     std::vector<Case> cases;
     /// Files that a pattern's reference would name, but whose input is gone.
     std::vector<std::filesystem::path> orphans;
 };
 
-/// Throws InputError, with the line. It opens no image: a pattern that matches no file stays, as the input of
-/// one case.
+/// Loads the suite's plugins too. Throws InputError, with the line. It opens no image: a pattern that matches
+/// no file stays, as the input of one case.
 Suite load_suite(const std::filesystem::path& file);
 
 /// The cases with those names or groups, or that match those patterns, in the suite's order; all if there are

@@ -51,6 +51,12 @@ TEST_F(Usage, NamesWhatIsMissingOrWrongAndPointsToTheHelp) {
     EXPECT_THAT(complaint({"filters", "--format", "xml"}), HasSubstr("xml"));
 }
 
+TEST_F(Usage, NamesTheFlagWhoseValueItCannotRead) {
+    for (const std::string flag : {"--tile", "--memory", "--shard", "--jobs", "--quality", "--max-pixels"})
+        EXPECT_THAT(complaint({"run", "in.png", "-f", "gray", "-o", "out.png", flag, "x"}),
+                    AllOf(HasSubstr(flag + ": 'x' is "), HasSubstr("see 'pixvet run --help'")));
+}
+
 TEST_F(FiltersCommand, ListsEachFilterAndShowsOnesParameters) {
     EXPECT_THAT(output_of({"filters"}), AllOf(HasSubstr("bilateral           Blurs"), HasSubstr("\nsobel ")));
     EXPECT_THAT(

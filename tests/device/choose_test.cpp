@@ -6,6 +6,8 @@
 #include "device/catalogue.hpp"
 #include "support/process.hpp"
 
+#include "device/several.hpp"
+
 namespace pixvet {
 namespace {
 
@@ -88,6 +90,18 @@ TEST_F(ChooseDevice, FollowsTheEnvironmentUnlessToldOtherwise) {
     set_variable("cpu");
     EXPECT_EQ(chosen({pocl, large}).name, pocl.name);
     EXPECT_EQ(chosen({pocl, large}, "gpu").name, large.name);
+}
+
+TEST_F(ChooseDevice, TakesSeveralFromTheEnvironmentToo) {
+    DeviceInfo second = large;
+    second.index = 1;
+    for (const char* several : {"all", "0,1"}) {
+        set_variable(several);
+        EXPECT_EQ(choose_devices({small, second}, "").size(), 2U) << several;
+        EXPECT_EQ(choose_devices({small, second}, "gpu").size(), 1U);
+    }
+    set_variable("all");
+    EXPECT_EQ(choose_devices({pocl}, "").at(0).name, pocl.name);
 }
 
 TEST_F(ChooseDevice, BlamesTheEnvironmentForItsChoice) {

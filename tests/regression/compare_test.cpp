@@ -62,6 +62,7 @@ TEST_F(Compare, FailsANanAndAnotherSizeWithTheReason) {
     EXPECT_EQ(nan.at("worst").at("actual").at(0), "nan");
     const Json size = json_of({"compare", "a.png", "in.png", "--diff", "heat.png"}, 1);
     EXPECT_THAT(size.at("failures").at(0), HasSubstr("the sizes differ"));
+    EXPECT_THAT(size.at("message"), HasSubstr("the sizes differ"));
     EXPECT_TRUE(size.at("max_diff").is_null());
 }
 
@@ -76,6 +77,10 @@ TEST_F(Compare, RefusesBadInputAndWritesNothing) {
     EXPECT_THAT(about({"--min-ssim", "98"}), HasSubstr("from -1 to 1"));
     EXPECT_THAT(about({"--ignore", "1,2,3"}), HasSubstr("X,Y,W,H"));
     EXPECT_THAT(about({"--mask", "in.png"}), HasSubstr("the mask is 101x67"));
+    for (const std::string flag : {"--diff", "--junit", "--report"})
+        EXPECT_THAT(about({flag, "-"}), HasSubstr(flag + ": it cannot go to the standard output"));
+    EXPECT_THAT(about({"c.png", "-o"}), HasSubstr("there is no flag '-o'"));
+    EXPECT_THAT(about({"c.png"}), HasSubstr("'c.png' is one word too many"));
     EXPECT_THAT(about({"--diff", "./a.png"}), HasSubstr("that would change 'a.png'"));
 }
 
@@ -92,7 +97,7 @@ TEST_F(Compare, FailsFoldersForEachFileThatDiffersOrIsMissing) {
                         item.value("message", ""));
     EXPECT_THAT(found, ElementsAre("extra.png failed'old/extra.png' is missing",
                                    "gone.png failed'new/gone.png' is missing", "same.png passed",
-                                   "sub é/changed.PNG failed"));
+                                   "sub é/changed.PNG failed1 pixel differs"));
     EXPECT_TRUE(std::filesystem::exists(folder / "maps/sub é/changed.PNG.png"));
     EXPECT_THAT(read_file(folder / "out/junit.xml", 1 << 20),
                 HasSubstr(R"(tests="4" failures="3" errors="0")"));

@@ -110,6 +110,23 @@ TEST_F(SuiteRun, NamesTheFirstStageThatDivergesFromOpenCv) {
     EXPECT_EQ(cases.at(2).at("stage"), "sample");
 }
 
+TEST_F(SuiteRun, ACaseWithNoInputMayUseAPluginAndItsTypoStopsNoOther) {
+    fs::copy(program_folder() / "sample.so", folder / "s/sample.so");
+    const Json cases = json_of(suite("plugins = ['sample.so']\n[defaults]\nreference = 'opencv'\n"
+                                     "[[case]]\nname = 'a'\nchain = 'chart=9:7,gry'\n"
+                                     "[[case]]\nname = 'b'\nchain = 'chart=9:7,sample'\n"),
+                               2)
+                           .at("cases");
+    EXPECT_THAT(cases.at(0).at("message"), HasSubstr("did you mean 'gray'?"));
+    EXPECT_EQ(cases.at(1).at("outcome"), "passed");
+}
+
+TEST_F(SuiteRun, TakesALimitOnPixels) {
+    const std::string text = entry("a", "invert", "opencv");
+    EXPECT_THAT(outcomes(suite(text, {"--max-pixels", "6767"}), 0), ElementsAre("a passed"));
+    EXPECT_THAT(output_of(suite(text, {"--max-pixels", "6766"}), 2), HasSubstr("over the limit of 6766"));
+}
+
 TEST_F(SuiteRun, NamesTheFirstStageThatDivergesFromAnotherDevice) {
     // The mock device computes nothing, and each pixel of its pictures is 77.
     const std::string mock = mock_environment(program_folder())[0].second;

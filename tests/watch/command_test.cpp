@@ -94,6 +94,11 @@ TEST_F(WatchCommand, SarifHasTheFindingsAndWhatWasNotChecked) {
     EXPECT_EQ(run["properties"]["counts"]["unsafe"], 3);
 }
 
+TEST_F(WatchCommand, AGivenFormatOutranksTheFilesName) {
+    pixvet({"watch", "-o", "r.json", "--format", "text", "--", host(), "rounded"});
+    EXPECT_THAT(read_file(folder / "r.json", 1 << 20), HasSubstr("[write-out-of-bounds]\n"));
+}
+
 TEST_F(WatchCommand, BadUsageIsRefusedBeforeTheCommandStarts) {
     EXPECT_THAT(complaint({"watch"}), HasSubstr("COMMAND"));
     EXPECT_THAT(complaint({"watch", "--", "no-such-program"}), HasSubstr("cannot start 'no-such-program'"));

@@ -109,11 +109,9 @@ private:
     }
 
     static void add_shard(CLI::App& command, Shard& shard) {
-        command
-            .add_option_function<std::string>(
-                "--shard", [&shard](const std::string& text) { shard = parse_shard(text); },
-                "Do only part K of N, from 0; 'auto' takes both from a Slurm job array")
-            ->type_name("K/N|auto");
+        add_parsed(command, "--shard", "K/N|auto",
+                   "Do only part K of N, from 0; 'auto' takes both from a Slurm job array",
+                   [&shard](const std::string& text) { shard = parse_shard(text); });
     }
 
     static void add_timeout(CLI::App& command, Common& options) {
@@ -170,11 +168,8 @@ private:
         command.add_option("--dump-stages", run_.dump_stages, "Save each stage's outputs")->type_name("DIR");
         command.add_flag("--allow-unproven", run_.allow_unproven,
                          "Run even what can be neither proven nor guarded");
-        command
-            .add_option_function<std::string>(
-                "--tile", [this](const std::string& text) { run_.tile = parse_size(text); },
-                "Work in tiles of this size, even if the image fits the device")
-            ->type_name("WxH");
+        add_parsed(command, "--tile", "WxH", "Work in tiles of this size, even if the image fits the device",
+                   [this](const std::string& text) { run_.tile = parse_size(text); });
         add_plugins(command, run_);
         add_device(command, run_, ". 'all' is every GPU, and '0,2' those devices");
         add_timeout(command, run_);
@@ -191,16 +186,12 @@ private:
         command.add_flag("-r,--recursive", run_.recursive, "Enter the subfolders of a folder");
         command.add_flag("--resume", run_.resume, "Pass over the inputs that an earlier run has done");
         add_shard(command, run_.shard);
-        command
-            .add_option("-j,--jobs", run_.jobs,
-                        "The most images at once; the default is two more than the cores")
-            ->check(CLI::Range(1, 1024).description(""))
-            ->type_name("NUMBER");
-        command
-            .add_option_function<std::string>(
-                "--memory", [this](const std::string& text) { run_.memory = parse_memory(text); },
-                "For those images together, such as 2G; the default is 512M a core")
-            ->type_name("SIZE");
+        add_parsed(command, "-j,--jobs", "NUMBER",
+                   "The most images at once; the default is two more than the cores",
+                   [this](const std::string& text) { run_.jobs = parse_within(text, 1, 1024); });
+        add_parsed(command, "--memory", "SIZE",
+                   "For those images together, such as 2G; the default is 512M a core",
+                   [this](const std::string& text) { run_.memory = parse_memory(text); });
         command.option_defaults()->group("Raw frames, from the standard input to the standard output");
         command.add_option("--raw", run_.raw, "Their size and FFmpeg's pixel format, such as 1280x720:rgb24")
             ->excludes("--tile", "--list", "--resume", "--shard", "--quality", "--compression",
@@ -269,7 +260,7 @@ private:
             ->required()
             ->type_name("");
         add_path(command, "-o,--output", watch_.output, "FILE",
-                 "Write the report here too. A name that ends in .json or .sarif chooses the format");
+                 "Write the report here too. A name that ends in .json or .sarif chooses the format", true);
         command.add_flag("--block", watch_.block, "Fail an unsafe launch with CL_INVALID_OPERATION");
         add_path(command, "--capture", watch_.capture, "DIR",
                  "Save each faulty launch's source, with the 'pixvet check' command that shows the fault");
@@ -297,12 +288,13 @@ private:
     }
 
     static void add_path(CLI::App& command, const char* flag, std::optional<std::string>& path,
-                         const char* form, const char* help) {
-        command
-            .add_option_function<std::string>(
-                flag, [&path](const std::string& text) { path = text; }, help)
-            ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; })
-            ->type_name(form);
+                         const char* form, const char* help, bool takes_stream = false) {
+        add_parsed(command, flag, form, help, [&path, takes_stream](const std::string& text) {
+            if (text.empty()) throw InputError("it is empty");
+            if (text == "-" && !takes_stream)
+                throw InputError("it cannot go to the standard output: name a file or folder");
+            path = text;
+        });
     }
 
     static void add_reports(CLI::App& command, ReportOptions& options) {
@@ -334,7 +326,7 @@ private:
         }
         add_repeated(command, "--ignore", compare_.ignore, "X,Y,W,H", "Leave this region out");
         add_path(command, "--mask", compare_.mask, "FILE",
-                 "Leave out the pixels where this image is not black");
+                 "Leave out the pixels where this image is not black", true);
     }
 
     void add_test() {
@@ -350,6 +342,7 @@ private:
                      "Only the cases of this name, which may have * and ?");
         command.add_flag("--update", test_.update, "Write the references that are missing or fail");
         add_shard(command, test_.shard);
+        add_read_flags(command, test_.read);
         add_reports(command, test_);
         add_device(command, test_);
         add_timeout(command, test_);

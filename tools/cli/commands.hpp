@@ -75,6 +75,8 @@ struct CheckOptions : Common {
 };
 
 struct WatchOptions : Common {
+    WatchOptions() { format.clear(); }  // unless it is given, the output's name chooses it
+
     std::vector<std::string> command;
     bool block = false;
     bool strict = false;
@@ -112,6 +114,7 @@ struct TestOptions : ReportOptions {
     std::vector<std::string> names;
     bool update = false;
     Shard shard;
+    ReadOptions read;
 };
 
 struct BenchOptions : Common {

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <pixvet/plugin.hpp>
-
 #include "reporter.hpp"
 #include "suite/case_runner.hpp"
 #include "supervise.hpp"
@@ -13,6 +11,7 @@ namespace {
 std::string update_command(const TestOptions& options, const std::vector<std::string>& names) {
     std::string command =
         "pixvet test " + path_for_shell(options.suite) + " --update" + device_flags(options);
+    if (options.read.max_pixels) command += fmt::format(" --max-pixels {}", *options.read.max_pixels);
     for (const std::string& name : names) command += " --case=" + for_shell(name);
     return command;
 }
@@ -27,7 +26,6 @@ void run_suite(const TestOptions& options, Reporter& reporter) {
     std::size_t place = 0;
     for (const Case* test : select_cases(suite, options.names))
         if (options.shard.has(place++)) cases.push_back(test);
-    for (const std::filesystem::path& plugin : suite.plugins) load_plugin(plugin);
     const DeviceInfo device = choose_device(list_devices(), options.device);
     RunResult& run = reporter.run();
     run.device = device.name;
@@ -35,7 +33,7 @@ void run_suite(const TestOptions& options, Reporter& reporter) {
     run.driver = device.driver;
 
     CaseRunner runner(suite, device,
-                      {options.update, [&](Runner& opened) { supervise(opened, options); },
+                      {options.update, options.read, [&](Runner& opened) { supervise(opened, options); },
                        [&](const std::string& name) { return update_command(options, {name}); }});
     reporter.expect(cases.size());
     for (const Case* test : cases) {

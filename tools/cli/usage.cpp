@@ -1,6 +1,9 @@
 #include "usage.hpp"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
+#include <pixvet/error.hpp>
 
 #include "support/text.hpp"
 
@@ -13,10 +16,13 @@ std::string complaint(const CLI::App& command, const CLI::ParseError& error) {
         for (const std::string& name : option->get_lnames()) flags.push_back(name);
     for (const std::string& word : command.remaining()) {
         const std::string flag = word.substr(0, word.find('='));
-        if (flag == "--" || !flag.starts_with("--")) continue;
+        if (flag == "--" || flag == "-" || !flag.starts_with('-')) continue;
+        if (!flag.starts_with("--")) return "there is no flag '" + flag + "'";
         const std::optional<std::string> near = closest(flag.substr(2), flags);
         return "there is no flag '" + flag + "'" + (near ? ": did you mean '--" + *near + "'?" : "");
     }
+    if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr && !command.remaining().empty())
+        return "'" + command.remaining().back() + "' is one word too many";
     std::string text = error.what();
     if (const std::size_t at = text.find(": At Most 1 required"); at != std::string::npos)
         return text.substr(0, at) + " is given more than once";
@@ -27,6 +33,25 @@ std::string complaint(const CLI::App& command, const CLI::ParseError& error) {
            (name == "run"     ? "; the picture's is --output-format"
             : name == "check" ? "; the pixels' is --pixel"
                               : "");
+}
+
+int parse_within(const std::string& text, int least, int most) {
+    const std::optional<int> number = parse_number<int>(trim(text));
+    if (!number || *number < least || *number > most)
+        throw InputError(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
+    return *number;
+}
+
+void add_parsed(CLI::App& command, const std::string& name, const std::string& type, const std::string& help,
+                const std::function<void(const std::string&)>& take) {
+    const auto parse = [=](const std::string& text) {
+        try {
+            take(text);
+        } catch (const InputError& error) {
+            throw CLI::ValidationError(name.substr(name.find("--")), error.what());
+        }
+    };
+    command.add_option_function<std::string>(name, parse, help)->type_name(type);
 }
 
 CommandHelp help_of(const CLI::App& command) {

@@ -66,7 +66,7 @@ void print_text(const Verification& result) {
     if (!result.use.entry->has_reference())
         fmt::print("  note: a kernel file has no reference, so its pixels were compared with none\n");
     if (result.sweep.skipped > 0)
-        fmt::print("  note: {} runs were skipped, the first because of {}\n", result.sweep.skipped,
+        fmt::print("  note: {} runs were skipped, the first for this: {}\n", result.sweep.skipped,
                    result.sweep.why_skipped);
     for (const ReportedFinding& reported : result.findings) print_finding(reported);
 }

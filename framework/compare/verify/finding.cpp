@@ -49,7 +49,10 @@ std::vector<SweepFinding> investigate(Runner& runner, const SweepResult& result)
         Trial trial = chosen.point.trial();
         std::optional<Failure> again = examiner.find(trial, fault);
         if (!again) {
-            const std::string message = chosen.message + "; a second run did not show this: look for a race";
+            const std::string message =
+                fault == Fault::unsteady
+                    ? chosen.message
+                    : chosen.message + "; a second run did not show this: look for a race";
             findings.push_back({{std::move(trial), {Fault::unsteady, message}}, std::nullopt, runs});
             continue;
         }

@@ -11,7 +11,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// The checker did not prove a launch, so nothing was enqueued. what() holds its diagnostics.
+/// The checker refused a launch before it ran, or a guard stopped it. what() holds the diagnostics.
 class PIXVET_API RefusedError : public Error {
 public:
     using Error::Error;

@@ -5,7 +5,6 @@
 #include <pixvet/error.hpp>
 #include <vector>
 
-#include "image/names.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {
@@ -34,8 +33,6 @@ RawFormat parse_raw_format(std::string_view name) {
         if (format.name == wanted || format.name == wanted + "le") return format;
         names.push_back(format.name);
     }
-    for (const PixelType type : all_pixel_types())
-        if (to_string(type) == wanted) return {wanted, type.layout, type.depth};
     throw InputError(fmt::format("'{}' is no format of raw frames\n  help: give ffmpeg and pixvet one of {}",
                                  name, join_words(names, "or")));
 }

@@ -19,12 +19,12 @@ constexpr const char* no_layers =
     "LD_LIBRARY_PATH, and see that 'pixvet devices' lists a device";
 
 std::string format_of(const WatchOptions& options) {
-    if (!options.output && options.format != "text")
+    if (!options.output && !options.format.empty() && options.format != "text")
         throw InputError(fmt::format("--format {} needs -o FILE, since the standard output is the command's",
                                      options.format));
+    if (!options.format.empty()) return options.format;
     const std::string extension = lower_case(fs::path(options.output.value_or("")).extension().string());
-    return options.format == "text" && (extension == ".json" || extension == ".sarif") ? extension.substr(1)
-                                                                                       : options.format;
+    return extension == ".json" || extension == ".sarif" ? extension.substr(1) : "text";
 }
 
 void require_places(const WatchOptions& options) {
