@@ -11,7 +11,10 @@ add_library(pixvet-layer MODULE ${sources})
 target_compile_definitions(pixvet-layer PRIVATE CL_TARGET_OPENCL_VERSION=300
     CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(pixvet-layer PRIVATE pixvet_facts pixvet_watch Threads::Threads pixvet_warnings)
-target_link_options(pixvet-layer PRIVATE $<$<NOT:$<BOOL:${PIXVET_SANITIZE}>>:-static-libstdc++>
+if(NOT PIXVET_SANITIZE)
+    target_link_options(pixvet-layer PRIVATE -static-libstdc++)
+endif()
+target_link_options(pixvet-layer PRIVATE
     "LINKER:--as-needed,-z,nodelete,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/exports.map")
 set_target_properties(pixvet-layer PROPERTIES PREFIX "")
 
