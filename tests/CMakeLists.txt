@@ -112,8 +112,7 @@ set_target_properties(mock-driver PROPERTIES PREFIX "")
 pixvet_device_test(drivers)
 add_dependencies(test-drivers pixvet mock-driver)
 # Its crashes are planted.
-set_property(TEST drivers APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=use_sigaltstack=0:handle_segv=0:intercept_tls_get_addr=0
-    LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers/leaks.txt)
+set_property(TEST drivers APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=use_sigaltstack=0:handle_segv=0:intercept_tls_get_addr=0)
 
 pixvet_add_plugin(sample plugins/samples/sample.cpp plugins/samples/copy.cl)
 target_link_libraries(sample PRIVATE pixvet_warnings)
