@@ -55,6 +55,9 @@ add_dependencies(test-property pixvet-helper)
 pixvet_test(tuned pixvet_compare pixvet_filters pixvet_opencv)
 target_include_directories(test-tuned PRIVATE ../filters)
 add_dependencies(test-tuned pixvet-helper pixvet-builder)
+add_test(NAME small-groups COMMAND test-tuned --gtest_filter=GpuGroups.*)
+set_tests_properties(small-groups PROPERTIES FAIL_REGULAR_EXPRESSION " 0 tests"
+    ENVIRONMENT "PIXVET_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;POCL_MAX_WORK_GROUP_SIZE=32")
 
 # pixvet_device_test(NAME target...): a test program that runs chains of the built-in filters on a device.
 add_library(pixvet_testing_chains STATIC testing/chains.cpp testing/own_kernels.cpp)

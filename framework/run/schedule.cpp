@@ -12,6 +12,7 @@
 #include "run/admission.hpp"
 #include "run/binder.hpp"
 #include "run/placement.hpp"
+#include "run/range_choice.hpp"
 #include "run/whole_plan.hpp"
 
 namespace pixvet {
@@ -185,13 +186,35 @@ private:
         return plan;
     }
 
+    /// Whether a kernel of the plan counts on a larger work-group than the device has for it.
+    bool outgrows_groups(const FilterUse& use, const Plan& plan) {
+        return std::ranges::any_of(Inside::passes(plan), [&](const Pass& pass) {
+            const PassSettings& settings = Inside::settings(pass);
+            const int items = settings.group ? settings.group->width * settings.group->height : 1;
+            if (items == 1) return false;
+            const Source source = source_of(*use.entry, settings);
+            const ReadyKernel& kernel = runner_.analysed(source, settings.kernel->name);
+            const Summary& summary = kernel.checker->summary();
+            if (!summary.signature.required_group && !depends_on_group(summary)) return false;
+            // The device's limit comes first, as a driver may refuse to build beyond it.
+            return items > kernel.limits.group_items ||
+                   items > runner_.ready(source, settings.kernel->name).limits.group_items;
+        });
+    }
+
+    Plan fitting_plan(const FilterUse& use, const std::vector<ImageInfo>& infos) {
+        Plan plan = plan_for(use, infos, target());
+        if (target() != Target::gpu || !is_built_in(*use.entry) || !outgrows_groups(use, plan)) return plan;
+        return plan_for(use, infos, Target::plain);
+    }
+
     /// All but the stage's list of outputs. The places are by port, and those of the outputs are set anew.
     ScheduledStage plan_stage(const FilterUse& use, const std::vector<Place*>& inputs,
                               const std::vector<Place*>& outputs) {
         std::vector<ImageInfo> infos;
         infos.reserve(inputs.size());
         for (const Place* input : inputs) infos.push_back(input->info);
-        const Plan plan = plan_for(use, infos, target());
+        const Plan plan = fitting_plan(use, infos);
         for (std::size_t i = 0; i < outputs.size(); ++i) *outputs[i] = {plan.info(*use.members().outputs[i])};
         if (!is_for_tiles_ || !is_tuned_stencil(use, plan)) return bind_stage(use, plan, inputs, outputs);
 

@@ -6,6 +6,7 @@
 #include <pixvet/plan.hpp>
 #include <random>
 
+#include "device/device.hpp"
 #include "gpu_fixture.hpp"
 #include "image/noise.hpp"
 
@@ -110,6 +111,17 @@ TEST(GpuSeparable, ProvesALargeBoxHoweverTallItsStrips) {
     const Pipeline pipeline(bench().runner(), parse_chain("box=101"), ImageInfo{{2048, 8192}, Layout::rgba},
                             true);
     EXPECT_EQ(kernels_of(pipeline), box);
+}
+
+// CTest runs this again on a device that has groups of at most 32 work-items.
+TEST(GpuGroups, AreFixedOnlyWhereTheDeviceHasRoom) {
+    const bool has_room = bench().runner().device().limits().group_items >= 256;
+    const Image input = make_noise({{70, 40}, Layout::rgba}, 1);
+    for (const auto& [chain, kernel] :
+         {std::pair{"box=45", "box_strips"}, {"equalize", "byte_histogram"}, {"clahe", "byte_histogram"}})
+        EXPECT_EQ(bench().run(chain, input).at(0) == kernel, has_room) << chain;
+    for (const char* chain : {"gaussian=1:5", "transpose", "pyr_down"})
+        EXPECT_EQ(bench().run(chain, input).size(), 1) << chain;
 }
 
 TEST(GpuResampling, WalksDownStripsInEveryFormat) {
