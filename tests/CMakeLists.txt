@@ -142,6 +142,7 @@ foreach(header IN LISTS headers)
 endforeach()
 
 add_test(NAME type-names COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/package/type-names)
+add_test(NAME with-layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/with-layers)
 add_test(NAME exports
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/exports $<TARGET_FILE:pixvet_shared> $<TARGET_FILE:pixvet>)
 if(PIXVET_INSTALL)
