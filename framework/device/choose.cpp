@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::string_view gpu_drivers =
     "for a GPU, install its OpenCL driver: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd (where "
-    "NVIDIA's is installed but not listed, set OCL_ICD_FILENAMES=libnvidia-opencl.so.1)";
+    "NVIDIA's is installed but not listed, set OCL_ICD_FILENAMES and OCL_ICD_VENDORS to "
+    "libnvidia-opencl.so.1)";
 
 bool is_pocl(const DeviceInfo& device) {
     return device.platform == "Portable Computing Language";
