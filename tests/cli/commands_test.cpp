@@ -123,6 +123,12 @@ TEST_F(BenchCommand, PrintsARowForEachUsualFormat) {
                       ::testing::ContainsRegex("\ninvert +r8 +[0-9]")));
 }
 
+TEST_F(BenchCommand, KeepsItsColumnsAfterALongChain) {
+    EXPECT_THAT(
+        output_of({"bench", "-f", "invert,invert,invert,invert", "--size", "16x16", "--pixel", "r8"}),
+        ::testing::ContainsRegex("\nchain {18}pixel .*\ninvert,invert,invert,invert\n {23}r8 +[0-9]"));
+}
+
 TEST_F(BenchCommand, RefusesBadSizesAndFormats) {
     EXPECT_THAT(complaint({"bench", "--size", "big"}), HasSubstr("'big' is no size"));
     EXPECT_THAT(complaint({"bench", "--size", "99999x99999"}), HasSubstr("over the limit"));

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "bench/measure.hpp"
 #include "commands.hpp"
@@ -66,8 +67,11 @@ std::vector<Row> choose_rows(const BenchOptions& options, Size size) {
     return rows;
 }
 
-void print_line(const std::array<std::string, 7>& cells) {
-    fmt::print("{:<22} {:<8}{:>10}{:>10}{:>12}{:>20}{:>20}\n", cells[0], cells[1], cells[2], cells[3],
+/// A chain that is too long for its column gets a line of its own.
+void print_line(std::array<std::string, 7> cells) {
+    constexpr std::size_t width = 22;
+    if (cells[0].size() > width) fmt::print("{}\n", std::exchange(cells[0], ""));
+    fmt::print("{:<{}} {:<8}{:>10}{:>10}{:>12}{:>20}{:>20}\n", cells[0], width, cells[1], cells[2], cells[3],
                cells[4], cells[5], cells[6]);
     std::fflush(stdout);
 }
