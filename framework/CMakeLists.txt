@@ -1,38 +1,40 @@
 # Dependencies point up this list only.
-pixvet_module(support PUBLIC fmt::fmt PRIVATE PkgConfig::pixvet_xxhash)
+pixvet_module(support PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::pixvet_xxhash)
 file(RELATIVE_PATH lib_to_bin ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_source_files_properties(support/installation.cpp PROPERTIES
-    COMPILE_DEFINITIONS "PIXVET_LIB_TO_BIN=\"${lib_to_bin}\";PIXVET_BIN_TO_LIB=\"${bin_to_lib}\"")
+target_compile_definitions(pixvet_support PRIVATE PIXVET_LIB_TO_BIN="${lib_to_bin}" PIXVET_BIN_TO_LIB="${bin_to_lib}")
 pixvet_module(image PUBLIC pixvet_support PRIVATE GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::pixvet_codecs)
-pixvet_module(batch PUBLIC pixvet_support Threads::Threads)
-pixvet_module(metrics PUBLIC pixvet_image PRIVATE Threads::Threads)
-set_source_files_properties(metrics/delta_e.cpp metrics/ssim.cpp metrics/tally.cpp PROPERTIES
-    COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
-pixvet_module(report PUBLIC pixvet_metrics nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB Threads::Threads)
-file(GLOB page_files CONFIGURE_DEPENDS report/page/*)
-pixvet_embed(pixvet_report report_page ${CMAKE_CURRENT_SOURCE_DIR}/report/page ${page_files})
-pixvet_module(check PUBLIC pixvet_support PRIVATE nlohmann_json::nlohmann_json)
+
+pixvet_module(check PUBLIC pixvet_support)
 target_compile_definitions(pixvet_check PUBLIC PIXVET_VERSION="${PROJECT_VERSION}")
-pixvet_module(analysis PUBLIC pixvet_check PRIVATE pixvet_clang PkgConfig::pixvet_z3)
-target_precompile_headers(pixvet_analysis PRIVATE <fmt/format.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
-pixvet_embed(pixvet_analysis clang_headers ${PIXVET_CLANG_HEADERS} ${PIXVET_CLANG_HEADERS}/opencl-c-base.h)
-pixvet_embed(pixvet_analysis pixvet_headers ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/pixvet/ragged.h)
-file(GLOB lowering_kernels CONFIGURE_DEPENDS analysis/lower/kernels/*.cl)
-pixvet_embed(pixvet_analysis lowering_kernels ${CMAKE_CURRENT_SOURCE_DIR}/analysis/lower/kernels ${lowering_kernels})
-pixvet_module(facts PUBLIC pixvet_check)
-target_include_directories(pixvet_facts SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
-target_compile_definitions(pixvet_facts PRIVATE CL_TARGET_OPENCL_VERSION=300)
-pixvet_module(watch PUBLIC pixvet_check PRIVATE nlohmann_json::nlohmann_json)
-pixvet_module(device PUBLIC pixvet_facts pixvet_image pixvet_clhpp Threads::Threads)
-pixvet_module(graph PUBLIC pixvet_check pixvet_image)
-pixvet_module(plugin PUBLIC pixvet_graph PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
-pixvet_module(run PUBLIC pixvet_device pixvet_graph)
-pixvet_module(tile PUBLIC pixvet_run)
-pixvet_module(api PUBLIC pixvet_tile)
-pixvet_module(compare PUBLIC pixvet_tile PRIVATE pixvet_opencv)
-pixvet_module(suite PUBLIC pixvet_compare pixvet_report PRIVATE pixvet_plugin tomlplusplus::tomlplusplus)
-pixvet_module(bench PUBLIC pixvet_compare PRIVATE pixvet_opencv)
+
+# Only pixvet-helper links the compiler itself. All others ask it through the client.
+pixvet_module(compiler/client PUBLIC pixvet_check)
+pixvet_module(compiler PUBLIC pixvet_compiler_client PRIVATE pixvet_clang PkgConfig::pixvet_z3)
+pixvet_embed(pixvet_compiler clang_headers ${PIXVET_CLANG_HEADERS} ${PIXVET_CLANG_HEADERS}/opencl-c-base.h)
+pixvet_embed(pixvet_compiler pixvet_headers ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/pixvet/ragged.h)
+file(GLOB lowering_kernels CONFIGURE_DEPENDS compiler/passes/kernels/*.cl)
+pixvet_embed(pixvet_compiler lowering_kernels ${CMAKE_CURRENT_SOURCE_DIR}/compiler/passes/kernels ${lowering_kernels})
+
+# The layer uses these two, and links no OpenCL loader.
+pixvet_module(device/facts PUBLIC pixvet_check)
+target_include_directories(pixvet_device_facts SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(pixvet_device_facts PRIVATE CL_TARGET_OPENCL_VERSION=300)
+pixvet_module(watch PUBLIC pixvet_compiler_client)
+
+pixvet_module(device PUBLIC pixvet_compiler_client pixvet_device_facts pixvet_image pixvet_clhpp Threads::Threads)
+pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
+pixvet_module(runtime PUBLIC pixvet_device pixvet_graph)
+pixvet_module(verify PUBLIC pixvet_runtime PRIVATE pixvet_opencv)
+pixvet_module(jobs PUBLIC pixvet_verify)
+
+pixvet_module(compare/metrics PUBLIC pixvet_image PRIVATE Threads::Threads)
+set_source_files_properties(compare/metrics/delta_e.cpp compare/metrics/ssim.cpp compare/metrics/tally.cpp PROPERTIES
+    COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
+pixvet_module(compare/report PUBLIC pixvet_compare_metrics PRIVATE ZLIB::ZLIB Threads::Threads)
+file(GLOB page_files CONFIGURE_DEPENDS compare/report/page/*)
+pixvet_embed(pixvet_compare_report report_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/report/page ${page_files})
+pixvet_module(compare/suite PUBLIC pixvet_compare_report pixvet_verify PRIVATE tomlplusplus::tomlplusplus)
 
 # What other projects use. A plugin is compiled with pixvet::plugin, and a program links pixvet::pixvet.
 add_library(pixvet_headers INTERFACE)

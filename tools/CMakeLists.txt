@@ -1,5 +1,5 @@
 add_executable(pixvet-helper helper/main.cpp)
-target_link_libraries(pixvet-helper PRIVATE pixvet_analysis pixvet_warnings)
+target_link_libraries(pixvet-helper PRIVATE pixvet_compiler pixvet_warnings)
 
 add_executable(pixvet-builder builder/main.cpp)
 target_link_libraries(pixvet-builder PRIVATE pixvet_device pixvet_warnings)
@@ -7,10 +7,11 @@ target_link_libraries(pixvet-builder PRIVATE pixvet_device pixvet_warnings)
 # It is loaded into other people's programs, so it brings its own C++ library and needs no OpenCL loader.
 file(GLOB sources CONFIGURE_DEPENDS layer/*.cpp)
 pixvet_output_folder(LIBRARY ${PROJECT_BINARY_DIR}/lib/pixvet)
-add_library(pixvet-layer MODULE ${sources})
+add_library(pixvet-layer MODULE)
+pixvet_sources(pixvet-layer ${sources})
 target_compile_definitions(pixvet-layer PRIVATE CL_TARGET_OPENCL_VERSION=300
     CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
-target_link_libraries(pixvet-layer PRIVATE pixvet_facts pixvet_watch Threads::Threads pixvet_warnings)
+target_link_libraries(pixvet-layer PRIVATE pixvet_device_facts pixvet_watch Threads::Threads)
 if(NOT PIXVET_SANITIZE)
     target_link_options(pixvet-layer PRIVATE -static-libstdc++)
 endif()
@@ -18,11 +19,11 @@ target_link_options(pixvet-layer PRIVATE
     "LINKER:--as-needed,-z,nodelete,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/exports.map")
 set_target_properties(pixvet-layer PROPERTIES PREFIX "")
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/run/*.cpp cli/watch/*.cpp)
-add_executable(pixvet ${sources})
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/watch/*.cpp)
+add_executable(pixvet)
+pixvet_sources(pixvet ${sources})
 pixvet_plugin_host(pixvet)
-target_link_libraries(pixvet PRIVATE
-    pixvet_batch pixvet_bench pixvet_suite pixvet_watch CLI11::CLI11 nlohmann_json::nlohmann_json pixvet_warnings)
+target_link_libraries(pixvet PRIVATE pixvet_compare_suite pixvet_jobs pixvet_watch CLI11::CLI11)
 file(GLOB templates CONFIGURE_DEPENDS cli/template/*)
 pixvet_embed(pixvet project_template ${CMAKE_CURRENT_SOURCE_DIR}/cli/template ${templates})
 add_dependencies(pixvet pixvet-layer)
@@ -33,11 +34,11 @@ if(NOT PIXVET_TESTS)
 endif()
 
 add_executable(bench-checker bench/checker.cpp)
-target_link_libraries(bench-checker PRIVATE pixvet_check pixvet_warnings)
+target_link_libraries(bench-checker PRIVATE pixvet_compiler_client pixvet_warnings)
 add_dependencies(bench-checker pixvet)
 
 add_executable(bench-guards bench/guards.cpp)
-target_link_libraries(bench-guards PRIVATE pixvet_bench pixvet_warnings)
+target_link_libraries(bench-guards PRIVATE pixvet_verify pixvet_warnings)
 add_dependencies(bench-guards pixvet-helper pixvet-builder)
 
 add_executable(bench-watch bench/watch.cpp)

@@ -9,7 +9,7 @@ struct Channels : Filter {
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
-                           const auto layout = static_cast<Layout>(picks(stage).size() - 1);
+                           const auto layout = detail::layout_of(picks(stage).size());
                            return ImageInfo{stage.info(src).size, layout, stage.info(src).depth};
                        }};
     Param<std::string> order{this, "order", "rgba", "One to four of r, g, b, a, 0 and 1"};

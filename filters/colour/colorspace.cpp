@@ -44,12 +44,15 @@ struct Colorspace : Filter {
 
     // Ten for the sums and quotients of a conversion, and powr's 16 ulps where there is a curve.
     Tolerance tolerance(const Stage& stage) const override {
-        constexpr std::array counts{0, 42, 10, 42, 10};
-        return roundings(counts[static_cast<int>(stage[to])] + counts[static_cast<int>(stage[from])]);
+        const auto count = [](Space space) {
+            return space == Space::srgb ? 0 : space == Space::linear || space == Space::lab ? 42 : 10;
+        };
+        return roundings(count(stage[to]) + count(stage[from]));
     }
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
-        if (stage[from] != Space::srgb || stage[to] < Space::hsv) return false;
+        if (stage[from] != Space::srgb || stage[to] == Space::srgb || stage[to] == Space::linear)
+            return false;
         cv::cvtColor(input, output,
                      stage[to] == Space::hsv   ? cv::COLOR_RGB2HSV_FULL
                      : stage[to] == Space::lab ? cv::COLOR_RGB2Lab

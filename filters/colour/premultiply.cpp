@@ -5,7 +5,7 @@
 namespace pixvet::filters {
 
 struct Premultiply : Filter {
-    enum class Mode { multiply, divide };
+    enum class Mode { multiply = 0, divide = 1 };
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};

@@ -4,7 +4,7 @@
 
 namespace pixvet::filters {
 
-enum class Space { srgb, linear, hsv, lab, ycrcb };
+enum class Space { srgb = 0, linear = 1, hsv = 2, lab = 3, ycrcb = 4 };
 
 /// For references, since cv::cvtColor takes no doubles. `neutral` is the Cr and Cb of gray.
 cv::Vec3d from_srgb(const cv::Vec3d& colour, Space space, double neutral);

@@ -3,7 +3,7 @@
 
 namespace pixvet::filters {
 
-enum class Operation { add, subtract, absdiff, multiply };
+enum class Operation { add = 0, subtract = 1, absdiff = 2, multiply = 3 };
 
 template <Operation Chosen>
 struct Arithmetic : Filter {

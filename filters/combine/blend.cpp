@@ -1,10 +1,11 @@
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
+#include "support/one_of.hpp"
 
 namespace pixvet::filters {
 
 struct Blend : Filter {
-    enum class Mode { normal, multiply, screen, overlay, darken, lighten };
+    enum class Mode { normal = 0, multiply = 1, screen = 2, overlay = 3, darken = 4, lighten = 5 };
 
     ReadOnlyImage first{this, "first", ReadOnlyImage::same_format};
     ReadOnlyImage second{this, "second", ReadOnlyImage::same_format};
@@ -39,7 +40,7 @@ struct Blend : Filter {
     }
 
     bool has_product(const Stage& stage) const {
-        return stage[mode] >= Mode::multiply && stage[mode] <= Mode::overlay;
+        return is_one_of(stage[mode], Mode::multiply, Mode::screen, Mode::overlay);
     }
 
     void reference(Reference& r) const override {

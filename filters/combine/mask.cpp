@@ -5,7 +5,7 @@
 namespace pixvet::filters {
 
 struct Mask : Filter {
-    enum class Mode { alpha, black };
+    enum class Mode { alpha = 0, black = 1 };
 
     ReadOnlyImage src{this, "src"};
     ReadOnlyImage mask{this, "mask", ReadOnlyImage::gray};

@@ -2,20 +2,21 @@
 
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
+#include "support/one_of.hpp"
 
 namespace pixvet::filters {
 
 struct XFade : Filter {
     enum class Transition {
-        fade,
-        wipeleft,
-        wiperight,
-        wipeup,
-        wipedown,
-        slideleft,
-        slideright,
-        slideup,
-        slidedown
+        fade = 0,
+        wipeleft = 1,
+        wiperight = 2,
+        wipeup = 3,
+        wipedown = 4,
+        slideleft = 5,
+        slideright = 6,
+        slideup = 7,
+        slidedown = 8
     };
 
     ReadOnlyImage first{this, "first", ReadOnlyImage::same_format};
@@ -40,9 +41,12 @@ struct XFade : Filter {
     };
 
     Motion motion(const Stage& stage) const {
-        const int kind = static_cast<int>(stage[transition]) - 1, axis = kind / 2 % 2;
+        using enum Transition;
+        const Transition kind = stage[transition];
+        const int axis = is_one_of(kind, wipeup, wipedown, slideup, slidedown) ? 1 : 0;
         const int side = axis == 0 ? stage.info(dst).size.width : stage.info(dst).size.height;
-        return {axis, kind % 2 == 1, kind >= 4, side,
+        return {axis, is_one_of(kind, wiperight, wipedown, slideright, slidedown),
+                is_one_of(kind, slideleft, slideright, slideup, slidedown), side,
                 static_cast<int>(std::lround(stage.value(progress) * side))};
     }
 

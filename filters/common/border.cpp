@@ -13,8 +13,14 @@ std::array<float, 4> black(const ImageInfo& info) {
 }
 
 int opencv_border(Border border) {
-    return std::array{cv::BORDER_REFLECT_101, cv::BORDER_REPLICATE, cv::BORDER_REFLECT, cv::BORDER_WRAP,
-                      cv::BORDER_CONSTANT}[static_cast<int>(border)];
+    switch (border) {
+        case Border::reflect101: return cv::BORDER_REFLECT_101;
+        case Border::replicate: return cv::BORDER_REPLICATE;
+        case Border::reflect: return cv::BORDER_REFLECT;
+        case Border::wrap: return cv::BORDER_WRAP;
+        case Border::constant: return cv::BORDER_CONSTANT;
+    }
+    return {};
 }
 
 cv::Mat in_strips(const cv::Mat& image, int margin, Border border,

@@ -6,7 +6,7 @@
 namespace pixvet::filters {
 
 /// What lies beyond the edge of the row `abcd`: `dcb|abcd`, `aaa|abcd`, `cba|abcd`, `bcd|abcd`, or black.
-enum class Border { reflect101, replicate, reflect, wrap, constant };
+enum class Border { reflect101 = 0, replicate = 1, reflect = 2, wrap = 3, constant = 4 };
 
 struct BorderParam : Param<Border> {
     explicit BorderParam(Filter* owner, Border initial = Border::reflect101);

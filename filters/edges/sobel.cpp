@@ -9,7 +9,7 @@ namespace pixvet::filters {
 
 template <int Side, int Middle>
 struct Slope : Filter {
-    enum class Axis { x, y, magnitude };
+    enum class Axis { x = 0, y = 1, magnitude = 2 };
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};

@@ -4,7 +4,7 @@
 namespace pixvet::filters {
 
 struct Remap : Filter {
-    enum class Unit { pixels, sides };
+    enum class Unit { pixels = 0, sides = 1 };
 
     ReadOnlyImage src{this, "src"};
     ReadOnlyImage xmap{this, "xmap", ReadOnlyImage::gray};

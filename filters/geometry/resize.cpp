@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <opencv2/imgproc.hpp>
 
 #include "common/channels.hpp"
@@ -71,8 +72,14 @@ struct Resize : Filter {
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
         if (stage[method] == ResizeMethod::smooth) return false;
+        using enum ResizeMethod;
+        const std::map<ResizeMethod, int> flags{{nearest, cv::INTER_NEAREST},
+                                                {linear, cv::INTER_LINEAR},
+                                                {cubic, cv::INTER_CUBIC},
+                                                {area, cv::INTER_AREA},
+                                                {lanczos, cv::INTER_LANCZOS4}};
         cv::resize(input, output, {stage.info(dst).size.width, stage.info(dst).size.height}, 0, 0,
-                   static_cast<int>(stage[method]) - 1);
+                   flags.at(stage[method]));
         return true;
     }
 };

@@ -6,7 +6,7 @@
 
 namespace pixvet::filters {
 
-enum class ResizeMethod { smooth, nearest, linear, cubic, area, lanczos };
+enum class ResizeMethod { smooth = 0, nearest = 1, linear = 2, cubic = 3, area = 4, lanczos = 5 };
 
 /// For the kernel: one axis, from `sources` places to `results`.
 Taps resize_taps(ResizeMethod method, int sources, int results);

@@ -23,8 +23,17 @@ double cubic(double x) {
 Taps resize_taps(ResizeMethod method, int sources, int results) {
     const double ratio = static_cast<double>(sources) / results;
     const double stretch = method == ResizeMethod::smooth ? std::max(ratio, 1.0) : 1;
-    const double reach =
-        std::array<double, 6>{3 * stretch, 0, 1, 2, (ratio + 1) / 2, 4}[static_cast<int>(method)];
+    const double reach = [&]() -> double {
+        switch (method) {
+            case ResizeMethod::smooth: return 3 * stretch;
+            case ResizeMethod::nearest: return 0;
+            case ResizeMethod::linear: return 1;
+            case ResizeMethod::cubic: return 2;
+            case ResizeMethod::area: return (ratio + 1) / 2;
+            case ResizeMethod::lanczos: return 4;
+        }
+        return {};
+    }();
     const auto weight = [&](double apart) {
         switch (method) {
             case ResizeMethod::smooth: return lanczos(apart / stretch, 3);

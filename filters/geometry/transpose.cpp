@@ -7,7 +7,7 @@
 namespace pixvet::filters {
 
 struct Transpose : Filter {
-    enum class Direction { cclock_flip, clock, cclock, clock_flip };
+    enum class Direction { cclock_flip = 0, clock = 1, cclock = 2, clock_flip = 3 };
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {

@@ -8,7 +8,7 @@ namespace pixvet::filters {
 
 /// What every filter of this family declares, and its reference.
 struct MorphologyFilter : Filter {
-    enum class Shape { square, cross, ellipse };  // as cv::MorphShapes
+    enum class Shape { square = 0, cross = 1, ellipse = 2 };  // as cv::MorphShapes
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};

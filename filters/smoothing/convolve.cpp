@@ -8,7 +8,7 @@
 namespace pixvet::filters {
 
 struct Convolve : Filter {
-    enum class Result { sum, absolute };
+    enum class Result { sum = 0, absolute = 1 };
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};

@@ -8,7 +8,7 @@
 namespace pixvet::filters {
 
 struct AdaptiveThreshold : Filter {
-    enum class Method { mean, gaussian };
+    enum class Method { mean = 0, gaussian = 1 };
 
     ReadOnlyImage src{this, "src", ReadOnlyImage::gray};
     WriteOnlyImage dst{this, "dst", like(src)};

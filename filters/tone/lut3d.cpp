@@ -6,7 +6,7 @@
 namespace pixvet::filters {
 
 struct Lut3d : Filter {
-    enum class Interp { tetrahedral, trilinear };
+    enum class Interp { tetrahedral = 0, trilinear = 1 };
 
     ReadOnlyImage src{this, "src", ReadOnlyImage::colour};
     WriteOnlyImage dst{this, "dst", like(src)};

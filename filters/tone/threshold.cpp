@@ -5,7 +5,13 @@
 namespace pixvet::filters {
 
 struct Threshold : Filter {
-    enum class Type { binary, binary_inv, trunc, tozero, tozero_inv };  // as cv::ThresholdTypes
+    enum class Type {
+        binary = 0,
+        binary_inv = 1,
+        trunc = 2,
+        tozero = 3,
+        tozero_inv = 4
+    };  // as cv::ThresholdTypes
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};

@@ -5,7 +5,7 @@
 namespace pixvet::filters {
 
 struct Tonemap : Filter {
-    enum class Method { reinhard, hable, aces };
+    enum class Method { reinhard = 0, hable = 1, aces = 2 };
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};

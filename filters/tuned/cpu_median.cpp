@@ -6,7 +6,7 @@ namespace pixvet::filters {
 namespace {
 
 /// Beyond this, the networks take several seconds to build.
-constexpr int most_side = 15;
+constexpr int most_cpu_median_side = 15;
 
 /// Each two rows of the batch sort the values that they share once.
 std::string sort_columns(int side, int batch) {
@@ -53,7 +53,7 @@ CpuMedian::CpuMedian(Filter* owner) : kernel_(owner, "tuned/cpu_median.cl") {}
 
 bool CpuMedian::add_to(Plan& plan, const Rows& rows, const SquareMedian& filter) const {
     const int side = filter.side;
-    if (side > most_side) return false;
+    if (side > most_cpu_median_side) return false;
     const bool has_pairs = side > 3;
     const int batch = !has_vectors(plan.hardware()) ? 1 : has_pairs ? 2 : 4;
     const int lines = (batch + (has_pairs ? 2 : 0)) * side;

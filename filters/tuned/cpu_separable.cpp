@@ -10,7 +10,7 @@ namespace {
 
 /// Beyond this, the rounding errors of a 16-bit image's sum could carry it past white, which the kernel does
 /// not test for.
-constexpr int most_radius = 60;
+constexpr int most_cpu_radius = 60;
 
 /// In 256ths of a code value, each pass of 8-bit sums is off by up to (radius + 1) / 2 for its products and
 /// (radius + 1) / 4 for its weights, and 1 is lost between the passes. Up to this radius, that stays within
@@ -73,7 +73,7 @@ bool CpuSeparable::add_average(Plan& plan, const Rows& rows, const Separable& fi
     const int side = 2 * radius + 1;
     if (radius > most_fixed_point_radius && std::ranges::count(filter.across, filter.across[0]) == side)
         return add_box(plan, rows, side);
-    if (radius > most_radius) return false;
+    if (radius > most_cpu_radius) return false;
     const bool is_fixed_point = rows.image.depth == Depth::u8 && radius <= most_fixed_point_radius;
     if (!suits(plan.hardware(), rows, {side, side})) return false;
     const int batch = has_vectors(plan.hardware()) ? 4 : 1;

@@ -8,7 +8,7 @@
 namespace pixvet::filters {
 namespace {
 
-constexpr int most_radius = 16;
+constexpr int most_matrix_radius = 16;
 constexpr int warp = 32;
 
 /// Values are taken from here, which halves every error.
@@ -128,7 +128,7 @@ int strip_rows(const Hardware& hardware, std::int64_t all_rows) {
 bool add_matrix_average(Plan& plan, const Rows& rows, const Kernel& kernel, const Separable& filter) {
     const Size radius{radius_of(filter.across), radius_of(filter.down)};
     if (plan.hardware().nvidia_capability < 80 || rows.image.depth != Depth::u8 || !filter.is_average() ||
-        filter.keeps_alpha || std::max(radius.width, radius.height) > most_radius)
+        filter.keeps_alpha || std::max(radius.width, radius.height) > most_matrix_radius)
         return false;
     // A device's rounding may add 0.1 of a code value. The rest is left for the sums in floats.
     const Weights weights = best_weights(filter);

@@ -5,7 +5,7 @@
 namespace pixvet::filters {
 namespace {
 
-constexpr int most_side = 7;
+constexpr int most_gpu_median_side = 7;
 
 /// A network for a large square is long, and a wide, low tile needs the least of it for each pixel.
 Tile tile_for(const Plan& plan, const Rows& rows, int side) {
@@ -28,7 +28,7 @@ GpuMedian::GpuMedian(Filter* owner) : kernel_(owner, "tuned/gpu_median.cl") {}
 
 bool GpuMedian::add_to(Plan& plan, const Rows& rows, const SquareMedian& filter) const {
     const Size radius{filter.side / 2, filter.side / 2};
-    if (filter.side < 3 || filter.side > most_side || !is_within_reach(rows, radius)) return false;
+    if (filter.side < 3 || filter.side > most_gpu_median_side || !is_within_reach(rows, radius)) return false;
     const Depth depth = rows.image.depth;
     const Tile tile = tile_for(plan, rows, filter.side);
     const int pixels = tile.bytes / channel_bytes(depth) / rows.channels();

@@ -7,17 +7,17 @@ namespace pixvet::filters {
 namespace {
 
 /// Beyond this, a window no longer fits the registers.
-constexpr int most_side = 41;
+constexpr int most_gpu_morphology_side = 41;
 
 /// Beyond this, the halo costs more than a second trip through memory.
 constexpr int most_side_in_one_pass = 9;
 
 /// The steps of kernels/tuned/gpu_spread.cl, from the least, that make `sides` out of what they leave of it.
-/// Only gray bytes, whose windows are small, can be left with a side over `most_side`.
+/// Only gray bytes, whose windows are small, can be left with a side over `most_gpu_morphology_side`.
 std::vector<int> take_steps(const Rows& rows, Size& sides) {
     const int unit = 128 / (rows.channels() * rows.bits());
     std::vector<int> steps;
-    while (std::max(sides.width, sides.height) > most_side) {
+    while (std::max(sides.width, sides.height) > most_gpu_morphology_side) {
         const int step = std::min(sides.width, sides.height) / 3 / unit * unit;
         if (step == 0) break;
         steps.insert(steps.begin(), step);
@@ -35,7 +35,7 @@ bool GpuMorphology::add_to(Plan& plan, const Rows& rows, const Morphology& filte
     Size sides{filter.width, filter.height};
     const std::vector<int> steps = take_steps(rows, sides);
     const int side = std::max(sides.width, sides.height);
-    if ((side > most_side && sides.width != sides.height) ||
+    if ((side > most_gpu_morphology_side && sides.width != sides.height) ||
         !is_within_reach(rows, {filter.width / 2, filter.height / 2}))
         return false;
 

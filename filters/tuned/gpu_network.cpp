@@ -22,7 +22,7 @@ struct Node {
 
 /// Asking twice for the same value gives the same node, and that is how neighbouring squares share their
 /// work.
-class Network {
+class TileNetwork {
 public:
     const std::vector<Node>& nodes() const { return nodes_; }
     Value find(const Node& node) const { return known_.contains(node) ? known_.at(node) : -1; }
@@ -98,7 +98,7 @@ struct Span {
 
     /// Merges the sorted lists that `list` gives for the shared places.
     template <class List>
-    Values merged(Network& network, const List& list) const {
+    Values merged(TileNetwork& network, const List& list) const {
         std::vector<Values> lists(shared.size());
         std::ranges::transform(shared, lists.begin(), list);
         return network.merge_all(lists);
@@ -116,7 +116,7 @@ Values candidates(const Values& sorted, int more) {
 
 /// Four squares share a core and two share an edge of it. Each then adds another edge and a corner.
 template <class At>
-Value median_of_square(Network& network, int side, int line, int place, const At& at) {
+Value median_of_square(TileNetwork& network, int side, int line, int place, const At& at) {
     const Span lines(line, side);
     const Span places(place, side);
     const auto along = [&](int i) { return places.merged(network, [&](int j) { return Values{at(i, j)}; }); };
@@ -130,7 +130,7 @@ Value median_of_square(Network& network, int side, int line, int place, const At
 
 /// With each line sorted, the median is the middle of the greatest low, the middle middle and the least high.
 template <class At>
-Value median_of_nine(Network& network, int line, int place, const At& at) {
+Value median_of_nine(TileNetwork& network, int line, int place, const At& at) {
     const auto sorted = [&](int i) {
         return network.sort_three(at(i, place), at(i, place + 1), at(i, place + 2));
     };
@@ -166,7 +166,7 @@ std::string call(const std::string& macro, const Values& operands, const std::st
 }
 
 /// A statement for each node that the results need.
-std::string statements(const Network& network, const Values& results, int percent_by_sum) {
+std::string statements(const TileNetwork& network, const Values& results, int percent_by_sum) {
     const std::vector<Node>& nodes = network.nodes();
     const std::vector<Values> users = users_of(nodes, results);
     // A comparison that only feeds one of its own kind is part of an instruction with three operands.
@@ -200,7 +200,7 @@ std::string statements(const Network& network, const Values& results, int percen
 std::string median_network(int side, Size tile, int percent_by_sum) {
     // The lines beyond a tile's ends are sorted for nothing else, so they are counted along its longer side.
     const bool lines_are_rows = tile.height > tile.width;
-    Network network;
+    TileNetwork network;
     const auto at = [&](int line, int place) {
         return lines_are_rows ? network.input(place, line) : network.input(line, place);
     };

@@ -12,7 +12,7 @@ namespace pixvet::filters {
 namespace {
 
 /// Beyond this, a window no longer fits the registers.
-constexpr int most_radius = 20;
+constexpr int most_gpu_radius = 20;
 
 /// Beyond this, the halo costs more than a second trip through memory.
 constexpr int most_radius_in_one_pass = 3;
@@ -24,7 +24,7 @@ constexpr int least_matrix_radius = 3;
 constexpr int least_box_radius = 17;
 
 /// The RESULT of kernels/tuned/gpu_separable.cl.
-enum class Result { average, saturated, absolute, magnitude, biased };
+enum class Result { average = 0, saturated = 1, absolute = 2, magnitude = 3, biased = 4 };
 
 /// One launch. The weights down also scale from the code values of `from` to those of `to`.
 struct Sums {
@@ -102,7 +102,7 @@ void add_paired_set(Tables& tables, const std::vector<float>& across, const std:
     tables.weights.push_back(static_cast<float>(start));
 }
 
-Pass& launch(Plan& plan, const Rows& rows, const Kernel& kernel, const Sums& sums, const Tile& tile) {
+Pass& launch_sums(Plan& plan, const Rows& rows, const Kernel& kernel, const Sums& sums, const Tile& tile) {
     const bool is_paired = sums.may_pair && sums.from == Depth::u8 && plan.hardware().nvidia_capability >= 61;
     const bool is_biased =
         is_paired && sums.result == Result::average && sums.to == Depth::u8 && !sums.keeps_alpha;
@@ -169,15 +169,16 @@ bool GpuSeparable::add_to(Plan& plan, const Rows& rows, const Separable& filter)
         radius <= most_radius_in_one_pass
             ? fit(plan, rows, {tile_bytes(rows), tile_rows(rows, radius), radii})
             : std::nullopt;
-    if (radius > most_radius || !is_within_reach(rows, radii) ||
+    if (radius > most_gpu_radius || !is_within_reach(rows, radii) ||
         (result == Result::magnitude && (!whole || radii.width != radii.height)))
         return false;
     if (radius >= least_matrix_radius && add_matrix_average(plan, rows, matrices_, filter)) return true;
 
     const bool keeps_alpha = filter.keeps_alpha && rows.channels() == 4;
     if (whole) {
-        launch(plan, rows, tiles_,
-               {filter.across, filter.down, result, keeps_alpha, depth, depth, may_pair(filter)}, *whole);
+        launch_sums(plan, rows, tiles_,
+                    {filter.across, filter.down, result, keeps_alpha, depth, depth, may_pair(filter)},
+                    *whole);
         return true;
     }
     // Eight binary places add an error of 1/512 to an average of bytes.
@@ -186,11 +187,12 @@ bool GpuSeparable::add_to(Plan& plan, const Rows& rows, const Separable& filter)
     const float scale = is_fixed_point ? 256 : 1;
     const Temporary between = plan.temporary({rows.image.size, rows.image.layout, middle});
     const Result first = result == Result::average ? result : Result::saturated;
-    launch(plan, rows, tiles_, {filter.across, {scale}, first, keeps_alpha, depth, middle, may_pair(filter)},
-           {tile_bytes(rows), 1, {radii.width, 0}})
+    launch_sums(plan, rows, tiles_,
+                {filter.across, {scale}, first, keeps_alpha, depth, middle, may_pair(filter)},
+                {tile_bytes(rows), 1, {radii.width, 0}})
         .bind("dst", between);
-    launch(plan, rows, tiles_, {{1}, scaled(filter.down, 1 / scale), result, keeps_alpha, middle, depth},
-           {4 * channel_bytes(middle), is_fixed_point ? 16 : 8, {0, radii.height}})
+    launch_sums(plan, rows, tiles_, {{1}, scaled(filter.down, 1 / scale), result, keeps_alpha, middle, depth},
+                {4 * channel_bytes(middle), is_fixed_point ? 16 : 8, {0, radii.height}})
         .bind("src", between);
     return true;
 }

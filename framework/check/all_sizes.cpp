@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "check/assumptions.hpp"
-#include "check/inquest.hpp"
+#include "check/obligations.hpp"
 
 namespace pixvet {
 namespace {
@@ -27,7 +27,7 @@ void lower_to_doubt(Diagnostic& diagnostic, const std::string& fault) {
 }
 
 bool is_warning(const Hazard& hazard) {
-    return hazard.rule > Rule::unproven_access;
+    return hazard.is_warning();
 }
 
 class AllSizes {
@@ -63,7 +63,7 @@ public:
         // Every access to a buffer of unknown size has the same doubt.
         std::set<std::string> messages;
         std::erase_if(doubts, [&](const Diagnostic& doubt) {
-            return doubt.help.starts_with("give its size") && !messages.insert(doubt.message).second;
+            return doubt.is_about_argument && !messages.insert(doubt.message).second;
         });
         for (const Diagnostics& found :
              {errors, doubts, overruns, findings.diagnostics, in_example(false, is_warning)})
@@ -71,10 +71,11 @@ public:
     }
 
 private:
-    Prover prover_for(const Inquest& inquest) const {
+    Prover prover_for(const ProofObligations& obligations) const {
         const std::int64_t range =
             assumptions_.has_range() ? 2 * Assumptions::longest_side : NDRange::most_items;
-        return {inquest.terms(), summary_.signature, launch_, AssumedSizes{Assumptions::longest_side, range}};
+        return {obligations.terms(), summary_.signature, launch_,
+                AssumedSizes{Assumptions::longest_side, range}};
     }
 
     /// Whether the hazard needs a proof.
@@ -93,27 +94,29 @@ private:
     }
 
     bool is_unavoidable(const Diagnostic& group_fault) const {
-        const Inquest unassuming(summary_, assumptions_.positive_sizes());
+        const ProofObligations unassuming(summary_, assumptions_.positive_sizes());
         Findings findings;
         unassuming.find_collective_faults(Prover(unassuming.terms(), summary_.signature, launch_), launch_,
                                           findings);
         return std::ranges::count(findings.diagnostics, group_fault.rule, &Diagnostic::rule) > 0;
     }
 
-    static Diagnostics witnessed(const Inquest& inquest, const Launch& launch, const Wanted& wanted) {
+    static Diagnostics witnessed(const ProofObligations& obligations, const Launch& launch,
+                                 const Wanted& wanted) {
         Findings findings;
-        inquest.find_hazards(Prover(inquest.terms(), inquest.summary().signature, launch), launch, {},
-                             findings, {wanted, false});
+        obligations.find_hazards(Prover(obligations.terms(), obligations.summary().signature, launch), launch,
+                                 {}, findings, {wanted, false});
         return findings.diagnostics;
     }
 
     Diagnostics unavoidable_faults() const {
-        return witnessed(Inquest(summary_, assumptions_.positive_sizes()), launch_, std::not_fn(is_warning));
+        return witnessed(ProofObligations(summary_, assumptions_.positive_sizes()), launch_,
+                         std::not_fn(is_warning));
     }
 
     /// Turns the doubts that an exact range settles into missing-guard. Returns whether there are any.
     bool blame_the_range(Diagnostics& doubts, const Diagnostics& errors) const {
-        const Inquest exact(summary_, assumptions_.sizes(true));
+        const ProofObligations exact(summary_, assumptions_.sizes(true));
         const auto is_in_doubt = [&](const Hazard& hazard) {
             return is_open(hazard, errors) &&
                    std::ranges::count(doubts, hazard.site.where.line,
@@ -155,7 +158,7 @@ private:
 
         const Wanted is_overrun = [&](const Hazard& hazard) {
             return hazard.rule == Rule::buffer_out_of_bounds && hazard.guard &&
-                   hazard.guard->kind == Guard::memory_access &&
+                   hazard.guard->kind == RuntimeGuard::memory_access &&
                    summary.objects[summary.memory_accesses[hazard.guard->index].object].space ==
                        Space::global;
         };
@@ -208,7 +211,7 @@ private:
     const Launch& launch_;
     const Solver& solver_;
     Assumptions assumptions_;
-    Inquest rounded_;
+    ProofObligations rounded_;
 };
 
 }  // namespace

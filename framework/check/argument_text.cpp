@@ -22,7 +22,7 @@ std::optional<Wide> parse_integer(std::string_view text) {
                                                                     : std::nullopt;
 }
 
-double parse_real(std::string_view text) {
+double parse_float(std::string_view text) {
     std::optional<double> value = parse_number<double>(text);
     if (!value && text.ends_with('f')) value = parse_number<double>(text.substr(0, text.size() - 1));
     if (!value) throw InputError(fmt::format("'{}' is not a number", text));
@@ -37,8 +37,8 @@ std::uint64_t half_bits(double value) {
     return sign | (((exponent + 14) << 10) + std::llrint(std::ldexp(std::abs(value), 10 - exponent)));
 }
 
-std::uint64_t real_bits(std::string_view text, const NumberType& type) {
-    const double value = parse_real(text);
+std::uint64_t float_bits(std::string_view text, const NumberType& type) {
+    const double value = parse_float(text);
     if (type.element == float64) return std::bit_cast<std::uint64_t>(value);
     const double overflow = type.element == float32 ? 0x1.ffffffp127 : 65520;
     if (std::isfinite(value) && std::abs(value) >= overflow)
@@ -85,11 +85,11 @@ bool is_integer_text(std::string_view text) {
 }
 
 std::uint64_t parse_lane(std::string_view text, const NumberType& type) {
-    if (type.element.real) return real_bits(text, type);
+    if (type.element.is_float) return float_bits(text, type);
     const Wide count = Wide{1} << type.element.bits;
     const Wide least = type.is_signed ? -count / 2 : 0;
     const std::optional<Wide> value = parse_integer(text);
-    if (!value && std::abs(parse_real(text)) < 0x1p63)
+    if (!value && std::abs(parse_float(text)) < 0x1p63)
         throw InputError(fmt::format("{} is not written as a whole number", text));
     if (!value || *value < least || *value >= least + count)
         throw InputError(fmt::format("{} does not fit the type {}", text, to_string(type)));
@@ -103,7 +103,7 @@ std::string to_string(const NumberArgument& number) {
         if (!text.empty()) text += ',';
         if (type == float32)
             text += fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-        else if (const Range value = decode(bits, type); type.real)
+        else if (const Range value = decode(bits, type); type.is_float)
             text += value.nan ? "nan" : fmt::format("{}", value.low);
         else
             text += number.type.is_signed ? std::to_string(value.lo) : std::to_string(bits);

@@ -4,20 +4,11 @@
 
 #include <algorithm>
 
+#include "check/size_names.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
 namespace {
-
-constexpr std::array width_words{"width", "cols", "wd", "w"};
-constexpr std::array height_words{"height", "rows", "ht", "h"};
-
-/// Without case and underscores, so that in_width is inWidth.
-std::string plain(std::string_view name) {
-    std::string text = lower_case(name);
-    std::erase(text, '_');
-    return text;
-}
 
 int first_parameter(const Signature& signature, const std::function<bool(const Parameter&)>& is_wanted) {
     const auto at = std::ranges::find_if(signature.parameters, is_wanted);
@@ -35,7 +26,7 @@ std::vector<std::pair<std::string, int>> owners(const Signature& signature, int 
     std::vector<std::pair<std::string, int>> found;
     for (int i = 0; i < std::ssize(signature.parameters); ++i)
         if (signature.parameters[i].kind == Parameter::image)
-            found.emplace_back(plain(signature.parameters[i].name), i);
+            found.emplace_back(folded_name(signature.parameters[i].name), i);
 
     for (const char* word : {"o", "out", "output", "dst", "dest"})
         found.emplace_back(word, first_image(signature, true));
@@ -91,20 +82,21 @@ Assumptions::Assumptions(const Summary& summary, const Launch& launch) : signatu
 }
 
 void Assumptions::find_size_arguments(const Launch& launch) {
-    const auto find = [&](const std::string& owner, const auto& words) {
+    const auto find = [&](const std::string& owner, SizePart part) {
         const int index = first_parameter(signature_, [&](const Parameter& p) {
-            const auto is_named = [name = plain(p.name), &owner](const char* word) {
-                return name == owner + word || name == word + owner;
+            const auto is_named = [name = folded_name(p.name), &owner, part](const SizeWord& size) {
+                const std::string word(size.word);
+                return size.part == part && (name == owner + word || name == word + owner);
             };
-            return p.kind == Parameter::number && p.type.lanes == 1 && !p.type.element.real &&
+            return p.kind == Parameter::number && p.type.lanes == 1 && !p.type.element.is_float &&
                    p.type.element.bits >= 32 && !launch.arguments.contains(p.name) &&
-                   std::ranges::any_of(words, is_named);
+                   std::ranges::any_of(size_words, is_named);
         });
         return scalars_.contains(index) ? -1 : index;
     };
     for (const auto& [owner, image] : owners(signature_, main_)) {
-        const int width = find(owner, width_words);
-        const int height = find(owner, height_words);
+        const int width = find(owner, SizePart::width);
+        const int height = find(owner, SizePart::height);
         // Two pairs for one image are more likely two sizes, so only the first counts.
         if (width < 0 || height < 0 || !own_size_.insert(image).second) continue;
         scalars_[width] = {image, Input::image_width};
@@ -146,7 +138,7 @@ Substitute Assumptions::sizes(bool is_exact) const {
             return input.index == main_ || own_size_.contains(input.index) ? no_term
                                                                            : build.input({input.kind, main_});
         if (input.kind == Input::global_offset) return build.integer(0);
-        if (!has_range() || input.kind > Input::local_size) return no_term;
+        if (!has_range() || !input.is_of_range()) return no_term;
         if (input.kind == Input::dimensions) return build.integer(2);
         if (input.index == 2) return build.integer(1);
         if (!is_exact || input.kind != Input::global_size) return no_term;

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <tuple>
 
 #include "check/all_sizes.hpp"
-#include "check/inquest.hpp"
+#include "check/obligations.hpp"
 #include "check/rules/launch_rules.hpp"
 
 namespace pixvet {
@@ -33,12 +34,9 @@ bool is_suppressed(const Diagnostic& diagnostic, const Program& program) {
 /// Applies the source's suppressions, and puts the worst first. An error may be suppressed only if a guard
 /// can catch it.
 Report finish(Report report, const Program& program) {
-    constexpr std::array guardable{Rule::write_out_of_bounds, Rule::read_out_of_bounds,
-                                   Rule::buffer_out_of_bounds, Rule::misaligned_access};
     for (Diagnostic& diagnostic : report.diagnostics) {
         if (!is_suppressed(diagnostic, program)) continue;
-        if (diagnostic.severity() == Severity::warning ||
-            std::ranges::count(guardable, diagnostic.rule) > 0) {
+        if (diagnostic.severity() == Severity::warning || is_guardable(diagnostic.rule)) {
             diagnostic.level = Severity::note;
         } else {
             diagnostic.notes.emplace_back("the comment cannot suppress this, since no guard can catch it");
@@ -52,8 +50,9 @@ Report finish(Report report, const Program& program) {
         for (Diagnostic& diagnostic : report.diagnostics)
             if (diagnostic.severity() == Severity::error) diagnostic.level = Severity::warning;
 
-    std::ranges::stable_sort(report.diagnostics, {},
-                             [](const Diagnostic& d) { return std::pair(d.severity(), d.where.line); });
+    std::ranges::stable_sort(report.diagnostics, {}, [](const Diagnostic& d) {
+        return std::tuple(d.severity() != Severity::error, d.severity() != Severity::warning, d.where.line);
+    });
     return report;
 }
 
@@ -66,7 +65,7 @@ struct Judgement {
 }  // namespace
 
 struct Checker::State {
-    explicit State(const Summary& summary) : inquest(summary) {}
+    explicit State(const Summary& summary) : obligations(summary) {}
 
     const Judgement& judge(const Checker& checker, const Launch& launch) {
         constexpr std::size_t most_remembered = 16;
@@ -91,13 +90,13 @@ struct Checker::State {
         // With these there are no work-items to reason about.
         if (report.has(Rule::argument_mismatch) || report.has(Rule::ndrange_empty)) return;
 
-        const Prover prover(inquest.terms(), summary.signature, launch);
-        inquest.find_hazards(prover, launch, checker.solver_, findings, {});
-        inquest.find_collective_faults(prover, launch, findings);
+        const Prover prover(obligations.terms(), summary.signature, launch);
+        obligations.find_hazards(prover, launch, checker.solver_, findings, {});
+        obligations.find_collective_faults(prover, launch, findings);
         std::ranges::move(findings.diagnostics, std::back_inserter(report.diagnostics));
     }
 
-    Inquest inquest;
+    ProofObligations obligations;
     std::deque<Judgement> recent;
 };
 
@@ -139,11 +138,11 @@ bool Checker::extra_items_are_idle(const Launch& launch, const Extent& needed) c
     Launch whole = launch;
     whole.complete = true;  // as admit() will judge it
     for (const auto [kind, index] : state_->judge(*this, whole).findings.guards)
-        effects.insert(kind == Guard::image_access    ? summary_.image_accesses[index].site.reach
-                       : kind == Guard::memory_access ? summary_.memory_accesses[index].site.reach
-                                                      : summary_.subscripts[index].site.reach);
+        effects.insert(kind == RuntimeGuard::image_access    ? summary_.image_accesses[index].site.reach
+                       : kind == RuntimeGuard::memory_access ? summary_.memory_accesses[index].site.reach
+                                                             : summary_.subscripts[index].site.reach);
 
-    const Prover prover(state_->inquest.terms(), summary_.signature, launch);
+    const Prover prover(state_->obligations.terms(), summary_.signature, launch);
     for (int axis = 0; axis < 3; ++axis) {
         Box extra = prover.all_items();
         extra[axis] = Range::between(needed[axis], extra[axis].hi);
@@ -170,7 +169,7 @@ CheckedLaunch Checker::admit(Launch launch) const {
     if (std::ranges::any_of(report.diagnostics, forbids) ||
         !std::ranges::all_of(judgement.findings.unguardable, is_waived))
         throw refusal(report);
-    const std::set<Guard>& guards = judgement.findings.guards;
+    const std::set<RuntimeGuard>& guards = judgement.findings.guards;
     return {program_, summary_, std::move(launch), report, {guards.begin(), guards.end()}};
 }
 

@@ -19,12 +19,12 @@ public:
     const Launch& launch() const { return launch_; }
     const Report& report() const { return report_; }
     /// The accesses that are not proven, in order. The kernel may run only with a test around each.
-    const std::vector<Guard>& guards() const { return guards_; }
+    const std::vector<RuntimeGuard>& guards() const { return guards_; }
 
 private:
     friend class Checker;
     CheckedLaunch(std::shared_ptr<const Program> program, const Summary& summary, Launch launch,
-                  Report report, std::vector<Guard> guards)
+                  Report report, std::vector<RuntimeGuard> guards)
         : program_(std::move(program)),
           summary_(&summary),
           launch_(std::move(launch)),
@@ -35,7 +35,7 @@ private:
     const Summary* summary_;
     Launch launch_;
     Report report_;
-    std::vector<Guard> guards_;
+    std::vector<RuntimeGuard> guards_;
 };
 
 /// Judges launches of one kernel, from its summary. It remembers the last ones, and is for one thread at a

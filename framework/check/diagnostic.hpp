@@ -6,59 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "check/rule.hpp"
+
 namespace pixvet {
-
-/// docs/rules.md describes each.
-enum class Rule {
-    write_out_of_bounds,
-    read_out_of_bounds,
-    buffer_out_of_bounds,
-    misaligned_access,
-    sampler_integer_coords,
-    sampler_repeat_unnormalized,
-    sampler_linear_integer,
-    sampler_mixed_normalization,
-    ndrange_not_divisible,
-    ndrange_empty,
-    local_size_required,
-    device_limit,
-    channel_type_mismatch,
-    port_access,
-    image_aliased,
-    argument_mismatch,
-    argument_type,
-    pointer_to_pointer,
-    struct_layout,
-    barrier_divergence,
-    local_race,
-    async_copy_type,
-    async_copy_divergence,
-    async_copy_not_waited,
-    compile_error,
-    // Failures of a compiler or a device, which give no verdict.
-    compiler_crash,
-    timeout,
-    // Warnings from here on.
-    unproven_access,
-    missing_guard,
-    output_not_covered,
-    output_never_written,
-    write_race,
-    unused_port,
-    comma_operator,
-    half_pixel_offset,
-    sampler_coordinate_scale,
-    uninitialized_value,
-    double_precision,
-};
-
-/// The stable name, such as "write-out-of-bounds".
-std::string_view to_string(Rule rule);
-
-std::vector<Rule> all_rules();
-
-enum class Severity { error, warning, note };
-std::string_view to_string(Severity severity);
 
 struct Location {
     std::string file;
@@ -86,10 +36,10 @@ struct Diagnostic {
 
     /// In place of the rule's own. A suppressed diagnostic is a note.
     std::optional<Severity> level;
+    /// It is about an argument, so it reads the same at each line that uses that.
+    bool is_about_argument = false;
 
-    Severity severity() const {
-        return level.value_or(rule < Rule::unproven_access ? Severity::error : Severity::warning);
-    }
+    Severity severity() const { return level.value_or(severity_of(rule)); }
 };
 
 enum class Verdict { safe, unproven, unsafe };

@@ -8,6 +8,7 @@
 #include "check/proof/extent.hpp"
 #include "check/proof/inputs.hpp"
 #include "check/proof/invariants.hpp"
+#include "support/one_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -97,8 +98,8 @@ public:
         : checked_(*owner.checked_), all_(owner.all_items()), normalized_(normalized) {
         const Summary& summary = checked_.summary();
         // A guard may give 0 in place of an entry.
-        const bool tables_hold = std::ranges::count(checked_.guards(), Guard::image_access, &Guard::kind) ==
-                                 std::ssize(checked_.guards());
+        const bool tables_hold = std::ranges::count(checked_.guards(), RuntimeGuard::image_access,
+                                                    &RuntimeGuard::kind) == std::ssize(checked_.guards());
         for (int i = 0; i < std::ssize(summary.objects) && tables_hold; ++i)
             if (const auto buffer = owner.buffers_.find(summary.objects[i].parameter);
                 buffer != owner.buffers_.end() && !buffer->second.table.empty())
@@ -127,14 +128,14 @@ public:
         prepare(terms);
     }
 
-    const std::vector<Window>& of(const Window& items) {
-        const Window nothing{NDRange::most_items, NDRange::most_items, 0, 0};
+    const std::vector<Rect>& of(const Rect& items) {
+        const Rect nothing{NDRange::most_items, NDRange::most_items, 0, 0};
         result_.assign(checked_.signature().parameters.size(), nothing);
         for (int axes = 0; axes < 4 && !items.empty(); ++axes) {
             if (std::ranges::count(coordinates_, axes, [](const auto& one) { return one.made_of.axes; }) == 0)
                 continue;
             // Then all the tiles of a row, or of a column, share an answer.
-            Window box = all_;
+            Rect box = all_;
             for (const int axis : {0, 1}) {
                 if ((axes >> axis & 1) == 0) continue;
                 box.start(axis) = items.start(axis);
@@ -148,8 +149,8 @@ public:
                 for (const int axis : {0, 1})
                     stretch(result_[i], axis, answer->second[i].start(axis), answer->second[i].end(axis));
         }
-        for (Window& window : result_)
-            if (window.empty()) window = {};
+        for (Rect& region : result_)
+            if (region.empty()) region = {};
         return result_;
     }
 
@@ -182,9 +183,9 @@ private:
         Slice terms;  ///< of `program_`, with the loops cut
     };
 
-    static void stretch(Window& window, int axis, std::int64_t start, std::int64_t end) {
-        window.start(axis) = std::min(window.start(axis), start);
-        window.end(axis) = std::max(window.end(axis), end);
+    static void stretch(Rect& region, int axis, std::int64_t start, std::int64_t end) {
+        region.start(axis) = std::min(region.start(axis), start);
+        region.end(axis) = std::max(region.end(axis), end);
     }
 
     void add(Coordinate one) {
@@ -210,15 +211,16 @@ private:
             const Range& flags = ranges[program_.find(one.sampler)];
             one.flags = static_cast<int>(flags.lo);
             const bool is_plain = terms[one.sampler].op == Op::constant &&
-                                  (one.flags & sampler_flag::address) <= Sampler::clamp;
+                                  is_one_of(one.flags & sampler_flag::address, Sampler::none,
+                                            Sampler::clamp_to_edge, Sampler::clamp);
             const bool can_scale =
-                program_.terms[one.value].type.real &&
+                program_.terms[one.value].type.is_float &&
                 (normalized_ == Normalized::all || (normalized_ != Normalized::none && is_plain));
             one.needs_whole = !flags.single() || ((one.flags & sampler_flag::normalized) != 0 && !can_scale);
         }
     }
 
-    std::vector<Range> ranges_in(const Window& box) const {
+    std::vector<Range> ranges_in(const Rect& box) const {
         std::vector<Range> ranges(program_.terms.size());
         for (TermId id = 0; id < program_.terms.size(); ++id) {
             const Term& term = program_.terms[id];
@@ -234,7 +236,7 @@ private:
         return ranges;
     }
 
-    void find(int axes, const Window& box, std::vector<Window>& windows) const {
+    void find(int axes, const Rect& box, std::vector<Rect>& regions) const {
         const std::vector<Range> ranges = ranges_in(box);
         for (const Coordinate& one : coordinates_) {
             if (one.made_of.axes != axes) continue;
@@ -246,25 +248,25 @@ private:
             const std::int64_t first = values.lo / unit;
             const std::int64_t last = values.hi / unit;
             const Span span = one.needs_whole ? Span{}
-                              : program_.terms[one.value].type.real
+                              : program_.terms[one.value].type.is_float
                                   ? sampled(values, one.flags, size)
                                   : Span{static_cast<double>(first), static_cast<double>(last)};
             const auto inside = [&](double place) {
                 return static_cast<std::int64_t>(std::clamp(place, 0.0, size - 1.0));
             };
-            stretch(windows[one.parameter], one.axis, inside(span.first), inside(span.last) + 1);
-            if (one.pitch != 0) stretch(windows[one.parameter], 0, 0, one.size.width);
+            stretch(regions[one.parameter], one.axis, inside(span.first), inside(span.last) + 1);
+            if (one.pitch != 0) stretch(regions[one.parameter], 0, 0, one.size.width);
         }
     }
 
     const CheckedLaunch& checked_;
-    Window all_;
+    Rect all_;
     Normalized normalized_;
     KnownObjects known_;
     Slice program_;
     std::vector<Coordinate> coordinates_;
-    std::map<std::pair<int, Window>, std::vector<Window>> answers_;  // each axis of a window stands alone
-    std::vector<Window> result_;
+    std::map<std::pair<int, Rect>, std::vector<Rect>> answers_;  // each axis of a region stands alone
+    std::vector<Rect> result_;
 };
 
 Footprints::Footprints(const CheckedLaunch& checked, std::map<int, Buffer> buffers, Normalized normalized)
@@ -276,27 +278,27 @@ Footprints::Footprints(const CheckedLaunch& checked, std::map<int, Buffer> buffe
 Footprints::Footprints(Footprints&&) noexcept = default;
 Footprints::~Footprints() = default;
 
-Window Footprints::all_items() const {
+Rect Footprints::all_items() const {
     const Extent& range = checked_->launch().range->global;
     return {0, 0, range[0], range[1]};
 }
 
-const std::vector<Window>& Footprints::reads(const Window& items) const {
+const std::vector<Rect>& Footprints::reads(const Rect& items) const {
     return reads_->of(items);
 }
 
-const std::vector<Window>& Footprints::writes(const Window& items) const {
+const std::vector<Rect>& Footprints::writes(const Rect& items) const {
     return writes_->of(items);
 }
 
-Window Footprints::writers(int parameter, const Window& pixels) const {
+Rect Footprints::writers(int parameter, const Rect& pixels) const {
     if (pixels.empty()) return {};
-    const Window all = all_items();
-    Window found;
+    const Rect all = all_items();
+    Rect found;
     for (const int axis : {0, 1}) {
         const std::int64_t count = all.end(axis);
         const auto misses = [&](std::int64_t start, std::int64_t end) {
-            Window part = all;
+            Rect part = all;
             part.start(axis) = start;
             part.end(axis) = end;
             return overlap(writes(part)[parameter], pixels).empty();
@@ -305,34 +307,34 @@ Window Footprints::writers(int parameter, const Window& pixels) const {
         found.start(axis) = least(count, pixels.start(axis), [&](auto last) { return !misses(0, last + 1); });
         found.end(axis) = least(count, pixels.end(axis), [&](auto start) { return misses(start, count); });
     }
-    return found.empty() ? Window{} : found;
+    return found.empty() ? Rect{} : found;
 }
 
 std::string Footprints::doubt(int parameter) const {
     return reads_->doubt(parameter);
 }
 
-CheckedTile Footprints::admit(const Window& items, std::vector<Window> windows) const {
+CheckedTile Footprints::admit(const Rect& items, std::vector<Rect> regions) const {
     const Extent& group = *checked_->launch().range->local;
     bool is_sound = holds(all_items(), items);
     for (const auto& [parameter, buffer] : buffers_)
-        is_sound = is_sound && (buffer.pitch == 0 || windows.at(parameter).size().width == buffer.size.width);
-    for (std::size_t i = 0; i < windows.size(); ++i)
+        is_sound = is_sound && (buffer.pitch == 0 || regions.at(parameter).size().width == buffer.size.width);
+    for (std::size_t i = 0; i < regions.size(); ++i)
         if (const auto* image =
                 checked_->launch().find<ImageArgument>(checked_->signature().parameters.at(i).name))
-            is_sound = is_sound && holds(Window::of(*image->size), windows[i]);
+            is_sound = is_sound && holds(Rect::of(*image->size), regions[i]);
     for (const int axis : {0, 1})
         is_sound = is_sound && items.start(axis) % group[axis] == 0 && items.end(axis) % group[axis] == 0;
-    for (const std::vector<Window>* touched : {&reads(items), &writes(items)})
-        is_sound = is_sound && std::ranges::equal(windows, *touched, holds);
+    for (const std::vector<Rect>* touched : {&reads(items), &writes(items)})
+        is_sound = is_sound && std::ranges::equal(regions, *touched, holds);
     if (!is_sound)
         throw std::logic_error(
-            fmt::format("a tile of '{}' may leave its windows", checked_->signature().name));
+            fmt::format("a tile of '{}' may leave its regions", checked_->signature().name));
     CheckedTile tile;
     tile.whole_ = checked_;
     tile.items_ = items;
-    tile.pitches_.resize(windows.size());
-    tile.windows_ = std::move(windows);
+    tile.pitches_.resize(regions.size());
+    tile.regions_ = std::move(regions);
     for (const auto& [parameter, buffer] : buffers_) tile.pitches_[parameter] = buffer.pitch;
     return tile;
 }

@@ -3,23 +3,23 @@
 #include <span>
 
 #include "check/checker.hpp"
-#include "check/window.hpp"
+#include "check/rect.hpp"
 
 namespace pixvet {
 
-/// Whole work-groups of a checked launch, which are proven to stay inside a window of each picture. Only
+/// Whole work-groups of a checked launch, which are proven to stay inside a region of each picture. Only
 /// Footprints can make one.
 class CheckedTile {
 public:
     const CheckedLaunch& whole() const { return *whole_; }
     /// If it is empty, there is nothing to enqueue.
-    const Window& items() const { return items_; }
+    const Rect& items() const { return items_; }
     /// By parameter; empty for one that is no picture. A buffer's has whole rows.
-    const std::vector<Window>& windows() const { return windows_; }
-    /// By parameter: the bytes of a picture in a buffer that lie before its window, and in it.
-    std::int64_t bytes_before(int parameter) const { return windows_[parameter].top * pitches_[parameter]; }
+    const std::vector<Rect>& regions() const { return regions_; }
+    /// By parameter: the bytes of a picture in a buffer that lie before its region, and in it.
+    std::int64_t bytes_before(int parameter) const { return regions_[parameter].top * pitches_[parameter]; }
     std::int64_t bytes_in(int parameter) const {
-        return windows_[parameter].size().height * pitches_[parameter];
+        return regions_[parameter].size().height * pitches_[parameter];
     }
 
 private:
@@ -27,8 +27,8 @@ private:
     CheckedTile() = default;
 
     const CheckedLaunch* whole_ = nullptr;
-    Window items_;
-    std::vector<Window> windows_;
+    Rect items_;
+    std::vector<Rect> regions_;
     std::vector<std::int64_t> pitches_;
 };
 
@@ -43,7 +43,7 @@ public:
         std::span<const std::byte> table;
     };
 
-    /// The samplers with normalized coordinates that can be made to read a window. Any other needs the whole
+    /// The samplers with normalized coordinates that can be made to read a region. Any other needs the whole
     /// image.
     enum class Normalized { none, constant_and_clamping, all };
 
@@ -53,21 +53,21 @@ public:
     Footprints(Footprints&&) noexcept;
     ~Footprints();
 
-    Window all_items() const;
+    Rect all_items() const;
 
     /// These are by parameter, and last until the next call. A read beyond an edge counts as one at the edge.
-    const std::vector<Window>& reads(const Window& items) const;
-    const std::vector<Window>& writes(const Window& items) const;
+    const std::vector<Rect>& reads(const Rect& items) const;
+    const std::vector<Rect>& writes(const Rect& items) const;
 
     /// Holds each work-item that may write one of those pixels.
-    Window writers(int parameter, const Window& pixels) const;
+    Rect writers(int parameter, const Rect& pixels) const;
 
     /// Why its reads of a picture may lie anywhere, as a phrase with their line. Empty if they follow from
     /// the work-item's position.
     std::string doubt(int parameter) const;
 
     /// Throws std::logic_error unless the claim of a CheckedTile holds.
-    CheckedTile admit(const Window& items, std::vector<Window> windows) const;
+    CheckedTile admit(const Rect& items, std::vector<Rect> regions) const;
 
 private:
     class Accesses;

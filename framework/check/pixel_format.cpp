@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <pixvet/error.hpp>
 
@@ -34,7 +35,9 @@ std::string to_string(PixelFormat format) {
 }
 
 bool has_name(PixelFormat format) {
-    return !to_string(format).starts_with("order ");
+    const auto key = [](const auto& entry) { return entry.first; };
+    return std::ranges::count(orders, format.order, key) > 0 &&
+           std::ranges::count(types, format.type, key) > 0;
 }
 
 PixelFormat parse_pixel_format(std::string_view name) {

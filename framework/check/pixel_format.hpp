@@ -4,33 +4,47 @@
 #include <string>
 #include <string_view>
 
+#include "support/one_of.hpp"
+
 namespace pixvet {
 
 /// Numbered as in OpenCL, where the API's CL_* and the language's CLK_* agree.
 enum class ChannelType {
     snorm8 = 0x10D0,
-    snorm16,
-    unorm8,
-    unorm16,
+    snorm16 = 0x10D1,
+    unorm8 = 0x10D2,
+    unorm16 = 0x10D3,
     sint8 = 0x10D7,
-    sint16,
-    sint32,
-    uint8,
-    uint16,
-    uint32,
-    half,
-    single,
+    sint16 = 0x10D8,
+    sint32 = 0x10D9,
+    uint8 = 0x10DA,
+    uint16 = 0x10DB,
+    uint32 = 0x10DC,
+    half = 0x10DD,
+    single = 0x10DE,
 };
 
 enum class ChannelOrder { r = 0x10B0, rg = 0x10B2, rgba = 0x10B5, bgra = 0x10B6 };
 
 /// Which family of built-ins reads and writes a channel: read_imagef (and h), read_imagei or read_imageui.
-enum class Texel { real, signed_integer, unsigned_integer };
+enum class Texel { floating, signed_integer, unsigned_integer };
 
 constexpr Texel texel_of(ChannelType type) {
-    if (type >= ChannelType::sint8 && type <= ChannelType::sint32) return Texel::signed_integer;
-    if (type >= ChannelType::uint8 && type <= ChannelType::uint32) return Texel::unsigned_integer;
-    return Texel::real;
+    if (is_one_of(type, ChannelType::sint8, ChannelType::sint16, ChannelType::sint32))
+        return Texel::signed_integer;
+    if (is_one_of(type, ChannelType::uint8, ChannelType::uint16, ChannelType::uint32))
+        return Texel::unsigned_integer;
+    return Texel::floating;
+}
+
+/// What follows "read_image" in the built-in's name.
+constexpr const char* suffix_of(Texel texel) {
+    switch (texel) {
+        case Texel::floating: return "f";
+        case Texel::signed_integer: return "i";
+        case Texel::unsigned_integer: return "ui";
+    }
+    return "";
 }
 
 /// The storage of an image on a device.

@@ -24,7 +24,8 @@ std::int64_t fixed_sampler(std::int64_t flags, bool has_integer_coords, bool giv
 bool is_fixable(const ImageAccess& access, const Terms& terms) {
     if (access.sampler == no_term || terms[access.sampler].op != Op::constant) return false;
     const std::int64_t flags = terms[access.sampler].value;
-    return fixed_sampler(flags, !terms[access.coord[0]].type.real, access.texel != Texel::real) != flags;
+    return fixed_sampler(flags, !terms[access.coord[0]].type.is_float, access.texel != Texel::floating) !=
+           flags;
 }
 
 }  // namespace pixvet

@@ -23,7 +23,7 @@ struct ImageAccess {
     Site site;
     int port = 0;  ///< the parameter
     bool writes = false;
-    Texel texel = Texel::real;
+    Texel texel = Texel::floating;
     TermId sampler = no_term;       ///< its bits, if it has one
     std::array<TermId, 2> coord{};  ///< both int or both float
     std::string image_text;         ///< the arguments as the source spells them
@@ -74,12 +74,12 @@ struct UnsetUse {
 };
 
 /// An access that is tested while the kernel runs: an index into one of the summary's lists.
-struct Guard {
+struct RuntimeGuard {
     enum Kind { image_access, memory_access, subscript };
 
     Kind kind = image_access;
     int index = 0;
-    auto operator<=>(const Guard&) const = default;
+    auto operator<=>(const RuntimeGuard&) const = default;
 };
 
 /// Something that the analysis cannot reason about.

@@ -100,7 +100,7 @@ private:
     std::optional<Affine> form_of(TermId id) const {
         const Term& term = terms_[id];
         const Range& range = prover_.range(id);
-        if (term.type.real) return std::nullopt;
+        if (term.type.is_float) return std::nullopt;
         if (range.single()) return range.lo < 0 ? std::nullopt : std::optional(Affine{0, 0, range.lo});
         if (term.op == Op::work_item) return term.value == 0 ? Affine{1, 0, 0} : Affine{0, 1, 0};
         const auto operand = [&](int i) {
@@ -148,7 +148,7 @@ bool replaces_every_pixel(const CheckedLaunch& checked, MemoryId memory, const P
     Terms terms;
     Builder build(terms, [&](Builder& into, Input input, Type type) {
         const Range range = input_range(input, type, summary.signature, launch);
-        return !type.real && range.single() ? into.integer(range.lo, type) : no_term;
+        return !type.is_float && range.single() ? into.integer(range.lo, type) : no_term;
     });
     const std::vector<TermId> ids = rebuild(part.terms, build);
     launch.range->global = {grid.size.width, grid.size.height, 1};

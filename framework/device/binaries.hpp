@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "check/helper/failure.hpp"
+#include "compiler/client/failure.hpp"
 #include "device/catalogue.hpp"
 #include "device/opencl.hpp"
 #include "support/cache.hpp"

@@ -47,7 +47,12 @@ std::string listing(const std::vector<DeviceInfo>& devices) {
 }  // namespace
 
 std::string_view to_string(DeviceInfo::Kind kind) {
-    return std::array{"gpu", "cpu", "other"}[kind];
+    switch (kind) {
+        case DeviceInfo::gpu: return "gpu";
+        case DeviceInfo::cpu: return "cpu";
+        case DeviceInfo::other: return "other";
+    }
+    return {};
 }
 
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view wanted) {

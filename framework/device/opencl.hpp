@@ -3,7 +3,7 @@
 #include <CL/opencl.hpp>
 #include <pixvet/error.hpp>
 
-#include "facts/device_facts.hpp"
+#include "device/facts/device_facts.hpp"
 
 namespace pixvet {
 

@@ -42,10 +42,13 @@ void copy_row(const std::byte* in, std::byte* out, const ImageInfo& info, Order 
 
 PixelFormat Storage::format() const {
     using enum ChannelType;
-    constexpr std::array types{std::array{unorm8, unorm16, single}, std::array{sint8, sint16, sint32},
-                               std::array{uint8, uint16, uint32}};
+    const auto by_depth = [&](ChannelType u8, ChannelType u16, ChannelType f32) {
+        return depth == Depth::u8 ? u8 : depth == Depth::u16 ? u16 : f32;
+    };
     return {channels == 1 ? ChannelOrder::r : ChannelOrder::rgba,
-            types[static_cast<int>(texel)][static_cast<int>(depth)]};
+            texel == Texel::floating         ? by_depth(unorm8, unorm16, single)
+            : texel == Texel::signed_integer ? by_depth(sint8, sint16, sint32)
+                                             : by_depth(uint8, uint16, uint32)};
 }
 
 std::size_t Storage::row_bytes() const {

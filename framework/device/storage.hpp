@@ -9,13 +9,14 @@ namespace pixvet {
 /// How an image lies on a device. Gray has one channel and every other layout four, since no driver need
 /// offer three.
 struct Storage {
-    enum Kind { image, buffer };
+    enum Kind { image = 0, buffer = 1 };  // the low bit of a MemoryId
 
     Kind kind = image;
     Size size;
     int channels = 4;
     Depth depth = Depth::u8;
-    Texel texel = Texel::real;  ///< any other makes an image of integers, with as many bits as the depth has
+    Texel texel =
+        Texel::floating;  ///< any other makes an image of integers, with as many bits as the depth has
 
     Storage(Kind as, const ImageInfo& info)
         : kind(as), size(info.size), channels(info.layout == Layout::gray ? 1 : 4), depth(info.depth) {}

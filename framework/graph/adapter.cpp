@@ -42,14 +42,13 @@ const KernelFiles& adapter_files() {
 }
 
 Pass& adapt(Plan& plan, const Kernel& kernel, Size size, PixelForm from, PixelForm to, ChannelChange change) {
-    const auto suffix = [](PixelForm form) {
-        return std::string(std::array{"f", "i", "ui"}[static_cast<int>(form.texel)]);
-    };
+    const auto suffix = [](PixelForm form) { return std::string(suffix_of(form.texel)); };
     return plan.launch(kernel)
         .define("READ", "read_image" + suffix(from))
         .define("WRITE", "write_image" + suffix(to))
-        .define("CONVERT",
-                std::array{"", "convert_int4_sat_rte", "convert_uint4_sat_rte"}[static_cast<int>(to.texel)])
+        .define("CONVERT", to.texel == Texel::floating         ? ""
+                           : to.texel == Texel::signed_integer ? "convert_int4_sat_rte"
+                                                               : "convert_uint4_sat_rte")
         .define("CHANGE", static_cast<int>(change))
         .define("TIMES", to.white)
         .define("OVER", from.white)

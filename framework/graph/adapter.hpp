@@ -13,11 +13,11 @@ constexpr const char* adapter_file = "<pixvet>/adapt.cl";
 const KernelFiles& adapter_files();
 
 /// What the adapter does to the channels, numbered as in its text.
-enum class ChannelChange { none, spread_gray, keep_gray, make_opaque };
+enum class ChannelChange { none = 0, spread_gray = 1, keep_gray = 2, make_opaque = 3 };
 
 /// An image on one side of the adapter.
 struct PixelForm {
-    Texel texel = Texel::real;
+    Texel texel = Texel::floating;
     int white = 1;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "image/names.hpp"
+#include "support/one_of.hpp"
 
 namespace pixvet {
 
@@ -14,10 +15,11 @@ std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo
     bool alpha = false;
     Depth depth = Depth::u8;
     for (std::size_t i = 0; i < ports.size(); ++i) {
-        if (ports[i]->needs >= ReadOnlyImage::same_colours) colour = colour || has_colour(infos[i].layout);
+        if (is_one_of(ports[i]->needs, ReadOnlyImage::same_colours, ReadOnlyImage::same_format))
+            colour = colour || has_colour(infos[i].layout);
         if (ports[i]->needs != ReadOnlyImage::same_format) continue;
         alpha = alpha || has_alpha(infos[i].layout);
-        depth = std::max(depth, infos[i].depth);
+        depth = deeper(depth, infos[i].depth);
     }
     for (std::size_t i = 0; i < ports.size(); ++i) {
         ImageInfo& info = infos[i];

@@ -12,20 +12,14 @@
 namespace pixvet {
 namespace {
 
-const std::vector<std::string>& compression_names() {
-    static const std::vector<std::string> names = {"usual",    "none", "deflate", "lzw",
-                                                   "packbits", "zstd", "jpeg"};
-    return names;
-}
-
 Compression parse_method(const std::string& word) {
     if (word == "zip") return Compression::deflate;
-    const std::vector<std::string> methods(compression_names().begin() + 1, compression_names().end());
-    const auto found = std::ranges::find(methods, word);
-    if (found == methods.end())
-        throw InputError(
-            fmt::format("there is no compression '{}'; {}", word, suggest(word, methods, "methods")));
-    return static_cast<Compression>(found - methods.begin() + 1);
+    std::vector<std::string> methods;
+    for (const Compression method : {Compression::none, Compression::deflate, Compression::lzw,
+                                     Compression::packbits, Compression::zstd, Compression::jpeg})
+        if (methods.emplace_back(to_string(method)) == word) return method;
+    throw InputError(
+        fmt::format("there is no compression '{}'; {}", word, suggest(word, methods, "methods")));
 }
 
 int parse_level(std::string_view word) {
@@ -38,7 +32,16 @@ int parse_level(std::string_view word) {
 }  // namespace
 
 std::string to_string(Compression compression) {
-    return compression_names().at(static_cast<std::size_t>(compression));
+    switch (compression) {
+        case Compression::usual: return "usual";
+        case Compression::none: return "none";
+        case Compression::deflate: return "deflate";
+        case Compression::lzw: return "lzw";
+        case Compression::packbits: return "packbits";
+        case Compression::zstd: return "zstd";
+        case Compression::jpeg: return "jpeg";
+    }
+    return {};
 }
 
 void parse_compression(std::string_view text, WriteOptions& options) {

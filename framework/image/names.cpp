@@ -18,8 +18,8 @@ std::vector<PixelType> all_pixel_types() {
 }
 
 std::string to_string(PixelType type) {
-    return std::string(std::array{"r", "ra", "rgb", "rgba"}[static_cast<int>(type.layout)]) +
-           std::array{"8", "16", "32f"}[static_cast<int>(type.depth)];
+    return fmt::format("{}{}{}{}", has_colour(type.layout) ? "rgb" : "r", has_alpha(type.layout) ? "a" : "",
+                       8 * channel_bytes(type.depth), type.depth == Depth::f32 ? "f" : "");
 }
 
 std::string to_string(Size size) {

@@ -14,7 +14,20 @@ struct PixelType {
 };
 
 constexpr Layout layout_with(bool colour, bool alpha) {
-    return static_cast<Layout>((colour ? 2 : 0) + (alpha ? 1 : 0));
+    return detail::layout_of((colour ? 3 : 1) + (alpha ? 1 : 0));
+}
+
+constexpr bool is_deeper(Depth a, Depth b) {
+    return channel_bytes(a) > channel_bytes(b);
+}
+
+constexpr Depth deeper(Depth a, Depth b) {
+    return is_deeper(a, b) ? a : b;
+}
+
+/// The depth that a file format without floats stores.
+constexpr Depth integer_depth(Depth depth) {
+    return depth == Depth::f32 ? Depth::u16 : depth;
 }
 
 /// A layout, a depth or both.

@@ -2,22 +2,25 @@
 
 #include <pixvet/image.hpp>
 
+#include "support/one_of.hpp"
+
 namespace pixvet {
 
 /// What must be done to stored pixels to show them. The values are EXIF's.
 enum class Orientation {
     upright = 1,
-    mirror_x,
-    turn_half,
-    mirror_y,
-    transpose,
-    turn_clockwise,
-    transverse,
-    turn_counter_clockwise,
+    mirror_x = 2,
+    turn_half = 3,
+    mirror_y = 4,
+    transpose = 5,
+    turn_clockwise = 6,
+    transverse = 7,
+    turn_counter_clockwise = 8,
 };
 
 constexpr bool swaps_sides(Orientation orientation) {
-    return orientation >= Orientation::transpose;
+    using enum Orientation;
+    return is_one_of(orientation, transpose, turn_clockwise, transverse, turn_counter_clockwise);
 }
 
 /// Upright for a value that is none of EXIF's.

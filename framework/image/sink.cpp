@@ -22,8 +22,8 @@ Sink::Sink(const std::filesystem::path& path) : name_(name_of_output(path)) {
     if (path == standard_stream)
         require_sink(path);
     else
-        draft_.emplace(path);
-    if (!draft_ || draft_->is_direct()) spool_.emplace();
+        atomic_file_.emplace(path);
+    if (!atomic_file_ || atomic_file_->is_direct()) spool_.emplace();
     buffer_.reserve(buffer_bytes);
 }
 
@@ -57,14 +57,14 @@ void Sink::store(std::string_view bytes) noexcept {
         if (!spool_->write(at, bytes)) failure_ = errno == ENOMEM ? last_error() : spool_error();
         return;
     }
-    if (!write_at(draft_->file().get(), at, bytes)) failure_ = last_error();
+    if (!write_at(atomic_file_->file().get(), at, bytes)) failure_ = last_error();
 
     // The disk works while the rest is encoded, so that the commit has little to wait for.
     constexpr std::uint64_t sync_bytes = std::uint64_t{16} << 20;
     unsynced_ += bytes.size();
     if (unsynced_ < sync_bytes) return;
     unsynced_ = 0;
-    sync_file_range(draft_->file().get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    sync_file_range(atomic_file_->file().get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void Sink::check() const {
@@ -83,8 +83,8 @@ void Sink::pour_into(int pipe) {
 void Sink::commit() {
     flush();
     check();
-    if (spool_) pour_into(draft_ ? draft_->file().get() : STDOUT_FILENO);
-    if (draft_) draft_->commit();
+    if (spool_) pour_into(atomic_file_ ? atomic_file_->file().get() : STDOUT_FILENO);
+    if (atomic_file_) atomic_file_->commit();
 }
 
 std::string Sink::take() {

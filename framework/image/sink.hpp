@@ -8,14 +8,14 @@
 #include <string_view>
 
 #include "image/spool.hpp"
-#include "support/draft.hpp"
+#include "support/atomic_file.hpp"
 
 namespace pixvet {
 
 /// The bytes of a file that is being encoded, in any order. Not even a pipe gets any before commit().
 class Sink {
 public:
-    /// `path` may be "-". Throws as a Draft does.
+    /// `path` may be "-". Throws as an AtomicFile does.
     explicit Sink(const std::filesystem::path& path);
     /// In memory, for take().
     Sink();
@@ -40,8 +40,8 @@ private:
     void pour_into(int pipe);
 
     std::string name_;
-    std::optional<Draft> draft_;
-    std::optional<Spool> spool_;  // unless the draft can seek
+    std::optional<AtomicFile> atomic_file_;
+    std::optional<Spool> spool_;  // unless the atomic file can seek
     std::string buffer_;
     std::uint64_t start_ = 0;  // of the buffer
     std::uint64_t size_ = 0;

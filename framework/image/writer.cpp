@@ -38,10 +38,11 @@ std::vector<std::string> pixel_losses(const ImageInfo& info, const StoredForm& s
     std::vector<std::string> losses;
     if (has_colour(info.layout) && !has_colour(stored.layout)) losses.emplace_back("drops colour");
     if (has_alpha(info.layout) && !has_alpha(stored.layout)) losses.emplace_back("drops alpha");
-    if (stored.depth < info.depth && info.depth == Depth::f32) losses.emplace_back("clamps to 0..1");
+    if (is_deeper(info.depth, stored.depth) && info.depth == Depth::f32)
+        losses.emplace_back("clamps to 0..1");
     if (!storage.loss.empty())
         losses.push_back(storage.loss);
-    else if (stored.depth < info.depth)
+    else if (is_deeper(info.depth, stored.depth))
         losses.push_back(fmt::format("keeps only {} bits", 8 * channel_bytes(stored.depth)));
     return losses;
 }

@@ -7,8 +7,8 @@
 
 #include <pixvet/error.hpp>
 
+#include "support/atomic_file.hpp"
 #include "support/descriptor.hpp"
-#include "support/draft.hpp"
 
 namespace pixvet {
 
@@ -57,9 +57,9 @@ void make_folders_for(const fs::path& file) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-    Draft draft(path);
-    draft.write(bytes);
-    draft.commit();
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
 }
 
 }  // namespace pixvet

@@ -22,11 +22,11 @@ int usable_cores() {
     return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-bool is_worker_thread() {
+bool is_own_thread() {
     return is_worker;
 }
 
-void become_worker() {
+void mark_own_thread() {
     is_worker = true;
 }
 
@@ -43,7 +43,7 @@ void in_parallel(int count, const std::function<void(int)>& work) {
     std::vector<std::future<void>> others;
     for (int i = 1; i < threads; ++i) {
         try {
-            others.push_back(start_worker(take_turns));
+            others.push_back(start_thread(take_turns));
         } catch (const std::system_error&) {
             break;  // the threads that there are do it all
         }

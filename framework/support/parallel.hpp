@@ -8,15 +8,15 @@ namespace pixvet {
 /// Those that this process may run on.
 int usable_cores();
 
-/// Whether start_worker() started this thread. A signal handler may ask.
-bool is_worker_thread();
-void become_worker();
+/// Whether start_thread() started this thread. A signal handler may ask.
+bool is_own_thread();
+void mark_own_thread();
 
 /// Does `work` on a new thread. Destroying the future waits for it.
 template <class Work>
-auto start_worker(Work work) {
+auto start_thread(Work work) {
     return std::async(std::launch::async, [work = std::move(work)] {
-        become_worker();
+        mark_own_thread();
         return work();
     });
 }

@@ -35,18 +35,22 @@ std::string contents(const Descriptor& file) {
     return bytes;
 }
 
-pid_t spawn(const std::vector<std::string>& command, const std::array<int, 3>& streams) {
-    std::vector<std::string> words = command;
-    const std::vector<char*> argv = pointers_to(words);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = error;
-    if (error != 0) throw SystemError(fmt::format("cannot start '{}': {}", command[0], last_error()));
-    return child;
+/// As exec takes them, with a null pointer at the end.
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
+    for (std::string& word : words) pointers.push_back(word.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
+    std::vector<std::string> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry)
+        if (const std::string text = *entry; !variables.contains(text.substr(0, text.find('='))))
+            entries.push_back(text);
+    for (const auto& [name, value] : variables) entries.push_back(fmt::format("{}={}", name, value));
+    return entries;
 }
 
 /// 0 if it cannot be told.
@@ -69,14 +73,40 @@ std::string ProcessResult::ending() const {
     return fmt::format("ended with status {}", status);
 }
 
+std::optional<pid_t> spawn(const std::vector<std::string>& command, const SpawnSettings& settings) {
+    std::vector<std::string> words = command;
+    std::vector<std::string> entries = environment_with(settings.variables);
+    const std::vector<char*> argv = pointers_to(words);
+    const std::vector<char*> envp = pointers_to(entries);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; settings.streams && i < 3; ++i)
+        posix_spawn_file_actions_adddup2(&actions, (*settings.streams)[i], i);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    if (settings.blocked_signals) {
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+        posix_spawnattr_setsigmask(&attributes, &*settings.blocked_signals);
+    }
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), envp.data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = error;
+    return error == 0 ? std::optional(child) : std::nullopt;
+}
+
 ProcessResult run_process(const std::vector<std::string>& command, std::string_view input,
                           std::chrono::milliseconds limit, std::int64_t most_bytes) {
     const Descriptor in = memory_file();
     const Descriptor out = memory_file();
     const Descriptor errors = memory_file();
-    if (!out || !errors || !in.write_all(input) || lseek(in.get(), 0, SEEK_SET) != 0)
-        throw SystemError(fmt::format("cannot start '{}': {}", command[0], last_error()));
-    const pid_t child = spawn(command, {in.get(), out.get(), errors.get()});
+    const bool is_ready = out && errors && in.write_all(input) && lseek(in.get(), 0, SEEK_SET) == 0;
+    const std::optional<pid_t> started =
+        is_ready ? spawn(command, {.streams = {{in.get(), out.get(), errors.get()}}}) : std::nullopt;
+    if (!started) throw SystemError(fmt::format("cannot start '{}': {}", command[0], last_error()));
+    const pid_t child = *started;
 
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = Clock::now();
@@ -113,14 +143,6 @@ void act_as_helper() {
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-    std::vector<char*> pointers;
-    pointers.reserve(words.size() + 1);
-    for (std::string& word : words) pointers.push_back(word.data());
-    pointers.push_back(nullptr);
-    return pointers;
 }
 
 std::string environment(const char* name) {

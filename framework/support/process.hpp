@@ -1,8 +1,14 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <chrono>
+#include <csignal>
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +30,16 @@ struct ProcessResult {
     std::string ending() const;
 };
 
+/// Where a child differs from this process.
+struct SpawnSettings {
+    std::optional<std::array<int, 3>> streams;     ///< its standard input, output and error
+    std::map<std::string, std::string> variables;  ///< added to its environment, or replaced there
+    std::optional<sigset_t> blocked_signals;
+};
+
+/// Starts a program, found by PATH, with no shell. If it cannot, it returns nothing and sets errno.
+std::optional<pid_t> spawn(const std::vector<std::string>& command, const SpawnSettings& settings);
+
 /// Runs a program, found by PATH, with no shell, and kills it after `limit` or once it holds more than
 /// `most_bytes` of memory, if that is given. Only resident memory counts: GPU drivers reserve far more.
 /// Throws SystemError if it cannot be started.
@@ -32,9 +48,6 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
 
 /// For a program that run_process() starts: it will leave no core file, and not outlive its parent.
 void act_as_helper();
-
-/// As exec takes them, with a null pointer at the end.
-std::vector<char*> pointers_to(std::vector<std::string>& words);
 
 /// Empty if the variable is not set.
 std::string environment(const char* name);

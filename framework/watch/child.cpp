@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -29,7 +28,7 @@ int divert_signals(sigset_t& before) {
     return signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-std::vector<std::string> environment_for(const std::string& watch_folder) {
+std::map<std::string, std::string> variables_for(const std::string& watch_folder) {
     // The first layer is nearest to the driver. ocl-icd also cuts the list down to that one for child
     // processes.
     const std::string others = environment("OPENCL_LAYERS");
@@ -40,13 +39,7 @@ std::vector<std::string> environment_for(const std::string& watch_folder) {
     for (const auto& [name, value] :
          {std::pair{"OPENCV_OPENCL_CACHE_ENABLE", "0"}, {"PYOPENCL_NO_CACHE", "1"}})
         if (std::getenv(name) == nullptr) added[name] = value;
-
-    std::vector<std::string> entries;
-    for (char** entry = environ; *entry != nullptr; ++entry)
-        if (const std::string text = *entry; !added.contains(text.substr(0, text.find('='))))
-            entries.push_back(text);
-    for (const auto& [name, value] : added) entries.push_back(fmt::format("{}={}", name, value));
-    return entries;
+    return added;
 }
 
 }  // namespace
@@ -63,24 +56,13 @@ Child::Signals::~Signals() {
 
 Child::Child(const std::vector<std::string>& command, const std::string& watch_folder, bool quiet) {
     if (!signals_.file) throw SystemError("cannot take signals: " + last_error());
-    std::vector<std::string> words = command;
-    std::vector<std::string> entries = environment_for(watch_folder);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int stream = 0; quiet && stream < 3; ++stream)
-        posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-    sigset_t mask = signals_.before;
-    sigdelset(&mask, SIGPIPE);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    posix_spawnattr_setsigmask(&attributes, &mask);
-    const int error = posix_spawnp(&id_, words[0].c_str(), &actions, &attributes, pointers_to(words).data(),
-                                   pointers_to(entries).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = error;
-    if (error != 0) throw InputError(fmt::format("cannot start '{}': {}", command[0], last_error()));
+    SpawnSettings settings{.variables = variables_for(watch_folder), .blocked_signals = signals_.before};
+    sigdelset(&*settings.blocked_signals, SIGPIPE);
+    const Descriptor null(open("/dev/null", O_RDWR | O_CLOEXEC));
+    if (quiet) settings.streams = {null.get(), null.get(), null.get()};
+    const std::optional<pid_t> started = spawn(command, settings);
+    if (!started) throw InputError(fmt::format("cannot start '{}': {}", command[0], last_error()));
+    id_ = *started;
 }
 
 void Child::take_signals() {

@@ -1,9 +1,8 @@
 #include "watch/ledger.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include "check/helper/failure.hpp"
+#include "compiler/client/failure.hpp"
 
 namespace pixvet::watch {
 namespace {
@@ -20,7 +19,7 @@ std::string reason_in(const std::exception& error) {
 
 void add(LaunchCounts& counts, const std::variant<Verdict, std::string>& outcome, std::int64_t launches) {
     if (const auto* verdict = std::get_if<Verdict>(&outcome))
-        counts.checked[static_cast<int>(*verdict)] += launches;
+        counts.checked[*verdict] += launches;
     else
         counts.not_checked[std::get<std::string>(outcome)] += launches;
 }
@@ -34,11 +33,11 @@ std::int64_t LaunchCounts::all_not_checked() const {
 }
 
 std::int64_t LaunchCounts::all() const {
-    return std::accumulate(checked.begin(), checked.end(), all_not_checked());
+    return of(Verdict::safe) + of(Verdict::unproven) + of(Verdict::unsafe) + all_not_checked();
 }
 
 LaunchCounts& LaunchCounts::operator+=(const LaunchCounts& other) {
-    std::ranges::transform(checked, other.checked, checked.begin(), std::plus());
+    for (const auto& [verdict, launches] : other.checked) checked[verdict] += launches;
     for (const auto& [reason, launches] : other.not_checked) not_checked[reason] += launches;
     return *this;
 }

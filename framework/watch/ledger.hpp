@@ -10,10 +10,10 @@
 namespace pixvet::watch {
 
 struct LaunchCounts {
-    std::array<std::int64_t, 3> checked{};            ///< by Verdict
+    std::map<Verdict, std::int64_t> checked;
     std::map<std::string, std::int64_t> not_checked;  ///< by reason
 
-    std::int64_t of(Verdict verdict) const { return checked[static_cast<int>(verdict)]; }
+    std::int64_t of(Verdict verdict) const { return checked.contains(verdict) ? checked.at(verdict) : 0; }
     std::int64_t all_not_checked() const;
     std::int64_t all() const;
     LaunchCounts& operator+=(const LaunchCounts& other);

@@ -1,6 +1,6 @@
 #include "watch/protocol.hpp"
 
-#include "check/helper/packing.hpp"
+#include "compiler/client/packing.hpp"
 
 namespace pixvet {
 

@@ -6,8 +6,8 @@
 #include <pixvet/error.hpp>
 
 #include "check/build_options.hpp"
-#include "check/helper/analyser.hpp"
-#include "check/helper/protocol.hpp"
+#include "compiler/client/analyser.hpp"
+#include "compiler/client/protocol.hpp"
 #include "support/files.hpp"
 #include "support/paths.hpp"
 #include "support/temporary_folder.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "check/checker.hpp"
-#include "check/helper/analyser.hpp"
+#include "compiler/client/analyser.hpp"
 #include "watch/protocol.hpp"
 
 namespace pixvet::watch {

@@ -1,6 +1,6 @@
 #include <type_traits>
 
-#include "subject.hpp"
+#include "testing/subject.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -12,7 +12,7 @@ using ::testing::ThrowsMessage;
 
 static_assert(!std::is_default_constructible_v<CheckedLaunch> && !std::is_aggregate_v<CheckedLaunch> &&
                   !std::is_constructible_v<CheckedLaunch, std::shared_ptr<const Program>, const Summary&,
-                                           Launch, Report, std::vector<Guard>>,
+                                           Launch, Report, std::vector<RuntimeGuard>>,
               "only Checker::admit makes a CheckedLaunch");
 static_assert(!std::is_assignable_v<decltype(std::declval<CheckedLaunch>().launch()), Launch>,
               "a launch cannot change once it is checked");
@@ -53,7 +53,7 @@ TEST(Admit, AsksForAGuardOnJustTheUnprovenAccess) {
     const CheckedLaunch checked = Subject(source).checker().admit(runnable());
     EXPECT_EQ(checked.report().verdict(), Verdict::unproven);
     ASSERT_EQ(checked.guards().size(), 1U);
-    ASSERT_EQ(checked.guards()[0].kind, Guard::image_access);
+    ASSERT_EQ(checked.guards()[0].kind, RuntimeGuard::image_access);
     EXPECT_TRUE(checked.summary().image_accesses.at(checked.guards()[0].index).writes);
 }
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "check/helper/analyser.hpp"
+#include "compiler/client/analyser.hpp"
 
 namespace pixvet {
 namespace {

@@ -1,4 +1,4 @@
-#include "subject.hpp"
+#include "testing/subject.hpp"
 
 namespace pixvet::testing {
 namespace {

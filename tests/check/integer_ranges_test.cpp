@@ -107,7 +107,7 @@ protected:
         bool sound = range == all;
         if (bits) {
             const std::int64_t value =
-                term.type == boolean ? static_cast<std::int64_t>(*bits) : with_sign(*bits, term.type);
+                term.type == bool1 ? static_cast<std::int64_t>(*bits) : with_sign(*bits, term.type);
             const bool must_be_exact = a.range.single() && b.range.single();
             sound = holds(range, value) && range.lo >= all.lo && range.hi <= all.hi &&
                     (!must_be_exact || range.single());
@@ -134,7 +134,7 @@ TEST_F(IntegerRanges, HoldTheResultOfAComparison) {
     for (const Op op : {Op::eq, Op::slt, Op::ult})
         for (const Type type : types)
             for (int i = 0; i < trials; ++i)
-                ASSERT_TRUE(is_sound({op, boolean, type}, sample(type), sample(type)));
+                ASSERT_TRUE(is_sound({op, bool1, type}, sample(type), sample(type)));
 }
 
 TEST_F(IntegerRanges, HoldTheResultOfAConversion) {

@@ -1,13 +1,13 @@
 // The words of the main diagnostics, and that doing what a `help:` line says removes the fault.
 
-#include "subject.hpp"
+#include "testing/subject.hpp"
 
 namespace pixvet::testing {
 namespace {
 
 using ::testing::ElementsAre;
 
-const std::string head(guard);
+const std::string prologue(guard);
 const std::string tail(fill);
 
 /// What follows `lead` in the diagnostic's help.
@@ -23,7 +23,7 @@ std::string with_before(const std::string& source, const Diagnostic& found, cons
 }
 
 std::string reading(std::string_view sampler, std::string_view coord) {
-    return filter(head + "    const sampler_t s = " + std::string(sampler) +
+    return filter(prologue + "    const sampler_t s = " + std::string(sampler) +
                   ";\n    float4 v = read_imagef(src, s, " + std::string(coord) +
                   ");\n    write_imagef(dst, p, v);\n");
 }
@@ -123,7 +123,7 @@ TEST(Messages, IntegerCoordinatesGetASuitableSampler) {
 }
 
 TEST(Messages, AShortBufferGetsTheSizeItNeeds) {
-    const Subject subject(filter(head + "    out[p.y * 10 + p.x] = 1;\n", "global float* out"));
+    const Subject subject(filter(prologue + "    out[p.y * 10 + p.x] = 1;\n", "global float* out"));
     Launch launch = launch_over({10, 7});
     launch.arguments["out"] = BufferArgument{276};
     const Diagnostic found = only(subject.check(launch), Rule::buffer_out_of_bounds);
@@ -192,7 +192,7 @@ TEST(Messages, AnUnprovenWriteSaysWhatItDependsOn) {
     Launch launch = launch_over({100, 70});
     launch.arguments["table"] = BufferArgument{4};
     const std::string pattern =
-        filter(head + "    int unset;\n    p.x += SHIFT;\n" + tail, "global int* table, int shift");
+        filter(prologue + "    int unset;\n    p.x += SHIFT;\n" + tail, "global int* table, int shift");
     for (const auto& [shift, reason] : {std::pair{"(int)read_imagef(src, p).x", "it depends on pixel values"},
                                         {"table[0]", "it depends on a value read from memory"},
                                         {"unset", "it depends on a variable that may not have been set"},

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "subject.hpp"
+#include "testing/subject.hpp"
 
 namespace pixvet::testing {
 namespace {

@@ -1,6 +1,6 @@
 // How `pixvet check` reads its flags and reports. The rules themselves are tested with the checker.
 
-#include "program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet {
 namespace {

@@ -1,6 +1,6 @@
 // Usage, and the commands other than `run` and `check`.
 
-#include "program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet {
 namespace {

@@ -1,7 +1,7 @@
 #include "support/files.hpp"
 #include "image/codec.hpp"
 #include "image/noise.hpp"
-#include "program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet {
 namespace {

@@ -1,6 +1,6 @@
 #include "image/convert.hpp"
 #include "image/noise.hpp"
-#include "program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet {
 namespace {

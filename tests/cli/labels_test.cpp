@@ -1,5 +1,5 @@
 #include "image/noise.hpp"
-#include "program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet {
 namespace {

@@ -1,4 +1,4 @@
-#include "program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet::testing {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "image/chart.hpp"
 #include "image/noise.hpp"
-#include "program.hpp"
 #include "support/files.hpp"
 #include "testing/pixels.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet {
 namespace {

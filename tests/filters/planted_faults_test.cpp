@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "compare/verify/sweep.hpp"
-#include "compare/verify/variants.hpp"
 #include "testing/chains.hpp"
+#include "verify/sweep/sweep.hpp"
+#include "verify/sweep/variants.hpp"
 
 namespace pixvet {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <gmock/gmock.h>
 
-#include "compare/trace.hpp"
 #include "image/convert.hpp"
 #include "image/noise.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "testing/chains.hpp"
 #include "testing/pixels.hpp"
+#include "verify/trace.hpp"
 
 namespace pixvet {
 namespace {

@@ -6,9 +6,9 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/reference.hpp>
 
-#include "compare/mats.hpp"
 #include "graph/chain.hpp"
 #include "image/noise.hpp"
+#include "verify/mats.hpp"
 
 namespace pixvet {
 namespace {

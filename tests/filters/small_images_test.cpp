@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "compare/trace.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
 #include "testing/chains.hpp"
+#include "verify/trace.hpp"
 
 namespace pixvet {
 namespace {
@@ -14,7 +14,7 @@ const std::vector<ImageInfo> small_images{{{67, 3}, Layout::gray, Depth::u8},
                                           {{5, 3}, Layout::rgba, Depth::u16},
                                           {{1, 1}, Layout::rgb, Depth::f32}};
 
-void expect_agreement(Runner& runner, const std::string& text, const ImageInfo& info, bool optimize) {
+void expect_agreement_on(Runner& runner, const std::string& text, const ImageInfo& info, bool optimize) {
     const Chain chain = parse_chain(text);
     Pipeline pipeline(runner, chain, info, optimize);
     const Image input = make_noise(info, 1);
@@ -28,9 +28,9 @@ void expect_agreement(Runner& runner, const std::string& text, const ImageInfo& 
 void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
     Runner runner(testing::test_device_as(kind));
     for (const char* text : {"gaussian=1:5:wrap", "sobel=border=reflect", "dilate=4", "median=3"})
-        for (const ImageInfo& info : small_images) expect_agreement(runner, text, info, true);
+        for (const ImageInfo& info : small_images) expect_agreement_on(runner, text, info, true);
     for (const char* text : {"invert", "roberts", "rotate=17", "clahe=2:2", "resize=20:2", "box=15"})
-        expect_agreement(runner, text, small_images[0], true);
+        expect_agreement_on(runner, text, small_images[0], true);
 }
 
 TEST(SmallImages, AgreeWithOpenCvOnThePlainPath) {
@@ -43,7 +43,7 @@ TEST(SmallImages, AgreeWithOpenCvOnThePlainPath) {
         // A histogram of 16 bits would take a simulator long.
         const bool counts = name == "clahe" || name == "equalize" || name == "otsu";
         for (const ImageInfo& info : std::span(small_images).first(counts ? 1 : 3))
-            expect_agreement(runner, text, info, false);
+            expect_agreement_on(runner, text, info, false);
     }
 }
 

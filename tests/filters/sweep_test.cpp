@@ -2,18 +2,18 @@
 // Each format of an optimised kernel is a build of some seconds, so these tests take a few, and leave the
 // rest to `pixvet verify`.
 
-#include "compare/verify/sweep.hpp"
+#include "verify/sweep/sweep.hpp"
 
 #include <gtest/gtest.h>
 
 #include <numeric>
 
-#include "compare/trace.hpp"
-#include "compare/verify/variants.hpp"
 #include "graph/conversions.hpp"
 #include "image/noise.hpp"
 #include "testing/chains.hpp"
 #include "testing/pixels.hpp"
+#include "verify/sweep/variants.hpp"
+#include "verify/trace.hpp"
 
 namespace pixvet {
 namespace {

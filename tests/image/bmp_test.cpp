@@ -19,7 +19,7 @@ std::string words(std::initializer_list<std::int64_t> values) {
     return bytes;
 }
 
-std::string header(Size size, int bits, int compression = 0, int length = 40) {
+std::string bmp_header(Size size, int bits, int compression = 0, int length = 40) {
     return words({length, size.width, size.height, 1 | bits << 16, compression, 0, 0, 0, 0, 0});
 }
 
@@ -37,13 +37,13 @@ TEST(Bmp, KeepsColourAndAlphaExactly) {
 
 TEST(Bmp, ReadsRowsInEitherOrderAfterAGapAndWithoutTheLastPadding) {
     const std::string pixels = bytes_of({3, 2, 1, 0, 6, 5, 4});
-    EXPECT_THAT(code_values(decoded(bmp(header({1, 2}, 24), pixels))), ElementsAre(4, 5, 6, 1, 2, 3));
-    EXPECT_THAT(code_values(decoded(bmp(header({1, -2}, 24) + "gap", pixels))),
+    EXPECT_THAT(code_values(decoded(bmp(bmp_header({1, 2}, 24), pixels))), ElementsAre(4, 5, 6, 1, 2, 3));
+    EXPECT_THAT(code_values(decoded(bmp(bmp_header({1, -2}, 24) + "gap", pixels))),
                 ElementsAre(1, 2, 3, 4, 5, 6));
 }
 
 TEST(Bmp, ReadsShortAndOldPalettes) {
-    const std::string file = bmp(header({3, 1}, 8) + words({0x010203, 0x040506}), bytes_of({1, 0, 200}));
+    const std::string file = bmp(bmp_header({3, 1}, 8) + words({0x010203, 0x040506}), bytes_of({1, 0, 200}));
     EXPECT_THAT(code_values(decoded(file)), ElementsAre(4, 5, 6, 1, 2, 3, 0, 0, 0));
     expect_every_cut_refused(file);
     const std::string os2 = words({12, 2 | 1 << 16, 1 | 1 << 16}) + "\3\2\1\6\5\4";
@@ -51,23 +51,24 @@ TEST(Bmp, ReadsShortAndOldPalettes) {
 }
 
 TEST(Bmp, ReadsBitFields) {
-    EXPECT_THAT(code_values(decoded(bmp(header({1, 1}, 16, 3) + words({0xF800, 0x7E0, 0x1F}), "\xE0\x07"))),
-                ElementsAre(0, 255, 0));
+    EXPECT_THAT(
+        code_values(decoded(bmp(bmp_header({1, 1}, 16, 3) + words({0xF800, 0x7E0, 0x1F}), "\xE0\x07"))),
+        ElementsAre(0, 255, 0));
     const std::string masks = words({0xFF, 0xFF00, 0xFF0000, 0xFF000000});
-    EXPECT_THAT(code_values(decoded(bmp(header({1, 1}, 32, 3, 56) + masks, "\1\2\3\4"))),
+    EXPECT_THAT(code_values(decoded(bmp(bmp_header({1, 1}, 32, 3, 56) + masks, "\1\2\3\4"))),
                 ElementsAre(1, 2, 3, 4));
 }
 
 TEST(Bmp, SaysWhatItCannotRead) {
-    EXPECT_THAT(refusal(bmp(header({1, 1}, 8, 4), "\1\1")), HasSubstr("compression 4 is not supported"));
-    EXPECT_THAT(refusal(bmp(header({1, 1}, 2), "\1")), HasSubstr("2 bits a pixel"));
-    EXPECT_THAT(refusal(bmp(header({1, 1}, 8), "\1")), HasSubstr("no palette"));
-    EXPECT_THAT(refusal(bmp(header({-1, 1}, 24), "\1\1\1")), HasSubstr("its size is -1x1"));
+    EXPECT_THAT(refusal(bmp(bmp_header({1, 1}, 8, 4), "\1\1")), HasSubstr("compression 4 is not supported"));
+    EXPECT_THAT(refusal(bmp(bmp_header({1, 1}, 2), "\1")), HasSubstr("2 bits a pixel"));
+    EXPECT_THAT(refusal(bmp(bmp_header({1, 1}, 8), "\1")), HasSubstr("no palette"));
+    EXPECT_THAT(refusal(bmp(bmp_header({-1, 1}, 24), "\1\1\1")), HasSubstr("its size is -1x1"));
 }
 
 TEST(Bmp, RefusesHugeClaimsCheaply) {
-    expect_cheap_refusal(bmp(header({16384, 16384}, 32), "few"), "it ends early");
-    expect_cheap_refusal(bmp(header({1, INT32_MIN}, 32), "few"), "over the limit");
+    expect_cheap_refusal(bmp(bmp_header({16384, 16384}, 32), "few"), "it ends early");
+    expect_cheap_refusal(bmp(bmp_header({1, INT32_MIN}, 32), "few"), "over the limit");
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ using namespace testing;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-std::string header(const std::string& size) {
+std::string hdr_header(const std::string& size) {
     return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n" + size + "\n";
 }
 
@@ -26,7 +26,7 @@ TEST(Hdr, ClampsWhatItCannotHold) {
 }
 
 TEST(Hdr, ReadsWideRowsWithoutRuns) {
-    const std::string file = header("-Y 2 +X 8") + std::string(2 * 8 * 4, '\x80');
+    const std::string file = hdr_header("-Y 2 +X 8") + std::string(2 * 8 * 4, '\x80');
     EXPECT_EQ(code_values(decoded(file)), std::vector<double>(2 * 8 * 3, 0.5));
     expect_every_cut_refused(file);
 }
@@ -34,7 +34,7 @@ TEST(Hdr, ReadsWideRowsWithoutRuns) {
 TEST(Hdr, RefusesDamagedRuns) {
     const std::string start = bytes_of({2, 2, 0, 8});
     const std::string row = start + "\x88\x80\x88\x80\x88\x80\x88\x80";
-    const std::string first = header("-Y 2 +X 8") + row;
+    const std::string first = hdr_header("-Y 2 +X 8") + row;
     EXPECT_EQ(refusal(first + row), "loaded");
     EXPECT_THAT(refusal(first + std::string(100, 'x')), HasSubstr("damaged start"));
     EXPECT_THAT(refusal(first + start + "\x89\x80"), HasSubstr("does not fit"));
@@ -42,13 +42,13 @@ TEST(Hdr, RefusesDamagedRuns) {
 }
 
 TEST(Hdr, SaysWhatItCannotRead) {
-    EXPECT_THAT(refusal(header("+X 1 -Y 1") + "RGBE"), HasSubstr("-Y HEIGHT +X WIDTH"));
+    EXPECT_THAT(refusal(hdr_header("+X 1 -Y 1") + "RGBE"), HasSubstr("-Y HEIGHT +X WIDTH"));
     EXPECT_THAT(refusal("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nXYZE"), HasSubstr("only FORMAT="));
 }
 
 TEST(Hdr, RefusesHugeClaimsCheaply) {
-    expect_cheap_refusal(header("-Y 12000 +X 12000") + "few", "it ends early");
-    expect_cheap_refusal(header("-Y 4294967297 +X 4294967297") + "RGBE", "over the limit");
+    expect_cheap_refusal(hdr_header("-Y 12000 +X 12000") + "few", "it ends early");
+    expect_cheap_refusal(hdr_header("-Y 4294967297 +X 4294967297") + "RGBE", "over the limit");
 }
 
 }  // namespace

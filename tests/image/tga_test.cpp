@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 constexpr int gray = 3;
 constexpr int gray_runs = 11;
 
-std::string header(int type, Size size, int origin = 0) {
+std::string tga_header(int type, Size size, int origin = 0) {
     return bytes_of({0, 0, type, 0, 0, 0, 0, 0, 0, 0, 0, 0, size.width, size.width >> 8, size.height,
                      size.height >> 8, 8, origin});
 }
@@ -26,7 +26,7 @@ TEST(Tga, KeepsEveryLayoutExactly) {
 
 TEST(Tga, StartsFromAnyCorner) {
     const auto from = [](int origin) {
-        return code_values(decoded(header(gray, {2, 2}, origin) + "\1\2\3\4"));
+        return code_values(decoded(tga_header(gray, {2, 2}, origin) + "\1\2\3\4"));
     };
     EXPECT_THAT(from(0x00), ElementsAre(3, 4, 1, 2));
     EXPECT_THAT(from(0x10), ElementsAre(4, 3, 2, 1));
@@ -44,14 +44,14 @@ TEST(Tga, ReadsAPaletteAfterAName) {
 }
 
 TEST(Tga, LetsARunCrossRowsButNotTheEnd) {
-    EXPECT_THAT(code_values(decoded(header(gray_runs, {2, 2}) + "\x83\7")), ElementsAre(7, 7, 7, 7));
-    EXPECT_THAT(refusal(header(gray_runs, {2, 2}) + "\x84\7"), HasSubstr("a run passes the end"));
+    EXPECT_THAT(code_values(decoded(tga_header(gray_runs, {2, 2}) + "\x83\7")), ElementsAre(7, 7, 7, 7));
+    EXPECT_THAT(refusal(tga_header(gray_runs, {2, 2}) + "\x84\7"), HasSubstr("a run passes the end"));
 }
 
 TEST(Tga, RefusesHugeClaimsCheaply) {
-    expect_cheap_refusal(header(gray, {16384, 16384}) + "few", "it ends early");
-    expect_cheap_refusal(header(gray_runs, {16384, 16384}) + "\xFF\7", "it ends early");
-    expect_cheap_refusal(header(gray, {65535, 65535}), "over the limit");
+    expect_cheap_refusal(tga_header(gray, {16384, 16384}) + "few", "it ends early");
+    expect_cheap_refusal(tga_header(gray_runs, {16384, 16384}) + "\xFF\7", "it ends early");
+    expect_cheap_refusal(tga_header(gray, {65535, 65535}), "over the limit");
 }
 
 }  // namespace

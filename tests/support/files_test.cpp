@@ -6,7 +6,7 @@
 #include <csignal>
 #include <pixvet/error.hpp>
 
-#include "support/draft.hpp"
+#include "support/atomic_file.hpp"
 #include "testing/places.hpp"
 
 namespace pixvet {
@@ -25,7 +25,7 @@ TEST(WriteFile, KeepsLinksAndPermissions) {
     EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
 }
 
-TEST(WriteFile, LeavesTheOldFileAndNoDraftWhenSpaceRunsOut) {
+TEST(WriteFile, LeavesTheOldFileAndNothingElseWhenSpaceRunsOut) {
     const testing::ScratchFolder folder;
     const fs::path file = folder.write("a", "old");
     rlimit before{};
@@ -43,37 +43,37 @@ std::ptrdiff_t files_in(const testing::ScratchFolder& folder) {
     return std::distance(fs::directory_iterator(folder.path()), {});
 }
 
-TEST(Draft, ReplacesItsTargetOnlyWhenCommitted) {
+TEST(AtomicFile, ReplacesItsTargetOnlyWhenCommitted) {
     for (const bool is_named : {false, true}) {
         const testing::ScratchFolder folder;
         const fs::path file = folder.write("a", "old");
-        Draft(file, is_named).write("dropped");
+        AtomicFile(file, is_named).write("dropped");
         EXPECT_EQ(files_in(folder), 1);
-        Draft draft(file, is_named);
-        draft.write("new");
+        AtomicFile unfinished(file, is_named);
+        unfinished.write("new");
         EXPECT_EQ(read_file(file, 10), "old");
-        draft.commit();
+        unfinished.commit();
         EXPECT_EQ(read_file(file, 10), "new");
         EXPECT_EQ(files_in(folder), 1);
     }
 }
 
-TEST(Draft, OfAnotherFileSurvivesASweep) {
+TEST(AtomicFile, OfAnotherFileSurvivesASweep) {
     const testing::ScratchFolder folder;
-    const Draft stale(folder / "a", true);
-    Draft other(folder / "b", true);
+    const AtomicFile stale(folder / "a", true);
+    AtomicFile other(folder / "b", true);
     EXPECT_EQ(files_in(folder), 2);
-    remove_drafts_of({folder / "a", folder / "missing/c"});
+    remove_leftovers_of({folder / "a", folder / "missing/c"});
     other.commit();
     EXPECT_EQ(files_in(folder), 1);
     EXPECT_TRUE(fs::exists(folder / "b"));
 }
 
-TEST(Draft, GoesWhenItsProcessAbandonsIt) {
+TEST(AtomicFile, GoesWhenItsProcessAbandonsIt) {
     const testing::ScratchFolder folder;
     const auto die_writing = [&] {
-        const Draft draft(folder / "a", true);
-        abandon_drafts();
+        const AtomicFile unfinished(folder / "a", true);
+        abandon_unfinished_files();
         std::_Exit(7);
     };
     EXPECT_EXIT(die_writing(), ::testing::ExitedWithCode(7), "");

@@ -21,16 +21,16 @@ TEST(InParallel, PassesOnAnException) {
                  std::range_error);
 }
 
-TEST(Worker, KnowsThatItIsOneAndCountsOnlyTheCoresThatItMayUse) {
+TEST(OwnThread, KnowsThatItIsOneAndCountsOnlyTheCoresThatItMayUse) {
     const auto confined = [] {
         cpu_set_t one;
         CPU_ZERO(&one);
         CPU_SET(sched_getcpu(), &one);
         sched_setaffinity(0, sizeof one, &one);
-        return std::pair(is_worker_thread(), usable_cores());
+        return std::pair(is_own_thread(), usable_cores());
     };
-    EXPECT_EQ(start_worker(confined).get(), std::pair(true, 1));
-    EXPECT_FALSE(is_worker_thread());
+    EXPECT_EQ(start_thread(confined).get(), std::pair(true, 1));
+    EXPECT_FALSE(is_own_thread());
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <map>
 #include <pixvet/reference.hpp>
 
-#include "compare/trace.hpp"
 #include "image/names.hpp"
+#include "verify/trace.hpp"
 
 namespace pixvet::testing {
 namespace {

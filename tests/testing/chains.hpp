@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "graph/chain.hpp"
-#include "run/runner.hpp"
+#include "runtime/runner.hpp"
 
 namespace pixvet::testing {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/program.hpp"
+#include "testing/program.hpp"
 
 namespace pixvet::testing {
 

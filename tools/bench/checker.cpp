@@ -8,7 +8,7 @@
 #include <set>
 
 #include "check/checker.hpp"
-#include "check/helper/analyser.hpp"
+#include "compiler/client/analyser.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "support/stopwatch.hpp"

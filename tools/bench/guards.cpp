@@ -7,12 +7,12 @@
 #include <numbers>
 #include <numeric>
 
-#include "bench/timing.hpp"
 #include "device/memory.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
-#include "run/dispatch.hpp"
-#include "run/range_choice.hpp"
+#include "runtime/dispatch.hpp"
+#include "runtime/range_choice.hpp"
+#include "verify/bench/timing.hpp"
 
 namespace pixvet {
 namespace {

@@ -3,14 +3,14 @@
 #include <cmath>
 #include <utility>
 
-#include "bench/measure.hpp"
 #include "commands.hpp"
 #include "graph/filter_call.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
 #include "image/rows.hpp"
-#include "output.hpp"
-#include "supervise.hpp"
+#include "jobs/json.hpp"
+#include "jobs/supervise.hpp"
+#include "verify/bench/measure.hpp"
 
 namespace pixvet::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "check_results.hpp"
 #include "commands.hpp"
 #include "device/device.hpp"
-#include "output.hpp"
-#include "run/runner.hpp"
+#include "jobs/json.hpp"
+#include "runtime/runner.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -88,7 +88,7 @@ private:
         } catch (const Error& error) {
             file.error = error.what();
             file.program = nullptr;
-            status_ = std::max(status_, report_error(error));
+            status_ = worse(status_, report_error(error));
         }
     }
 
@@ -128,10 +128,11 @@ private:
             const Checker checker(file.program, *kernel, analyser_.solver());
             const Report& report = file.reports.emplace_back(launch.range ? checker.check(launch)
                                                                           : checker.check_all_sizes(launch));
-            const Severity least = options_.strict ? Severity::warning : Severity::error;
-            if (std::ranges::any_of(report.diagnostics,
-                                    [&](const Diagnostic& d) { return d.severity() <= least; }))
-                status_ = std::max(status_, fault);
+            const auto fails = [&](const Diagnostic& d) {
+                return d.severity() == Severity::error ||
+                       (options_.strict && d.severity() == Severity::warning);
+            };
+            if (std::ranges::any_of(report.diagnostics, fails)) status_ = worse(status_, fault);
         }
     }
 

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "check/host_declaration.hpp"
-#include "colour.hpp"
-#include "output.hpp"
+#include "check/palette.hpp"
+#include "jobs/json.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "check/program.hpp"
-#include "output.hpp"
+#include "jobs/json.hpp"
 
 // What `check` found, and the three ways to show it.
 

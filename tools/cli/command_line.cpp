@@ -5,13 +5,13 @@
 #include <CLI/CLI.hpp>
 #include <pixvet/error.hpp>
 
-#include "batch/allowance.hpp"
 #include "commands.hpp"
+#include "compare/metrics/thresholds.hpp"
 #include "file_flags.hpp"
+#include "graph/plugin/requested.hpp"
 #include "image/names.hpp"
+#include "jobs/batch/memory_budget.hpp"
 #include "manual.hpp"
-#include "metrics/thresholds.hpp"
-#include "plugin/requested.hpp"
 #include "support/text.hpp"
 #include "usage.hpp"
 
@@ -99,7 +99,7 @@ private:
             ->type_name(choices);
     }
 
-    static void add_device(CLI::App& command, Common& options, const std::string& more_help = "") {
+    static void add_device(CLI::App& command, CommonOptions& options, const std::string& more_help = "") {
         command
             .add_option("--device", options.device,
                         "An index, a part of a name, 'gpu' or 'cpu'. The default is $PIXVET_DEVICE, else the "
@@ -114,7 +114,7 @@ private:
                    [&shard](const std::string& text) { shard = parse_shard(text); });
     }
 
-    static void add_timeout(CLI::App& command, Common& options) {
+    static void add_timeout(CLI::App& command, CommonOptions& options) {
         command.add_option("--timeout", options.timeout, "Give up on a launch that takes longer")
             ->check([](const std::string& text) {
                 return parse_number<double>(text) > 0.0 ? ""
@@ -131,7 +131,7 @@ private:
     }
 
     /// For a command that uses filters: plugins are loaded before it starts.
-    void add_plugins(CLI::App& command, Common& options) {
+    void add_plugins(CLI::App& command, CommonOptions& options) {
         add_repeated(command, "--plugin", options.plugins, "FILE",
                      "Load this plugin's filters, besides those of $PIXVET_PLUGIN_PATH");
         command.preparse_callback([this, &options](std::size_t) { plugins_ = &options.plugins; });
@@ -393,7 +393,7 @@ private:
     TestOptions test_;
     FilterOptions filters_;
     BenchOptions bench_;
-    Common devices_;
+    CommonOptions devices_;
     NewOptions new_;
 };
 

@@ -1,66 +1,24 @@
 #pragma once
 
-#include <exception>
 #include <pixvet/compare.hpp>
 #include <string>
 #include <vector>
 
-#include "batch/shard.hpp"
-#include "device/watchdog.hpp"
-#include "image/file_options.hpp"
+#include "jobs/options.hpp"
+#include "jobs/status.hpp"
 #include "launch_flags.hpp"
 
 // Each command takes its flags as they were typed, and returns the exit status or throws.
 
 namespace pixvet::cli {
 
-enum Status : int { fine, fault, bad_input, system_failure };
-
 /// Reads the command line, and runs its command.
 Status execute(int argc, char** argv);
 
-Status status_of(const std::exception& error);
-
-/// Prints the error, and gives its status.
-Status report_error(const std::exception& error);
-
-struct Common {
-    std::string format = "text";
-    std::string device;
-    std::vector<std::string> plugins;
-    double timeout = default_timeout.count();
-
-    bool json() const { return format == "json"; }
-};
-
 /// The flags that give another command the same device, plugins and timeout, each after a blank.
-std::string device_flags(const Common& options);
+std::string device_flags(const CommonOptions& options);
 
-struct RunOptions : Common {
-    std::vector<std::string> inputs;
-    std::vector<std::string> lists;
-    bool recursive = false;
-    std::string chain;
-    std::vector<std::string> with;
-    std::vector<std::string> outputs;
-    bool verify = false;
-    bool no_optimize = false;
-    bool explain = false;
-    std::string dump_kernels;
-    std::string dump_stages;
-    bool allow_unproven = false;
-    std::optional<Size> tile;
-    ReadOptions read;
-    WriteOptions write;
-    bool resume = false;
-    Shard shard;
-    int jobs = 0;             ///< 0 for the default
-    std::int64_t memory = 0;  ///< in bytes, likewise
-    std::string raw;
-    std::string raw_output;
-};
-
-struct CheckOptions : Common {
+struct CheckOptions : CommonOptions {
     std::vector<std::string> files;
     std::string kernel;
     std::vector<std::string> include_folders;
@@ -74,7 +32,7 @@ struct CheckOptions : Common {
     LaunchFlags launch;
 };
 
-struct WatchOptions : Common {
+struct WatchOptions : CommonOptions {
     WatchOptions() { format.clear(); }  // unless it is given, the output's name chooses it
 
     std::vector<std::string> command;
@@ -84,7 +42,7 @@ struct WatchOptions : Common {
     std::optional<std::string> capture;
 };
 
-struct FilterOptions : Common {
+struct FilterOptions : CommonOptions {
     std::vector<std::string> filters;
 };
 
@@ -94,7 +52,7 @@ struct VerifyOptions : FilterOptions {
     std::string save = "pixvet-failures";
 };
 
-struct ReportOptions : Common {
+struct ReportOptions : CommonOptions {
     std::optional<std::string> report;
     std::optional<std::string> junit;
 };
@@ -117,14 +75,14 @@ struct TestOptions : ReportOptions {
     ReadOptions read;
 };
 
-struct BenchOptions : Common {
+struct BenchOptions : CommonOptions {
     std::vector<std::string> chains;
     std::vector<std::string> pixels;
     std::string size;
     bool all = false;
 };
 
-struct NewOptions : Common {
+struct NewOptions : CommonOptions {
     std::string folder;
 };
 
@@ -137,7 +95,7 @@ Status compare(const CompareOptions& options);
 Status test(const TestOptions& options);
 Status bench(const BenchOptions& options);
 Status filters(const FilterOptions& options);
-Status devices(const Common& options);
+Status devices(const CommonOptions& options);
 Status new_project(const NewOptions& options);
 
 }  // namespace pixvet::cli

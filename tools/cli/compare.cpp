@@ -4,11 +4,11 @@
 #include <pixvet/error.hpp>
 #include <set>
 
+#include "compare/metrics/heat_map.hpp"
+#include "compare/metrics/thresholds.hpp"
+#include "compare/report/json.hpp"
 #include "image/codec.hpp"
-#include "metrics/heat_map.hpp"
-#include "metrics/thresholds.hpp"
-#include "output.hpp"
-#include "report/json.hpp"
+#include "jobs/json.hpp"
 #include "reporter.hpp"
 #include "support/files.hpp"
 #include "support/paths.hpp"

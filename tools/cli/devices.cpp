@@ -2,11 +2,11 @@
 
 #include "commands.hpp"
 #include "device/catalogue.hpp"
-#include "output.hpp"
+#include "jobs/json.hpp"
 
 namespace pixvet::cli {
 
-Status devices(const Common& options) {
+Status devices(const CommonOptions& options) {
     const std::vector<DeviceInfo> all = list_devices();
     const DeviceInfo& chosen = choose_device(all, options.device);
     Json json;

@@ -4,19 +4,34 @@
 
 #include "commands.hpp"
 #include "graph/kernel_file/options.hpp"
-#include "output.hpp"
+#include "jobs/json.hpp"
+#include "support/one_of.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {
 namespace {
 
+std::string_view name_of(ParamBase::Kind kind) {
+    switch (kind) {
+        case ParamBase::integer: return "int";
+        case ParamBase::real: return "float";
+        case ParamBase::choice: return "choice";
+        case ParamBase::text: return "text";
+        case ParamBase::list: return "list";
+        case ParamBase::colour: return "colour";
+        case ParamBase::file: return "file";
+    }
+    return {};
+}
+
 Json json_of_param(const ParamBase& param) {
     Json json{{"name", param.name},
-              {"type", std::array{"int", "float", "choice", "text", "list", "colour", "file"}[param.kind]},
+              {"type", name_of(param.kind)},
               {"help", param.help},
               {"takes", describe_values(param)}};
     const std::string initial = spell_value(param, param.default_value);
-    json["default"] = param.kind >= ParamBase::choice ? Json(initial) : Json::parse(initial);
+    json["default"] =
+        is_one_of(param.kind, ParamBase::integer, ParamBase::real) ? Json::parse(initial) : Json(initial);
     if (param.kind == ParamBase::choice)
         json["choices"] = param.choices;
     else if (param.kind == ParamBase::integer)

@@ -28,7 +28,8 @@ NumberArgument parse_numbers(std::string_view text, const Parameter* parameter) 
     const std::vector<std::string_view> lanes = split(text, ",|");
     const bool is_number = parameter != nullptr && parameter->kind == Parameter::number;
     NumberArgument number{is_number ? parameter->type : NumberType{}};
-    if (!number.type.element.real && !std::ranges::all_of(lanes, is_integer_text)) number.type = {float32};
+    if (!number.type.element.is_float && !std::ranges::all_of(lanes, is_integer_text))
+        number.type = {float32};
     number.type.lanes = static_cast<int>(lanes.size());
     for (const std::string_view lane : lanes) number.lanes.push_back(parse_lane(lane, number.type));
     return number;
@@ -182,7 +183,7 @@ std::vector<std::string> flags_for(const Launch& launch, const Signature& signat
             add("--sampler", to_string(*sampler));
         } else if (const auto* number = launch.find<NumberArgument>(name)) {
             // The checker takes a half to have any value.
-            const bool is_half = number->type.element.real && number->type.element.bits == 16;
+            const bool is_half = number->type.element.is_float && number->type.element.bits == 16;
             if (!number->lanes.empty() && !is_half) add("--arg", to_string(*number));
         } else if (const auto* value = launch.find<StructValue>(name)) {
             add("--arg", fmt::format("bytes:{}", value->bytes.size()));

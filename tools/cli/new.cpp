@@ -8,7 +8,7 @@
 #include "commands.hpp"
 #include "graph/kernel_file/options.hpp"
 #include "graph/registry.hpp"
-#include "output.hpp"
+#include "jobs/json.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -106,14 +106,14 @@ void create_folder(const fs::path& folder, const Files& files) {
     if (fs::exists(status) && !(fs::is_directory(status) && fs::is_empty(folder, error)))
         throw failure("it exists, and is no empty folder\n  help: choose another name, or move it away");
 
-    const fs::path draft = folder.parent_path() / fmt::format(".pixvet-{:08x}", std::random_device()());
-    if (!fs::create_directory(draft, error)) throw failure(error.message());
+    const fs::path staging = folder.parent_path() / fmt::format(".pixvet-{:08x}", std::random_device()());
+    if (!fs::create_directory(staging, error)) throw failure(error.message());
     try {
-        for (const auto& [name, text] : files) write_file(draft / name, text);
-        fs::rename(draft, folder, error);
+        for (const auto& [name, text] : files) write_file(staging / name, text);
+        fs::rename(staging, folder, error);
         if (error) throw failure(error.message());
     } catch (...) {
-        fs::remove_all(draft, error);
+        fs::remove_all(staging, error);
         throw;
     }
 }

@@ -4,10 +4,10 @@
 
 #include <pixvet/error.hpp>
 
-#include "output.hpp"
-#include "report/json.hpp"
-#include "report/junit.hpp"
-#include "report/text.hpp"
+#include "compare/report/json.hpp"
+#include "compare/report/junit.hpp"
+#include "compare/report/text.hpp"
+#include "jobs/json.hpp"
 #include "support/files.hpp"
 #include "support/paths.hpp"
 #include "support/stopwatch.hpp"
@@ -45,10 +45,10 @@ void Reporter::add(const std::string& name, const std::function<void(CaseResult&
     } catch (const Error& error) {
         result.outcome = CaseResult::error;
         result.message = error.what();
-        status_ = std::max(status_, status_of(error));
+        status_ = worse(status_, status_of(error));
     }
     result.seconds += stopwatch.milliseconds() / 1000;
-    if (result.is_bad()) status_ = std::max(status_, fault);
+    if (result.is_bad()) status_ = worse(status_, fault);
     if (html_) html_->add(result, images);
     if (!options_.json()) {
         progress_.wipe();

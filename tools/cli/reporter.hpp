@@ -1,8 +1,8 @@
 #pragma once
 
 #include "commands.hpp"
-#include "progress.hpp"
-#include "report/html.hpp"
+#include "compare/report/html.hpp"
+#include "support/progress.hpp"
 
 namespace pixvet::cli {
 

@@ -6,58 +6,13 @@
 #include <map>
 
 #include "check_results.hpp"
-#include "output.hpp"
+#include "jobs/json.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {
 namespace {
 
 constexpr const char* base_id = "WORKING_FOLDER";
-
-const char* description_of(Rule rule) {
-    switch (rule) {
-        case Rule::write_out_of_bounds: return "A write is outside the image.";
-        case Rule::read_out_of_bounds: return "A read with no address mode is outside the image.";
-        case Rule::buffer_out_of_bounds: return "An access is outside its buffer or array.";
-        case Rule::misaligned_access: return "An address is no multiple of its type's size.";
-        case Rule::sampler_integer_coords: return "Integer coordinates meet a sampler that needs floats.";
-        case Rule::sampler_repeat_unnormalized: return "A repeating sampler is not normalized.";
-        case Rule::sampler_linear_integer: return "An integer image is read with a linear sampler.";
-        case Rule::sampler_mixed_normalization: return "An image's samplers disagree on normalization.";
-        case Rule::ndrange_not_divisible: return "The global size is no multiple of the local size.";
-        case Rule::ndrange_empty: return "A global or local size is zero.";
-        case Rule::local_size_required: return "The local size differs from reqd_work_group_size.";
-        case Rule::device_limit: return "The launch is beyond a limit of the device.";
-        case Rule::channel_type_mismatch: return "A built-in does not suit the image's channel type.";
-        case Rule::port_access: return "A read-only image is written, or a write-only one read.";
-        case Rule::image_aliased: return "One image is bound for reading and for writing.";
-        case Rule::argument_mismatch: return "The host's arguments differ from the kernel's.";
-        case Rule::argument_type: return "An argument's type has no fixed size on the host.";
-        case Rule::pointer_to_pointer: return "An argument is a pointer to a pointer.";
-        case Rule::struct_layout: return "A struct is laid out differently on the host and on the device.";
-        case Rule::barrier_divergence: return "A group's work-items do not all reach a barrier alike.";
-        case Rule::local_race: return "Two work-items race for a cell of local memory.";
-        case Rule::async_copy_type: return "An async copy is given pointers to a struct.";
-        case Rule::async_copy_divergence: return "A group's work-items do not all make one async copy.";
-        case Rule::async_copy_not_waited: return "The kernel can end with an async copy outstanding.";
-        case Rule::compile_error: return "The source, or a comment addressed to pixvet, is malformed.";
-        case Rule::compiler_crash: return "A compiler died.";
-        case Rule::timeout: return "A compiler or a launch did not finish in time.";
-        case Rule::unproven_access: return "An access could be neither proven nor refuted.";
-        case Rule::missing_guard: return "The kernel is safe only if the range equals the image.";
-        case Rule::output_not_covered: return "Some pixels of an output are never written.";
-        case Rule::output_never_written: return "No write to an output is reachable.";
-        case Rule::write_race: return "Two work-items write one pixel.";
-        case Rule::unused_port: return "An input image is never used.";
-        case Rule::comma_operator: return "A list such as (x, y) lacks its vector type.";
-        case Rule::half_pixel_offset: return "A linear read is at whole-number coordinates.";
-        case Rule::sampler_coordinate_scale: return "Pixel positions go to a normalized sampler.";
-        case Rule::uninitialized_value:
-            return "A value that was never set reaches an output or a coordinate.";
-        case Rule::double_precision: return "An unsuffixed literal makes arithmetic double.";
-    }
-    return "";
-}
 
 /// Braces are doubled, since single ones mark placeholders.
 Json message_of(std::string_view text) {

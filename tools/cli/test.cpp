@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "compare/suite/case_runner.hpp"
+#include "jobs/supervise.hpp"
 #include "reporter.hpp"
-#include "suite/case_runner.hpp"
-#include "supervise.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "commands.hpp"
-#include "progress.hpp"
-#include "run/runner.hpp"
-#include "supervise.hpp"
+#include "jobs/supervise.hpp"
+#include "runtime/runner.hpp"
+#include "support/progress.hpp"
 #include "support/text.hpp"
 #include "verify_results.hpp"
 
@@ -44,13 +44,13 @@ Verification verify_one(Runner& runner, const Factors& factors, const VerifyOpti
                   {options.full, options.seed, [&](auto done, auto total) { line.show(done, total); }});
         findings = investigate(runner, result.sweep);
     }
-    if (!result.sweep.passed()) status = std::max(status, fault);
+    if (!result.sweep.passed()) status = worse(status, fault);
     for (SweepFinding& finding : findings) {
         ReportedFinding& reported = result.findings.emplace_back(ReportedFinding{std::move(finding)});
         try {
             reported.saved = save_failure(options.save, reported.finding.smallest);
         } catch (const Error& error) {
-            status = std::max(status, report_error(error));
+            status = worse(status, report_error(error));
         }
         reported.command = command_for(result.use, reported, options);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compare/verify/finding.hpp"
-#include "compare/verify/saving.hpp"
-#include "output.hpp"
+#include "jobs/json.hpp"
+#include "verify/sweep/finding.hpp"
+#include "verify/sweep/saving.hpp"
 
 namespace pixvet::cli {
 

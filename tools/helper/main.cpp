@@ -1,4 +1,4 @@
-// pixvet-helper: runs Clang and Z3 for pixvet, in a process of their own. See check/helper/protocol.hpp.
+// pixvet-helper: runs Clang and Z3 for pixvet, in a process of their own. See compiler/client/protocol.hpp.
 
 #include <unistd.h>
 
@@ -7,11 +7,11 @@
 #include <map>
 #include <pixvet/error.hpp>
 
-#include "analysis/analyse.hpp"
-#include "analysis/lower/lower.hpp"
-#include "analysis/rewrite.hpp"
-#include "analysis/solve.hpp"
-#include "check/helper/protocol.hpp"
+#include "compiler/analyse.hpp"
+#include "compiler/backend/rewrite.hpp"
+#include "compiler/client/protocol.hpp"
+#include "compiler/passes/lower.hpp"
+#include "compiler/solver/solve.hpp"
 #include "support/descriptor.hpp"
 #include "support/process.hpp"
 

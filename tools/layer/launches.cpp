@@ -2,7 +2,7 @@
 #include <pixvet/error.hpp>
 
 #include "client.hpp"
-#include "facts/device_facts.hpp"
+#include "device/facts/device_facts.hpp"
 #include "kernels.hpp"
 
 namespace pixvet::layer {
@@ -32,7 +32,7 @@ struct LaunchHash {
 
 using Rulings = std::unordered_map<SeenLaunch, Reply, LaunchHash>;
 
-watch::SeenDevice describe(cl_device_id device, cl_kernel kernel) {
+watch::SeenDevice describe_device(cl_device_id device, cl_kernel kernel) {
     const DeviceFacts facts{device, driver().clGetDeviceInfo, driver().clGetSupportedImageFormats};
     try {
         watch::SeenDevice seen{
@@ -60,7 +60,7 @@ std::shared_ptr<const Reply> introduce(cl_kernel kernel, const KernelRecord& rec
         return known->second;
     held.unlock();
     const std::optional<Reply> reply =
-        ask(watch::SeenKernel{record.name, build->seen, describe(device, kernel)});
+        ask(watch::SeenKernel{record.name, build->seen, describe_device(device, kernel)});
     held.lock();
     return reply ? build->kernels[record.name] = std::make_shared<const Reply>(*reply) : nullptr;
 }

@@ -10,7 +10,7 @@ T memory_info(cl_mem memory, cl_mem_info name) {
     return info<T>(driver().clGetMemObjectInfo, memory, name);
 }
 
-SeenArgument describe(cl_mem memory) {
+SeenArgument describe_memory(cl_mem memory) {
     constexpr std::uintptr_t widest_alignment = 128;
     SeenArgument seen{.kind = SeenArgument::other_memory};
     const auto flags = memory_info<cl_mem_flags>(memory, CL_MEM_FLAGS);
@@ -37,7 +37,7 @@ SeenArgument describe(cl_mem memory) {
 
 void note_memory(cl_mem memory) {
     auto record = std::make_shared<Resource>();
-    record->seen = describe(memory);
+    record->seen = describe_memory(memory);
     record->storage = {memory, 0};
     auto* parent = memory_info<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
     if (const auto owner = Resources::find(parent); owner && Resources::retain(parent)) {

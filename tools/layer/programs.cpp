@@ -4,7 +4,7 @@
 #include <span>
 
 #include "client.hpp"
-#include "facts/device_facts.hpp"
+#include "device/facts/device_facts.hpp"
 
 namespace pixvet::layer {
 namespace {

@@ -255,7 +255,7 @@ GroupSimulation::GroupSimulation(const Summary& summary, const GroupTerms& terms
             prover.range(call.site.reach).is_false() ||
             std::ranges::none_of(inputs, [&](TermId id) { return varying[program.find(id)]; }));
     }
-    for (const TermId exists : terms.exists) tracer_.pin(exists, Range::truth(false, true));
+    for (const TermId exists : terms.exists) tracer_.pin(exists, Range::boolean(false, true));
 }
 
 const GroupCall* GroupSimulation::first_varying_call() const {

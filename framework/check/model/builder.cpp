@@ -27,8 +27,7 @@ std::size_t Builder::Hash::operator()(const Term& term) const {
 Builder::Builder(Terms& terms, Substitute substitute) : terms_(terms), substitute_(std::move(substitute)) {
     for (TermId id = 0; id < terms.size(); ++id) {
         ids_.emplace(terms[id], id);
-        if (terms[id].op >= Op::loop_variable && terms[id].op <= Op::pixel)
-            serial_ = std::max(serial_, terms[id].value);
+        if (family_of(terms[id].op) == OpFamily::data) serial_ = std::max(serial_, terms[id].value);
     }
 }
 
@@ -42,20 +41,20 @@ TermId Builder::intern(Term term) {
 }
 
 std::optional<std::int64_t> Builder::constant(TermId id) const {
-    if (id == no_term || terms_[id].op != Op::constant || type(id).real) return std::nullopt;
+    if (id == no_term || terms_[id].op != Op::constant || type(id).is_float) return std::nullopt;
     return terms_[id].value;
 }
 
 TermId Builder::integer(std::int64_t value, Type type) {
-    return intern({.type = type, .value = type == boolean ? value & 1 : decode(value, type).lo});
+    return intern({.type = type, .value = type == bool1 ? value & 1 : decode(value, type).lo});
 }
 
-TermId Builder::real(double value, Type type) {
+TermId Builder::floating(double value, Type type) {
     return intern({.type = type, .value = std::bit_cast<std::int64_t>(value)});
 }
 
-TermId Builder::truth(bool value) {
-    return integer(value ? 1 : 0, boolean);
+TermId Builder::boolean(bool value) {
+    return integer(value ? 1 : 0, bool1);
 }
 
 TermId Builder::work_item(int axis) {
@@ -78,7 +77,7 @@ TermId Builder::fresh(Op op, Type type, LoopId loop, TermId operand) {
 }
 
 TermId Builder::make(Op op, TermId a, TermId b) {
-    return make(op, is_comparison(op) ? boolean : type(a), a, b);
+    return make(op, is_comparison(op) ? bool1 : type(a), a, b);
 }
 
 TermId Builder::make(Op op, Type type, TermId a, TermId b, std::int64_t value) {
@@ -88,16 +87,16 @@ TermId Builder::make(Op op, Type type, TermId a, TermId b, std::int64_t value) {
     if (terms_[a].op == Op::constant && (b == no_term || terms_[b].op == Op::constant)) {
         const auto range = [&](TermId id) { return id == no_term ? Range{} : terms_.evaluate(id, {}); };
         const Range result = evaluate(term, range(a), range(b), {}, terms_.tables);
-        if (result.single()) return type.real ? real(result.low, type) : integer(result.lo, type);
+        if (result.single()) return type.is_float ? floating(result.low, type) : integer(result.lo, type);
     }
-    const TermId simpler = op >= Op::add && op <= Op::ult ? simplify(op, type, a, b) : no_term;
+    const TermId simpler = family_of(op) == OpFamily::integer ? simplify(op, type, a, b) : no_term;
     return simpler != no_term ? simpler : intern(term);
 }
 
 TermId Builder::select(TermId condition, TermId then, TermId otherwise) {
     if (const auto known = constant(condition)) return *known != 0 ? then : otherwise;
     if (then == otherwise) return then;
-    if (type(then) == boolean) {
+    if (type(then) == bool1) {
         if (constant(then) == 1) return either(condition, otherwise);
         if (constant(otherwise) == 1) return either(negation(condition), then);
         return either(both(condition, then), both(negation(condition), otherwise));
@@ -116,8 +115,8 @@ TermId Builder::select(TermId condition, TermId then, TermId otherwise) {
 TermId Builder::resize(TermId value, Type to, bool is_signed) {
     const Type from = type(value);
     if (from == to) return value;
-    if (from == boolean) return select(value, integer(is_signed ? -1 : 1, to), integer(0, to));
-    if (to == boolean) return negation(equals(make(Op::bit_and, value, integer(1, from)), 0));
+    if (from == bool1) return select(value, integer(is_signed ? -1 : 1, to), integer(0, to));
+    if (to == bool1) return negation(equals(make(Op::bit_and, value, integer(1, from)), 0));
     return make(to.bits < from.bits ? Op::trunc : is_signed ? Op::sext : Op::zext, to, value);
 }
 
@@ -143,13 +142,13 @@ bool Builder::are_opposite(TermId a, TermId b) const {
 }
 
 TermId Builder::both(TermId a, TermId b) {
-    if (constant(a) == 0 || constant(b) == 0 || are_opposite(a, b)) return truth(false);
+    if (constant(a) == 0 || constant(b) == 0 || are_opposite(a, b)) return boolean(false);
     if (constant(a) || a == b) return b;
     return constant(b) ? a : make(Op::conjunction, a, b);
 }
 
 TermId Builder::either(TermId a, TermId b) {
-    if (constant(a) == 1 || constant(b) == 1 || are_opposite(a, b)) return truth(true);
+    if (constant(a) == 1 || constant(b) == 1 || are_opposite(a, b)) return boolean(true);
     if (constant(a) || a == b) return b;
     return constant(b) ? a : make(Op::disjunction, a, b);
 }

@@ -21,12 +21,12 @@ public:
 
     Terms& terms() { return terms_; }
     Type type(TermId id) const { return terms_[id].type; }
-    /// The value of an integer or truth constant.
+    /// The value of an integer or boolean constant.
     std::optional<std::int64_t> constant(TermId id) const;
 
     TermId integer(std::int64_t value, Type type = int32);
-    TermId real(double value, Type type = float32);
-    TermId truth(bool value);
+    TermId floating(double value, Type type = float32);
+    TermId boolean(bool value);
     TermId work_item(int axis);
     TermId input(Input input, Type type = int32);
     /// A term equal to no other, which may change in every iteration of `loop`.
@@ -41,7 +41,7 @@ public:
     /// Any other operation.
     TermId make(Op op, Type type, TermId a, TermId b = no_term, std::int64_t value = 0);
     TermId select(TermId condition, TermId then, TermId otherwise);
-    /// An integer or truth value at another width.
+    /// An integer or boolean at another width.
     TermId resize(TermId value, Type to, bool is_signed);
     /// The term as code in `loop` sees it: after the end of every loop that does not enclose that code.
     TermId seen_from(LoopId loop, TermId value);

@@ -8,19 +8,19 @@
 namespace pixvet {
 namespace {
 
-Range real(double value) {
-    return std::isnan(value) ? Range::reals(1, 0, true) : Range::reals(value, value);
+Range floating(double value) {
+    return std::isnan(value) ? Range::floats(1, 0, true) : Range::floats(value, value);
 }
 
 Range pixel_range(const Range& channel_type, Type type) {
     if (!channel_type.single()) return Range::all(type);
     const auto channel = static_cast<ChannelType>(channel_type.lo);
-    if (type.real != (texel_of(channel) == Texel::real)) return Range::all(type);
+    if (type.is_float != (texel_of(channel) == Texel::floating)) return Range::all(type);
     switch (channel) {
         case ChannelType::unorm8:
-        case ChannelType::unorm16: return Range::reals(0, 1);
+        case ChannelType::unorm16: return Range::floats(0, 1);
         case ChannelType::snorm8:
-        case ChannelType::snorm16: return Range::reals(-1, 1);
+        case ChannelType::snorm16: return Range::floats(-1, 1);
         case ChannelType::sint8: return Range::all({8});
         case ChannelType::sint16: return Range::all({16});
         case ChannelType::uint8: return Range::between(0, 0xFF);
@@ -50,16 +50,16 @@ Range table_range(const std::string& table, const Range& offset, std::int64_t di
 }  // namespace
 
 Range decode(std::uint64_t bits, Type type) {
-    if (type == float32) return real(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-    if (type == float64) return real(std::bit_cast<double>(bits));
-    return type.real ? Range::all(type) : Range::wrapping(bits, bits, type);
+    if (type == float32) return floating(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    if (type == float64) return floating(std::bit_cast<double>(bits));
+    return type.is_float ? Range::all(type) : Range::wrapping(bits, bits, type);
 }
 
 Range evaluate(const Term& term, const Range& a, const Range& b, const Range& c, const Tables& tables) {
     switch (term.op) {
         case Op::constant:
-            if (term.type == boolean) return Range::truth(term.value == 0, term.value != 0);
-            return term.type.real ? decode(term.value, float64) : Range::exactly(term.value);
+            if (term.type == bool1) return Range::boolean(term.value == 0, term.value != 0);
+            return term.type.is_float ? decode(term.value, float64) : Range::exactly(term.value);
         case Op::work_item:
         case Op::input:
         case Op::loop_variable:
@@ -74,7 +74,9 @@ Range evaluate(const Term& term, const Range& a, const Range& b, const Range& c,
         case Op::conjunction: return {a.lo & b.lo, a.hi & b.hi};
         case Op::disjunction: return {a.lo | b.lo, a.hi | b.hi};
         case Op::select: return a.is_true() ? b : a.is_false() ? c : join(b, c);
-        default: return term.op >= Op::fadd ? evaluate_real(term, a, b) : evaluate_integer(term, a, b);
+        default:
+            return family_of(term.op) == OpFamily::floating ? evaluate_float(term, a, b)
+                                                            : evaluate_integer(term, a, b);
     }
 }
 

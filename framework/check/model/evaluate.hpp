@@ -16,10 +16,10 @@ Range evaluate(const Term& term, const Range& a, const Range& b, const Range& c,
 
 /// The parts of evaluate() for Op::add to Op::ult, and from Op::fadd on.
 Range evaluate_integer(const Term& term, const Range& a, const Range& b);
-Range evaluate_real(const Term& term, const Range& a, const Range& b);
+Range evaluate_float(const Term& term, const Range& a, const Range& b);
 
 /// The float of `type` that is next after `value` towards `direction`.
-double next_real(double value, double direction, Type type);
+double next_float(double value, double direction, Type type);
 
 /// The value of `type` that is stored as `bits`.
 Range decode(std::uint64_t bits, Type type);

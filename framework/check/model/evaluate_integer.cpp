@@ -105,7 +105,7 @@ Range extreme(bool least, Bounds a, Bounds b, Type type, int zeros) {
 }
 
 Range less(Bounds a, Bounds b) {
-    return Range::truth(a.hi >= b.lo, a.lo < b.hi);
+    return Range::boolean(a.hi >= b.lo, a.lo < b.hi);
 }
 
 }  // namespace
@@ -137,7 +137,7 @@ Range evaluate_integer(const Term& term, const Range& a, const Range& b) {
         case Op::sext: return a;
         case Op::zext: return Range::wrapping(without_sign(a).lo, without_sign(a).hi, type, a.zeros);
         case Op::trunc: return Range::wrapping(a.lo, a.hi, type, a.zeros);
-        case Op::eq: return Range::truth(!a.single() || !b.single() || a.lo != b.lo, !meet(a, b).empty());
+        case Op::eq: return Range::boolean(!a.single() || !b.single() || a.lo != b.lo, !meet(a, b).empty());
         case Op::slt: return less(signed_bounds(a), signed_bounds(b));
         case Op::ult: return less(without_sign(a), without_sign(b));
         default: return Range::all(type);

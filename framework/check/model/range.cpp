@@ -21,8 +21,8 @@ Wide excess(Wide value, Type type) {
 }  // namespace
 
 Range Range::all(Type type) {
-    if (type.real) return reals(-HUGE_VAL, HUGE_VAL, true);
-    if (type == boolean) return truth(true, true);
+    if (type.is_float) return floats(-HUGE_VAL, HUGE_VAL, true);
+    if (type == bool1) return boolean(true, true);
     const auto top = static_cast<std::int64_t>(modulus(type) / 2 - 1);
     return {-top - 1, top};
 }
@@ -36,7 +36,7 @@ Range Range::between(std::int64_t lo, std::int64_t hi, int zeros) {
     return {static_cast<std::int64_t>(first), static_cast<std::int64_t>(last), std::min(zeros, max_zeros)};
 }
 
-Range Range::reals(double low, double high, bool nan) {
+Range Range::floats(double low, double high, bool nan) {
     if (low > high) return {0, 0, 0, HUGE_VAL, -HUGE_VAL, nan};
     return {0, 0, 0, low, high, nan};
 }
@@ -55,7 +55,7 @@ Range join(const Range& a, const Range& b) {
 }
 
 Range meet(const Range& a, const Range& b) {
-    Range both = Range::reals(std::max(a.low, b.low), std::min(a.high, b.high), a.nan && b.nan);
+    Range both = Range::floats(std::max(a.low, b.low), std::min(a.high, b.high), a.nan && b.nan);
     both.lo = std::max(a.lo, b.lo);
     both.hi = std::min(a.hi, b.hi);
     both.zeros = std::max(a.zeros, b.zeros);

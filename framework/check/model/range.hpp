@@ -9,10 +9,10 @@ namespace pixvet {
 /// Holds any sum or product of two 64-bit integers, with or without sign, that the checker forms.
 __extension__ using Wide = __int128;
 
-/// A set that holds every value a term may take. Integers and truth values use the first three members,
+/// A set that holds every value a term may take. Integers and booleans use the first three members,
 /// floats the last three.
 struct Range {
-    std::int64_t lo = 0;  ///< as signed numbers; a truth value is 0 or 1
+    std::int64_t lo = 0;  ///< as signed numbers; a boolean is 0 or 1
     std::int64_t hi = 0;
     int zeros = 0;  ///< low bits that are zero in every value
     double low = 0;
@@ -25,8 +25,8 @@ struct Range {
     static Range none() { return {1, 0}; }
     static Range exactly(std::int64_t value) { return between(value, value); }
     static Range between(std::int64_t lo, std::int64_t hi, int zeros = 0);
-    static Range reals(double low, double high, bool nan = false);
-    static Range truth(bool may_be_false, bool may_be_true) {
+    static Range floats(double low, double high, bool nan = false);
+    static Range boolean(bool may_be_false, bool may_be_true) {
         return {may_be_false ? 0 : 1, may_be_true ? 1 : 0};
     }
     /// The integers from `lo` to `hi`, wrapped into `type`.

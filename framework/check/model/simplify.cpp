@@ -6,7 +6,7 @@
 
 namespace pixvet {
 
-/// A flag is a truth value kept in an integer, as OpenCL's comparisons give them: a choice of two constants.
+/// A flag is a boolean kept in an integer, as OpenCL's comparisons give them: a choice of two constants.
 bool Builder::is_flag(TermId id) const {
     const Term& term = terms_[id];
     return term.op == Op::select && constant(term.operands[1]) && constant(term.operands[2]);
@@ -22,11 +22,11 @@ TermId Builder::simplify_flags(Op op, Type type, TermId a, TermId b) {
     const auto [condition, then, otherwise] = terms_[b].operands;
     const TermId first = make(op, type, a, then);
     const TermId second = make(op, type, a, otherwise);
-    if (constant(a) || type == boolean) return select(condition, first, second);
+    if (constant(a) || type == bool1) return select(condition, first, second);
 
     // Two flags give a flag again if the four outcomes have two values, as with & and |.
     const auto outcomes = [&](TermId id) {
-        return is_flag(id) ? terms_[id].operands : std::array{truth(true), id, id};
+        return is_flag(id) ? terms_[id].operands : std::array{boolean(true), id, id};
     };
     const auto x = outcomes(first);
     const auto y = outcomes(second);
@@ -128,9 +128,9 @@ TermId Builder::simplify(Op op, Type type, TermId a, TermId b) {
             return no_term;
         case Op::bit_or: return simplify_bit_choice(a, b);
         case Op::trunc: return simplify_truncation(a, type);
-        case Op::eq: return a == b ? truth(true) : no_term;
+        case Op::eq: return a == b ? boolean(true) : no_term;
         case Op::slt:
-        case Op::ult: return a == b ? truth(false) : no_term;
+        case Op::ult: return a == b ? boolean(false) : no_term;
         default: return no_term;
     }
 }

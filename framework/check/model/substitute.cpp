@@ -8,7 +8,7 @@ std::vector<TermId> rebuild(const Terms& from, Builder& build) {
     terms.loops = from.loops;
     // Data that the substitution makes up must not get the serial number of any that comes later.
     for (const Term& term : from.list)
-        if (term.op >= Op::loop_variable && term.op <= Op::pixel) build.reserve_serial(term.value);
+        if (family_of(term.op) == OpFamily::data) build.reserve_serial(term.value);
     std::vector<TermId> ids;
     const auto renumber = [&](TermId& id) { id = id == no_term ? no_term : ids[id]; };
     const auto remake = [&](const Term& term) {
@@ -21,8 +21,9 @@ std::vector<TermId> rebuild(const Terms& from, Builder& build) {
             case Op::disjunction: return build.either(a, b);
             case Op::exit: return build.seen_from(term.loop, a);
             default:
-                return term.op < Op::table ? build.adopt(term)
-                                           : build.make(term.op, term.type, a, b, term.value);
+                return is_one_of(family_of(term.op), OpFamily::known, OpFamily::data)
+                           ? build.adopt(term)
+                           : build.make(term.op, term.type, a, b, term.value);
         }
     };
     for (Term term : from.list) {

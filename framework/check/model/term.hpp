@@ -3,16 +3,18 @@
 #include <array>
 #include <cstdint>
 
+#include "support/one_of.hpp"
+
 namespace pixvet {
 
-/// The type of a scalar: a truth value (1 bit), an integer without sign, or a float.
+/// The type of a scalar: a boolean (1 bit), an integer without sign, or a float.
 struct Type {
     std::uint8_t bits = 0;
-    bool real = false;
+    bool is_float = false;
     bool operator==(const Type&) const = default;
 };
 
-constexpr Type boolean{1};
+constexpr Type bool1{1};
 constexpr Type int32{32};
 constexpr Type int64{64};
 constexpr Type float32{32, true};
@@ -86,6 +88,80 @@ enum class Op : std::uint8_t {
     fle,
 };
 
+enum class OpFamily {
+    known,  ///< a leaf that the launch and the work-item fix
+    data,   ///< a value that they do not fix; its `value` is a serial number
+    table,
+    loop,
+    integer,  ///< arithmetic and comparisons
+    logic,
+    floating,  ///< takes or gives a float
+};
+
+constexpr OpFamily family_of(Op op) {
+    switch (op) {
+        case Op::constant:
+        case Op::work_item:
+        case Op::input: return OpFamily::known;
+        case Op::loop_variable:
+        case Op::unknown:
+        case Op::undefined:
+        case Op::memory:
+        case Op::pixel: return OpFamily::data;
+        case Op::table: return OpFamily::table;
+        case Op::exit:
+        case Op::holds: return OpFamily::loop;
+        case Op::add:
+        case Op::sub:
+        case Op::mul:
+        case Op::sdiv:
+        case Op::udiv:
+        case Op::srem:
+        case Op::urem:
+        case Op::shl:
+        case Op::lshr:
+        case Op::ashr:
+        case Op::bit_and:
+        case Op::bit_or:
+        case Op::bit_xor:
+        case Op::smin:
+        case Op::smax:
+        case Op::umin:
+        case Op::umax:
+        case Op::sext:
+        case Op::zext:
+        case Op::trunc:
+        case Op::eq:
+        case Op::slt:
+        case Op::ult: return OpFamily::integer;
+        case Op::negation:
+        case Op::conjunction:
+        case Op::disjunction:
+        case Op::select: return OpFamily::logic;
+        case Op::fadd:
+        case Op::fmul:
+        case Op::fdiv:
+        case Op::fneg:
+        case Op::fabs:
+        case Op::fmin:
+        case Op::fmax:
+        case Op::fsqrt:
+        case Op::fround:
+        case Op::fconvert:
+        case Op::fwave:
+        case Op::fexp:
+        case Op::fnear:
+        case Op::from_signed:
+        case Op::from_unsigned:
+        case Op::to_signed:
+        case Op::to_unsigned:
+        case Op::feq:
+        case Op::flt:
+        case Op::fle: return OpFamily::floating;
+    }
+    return OpFamily::data;
+}
+
 enum class Rounding : std::uint8_t { down, up, to_zero, to_even, away };
 
 /// One number that a launch fixes.
@@ -106,6 +182,8 @@ struct Input {
     Kind kind = dimensions;
     int index = 0;
     int lane = 0;
+
+    bool is_of_range() const { return is_one_of(kind, dimensions, global_size, local_size, global_offset); }
 
     std::int64_t packed() const { return std::int64_t{index} << 16 | lane << 8 | kind; }
     static Input unpack(std::int64_t value) {

@@ -63,7 +63,7 @@ Slice slice(const Terms& terms, std::span<const TermId> roots, Loops loops) {
     for (TermId id = 0; id < terms.size(); ++id) {
         if (!needed[id]) continue;
         Term term = terms[id];
-        if (term.op == Op::holds && loops == Loops::ending) term = {.type = boolean, .value = 1};
+        if (term.op == Op::holds && loops == Loops::ending) term = {.type = bool1, .value = 1};
         for (TermId& operand : term.operands)
             if (operand != no_term) operand = part.find(operand);
         if (term.op == Op::table) part.terms.tables[term.value] = terms.tables[term.value];

@@ -38,7 +38,7 @@ public:
             return;
         }
         for (const bool value : {true, false}) {
-            ranges[open] = Range::truth(!value, value);
+            ranges[open] = Range::boolean(!value, value);
             add(ranges);
         }
     }
@@ -73,7 +73,7 @@ private:
 Range extent_of(const Terms& terms, TermId target, TermId condition, std::vector<Range> ranges,
                 const KnownObjects& known) {
     if (ranges[condition].is_false()) return Range::none();
-    ranges[condition] = Range::truth(false, true);
+    ranges[condition] = Range::boolean(false, true);
     Cases cases(terms, target, known);
     cases.add(std::move(ranges));
     return cases.found();

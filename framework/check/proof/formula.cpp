@@ -12,7 +12,7 @@ TermId step_of(const LoopVariable& variable, LoopId loop, Builder& build) {
     const Term next = terms[variable.next];
     const auto is_fixed = [&](TermId id) { return !terms.within(terms[id].loop, loop); };
     const auto [a, b, unused] = next.operands;
-    if (variable.next == variable.term && !next.type.real && next.type != boolean)
+    if (variable.next == variable.term && !next.type.is_float && next.type != bool1)
         return build.integer(0, next.type);
     if (next.op == Op::add && a == variable.term && is_fixed(b)) return b;
     if (next.op == Op::add && b == variable.term && is_fixed(a)) return a;
@@ -30,7 +30,7 @@ TermId induction_facts(LoopId id, Builder& build, std::vector<Range>& ranges) {
     };
     const Loop& loop = terms.loops[id];
     const TermId iteration = build.fresh(Op::unknown, int64, id);
-    TermId facts = build.truth(true);
+    TermId facts = build.boolean(true);
     for (const LoopVariable& variable : loop.variables) {
         const TermId step = step_of(variable, id, build);
         if (step == no_term) continue;

@@ -32,7 +32,7 @@ Range image_input(Input::Kind kind, const ImageArgument& image) {
 }  // namespace
 
 Range input_range(Input input, Type type, const Signature& signature, const Launch& launch) {
-    if (input.kind <= Input::global_offset) return range_input(input, signature, launch.range);
+    if (input.is_of_range()) return range_input(input, signature, launch.range);
     const Parameter& parameter = signature.parameters[input.index];
     switch (input.kind) {
         case Input::sampler: {

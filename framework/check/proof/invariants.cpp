@@ -24,7 +24,7 @@ public:
         bool possible = true;
         for (const TermId condition : conditions_) {
             Range& range = ranges[slice_.find(condition)];
-            range = meet(range, Range::truth(false, true));
+            range = meet(range, Range::boolean(false, true));
             possible = possible && !range.empty();
         }
         possible = possible && narrow(slice_.terms, ranges, budget);
@@ -44,9 +44,9 @@ private:
 /// Moves an end of `old` that `grown` has passed out to the next of the `stops`, or to the end of the type.
 Range widen(const Range& old, Range grown, const std::vector<std::int64_t>& stops, Type type) {
     const Range all = Range::all(type);
-    if (type.real)
-        return Range::reals(grown.low < old.low ? all.low : old.low,
-                            grown.high > old.high ? all.high : old.high, grown.nan);
+    if (type.is_float)
+        return Range::floats(grown.low < old.low ? all.low : old.low,
+                             grown.high > old.high ? all.high : old.high, grown.nan);
     std::int64_t lo = all.lo;
     std::int64_t hi = all.hi;
     for (const std::int64_t stop : stops) {
@@ -55,7 +55,7 @@ Range widen(const Range& old, Range grown, const std::vector<std::int64_t>& stop
     }
     if (grown.lo < old.lo) grown.lo = lo;
     if (grown.hi > old.hi) grown.hi = hi;
-    return type == boolean ? grown : Range::between(grown.lo, grown.hi, grown.zeros);
+    return type == bool1 ? grown : Range::between(grown.lo, grown.hi, grown.zeros);
 }
 
 class Invariants {

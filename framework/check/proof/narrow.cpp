@@ -24,7 +24,7 @@ public:
 
     /// False on a contradiction.
     bool run() {
-        if (term_.type == boolean) {
+        if (term_.type == bool1) {
             if (result_.lo == result_.hi) condition(result_.is_true());
         } else {
             value();
@@ -78,23 +78,23 @@ private:
     }
 
     /// Operand `i` is below the other, or equal unless `strict`, or one is NaN if `or_nan`.
-    void order_reals(int i, bool strict, bool or_nan) {
+    void order_floats(int i, bool strict, bool or_nan) {
         const Range a = operand(i);
         const Range b = operand(1 - i);
         const auto step = [&](double x, double towards) {
-            return strict ? next_real(x, towards, term_.operand_type) : x;
+            return strict ? next_float(x, towards, term_.operand_type) : x;
         };
         if (term_.operand_type.bits < 32) return;
-        if (!or_nan || !b.nan) restrict(i, Range::reals(-infinity, step(b.high, -infinity), or_nan));
-        if (!or_nan || !a.nan) restrict(1 - i, Range::reals(step(a.low, infinity), infinity, or_nan));
+        if (!or_nan || !b.nan) restrict(i, Range::floats(-infinity, step(b.high, -infinity), or_nan));
+        if (!or_nan || !a.nan) restrict(1 - i, Range::floats(step(a.low, infinity), infinity, or_nan));
     }
 
     void condition(bool is_true) {
-        const Range same = Range::truth(!is_true, is_true);
+        const Range same = Range::boolean(!is_true, is_true);
         switch (term_.op) {
             case Op::exit:
             case Op::holds: return restrict(0, same);
-            case Op::negation: return restrict(0, Range::truth(is_true, !is_true));
+            case Op::negation: return restrict(0, Range::boolean(is_true, !is_true));
             case Op::conjunction:
             case Op::disjunction:
                 for (const int i : {0, 1})
@@ -107,10 +107,10 @@ private:
             case Op::slt:
             case Op::ult: return order(is_true ? 0 : 1, is_true ? 1 : 0, term_.op == Op::slt);
             case Op::flt:
-            case Op::fle: return order_reals(is_true ? 0 : 1, is_true == (term_.op == Op::flt), !is_true);
+            case Op::fle: return order_floats(is_true ? 0 : 1, is_true == (term_.op == Op::flt), !is_true);
             case Op::feq:
                 for (const int i : {0, 1})
-                    if (is_true) order_reals(i, false, false);
+                    if (is_true) order_floats(i, false, false);
                 return;
             default: return;
         }
@@ -181,10 +181,10 @@ private:
                                         (Wide{result_.hi} + 1) * (Wide{1} << operand(1).lo) - 1);
             case Op::smin:
             case Op::smax: extreme(0); return extreme(1);
-            case Op::fabs: return restrict(0, Range::reals(-result_.high, result_.high, result_.nan));
+            case Op::fabs: return restrict(0, Range::floats(-result_.high, result_.high, result_.nan));
             case Op::select:
-                restrict(
-                    0, Range::truth(!meet(operand(2), result_).empty(), !meet(operand(1), result_).empty()));
+                restrict(0, Range::boolean(!meet(operand(2), result_).empty(),
+                                           !meet(operand(1), result_).empty()));
                 if (operand(0).single()) restrict(operand(0).is_true() ? 1 : 2, result_);
                 return;
             default: return;
@@ -248,7 +248,7 @@ bool narrow(const Terms& terms, std::vector<Range>& ranges, Budget& budget) {
 
 bool assume(const Terms& terms, TermId condition, std::vector<Range>& ranges, Budget& budget) {
     if (ranges[condition].is_false()) return false;
-    ranges[condition] = Range::truth(false, true);
+    ranges[condition] = Range::boolean(false, true);
     return narrow(terms, ranges, budget);
 }
 
@@ -257,7 +257,7 @@ bool refute_by_cases(const Terms& terms, TermId goal, const std::vector<Range>& 
     if (open == no_term || budget.exhausted()) return false;
     for (const bool value : {true, false}) {
         std::vector<Range> one_case = ranges;
-        one_case[open] = Range::truth(!value, value);
+        one_case[open] = Range::boolean(!value, value);
         if (narrow(terms, one_case, budget) && !refute_by_cases(terms, goal, one_case, budget)) return false;
     }
     return true;

@@ -44,7 +44,7 @@ bool Prover::refutes(TermId goal, const Box& box) const {
 }
 
 std::vector<Answer> Prover::answer(const std::vector<Question>& questions, const Solver& solver) const {
-    std::vector<Answer> answers(questions.size(), {Answer::never});
+    std::vector<Answer> answers(questions.size());
     std::vector<std::size_t> open;
     std::vector<Formula> formulas;
     Budget total(steps_per_launch);
@@ -57,7 +57,10 @@ std::vector<Answer> Prover::answer(const std::vector<Question>& questions, const
     };
 
     for (std::size_t i = 0; i < questions.size(); ++i) {
-        if (invariants_[questions[i].goal].is_false()) continue;
+        if (invariants_[questions[i].goal].is_false()) {
+            answers[i].kind = Answer::never;
+            continue;
+        }
         Search search(terms_, invariants_, questions[i]);
         if (!questions[i].needs_proof) {
             Budget budget(least_steps);

@@ -17,7 +17,7 @@ struct Question {
 };
 
 struct Answer {
-    enum Kind { never, certain, undecided };
+    enum Kind { undecided, never, certain };
     Kind kind = undecided;
     Extent item{};              ///< if certain: the work-item, less the offset
     std::vector<Range> values;  ///< if certain: of the shown terms

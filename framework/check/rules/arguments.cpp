@@ -11,7 +11,7 @@
 namespace pixvet {
 namespace {
 
-std::string describe(const Argument& argument) {
+std::string describe_argument(const Argument& argument) {
     if (const auto* number = std::get_if<NumberArgument>(&argument))
         return "a value of type " + to_string(number->type);
     if (std::holds_alternative<Sampler>(argument)) return "a sampler";
@@ -91,7 +91,7 @@ void check_arguments(const Summary& summary, const Launch& launch, std::vector<D
         } else if (!suits(given->second, parameter)) {
             found.push_back({Rule::argument_mismatch, parameter.where,
                              fmt::format("'{}' has type {}, but the host passes {}", parameter.name,
-                                         parameter.spelling, describe(given->second)),
+                                         parameter.spelling, describe_argument(given->second)),
                              fmt::format("pass a {}, or change the parameter's type", parameter.spelling)});
         } else if (parameter.kind == Parameter::image) {
             check_port(signature, parameter, launch, found);

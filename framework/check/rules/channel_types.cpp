@@ -8,11 +8,10 @@ namespace pixvet {
 namespace {
 
 std::string built_in(bool writes, Texel texel) {
-    return fmt::format("{}_image{}", writes ? "write" : "read",
-                       std::array{"f", "i", "ui"}[static_cast<int>(texel)]);
+    return fmt::format("{}_image{}", writes ? "write" : "read", suffix_of(texel));
 }
 
-TermId suits(Builder& build, TermId channel_type, Texel texel) {
+TermId suits_texel(Builder& build, TermId channel_type, Texel texel) {
     const auto among = [&](ChannelType first, ChannelType last) {
         const TermId below = build.make(Op::slt, channel_type, build.integer(static_cast<int>(first)));
         return build.negation(
@@ -25,27 +24,28 @@ TermId suits(Builder& build, TermId channel_type, Texel texel) {
 
 }  // namespace
 
-void find_channel_type_hazards(Inquiry& inquiry) {
-    Builder& build = inquiry.build;
-    for (const ImageAccess& access : inquiry.summary.image_accesses) {
-        const std::string& name = inquiry.name(access.port);
+void find_channel_type_hazards(ObligationBuilder& obligations) {
+    Builder& build = obligations.build;
+    for (const ImageAccess& access : obligations.summary.image_accesses) {
+        const std::string& name = obligations.name(access.port);
         const std::string called = built_in(access.writes, access.texel);
-        const char* example = std::array{"rgba8 or rgba32f", "rgba8i or rgba32i",
-                                         "rgba8ui or rgba32ui"}[static_cast<int>(access.texel)];
+        const std::string example = access.texel == Texel::floating
+                                        ? "rgba8 or rgba32f"
+                                        : fmt::format("rgba8{0} or rgba32{0}", suffix_of(access.texel));
         const std::string advice = fmt::format("bind '{}' to a format such as {}", name, example);
-        const TermId fits = suits(build, build.input({Input::channel_type, access.port}), access.texel);
+        const TermId fits = suits_texel(build, build.input({Input::channel_type, access.port}), access.texel);
         const auto describe = [&access, &name, called, advice](const Evidence& evidence) {
             const PixelFormat format = *evidence.launch.find<ImageArgument>(name)->format;
             return Finding{
                 fmt::format("{} does not suit '{}', whose format is {}", called, name, to_string(format)),
                 fmt::format("call {}, or {}", built_in(access.writes, texel_of(format.type)), advice)};
         };
-        inquiry.hazards.push_back({.rule = Rule::channel_type_mismatch,
-                                   .site = access.site,
-                                   .questions = {{build.both(access.site.reach, build.negation(fits))}},
-                                   .describe = describe,
-                                   .claim = fmt::format("{} suits '{}'", called, name),
-                                   .advice = advice});
+        obligations.hazards.push_back({.rule = Rule::channel_type_mismatch,
+                                       .site = access.site,
+                                       .questions = {{build.both(access.site.reach, build.negation(fits))}},
+                                       .describe = describe,
+                                       .claim = fmt::format("{} suits '{}'", called, name),
+                                       .advice = advice});
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/one_of.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -61,7 +62,7 @@ std::vector<std::string> scalars_in(const Slice& part, const Signature& signatur
 
 std::string name_input(Input input, const Signature& signature) {
     if (input.kind == Input::local_size) return "the work-group size";
-    if (input.kind <= Input::global_offset) return "the range";
+    if (input.is_of_range()) return "the range";
     const std::string& name = signature.parameters[input.index].name;
     if (input.kind == Input::channel_type || input.kind == Input::channel_order)
         return fmt::format("the format of '{}'", name);
@@ -78,7 +79,8 @@ std::vector<std::string> missing_inputs(const Slice& part, const Signature& sign
         const Input input = Input::unpack(term.value);
         const bool is_nan =
             input.kind == Input::scalar && launch.arguments.contains(signature.parameters[input.index].name);
-        const bool is_size = input.kind <= Input::image_height && input.kind != Input::local_size;
+        const bool is_size = is_one_of(input.kind, Input::dimensions, Input::global_size,
+                                       Input::global_offset, Input::image_width, Input::image_height);
 
         if (!is_nan && !(prover.assumes_sizes() && is_size)) add_once(missing, name_input(input, signature));
     }
@@ -103,7 +105,7 @@ std::vector<std::string> site_notes(const Site& site) {
 }  // namespace
 
 std::string show(const Range& value, Type type) {
-    if (!type.real)
+    if (!type.is_float)
         return value.single() ? std::to_string(value.lo) : fmt::format("{}..{}", value.lo, value.hi);
     if (value.low > value.high) return "NaN";
     const std::string low = fmt::format("{:g}", value.low);
@@ -139,6 +141,7 @@ Diagnostic report_doubt(const Hazard& hazard, const Terms& terms, const Signatur
         doubt.message = fmt::format(
             "cannot prove that accesses stay inside '{}': the launch does not give its size", name);
         doubt.help = fmt::format("give its size with --buffer {}=BYTES", name);
+        doubt.is_about_argument = true;
         return doubt;
     }
     const std::vector<std::string> missing = missing_inputs(all, signature, prover, launch);

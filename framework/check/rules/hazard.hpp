@@ -31,11 +31,16 @@ struct Hazard {
     std::function<Finding(const Evidence&)> describe;  ///< empty if it can only be unproven
     std::string claim;                                 ///< completes "cannot prove that ..."
     std::string advice;                                ///< how to make it provable
-    std::optional<Guard> guard;                        ///< that would catch it while the kernel runs
+    std::optional<RuntimeGuard> guard;                 ///< that would catch it while the kernel runs
+
+    /// Then it is reported only if it is certain.
+    bool is_warning() const {
+        return severity_of(rule) == Severity::warning && rule != Rule::unproven_access;
+    }
 };
 
 /// Where the rules put a kernel's hazards. These are stated once, for all launches; `summary` outlives them.
-struct Inquiry {
+struct ObligationBuilder {
     const Summary& summary;
     Builder& build;
     std::vector<Hazard>& hazards;
@@ -43,12 +48,12 @@ struct Inquiry {
     const std::string& name(int parameter) const { return summary.signature.parameters[parameter].name; }
 };
 
-void find_image_bounds_hazards(Inquiry& inquiry);
-void find_memory_hazards(Inquiry& inquiry);
-void find_sampler_hazards(Inquiry& inquiry);
-void find_channel_type_hazards(Inquiry& inquiry);
-void find_pixel_slips(Inquiry& inquiry);
-void find_forgotten_waits(Inquiry& inquiry);
+void find_image_bounds_hazards(ObligationBuilder& obligations);
+void find_memory_hazards(ObligationBuilder& obligations);
+void find_sampler_hazards(ObligationBuilder& obligations);
+void find_channel_type_hazards(ObligationBuilder& obligations);
+void find_pixel_slips(ObligationBuilder& obligations);
+void find_forgotten_waits(ObligationBuilder& obligations);
 
 /// A shown value as a message gives it: the number, or its bounds where data or rounding leave it open.
 std::string show(const Range& value, Type type);

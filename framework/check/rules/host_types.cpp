@@ -204,11 +204,11 @@ std::optional<Diagnostic> check_elements(const Parameter& parameter, const HostT
 
 std::optional<NumberType> number_type_of(const HostType& host) {
     if (!host.members.empty() || host.count > 16) return std::nullopt;
-    for (const bool is_real : {false, true})
+    for (const bool is_float : {false, true})
         for (const std::uint8_t bits : {8, 16, 32, 64})
             for (const bool is_signed : {true, false}) {
-                NumberType type{{bits, is_real}, is_signed};
-                if ((is_real && bits < 16) || to_string(type) != host.element) continue;
+                NumberType type{{bits, is_float}, is_signed};
+                if ((is_float && bits < 16) || to_string(type) != host.element) continue;
                 type.lanes = static_cast<int>(host.count);
                 return type;
             }

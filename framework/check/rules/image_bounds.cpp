@@ -12,8 +12,9 @@ namespace {
 TermId footprint_outside(Builder& build, TermId coord, TermId size, const SamplerTerms& sampler) {
     const TermId extent = build.make(Op::from_signed, float32, size);
     const TermId u = build.select(sampler.normalized, build.make(Op::fmul, coord, extent), coord);
-    const TermId margin = build.select(sampler.linear, build.real(0.5), build.real(0));
-    const TermId end = build.select(sampler.linear, build.make(Op::fadd, extent, build.real(-0.5)), extent);
+    const TermId margin = build.select(sampler.linear, build.floating(0.5), build.floating(0));
+    const TermId end =
+        build.select(sampler.linear, build.make(Op::fadd, extent, build.floating(-0.5)), extent);
     return build.negation(build.both(build.make(Op::fle, margin, u), build.make(Op::flt, u, end)));
 }
 
@@ -28,8 +29,8 @@ std::string as_operand(const std::string& text) {
     return text;
 }
 
-std::string advise(const ImageAccess& access, bool is_real, bool may_be_negative) {
-    if (access.sampler != no_term && is_real)
+std::string advise(const ImageAccess& access, bool is_float, bool may_be_negative) {
+    if (access.sampler != no_term && is_float)
         return "give the sampler an address mode, such as CLK_ADDRESS_CLAMP_TO_EDGE";
     const std::string size = fmt::format("get_image_dim({})", access.image_text);
     if (access.coord_text.empty())
@@ -45,51 +46,56 @@ std::string advise(const ImageAccess& access, bool is_real, bool may_be_negative
     return fmt::format("write only if (all({0} >= 0) && all({0} < {1}))", at, size);
 }
 
-Finding describe(const ImageAccess& access, const std::string& name, Type type, const Evidence& evidence) {
+Finding describe_access(const ImageAccess& access, const std::string& name, Type type,
+                        const Evidence& evidence) {
     const Range& x = evidence.values[0];
     const Range& y = evidence.values[1];
     const auto* image = evidence.launch.find<ImageArgument>(name);
     const std::string size =
         image != nullptr && image->size ? fmt::format("{}x{} ", image->size->width, image->size->height) : "";
-    const bool is_linear = type.real && evidence.values[2].is_true();
+    const bool is_linear = type.is_float && evidence.values[2].is_true();
     const auto number = [&](const Range& value) {
-        return type.real ? static_cast<float>((value.low + value.high) / 2) : static_cast<double>(value.lo);
+        return type.is_float ? static_cast<float>((value.low + value.high) / 2)
+                             : static_cast<double>(value.lo);
     };
     return {fmt::format("{} '{}' at ({}, {}) {} outside the {}image",
                         access.writes ? "write to"
                         : is_linear   ? "linear read of"
                                       : "read of",
                         name, show(x, type), show(y, type), is_linear ? "touches a pixel" : "is", size),
-            advise(access, type.real, x.lo < 0 || y.lo < 0),
+            advise(access, type.is_float, x.lo < 0 || y.lo < 0),
             {number(x), number(y)}};
 }
 
 }  // namespace
 
-void find_image_bounds_hazards(Inquiry& inquiry) {
-    Builder& build = inquiry.build;
-    for (const ImageAccess& access : inquiry.summary.image_accesses) {
-        const std::string& name = inquiry.name(access.port);
+void find_image_bounds_hazards(ObligationBuilder& obligations) {
+    Builder& build = obligations.build;
+    for (const ImageAccess& access : obligations.summary.image_accesses) {
+        const std::string& name = obligations.name(access.port);
         const Type type = build.type(access.coord[0]);
         const SamplerTerms sampler(
             build, access.sampler != no_term ? access.sampler : build.integer(flags_of(Sampler{})));
         for (const int axis : {0, 1}) {
             const TermId size =
                 build.input({axis == 0 ? Input::image_width : Input::image_height, access.port});
-            const TermId outside = type.real ? footprint_outside(build, access.coord[axis], size, sampler)
-                                             : build.outside(access.coord[axis], size);
+            const TermId outside = type.is_float ? footprint_outside(build, access.coord[axis], size, sampler)
+                                                 : build.outside(access.coord[axis], size);
             const TermId goal = build.both(build.both(access.site.reach, sampler.unaddressed), outside);
-            inquiry.hazards.push_back(
+            obligations.hazards.push_back(
                 {.rule = access.writes ? Rule::write_out_of_bounds : Rule::read_out_of_bounds,
                  .site = access.site,
                  .questions = {{goal, {access.coord[0], access.coord[1], sampler.linear}}},
                  .describe =
-                     [&, type](const Evidence& evidence) { return describe(access, name, type, evidence); },
+                     [&, type](const Evidence& evidence) {
+                         return describe_access(access, name, type, evidence);
+                     },
                  .claim = fmt::format("the {} '{}' stays inside the image",
                                       access.writes ? "write to" : "read of", name),
-                 .advice = advise(access, type.real, true),
-                 .guard = Guard{Guard::image_access,
-                                static_cast<int>(&access - inquiry.summary.image_accesses.data())}});
+                 .advice = advise(access, type.is_float, true),
+                 .guard =
+                     RuntimeGuard{RuntimeGuard::image_access,
+                                  static_cast<int>(&access - obligations.summary.image_accesses.data())}});
         }
     }
 }

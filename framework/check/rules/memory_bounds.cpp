@@ -105,20 +105,21 @@ Hazard subscript_overrun(Builder& build, const Subscript& subscript) {
 
 }  // namespace
 
-void find_memory_hazards(Inquiry& inquiry) {
-    const Summary& summary = inquiry.summary;
-    const auto add = [&](Hazard hazard, std::optional<Guard> guard) {
-        inquiry.hazards.emplace_back(std::move(hazard)).guard = guard;
+void find_memory_hazards(ObligationBuilder& obligations) {
+    const Summary& summary = obligations.summary;
+    const auto add = [&](Hazard hazard, std::optional<RuntimeGuard> guard) {
+        obligations.hazards.emplace_back(std::move(hazard)).guard = guard;
     };
     for (int i = 0; i < std::ssize(summary.subscripts); ++i)
-        add(subscript_overrun(inquiry.build, summary.subscripts[i]), Guard{Guard::subscript, i});
+        add(subscript_overrun(obligations.build, summary.subscripts[i]),
+            RuntimeGuard{RuntimeGuard::subscript, i});
     for (int i = 0; i < std::ssize(summary.memory_accesses); ++i) {
         const MemoryAccess& access = summary.memory_accesses[i];
         const MemoryObject& object = summary.objects[access.object];
-        std::optional<Guard> guard;
-        if (access.kind != MemoryAccess::copy) guard = {Guard::memory_access, i};
-        add(overrun(inquiry.build, access, object), guard);
-        if (access.alignment > 1) add(misalignment(inquiry.build, access, object), guard);
+        std::optional<RuntimeGuard> guard;
+        if (access.kind != MemoryAccess::copy) guard = {RuntimeGuard::memory_access, i};
+        add(overrun(obligations.build, access, object), guard);
+        if (access.alignment > 1) add(misalignment(obligations.build, access, object), guard);
     }
 }
 

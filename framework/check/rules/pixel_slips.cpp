@@ -28,7 +28,7 @@ std::vector<Shape> shapes_of(const Terms& terms) {
         const Shape a = operand(0);
         const Shape b = operand(1);
         Shape& shape = shapes[id] = {a.follows_item || b.follows_item || operand(2).follows_item, false,
-                                     !term.type.real};
+                                     !term.type.is_float};
         switch (term.op) {
             case Op::work_item: shape = {true, true, true}; break;
             case Op::constant:
@@ -54,43 +54,44 @@ std::vector<Shape> shapes_of(const Terms& terms) {
     return shapes;
 }
 
-void warn(Inquiry& inquiry, Rule rule, const Site& site, TermId condition, const Finding& finding) {
-    inquiry.hazards.push_back(
+void warn(ObligationBuilder& obligations, Rule rule, const Site& site, TermId condition,
+          const Finding& finding) {
+    obligations.hazards.push_back(
         {.rule = rule,
          .site = site,
-         .questions = {{.goal = inquiry.build.both(site.reach, condition), .needs_proof = false}},
+         .questions = {{.goal = obligations.build.both(site.reach, condition), .needs_proof = false}},
          .describe = [finding](const Evidence&) { return finding; }});
 }
 
 }  // namespace
 
-void find_pixel_slips(Inquiry& inquiry) {
-    Builder& build = inquiry.build;
+void find_pixel_slips(ObligationBuilder& obligations) {
+    Builder& build = obligations.build;
     const std::vector<Shape> shapes = shapes_of(build.terms());
-    for (const ImageAccess& access : inquiry.summary.image_accesses) {
+    for (const ImageAccess& access : obligations.summary.image_accesses) {
         const Shape& x = shapes[access.coord[0]];
         const Shape& y = shapes[access.coord[1]];
-        if (access.sampler == no_term || !build.type(access.coord[0]).real || !x.is_position ||
+        if (access.sampler == no_term || !build.type(access.coord[0]).is_float || !x.is_position ||
             !y.is_position)
             continue;
         const SamplerTerms sampler(build, access.sampler);
-        const std::string& name = inquiry.name(access.port);
+        const std::string& name = obligations.name(access.port);
         if (x.is_whole && y.is_whole)
-            warn(inquiry, Rule::half_pixel_offset, access.site,
+            warn(obligations, Rule::half_pixel_offset, access.site,
                  build.both(sampler.linear, build.negation(sampler.normalized)),
                  {fmt::format(
                       "this linear read of '{}' is at whole-number coordinates, so it averages four pixels",
                       name),
                   "add 0.5f to both coordinates, where a pixel's centre is"});
-        warn(inquiry, Rule::sampler_coordinate_scale, access.site,
+        warn(obligations, Rule::sampler_coordinate_scale, access.site,
              build.both(sampler.normalized, build.negation(sampler.repeating)),
              {fmt::format("'{}' is read at pixel positions, but its sampler takes coordinates from 0 to 1",
                           name),
               fmt::format("use CLK_NORMALIZED_COORDS_FALSE, or divide by convert_float2(get_image_dim({}))",
                           access.image_text)});
     }
-    for (const UnsetUse& use : inquiry.summary.unset_uses)
-        warn(inquiry, Rule::uninitialized_value, use.site, build.truth(true),
+    for (const UnsetUse& use : obligations.summary.unset_uses)
+        warn(obligations, Rule::uninitialized_value, use.site, build.boolean(true),
              {use.what + " comes from a variable that was never set",
               "give the variable, and each of its lanes, a value where it is declared"});
 }

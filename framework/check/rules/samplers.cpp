@@ -43,9 +43,10 @@ Hazard integer_coords(Builder& build, const ImageAccess& access, const std::stri
     return hazard;
 }
 
-void find_mixed_normalization(Inquiry& inquiry, const ImageAccess& first, const ImageAccess& second) {
-    Builder& build = inquiry.build;
-    const std::string& name = inquiry.name(first.port);
+void find_mixed_normalization(ObligationBuilder& obligations, const ImageAccess& first,
+                              const ImageAccess& second) {
+    Builder& build = obligations.build;
+    const std::string& name = obligations.name(first.port);
     const TermId one = SamplerTerms(build, first.sampler).normalized;
     const TermId other = SamplerTerms(build, second.sampler).normalized;
     for (const bool normalized : {false, true}) {
@@ -60,31 +61,32 @@ void find_mixed_normalization(Inquiry& inquiry, const ImageAccess& first, const 
             fmt::format("give all samplers of '{}' the same CLK_NORMALIZED_COORDS setting, and scale the "
                         "coordinates by get_image_dim()",
                         name)};
-        inquiry.hazards.push_back(
+        obligations.hazards.push_back(
             hazard_of(Rule::sampler_mixed_normalization, second, {{here}, {there}}, finding, name));
     }
 }
 
 }  // namespace
 
-void find_sampler_hazards(Inquiry& inquiry) {
-    Builder& build = inquiry.build;
+void find_sampler_hazards(ObligationBuilder& obligations) {
+    Builder& build = obligations.build;
     std::vector<const ImageAccess*> distinct;
     std::set<std::array<int, 3>> seen;
-    for (const ImageAccess& access : inquiry.summary.image_accesses) {
+    for (const ImageAccess& access : obligations.summary.image_accesses) {
         if (access.sampler == no_term) continue;
-        const std::string& name = inquiry.name(access.port);
+        const std::string& name = obligations.name(access.port);
         const SamplerTerms sampler(build, access.sampler);
         const auto add = [&](Rule rule, TermId fault, const Finding& finding) {
-            inquiry.hazards.push_back(
+            obligations.hazards.push_back(
                 hazard_of(rule, access, {{build.both(access.site.reach, fault)}}, finding, name));
         };
-        if (!build.type(access.coord[0]).real) inquiry.hazards.push_back(integer_coords(build, access, name));
+        if (!build.type(access.coord[0]).is_float)
+            obligations.hazards.push_back(integer_coords(build, access, name));
         add(Rule::sampler_repeat_unnormalized,
             build.both(sampler.repeating, build.negation(sampler.normalized)),
             {fmt::format("'{}' is read through a repeating sampler that is not normalized", name),
              "use CLK_NORMALIZED_COORDS_TRUE with coordinates from 0 to 1, or CLK_ADDRESS_CLAMP_TO_EDGE"});
-        if (access.texel != Texel::real)
+        if (access.texel != Texel::floating)
             add(Rule::sampler_linear_integer, sampler.linear,
                 {fmt::format("'{}' is read as integers through a linear sampler", name),
                  "use CLK_FILTER_NEAREST, or read_imagef on a normalized format such as rgba8"});
@@ -95,7 +97,7 @@ void find_sampler_hazards(Inquiry& inquiry) {
         const bool varies = !build.constant(access.sampler) && build.terms()[access.sampler].op != Op::input;
         for (const ImageAccess* earlier : distinct)
             if (earlier->port == access.port && (varies || earlier->sampler != access.sampler))
-                find_mixed_normalization(inquiry, *earlier, access);
+                find_mixed_normalization(obligations, *earlier, access);
     }
 }
 

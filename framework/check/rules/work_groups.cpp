@@ -16,7 +16,12 @@ namespace {
 constexpr std::int64_t most_steps = 60'000'000;
 
 std::string_view name_of(const GroupCall& call) {
-    return std::array{"barrier", "copy", "wait"}[call.kind];
+    switch (call.kind) {
+        case GroupCall::barrier: return "barrier";
+        case GroupCall::copy: return "copy";
+        case GroupCall::wait: return "wait";
+    }
+    return {};
 }
 
 std::string_view deed_of(const MemoryAccess& access) {
@@ -143,20 +148,21 @@ std::optional<Located> search_groups(GroupSimulation& simulation, const Extent& 
 }  // namespace
 
 /// A kernel with no wait at all needs no work-group size to be at fault.
-void find_forgotten_waits(Inquiry& inquiry) {
-    const Summary& summary = inquiry.summary;
+void find_forgotten_waits(ObligationBuilder& obligations) {
+    const Summary& summary = obligations.summary;
     if (!summary.unmodelled.empty() ||
         std::ranges::count(summary.group_calls, GroupCall::wait, &GroupCall::kind) > 0)
         return;
     Finding finding{"the kernel never waits for this copy", help_for({Rule::async_copy_not_waited})};
     for (const GroupCall& call : summary.group_calls)
         if (call.kind == GroupCall::copy)
-            inquiry.hazards.push_back({.rule = Rule::async_copy_not_waited,
-                                       .site = call.site,
-                                       .questions = {{call.site.reach}},
-                                       .describe = [finding](const Evidence&) { return finding; },
-                                       .claim = "no work-item gets to this copy, which is never waited for",
-                                       .advice = finding.help});
+            obligations.hazards.push_back(
+                {.rule = Rule::async_copy_not_waited,
+                 .site = call.site,
+                 .questions = {{call.site.reach}},
+                 .describe = [finding](const Evidence&) { return finding; },
+                 .claim = "no work-item gets to this copy, which is never waited for",
+                 .advice = finding.help});
 }
 
 std::optional<Diagnostic> check_work_groups(const Summary& summary, const GroupTerms& terms,

@@ -129,22 +129,23 @@ std::string describe_values(const Parameter& parameter) {
     if (parameter.kind == Parameter::buffer) return "a list of numbers, such as 1|2|1";
     const NumberType& type = parameter.type;
     std::string range;
-    if (!type.element.real) {
+    if (!type.element.is_float) {
         const std::uint64_t most = ~std::uint64_t{0} >> (64 - type.element.bits + (type.is_signed ? 1 : 0));
         range =
             fmt::format(" from {} to {}", type.is_signed ? -static_cast<std::int64_t>(most) - 1 : 0, most);
     }
-    const char* kind = type.element.real ? "number" : "whole number";
+    const char* kind = type.element.is_float ? "number" : "whole number";
     return type.lanes == 1
                ? fmt::format("a {}{}", kind, range)
                : fmt::format("{} {}s{} with '|' between them, or one for all", type.lanes, kind, range);
 }
 
-PassValue measured(const Parameter& parameter, Measure::Part part, Size size) {
+PassValue measured(const Parameter& parameter, SizePart part, Size size) {
     const std::array sides{std::to_string(size.width), std::to_string(size.height)};
     try {
         return data_of(HostData::by_value, parameter.type,
-                       part == Measure::both ? Items{sides[0], sides[1]} : Items{sides[part]});
+                       part == SizePart::both ? Items{sides[0], sides[1]}
+                                              : Items{sides[part == SizePart::width ? 0 : 1]});
     } catch (const InputError& error) {
         throw InputError(fmt::format("'{}' cannot hold the image's size, since {}; give it a wider type",
                                      parameter.name, error.what()));
@@ -152,7 +153,8 @@ PassValue measured(const Parameter& parameter, Measure::Part part, Size size) {
 }
 
 bool is_integer(const Parameter& parameter) {
-    return parameter.kind == Parameter::number && parameter.type.lanes == 1 && !parameter.type.element.real;
+    return parameter.kind == Parameter::number && parameter.type.lanes == 1 &&
+           !parameter.type.element.is_float;
 }
 
 std::size_t ffmpeg_parameters(const Signature& signature) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/signature.hpp"
+#include "check/size_names.hpp"
 #include "graph/inside.hpp"
 #include "graph/kernel_file/given.hpp"
 
@@ -8,10 +9,8 @@ namespace pixvet {
 
 /// A number that is an image's width or height, or a vector of both.
 struct Measure {
-    enum Part { width, height, both };
-
     std::string image;  ///< empty for the first input, which a kernel need not take
-    Part part = width;
+    SizePart part = SizePart::width;
 };
 
 /// What a kernel's parameter gets, if it is no image.
@@ -28,7 +27,7 @@ std::optional<FileArgument> take_argument(const Parameter& parameter, const Sign
 std::string describe_values(const Parameter& parameter);
 
 /// Throws InputError if a side does not fit the parameter's type.
-PassValue measured(const Parameter& parameter, Measure::Part part, Size size);
+PassValue measured(const Parameter& parameter, SizePart part, Size size);
 
 /// Whether the parameter is one whole number, as a frame index is.
 bool is_integer(const Parameter& parameter);

@@ -11,7 +11,7 @@ namespace {
 
 /// The least that holds integers up to white, and saturates as an image of that depth would.
 Depth depth_for(PixelForm form, Depth picture) {
-    if (form.texel == Texel::real) return picture;
+    if (form.texel == Texel::floating) return picture;
     if (form.texel == Texel::signed_integer || picture == Depth::f32 || form.white > white(Depth::u16))
         return Depth::f32;
     return form.white > white(Depth::u8) ? Depth::u16 : Depth::u8;
@@ -69,8 +69,10 @@ public:
         for (const auto& [name, argument] : call_.arguments) {
             if (const auto* measure = std::get_if<Measure>(&argument)) {
                 const Size size = size_for(stage, *measure);
-                values[name] = std::array{std::to_string(size.width), std::to_string(size.height),
-                                          fmt::format("{}|{}", size.width, size.height)}[measure->part];
+                values[name] =
+                    measure->part == SizePart::both
+                        ? fmt::format("{}|{}", size.width, size.height)
+                        : std::to_string(measure->part == SizePart::width ? size.width : size.height);
             } else if (std::holds_alternative<FrameIndex>(std::get<PassValue>(argument))) {
                 values[name] = "frame";
             }
@@ -97,7 +99,7 @@ private:
 
     PixelForm form_of(const Stage& stage, const Port& port) const {
         const auto texel = call_.texels.find(port.name);
-        if (texel == call_.texels.end() || texel->second == Texel::real) return {};
+        if (texel == call_.texels.end() || texel->second == Texel::floating) return {};
         const Depth depth = stage.info(port).depth;
         if (depth == Depth::f32 && !call_.white)
             throw InputError(
@@ -116,7 +118,7 @@ private:
         const ImageInfo& info = plan.info(input);
         const PixelForm form = form_of(plan, input);
         const bool widens = call_.widens && !has_colour(info.layout) && call_.texels.contains(input.name);
-        if (!widens && form.texel == Texel::real) return &input;
+        if (!widens && form.texel == Texel::floating) return &input;
         const Temporary copy = stand_in(plan, input);
         adapt(plan, adapter_, info.size, {}, form, widens ? ChannelChange::spread_gray : ChannelChange::none)
             .bind("from", input)
@@ -125,7 +127,7 @@ private:
     }
 
     PassValue room_for(Plan& plan, const Port& output) const {
-        if (form_of(plan, output).texel == Texel::real) return &output;
+        if (form_of(plan, output).texel == Texel::floating) return &output;
         return stand_in(plan, output);
     }
 

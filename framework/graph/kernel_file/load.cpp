@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "check/checker.hpp"
-#include "check/helper/analyser.hpp"
 #include "check/standard.hpp"
+#include "compiler/client/analyser.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

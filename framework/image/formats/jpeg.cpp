@@ -11,9 +11,9 @@
 #include <jerror.h>
 
 #include "image/formats/all.hpp"
+#include "image/formats/cmyk.hpp"
 #include "image/formats/error_trap.hpp"
 #include "image/formats/exif.hpp"
-#include "image/formats/inks.hpp"
 #include "image/formats/jpeg_bands.hpp"
 #include "image/sink.hpp"
 #include "image/source.hpp"
@@ -30,7 +30,7 @@ ErrorTrap& trap_of(j_common_ptr jpeg) {
     return *static_cast<ErrorTrap*>(jpeg->client_data);
 }
 
-[[noreturn]] void on_error(j_common_ptr jpeg) {
+[[noreturn]] void on_jpeg_error(j_common_ptr jpeg) {
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
     trap_of(jpeg).fail(message.data());
@@ -93,7 +93,7 @@ void on_message(j_common_ptr common, int level) {
             static_cast<JpegInput*>(jpeg->src)->follows_padding(common->err->msg_parm.i[0]))
             return;
     }
-    on_error(common);
+    on_jpeg_error(common);
 }
 
 /// Owns libjpeg's state for one file.
@@ -101,7 +101,7 @@ template <class Struct>
 struct JpegState {
     JpegState() {
         jpeg.err = jpeg_std_error(&errors);
-        errors.error_exit = on_error;
+        errors.error_exit = on_jpeg_error;
         errors.emit_message = on_message;
         jpeg.client_data = &trap;
     }
@@ -133,7 +133,7 @@ public:
         if (has_several_scans) header.why_not_streamed = "it is progressive";
         read_metadata();
         if (jpeg.out_color_space == JCS_CMYK) {
-            inks_.emplace(header);
+            cmyk_converter_.emplace(header);
             cmyk_.resize(std::size_t{4} * jpeg.image_width);
         }
     }
@@ -145,15 +145,15 @@ public:
     }
 
     void read(std::span<std::byte> row) override {
-        auto* samples = reinterpret_cast<JSAMPROW>(inks_ ? cmyk_.data() : row.data());
+        auto* samples = reinterpret_cast<JSAMPROW>(cmyk_converter_ ? cmyk_.data() : row.data());
         trap.run([&] {
             jpeg_read_scanlines(&jpeg, &samples, 1);
             if (jpeg.output_scanline == jpeg.output_height) jpeg_finish_decompress(&jpeg);
         });
-        if (!inks_) return;
+        if (!cmyk_converter_) return;
         if (jpeg.saw_Adobe_marker)  // such files store the light that an ink leaves
             for (std::byte& sample : cmyk_) sample = ~sample;
-        inks_->to_rgb(cmyk_, row);
+        cmyk_converter_->to_rgb(cmyk_, row);
     }
 
 private:
@@ -182,7 +182,7 @@ private:
 
     JpegInput input_;
     jpeg_progress_mgr progress_{.progress_monitor = limit_scans};
-    std::optional<Inks> inks_;
+    std::optional<CmykConverter> cmyk_converter_;
     std::vector<std::byte> cmyk_;  ///< one row
 };
 

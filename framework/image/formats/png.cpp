@@ -10,19 +10,21 @@
 #include "image/formats/all.hpp"
 #include "image/formats/error_trap.hpp"
 #include "image/formats/png_chunks.hpp"
+#include "image/names.hpp"
 #include "image/sink.hpp"
 #include "image/source.hpp"
+#include "support/one_of.hpp"
 
 namespace pixvet {
 namespace {
 
-[[noreturn]] void on_error(png_structp png, png_const_charp message) {
+[[noreturn]] void on_png_error(png_structp png, png_const_charp message) {
     static_cast<ErrorTrap*>(png_get_error_ptr(png))->fail(message);
 }
 
 /// libpng drops a damaged optional chunk with a warning. Only tRNS bears on the pixels.
 void on_warning(png_structp png, png_const_charp message) {
-    if (std::string_view(message) == "tRNS: CRC error") on_error(png, message);
+    if (std::string_view(message) == "tRNS: CRC error") on_png_error(png, message);
 }
 
 /// Owns libpng's state for one file.
@@ -30,7 +32,7 @@ template <bool Writing>
 struct PngState {
     PngState() {
         const auto create = Writing ? png_create_write_struct : png_create_read_struct;
-        png = create(PNG_LIBPNG_VER_STRING, &trap, on_error, on_warning);
+        png = create(PNG_LIBPNG_VER_STRING, &trap, on_png_error, on_warning);
         fields = png_create_info_struct(png);
         if (fields == nullptr) {
             destroy();
@@ -74,7 +76,7 @@ public:
             use_host_byte_order(png);
             png_read_update_info(png, fields);
         });
-        info_.layout = static_cast<Layout>(png_get_channels(png, fields) - 1);
+        info_.layout = detail::layout_of(png_get_channels(png, fields));
         info_.depth = png_get_bit_depth(png, fields) == 16 ? Depth::u16 : Depth::u8;
         header.info = info_;
         if (is_interlaced()) header.why_not_streamed = "it is interlaced";
@@ -191,10 +193,11 @@ private:
 };
 
 StoredForm png_storage(const ImageInfo& info, const WriteOptions& options) {
-    return {.info = {info.size, info.layout, std::min(info.depth, Depth::u16)},
+    return {.info = {info.size, info.layout, integer_depth(info.depth)},
             .keeps_profile = true,
             .keeps_resolution = true,
-            .uses_compression = options.compression <= Compression::deflate,
+            .uses_compression =
+                is_one_of(options.compression, Compression::usual, Compression::none, Compression::deflate),
             .uses_level = options.compression != Compression::none};
 }
 

@@ -143,7 +143,7 @@ private:
             if (name.starts_with("CMYK")) throw CodecError("CMYK is not supported in this format");
         }
         if (channels < 1 || channels > 4) throw CodecError(fmt::format("it has {} channels", channels));
-        header.info = {checked_size(width, height), static_cast<Layout>(channels - 1)};
+        header.info = {checked_size(width, height), detail::layout_of(channels)};
     }
 
     ByteSource& source_;
@@ -196,7 +196,7 @@ StoredForm pnm_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
     if (Kind == PnmKind::bits) return {{info.size, Layout::gray, Depth::u8}, "keeps only 1 bit"};
     const bool colour = Kind == PnmKind::colour || (Kind != PnmKind::gray && has_colour(info.layout));
     return {{info.size, layout_with(colour, Kind == PnmKind::pam && has_alpha(info.layout)),
-             std::min(info.depth, Depth::u16)}};
+             integer_depth(info.depth)}};
 }
 
 template <PnmKind Kind>

@@ -46,7 +46,7 @@ Layout stb_layout(std::string_view start) {
     if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(start.data()), static_cast<int>(start.size()),
                               &size.width, &size.height, &channels) == 0)
         throw CodecError(stbi_failure_reason());
-    return static_cast<Layout>(channels - 1);
+    return detail::layout_of(channels);
 }
 
 StbWriter::StbWriter(Sink& sink, const ImageInfo& info, StbEncoder encoder)

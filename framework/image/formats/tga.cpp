@@ -8,7 +8,7 @@
 namespace pixvet {
 namespace {
 
-constexpr std::size_t header_bytes = 18;
+constexpr std::size_t tga_header_bytes = 18;
 
 struct Header {
     std::size_t pixels_start = 0;
@@ -26,10 +26,10 @@ bool is_colour_bits(std::uint32_t bits) {
 
 /// Nothing unless the fields agree with each other, which is all that marks a TGA file.
 std::optional<Header> parse_header(std::string_view file) {
-    if (file.size() < header_bytes) return std::nullopt;
+    if (file.size() < tga_header_bytes) return std::nullopt;
     Header header;
     ByteCursor at(file);
-    header.pixels_start = header_bytes + at.byte();
+    header.pixels_start = tga_header_bytes + at.byte();
     const std::uint32_t has_palette = at.byte();
     const std::uint32_t type = at.byte();
     const std::uint32_t first_colour = at.little_endian(2);
@@ -74,7 +74,7 @@ void require_pixels(std::string_view file, const Header& header) {
 class TgaReader : public StbReader {
 public:
     explicit TgaReader(ByteSource& source) : source_(source) {
-        const std::string start = source.part(0, header_bytes);
+        const std::string start = source.part(0, tga_header_bytes);
         const std::optional<Header> fields = parse_header(start);
         if (!fields) throw CodecError(ends_early);
         fields_ = *fields;

@@ -21,8 +21,18 @@ struct Size {
 };
 
 constexpr int channel_count(Layout layout) {
-    return static_cast<int>(layout) + 1;
+    return layout == Layout::gray ? 1 : layout == Layout::gray_alpha ? 2 : layout == Layout::rgb ? 3 : 4;
 }
+
+namespace detail {
+/// `channels` is from 1 to 4.
+constexpr Layout layout_of(std::size_t channels) {
+    return channels == 1   ? Layout::gray
+           : channels == 2 ? Layout::gray_alpha
+           : channels == 3 ? Layout::rgb
+                           : Layout::rgba;
+}
+}  // namespace detail
 
 constexpr bool has_alpha(Layout layout) {
     return layout == Layout::gray_alpha || layout == Layout::rgba;
@@ -33,7 +43,7 @@ constexpr bool has_colour(Layout layout) {
 }
 
 constexpr int channel_bytes(Depth depth) {
-    return 1 << static_cast<int>(depth);
+    return depth == Depth::u8 ? 1 : depth == Depth::u16 ? 2 : 4;
 }
 
 /// The code value of white.

@@ -17,7 +17,7 @@ inline ImageInfo info_of(const cv::Mat& mat) {
         throw InputError("the cv::Mat is " + cv::typeToString(mat.type()) +
                          ", but an image has 1 to 4 channels of CV_8U, CV_16U or CV_32F");
     return {{mat.cols, mat.rows},
-            static_cast<Layout>(mat.channels() - 1),
+            detail::layout_of(mat.channels()),
             depth == CV_8U    ? Depth::u8
             : depth == CV_16U ? Depth::u16
                               : Depth::f32};

@@ -6,8 +6,8 @@
 
 #include "../launch_flags.hpp"
 #include "check/build_options.hpp"
-#include "check/helper/protocol.hpp"
 #include "check/standard.hpp"
+#include "compiler/client/protocol.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "watch/units.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "../colour.hpp"
 #include "../commands.hpp"
 #include "capture.hpp"
+#include "check/palette.hpp"
 #include "results.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -134,9 +134,9 @@ Status watch(const WatchOptions& options) {
     results.passed = status == fine;
     say(summary_of(results));
     if (options.output) {
-        const std::string report = format == "text"
-                                       ? text_of(results)
-                                       : text_of(format == "json" ? json_of(results) : sarif_of(results));
+        const std::string report =
+            format == "text" ? text_of(results)
+                             : pixvet::text_of(format == "json" ? json_of(results) : sarif_of(results));
         if (*options.output == "-") {
             fmt::print("{}", report);
         } else {

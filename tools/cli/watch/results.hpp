@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../output.hpp"
+#include "jobs/json.hpp"
 #include "watch/ledger.hpp"
 #include "watch/server.hpp"
 

@@ -137,7 +137,7 @@ TiffSamples::TiffSamples(const TiffFile& file, const TiffLayout& layout, StoredH
     info_ = header.info = {layout.size, layout_with(!is_gray, std::ssize(wanted_) > colours_),
                            depth_for(layout, header.notes)};
     if (layout.photometric == PHOTOMETRIC_PALETTE) read_palette(file);
-    if (layout.photometric == PHOTOMETRIC_SEPARATED) inks_.emplace(header);
+    if (layout.photometric == PHOTOMETRIC_SEPARATED) cmyk_converter_.emplace(header);
     if (layout.photometric == PHOTOMETRIC_CIELAB) lab_.emplace(file, header);
 }
 
@@ -202,7 +202,7 @@ void TiffSamples::convert_as(const std::vector<std::vector<std::byte>>& planes, 
     if (layout_.photometric == PHOTOMETRIC_MINISWHITE)
         for (T* pixel = samples; pixel < samples + count; pixel += step) *pixel = full_scale<T> - *pixel;
 
-    if (inks_) return inks_->to_rgb(gathered_, row);
+    if (cmyk_converter_) return cmyk_converter_->to_rgb(gathered_, row);
     if (palette_.empty()) return void(std::ranges::copy(gathered_, row.begin()));
     std::byte* target = row.data();
     for (const T* pixel = samples; pixel < samples + count; pixel += step) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "image/formats/inks.hpp"
+#include "image/formats/cmyk.hpp"
 #include "image/formats/tiff/file.hpp"
 #include "image/formats/tiff/lab.hpp"
 
@@ -55,7 +55,7 @@ private:
     std::vector<int> wanted_;  // those, and then alpha
     bool is_premultiplied_ = false;
     std::vector<std::uint16_t> palette_;  // red, green and blue for each index
-    std::optional<Inks> inks_;
+    std::optional<CmykConverter> cmyk_converter_;
     std::optional<LabColours> lab_;
     std::vector<std::byte> gathered_;  // a row of the wanted samples, at the image's depth
 };

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+
+#include "check/diagnostic.hpp"
+
+namespace pixvet {
+
+/// Gives text for one stream: in colour if that is a terminal, unless $NO_COLOR is set or $TERM is "dumb".
+class Palette {
+public:
+    explicit Palette(std::FILE* stream);
+
+    std::string show(const Diagnostic& diagnostic) const;
+    std::string show(Verdict verdict) const;
+
+private:
+    bool has_colour_;
+};
+
+}  // namespace pixvet

@@ -1,0 +1,51 @@
+#include "compare/metrics/thresholds.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace pixvet {
+
+std::string Limit::complaint(double number) const {
+    if (std::isfinite(number) && number >= least && number <= most) return {};
+    return std::isinf(most) ? fmt::format("takes a finite number of at least {}, and not {}", least, number)
+                            : fmt::format("takes a number from {} to {}, and not {}", least, most, number);
+}
+
+std::span<const Limit> all_limits() {
+    static const std::array<Limit, 5> limits{{
+        {"max_diff", &Thresholds::max_diff, 0, HUGE_VAL,
+         "Allow each channel this difference, in code values"},
+        {"max_percent", &Thresholds::max_percent, 0, 100, "Allow this share of the pixels to differ by more"},
+        {"min_psnr", &Thresholds::min_psnr, 0, HUGE_VAL, "Ask for this PSNR, in decibels"},
+        {"min_ssim", &Thresholds::min_ssim, -1, 1, "Ask for this structural similarity"},
+        {"max_delta_e", &Thresholds::max_delta_e, 0, HUGE_VAL, "Allow each pixel this CIEDE2000"},
+    }};
+    return limits;
+}
+
+bool has_limits(const Thresholds& thresholds) {
+    return std::ranges::any_of(all_limits(),
+                               [&](const Limit& limit) { return (thresholds.*limit.value).has_value(); });
+}
+
+bool allows_any_float(const Thresholds& thresholds, Depth depth) {
+    return depth == Depth::f32 && thresholds.max_diff >= 1.0;
+}
+
+std::string float_limit_warning(const Thresholds& thresholds) {
+    return fmt::format(
+        "floats are compared, where white is 1, so a difference of {} allows any picture from black to "
+        "white; "
+        "as many 8-bit steps are {:.2g}",
+        *thresholds.max_diff, *thresholds.max_diff / 255);
+}
+
+std::string complaint_about(const Region& region) {
+    if (region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0) return {};
+    return "an ignored region has an x and a y of at least 0, and a width and a height of at least 1";
+}
+
+}  // namespace pixvet

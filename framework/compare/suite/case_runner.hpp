@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "compare/report/result.hpp"
+#include "compare/suite/suite.hpp"
+#include "image/file_options.hpp"
+#include "runtime/runner.hpp"
+
+namespace pixvet {
+
+/// Runs a suite's cases on one device, and opens the others that they name.
+class CaseRunner {
+public:
+    struct Settings {
+        bool update = false;  ///< write each reference file that is missing or fails
+        ReadOptions read;
+        std::function<void(Runner&)> on_opening;
+        std::function<std::string(const std::string& name)> update_command;
+    };
+
+    /// The suite must outlive this.
+    CaseRunner(const Suite& suite, const DeviceInfo& device, Settings settings);
+
+    /// Fills in what it finds, apart from the time. Throws the Error
+    /// that keeps it from comparing, and then has written nothing.
+    void run(const Case& test, CaseResult& result, CaseImages& images);
+
+private:
+    Runner& runner_for(const DeviceInfo& device);
+
+    const Suite& suite_;
+    DeviceInfo device_;
+    Settings settings_;
+    std::map<int, Runner> runners_;  // by the device's index
+};
+
+}  // namespace pixvet

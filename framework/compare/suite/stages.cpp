@@ -1,0 +1,109 @@
+#include "compare/suite/stages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compare/metrics/thresholds.hpp"
+#include "image/convert.hpp"
+#include "verify/trace.hpp"
+
+namespace pixvet {
+namespace {
+
+/// Regions and masks are drawn on the chain's output, so they say nothing of a stage of another size.
+Thresholds for_stage(Thresholds thresholds, const Schedule& schedule, const Image& image) {
+    if (image.info().size == schedule.outputs[0].info.size) return thresholds;
+    thresholds.ignore.clear();
+    thresholds.mask.reset();
+    return thresholds;
+}
+
+void blame(const Schedule& schedule, std::size_t stage, const std::string& other, CaseResult& result) {
+    result.outcome = CaseResult::failed;
+    result.stage = schedule.stages[stage].use.text;
+    result.message = fmt::format("stage {} of {}, {}, is the first that diverges from {}", stage + 1,
+                                 schedule.stages.size(), result.stage, other);
+}
+
+/// Blames the first stage whose outputs are beyond the thresholds. An earlier one may be the cause, with a
+/// small difference that this one magnifies.
+void find_divergence(Pipeline& pipeline, Pipeline& model, const Thresholds& thresholds, CaseResult& result) {
+    const Schedule& schedule = pipeline.schedule();
+    std::string earlier;
+    for (std::size_t stage = 0; stage < schedule.stages.size(); ++stage) {
+        pipeline.run_stage(stage);
+        model.run_stage(stage);
+        const std::vector<Image> actual = pipeline.download_stage(stage);
+        const std::vector<Image> expected = model.download_stage(stage);
+        for (std::size_t port = 0; port < actual.size(); ++port) {
+            if (compare_images(expected[port], actual[port], for_stage(thresholds, schedule, actual[port]))
+                    .passed())
+                continue;
+            blame(schedule, stage, result.expected, result);
+            result.message += earlier;
+            return;
+        }
+        if (earlier.empty() && actual != expected)
+            earlier = fmt::format("; stage {}, {}, already differs within the limits", stage + 1,
+                                  schedule.stages[stage].use.text);
+    }
+    result.message = "a second run was within the limits, so the chain's output varies from run to run";
+}
+
+}  // namespace
+
+void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs, CaseResult& result,
+                    CaseImages& images) {
+    const Schedule& schedule = pipeline.schedule();
+    for (const ScheduledStage& stage : schedule.stages)
+        if (!stage.use.entry->has_reference())
+            throw InputError(
+                fmt::format("{} has no OpenCV reference: compare the chain with a file or a device, or make "
+                            "the kernel a plugin",
+                            stage.use.text));
+    const Thresholds given = images.thresholds;
+    Judge judge;
+    step_through(
+        pipeline, inputs,
+        [&](std::size_t stage, const std::vector<const Image*>& read, const std::vector<Image>& outputs) {
+            for (std::size_t port = 0; port < outputs.size() && !result.is_bad(); ++port) {
+                const Image& actual = outputs[port];
+                const Agreement agreement = judge.compare(schedule.stages[stage].use, read, actual, port);
+                images = {from_code_values(actual.info(), judge.expected(port, actual.info().depth)), actual,
+                          for_stage(given, schedule, actual)};
+                const bool is_cut = !images.thresholds.ignore.empty() || images.thresholds.mask;
+                // The tolerance is of the reference before it is rounded, which moves it by up to half a
+                // step.
+                if (!has_limits(given))
+                    images.thresholds.max_diff = actual.info().depth == Depth::f32
+                                                     ? agreement.allowed
+                                                     : std::floor(agreement.allowed + 0.5);
+                result.comparison = compare_images(*images.expected, actual, images.thresholds);
+                if (!has_limits(given) && agreement.passed() && result.comparison.metrics->pixels > 0)
+                    result.comparison.failures.clear();
+                else if (!has_limits(given) && !is_cut)
+                    result.comparison.failures = {"it " + to_text(agreement)};
+                if (!result.comparison.passed()) blame(schedule, stage, "OpenCV", result);
+            }
+        });
+}
+
+void hold_to_device(Pipeline& pipeline, Pipeline& model, const std::vector<const Image*>& inputs,
+                    CaseResult& result, CaseImages& images) {
+    const Schedule& schedule = pipeline.schedule();
+    const Thresholds given = images.thresholds;
+    pipeline.run(inputs);
+    model.run(inputs);
+    for (std::size_t output = 0; output < schedule.outputs.size() && result.comparison.passed(); ++output) {
+        images = {model.download(output), pipeline.download(output)};
+        images.thresholds = for_stage(given, schedule, *images.actual);
+        result.comparison = compare_images(*images.expected, *images.actual, images.thresholds);
+    }
+    if (result.comparison.passed()) return;
+    result.outcome = CaseResult::failed;
+    find_divergence(pipeline, model, given, result);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "check/program.hpp"
+#include "check/proof/prover.hpp"
+#include "compiler/client/guarded.hpp"
+#include "compiler/client/lowering.hpp"
+#include "support/cache.hpp"
+
+namespace pixvet {
+
+/// Has the helper program analyse sources and solve formulas, unless the cache knows the result.
+class Analyser {
+public:
+    /// The helper is the one beside this program.
+    explicit Analyser(Cache cache = Cache::of_user());
+    Analyser(Cache cache, std::filesystem::path helper);
+
+    /// A source that does not compile gives a Program too. So does one whose analysis passes the helper's
+    /// limits: its kernels are unproven. Throws ToolFailure if Clang crashes or passes them by itself.
+    std::shared_ptr<const Program> analyse(const Source& source);
+
+    // The results of these are cached by the request alone, so its sources include no file on disk. They
+    // throw ToolFailure if the helper crashes or passes its limits.
+    Rewritten rewrite(const RewriteRequest& request);
+    Survey survey(const LoweringRequest& request);
+    Lowered lower(const LoweringRequest& request);
+
+    /// Valid while this lives. A helper that dies or runs out of time has decided nothing.
+    Solver solver();
+
+    const Cache& cache() const { return cache_; }
+
+    /// How often the helper has been started.
+    int helper_runs() const { return helper_runs_; }
+
+private:
+    std::string key(std::string_view job, std::string_view request) const;
+    const std::string& ask(const std::string& job, const std::string& request, const Source& blamed);
+    Program analyse_signatures(Source source, const std::string& excess);
+
+    Cache cache_;
+    std::filesystem::path helper_;
+    std::map<std::string, std::string> replies_;  // by the hash of their key
+    int helper_runs_ = 0;
+};
+
+/// What Dependency::hash holds for the file as it is now.
+std::string hash_of_file(const std::filesystem::path& path);
+
+/// Whether the files that it depends on are as they were.
+bool is_current(const Program& program);
+
+}  // namespace pixvet

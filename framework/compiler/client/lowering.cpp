@@ -1,0 +1,28 @@
+#include "compiler/client/lowering.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace pixvet {
+
+std::string lowered_name(const LoweringRequest& request) {
+    return request.parts.back().source.kernel + (request.parts.size() > 1 ? "_fused" : "_lowered");
+}
+
+std::string lowered_image(int image, std::string_view suffix) {
+    return fmt::format("image{}{}", image, suffix);
+}
+
+std::string lowered_argument(int part, int index, const Parameter& parameter) {
+    std::string name = parameter.name;
+    std::erase_if(name, [](unsigned char c) { return c > 127 || (std::isalnum(c) == 0 && c != '_'); });
+    return fmt::format("k{}_{}_{}", part, index, name);
+}
+
+std::string lowered_range(int part) {
+    return fmt::format("range{}", part);
+}
+
+}  // namespace pixvet

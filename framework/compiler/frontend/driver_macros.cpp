@@ -1,0 +1,130 @@
+#include "compiler/frontend/driver_macros.hpp"
+
+#include <clang/Lex/Lexer.h>
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "compiler/frontend/syntax_tree.hpp"
+
+namespace pixvet {
+namespace {
+
+bool may_be_a_drivers(std::string_view name) {
+    // These belong to other systems and languages, or follow from the device and the options.
+    constexpr std::array<std::string_view, 14> settled{"__APPLE__",
+                                                       "__MACOSX",
+                                                       "__cplusplus",
+                                                       "__OPENCL_CPP_VERSION__",
+                                                       "__CUDACC__",
+                                                       "__HIPCC__",
+                                                       "__METAL_VERSION__",
+                                                       "__EMBEDDED_PROFILE__",
+                                                       "__FAST_RELAXED_MATH__",
+                                                       "__OPENCL_VERSION__",
+                                                       "__ENDIAN_LITTLE__",
+                                                       "__IMAGE_SUPPORT__",
+                                                       "__LINE__",
+                                                       "__VA_ARGS__"};
+    return (name.starts_with("__") || name.starts_with("FP_FAST_") || name.starts_with("POCL_")) &&
+           std::ranges::find(settled, name) == settled.end();
+}
+
+class Conditionals : public clang::PPCallbacks {
+public:
+    Conditionals(clang::Preprocessor& preprocessor, const Source& source, SourceFacts& facts)
+        : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), facts_(facts) {
+        for (const std::string& define : source.defines)
+            given_.insert(define.substr(0, define.find_first_of("=(")));
+    }
+
+    void If(clang::SourceLocation at, clang::SourceRange /*condition*/,
+            ConditionValueKind /*value*/) override {
+        read(at);
+    }
+    void Elif(clang::SourceLocation at, clang::SourceRange /*condition*/, ConditionValueKind value,
+              clang::SourceLocation /*opening*/) override {
+        if (value != CVK_NotEvaluated) read(at);
+    }
+    void Ifdef(clang::SourceLocation at, const clang::Token& /*name*/,
+               const clang::MacroDefinition& /*macro*/) override {
+        read(at);
+    }
+    void Ifndef(clang::SourceLocation at, const clang::Token& /*name*/,
+                const clang::MacroDefinition& /*macro*/) override {
+        read(at);
+    }
+
+    void MacroDefined(const clang::Token& name, const clang::MacroDirective* macro) override {
+        const std::string text = name.getIdentifierInfo()->getName().str();
+        const llvm::StringRef bare = llvm::StringRef(text).rtrim('_');
+        const bool is_guard =
+            macro->getMacroInfo()->tokens_empty() || bare.take_back(2) == "_H" || bare.take_back(3) == "_CL";
+        if (is_guard) tested_.erase(text);
+    }
+
+    void EndOfMainFile() override {
+        for (const auto& [name, where] : tested_)
+            facts_.file_warnings.push_back(
+                {Rule::unproven_access, where,
+                 fmt::format(
+                     "cannot prove that the driver compiles the lines that are checked: they depend on "
+                     "{}, which each driver defines in its own way",
+                     name),
+                 name == "__OPENCL_C_VERSION__"
+                     ? "build with a -cl-std option"
+                     : "choose the lines with a -D option, or by an extension's macro"});
+    }
+
+private:
+    /// Goes on through the macros that the program has defined itself.
+    void follow(const clang::IdentifierInfo& name, clang::SourceLocation at, std::set<const void*>& seen) {
+        if (!seen.insert(&name).second) return;
+        const clang::MacroInfo* macro = preprocessor_.getMacroInfo(&name);
+        const clang::SourceLocation defined =
+            macro != nullptr ? macro->getDefinitionLoc() : clang::SourceLocation();
+        const bool is_own =
+            defined.isValid() && (given_.contains(name.getName().str()) ||
+                                  (sources_.getFileID(defined) != preprocessor_.getPredefinesFileID() &&
+                                   !sources_.isInSystemHeader(defined)));
+        if (!is_own && may_be_a_drivers(name.getName()))
+            tested_.try_emplace(name.getName().str(), locate(at, sources_, facts_));
+        if (!is_own) return;
+        for (const clang::Token& token : macro->tokens())
+            if (token.is(clang::tok::identifier) && macro->getParameterNum(token.getIdentifierInfo()) < 0)
+                follow(*token.getIdentifierInfo(), at, seen);
+    }
+
+    void read(clang::SourceLocation at) {
+        if (sources_.isInSystemHeader(at)) return;
+        const auto [file, offset] = sources_.getDecomposedLoc(at);
+        const llvm::StringRef text = sources_.getBufferData(file);
+        clang::Lexer lexer(sources_.getLocForStartOfFile(file), preprocessor_.getLangOpts(), text.begin(),
+                           text.begin() + offset, text.end());
+        std::set<const void*> seen;
+        clang::Token token{};
+        lexer.LexFromRawLexer(token);
+        for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof) && !token.isAtStartOfLine();
+             lexer.LexFromRawLexer(token))
+            if (token.is(clang::tok::raw_identifier))
+                follow(*preprocessor_.getIdentifierInfo(token.getRawIdentifier()), token.getLocation(), seen);
+    }
+
+    clang::Preprocessor& preprocessor_;
+    const clang::SourceManager& sources_;
+    SourceFacts& facts_;
+    std::set<std::string> given_;  // by options
+    std::map<std::string, Location> tested_;
+};
+
+}  // namespace
+
+void doubt_driver_macros(clang::Preprocessor& preprocessor, const Source& source, SourceFacts& facts) {
+    preprocessor.addPPCallbacks(std::make_unique<Conditionals>(preprocessor, source, facts));
+}
+
+}  // namespace pixvet

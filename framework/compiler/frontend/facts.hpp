@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "check/program.hpp"
+#include "compiler/frontend/source_lines.hpp"
+
+namespace pixvet {
+
+/// What Clang's preprocessor and syntax tree tell, and its IR does not.
+struct SourceFacts {
+    using Place = std::tuple<std::string, int, int>;  // file, line, column
+
+    std::vector<Signature> kernels;
+    std::vector<Diagnostic> errors;
+    std::map<std::string, std::vector<Diagnostic>> warnings;  ///< by kernel
+    std::vector<Diagnostic> file_warnings;                    ///< which belong to every kernel
+    std::vector<Suppression> suppressions;
+    std::vector<StructLayout> structs;
+    std::vector<StructArgument> struct_arguments;
+    bool enables_fp64 = false;
+    bool takes_ptx = false;  ///< the device is NVIDIA's, or is not given
+    bool has_relaxed_math = false;
+    std::string resolved;
+    std::vector<Dependency> dependencies;
+    SourceLines lines;
+    std::map<Place, std::vector<std::string>>
+        image_arguments;  ///< as each read or write of an image spells them
+};
+
+}  // namespace pixvet

@@ -1,0 +1,134 @@
+#include "compiler/passes/coarsen.hpp"
+
+#include "compiler/passes/affine.hpp"
+#include "compiler/passes/geometric.hpp"
+#include "compiler/passes/memory.hpp"
+#include "compiler/passes/simplify.hpp"
+
+namespace pixvet::lower {
+namespace {
+
+constexpr int widest_access = 16;
+
+struct Step {
+    int x = 0;
+    int y = 0;
+};
+
+/// The loads or stores that are at a fixed distance from (x, y).
+std::vector<std::pair<llvm::CallInst*, Step>> nearby(Unit& unit, Function& function, llvm::StringRef kind) {
+    AffineForms forms(unit, function);
+    std::vector<std::pair<llvm::CallInst*, Step>> found;
+    for (llvm::CallInst* access : calls_to(function, kind)) {
+        const std::optional<int> x = forms.distance(access->getArgOperand(1), x_of(function));
+        const std::optional<int> y = forms.distance(access->getArgOperand(2), y_of(function));
+        if (x && y) found.emplace_back(access, Step{*x, *y});
+    }
+    return found;
+}
+
+Value* moved(Builder& build, Value* coordinate, int step) {
+    return build.CreateAdd(coordinate, build.getInt32(step));
+}
+
+/// Gives equal places equal operands. A load that a branch might keep from being shared goes before them all.
+void share_loads(Unit& unit, Function& function) {
+    for (const auto& [load, step] : nearby(unit, function, marker::load)) {
+        if (load->getParent() != &function.getEntryBlock())
+            load->moveBefore(function.getEntryBlock().getTerminator());
+        Builder build(load);
+        load->setArgOperand(1, moved(build, x_of(function), step.x));
+        load->setArgOperand(2, moved(build, y_of(function), step.y));
+    }
+    simplify(function);
+}
+
+/// The pixels that move as one.
+class Chunks {
+public:
+    Chunks(Unit& unit, Function& function, int image, int lanes)
+        : function_(function),
+          image_(unit, function, image),
+          pixels_(std::min(lanes, widest_access / image_.layout().bytes())) {}
+
+    Value* channel(Builder& build, Step step, int channel) {
+        const int within = step.x & (pixels_ - 1);
+        Lanes& words = loaded_[{step.x - within, step.y}];
+        if (words.empty())
+            words = lanes_of(build,
+                             build.CreateAlignedLoad(type(build), address(build, {step.x - within, step.y}),
+                                                     llvm::Align(bytes())));
+        const int index = within * image_.layout().channels + channel;
+        return image_.unpack(build, words[image_.word_of(index)], index);
+    }
+
+    /// Takes the pixels of each row from the left.
+    void store(Builder& build, const llvm::CallInst& pixel, Step step) {
+        llvm::append_range(channels_, image_.channels_of(pixel));
+        if ((step.x + 1) % pixels_ != 0) return;
+        Value* words = joined(build, image_.pack(build, std::exchange(channels_, {})));
+        build.CreateAlignedStore(build.CreateTrunc(words, type(build)),
+                                 address(build, {step.x + 1 - pixels_, step.y}), llvm::Align(bytes()));
+    }
+
+private:
+    int bytes() const { return pixels_ * image_.layout().bytes(); }
+
+    llvm::Type* type(Builder& build) const {
+        if (bytes() <= 4) return build.getIntNTy(8 * bytes());
+        return llvm::FixedVectorType::get(build.getInt32Ty(), bytes() / 4);
+    }
+
+    Value* address(Builder& build, Step step) const {
+        Value* x = moved(build, x_of(function_), step.x);
+        return image_.address(build, x, moved(build, y_of(function_), step.y), pixels_, true);
+    }
+
+    Function& function_;
+    StoredImage image_;
+    int pixels_;
+    std::map<std::pair<int, int>, Lanes> loaded_;
+    Lanes channels_;
+};
+
+}  // namespace
+
+Function& coarsen(Unit& unit, Function& interior, Size block) {
+    Function& function = unit.new_function("block");
+    Builder build(&function.getEntryBlock());
+    std::vector<llvm::CallInst*> copies;
+    for (int y = 0; y < block.height; ++y) {
+        for (int x = 0; x < block.width; ++x) {
+            Value* column = moved(build, x_of(function), x);
+            copies.push_back(call_pixel(build, interior, column, moved(build, y_of(function), y)));
+        }
+    }
+    build.CreateRetVoid();
+    for (llvm::CallInst* copy : copies) inline_call(*copy);
+    simplify(function);
+    share_loads(unit, function);
+    clamp_accesses(unit, function);
+
+    std::map<int, Chunks> images;
+    const auto chunks_of = [&](const llvm::CallInst* access) -> Chunks& {
+        const int image = number(*access, 0);
+        return images.try_emplace(image, unit, function, image, block.width).first->second;
+    };
+    for (const auto& [load, step] : nearby(unit, function, marker::load)) {
+        if (load->getParent() != &function.getEntryBlock()) continue;
+        build.SetInsertPoint(load);
+        replace(*load, chunks_of(load).channel(build, step, number(*load, 3)));
+    }
+    auto stores = nearby(unit, function, marker::store);
+    std::ranges::sort(stores, {}, [](const auto& store) {
+        return std::tuple(store.second.y, store.second.x, number(*store.first, 0));
+    });
+    build.SetInsertPoint(&exit_of(function));
+    for (const auto& [store, step] : stores) {
+        chunks_of(store).store(build, *store, step);
+        store->eraseFromParent();
+    }
+    return function;
+}
+
+}  // namespace pixvet::lower

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <set>
+
+#include "compiler/passes/affine.hpp"
+#include "compiler/passes/pixel_function.hpp"
+
+namespace pixvet::lower {
+
+/// A copy of a pixel function for work-items far from the border, with its loops unrolled.
+///
+/// Each test of a position against 0 or a size, be it the sampler's or the author's own, is given the outcome
+/// that it has in the middle of a large image. What that takes of x and y makes up the bounds. What it takes
+/// of a computed position, such as a rotation's, is left to a `require` marker.
+class Interior {
+public:
+    Interior(Unit& unit, const PixelFunction& pixel);
+
+    /// One that writes its own pixel then always does.
+    Function& function() { return function_; }
+
+    /// What a row of neighbouring work-items has in common.
+    struct RowFacts {
+        std::set<const Value*> same_outcome;  ///< comparisons of two values that both go up with x
+        std::set<const Value*>
+            side_by_side;  ///< loads whose x goes up with the work-item's, within the image
+    };
+
+    /// May narrow the bounds.
+    RowFacts row_facts();
+
+    /// Takes out the markers of positions. Call it last.
+    std::vector<Bound> finish();
+
+private:
+    /// A form that is not negative, without its constant.
+    using Fact = std::tuple<int, std::int64_t, std::map<Affine::Size, std::int64_t>>;
+
+    Affine last_pixel(int image, unsigned axis) const;
+    bool decide_tests();
+    std::optional<bool> outcome(AffineForms& forms, llvm::ICmpInst& test);
+    bool assume(const std::vector<Affine>& naturals);
+    bool mark_computed_positions();
+    void require_new_facts();
+
+    Unit& unit_;
+    Function& function_;
+    std::map<Fact, std::int64_t> facts_;     // with the least constant
+    std::map<Fact, std::int64_t> required_;  // those that have their marker
+    int positions_ = 2;
+};
+
+}  // namespace pixvet::lower

@@ -1,0 +1,35 @@
+// Work-item number `i` of those in `whole` that are not in `inner`: first those above, then those beside and
+// then those below. A number that is too large gives a row beyond `whole`.
+static int2 place_in_border(uint i, int4 whole, int4 inner) {
+    const uint width = whole.z - whole.x;
+    const uint above = (inner.y - whole.y) * width;
+    if (i < above) return whole.xy + (int2)(i % width, i / width);
+    i -= above;
+    const uint sides = width - (inner.z - inner.x);
+    const uint beside = (inner.w - inner.y) * sides;
+    if (i < beside) {
+        const int x = whole.x + i % sides;
+        return (int2)(x < inner.x ? x : x + inner.z - inner.x, inner.y + i / sides);
+    }
+    i -= beside;
+    return (int2)(whole.x + i % width, inner.w + i / width);
+}
+
+// `whole` is the rectangle of work-items to do, as left, top, right and bottom. block() does LANES by ROWS of
+// them, unless it declines, and such blocks tile `inner`; pixel() does one anywhere. The border around `inner`
+// has the first `border_rows` rows of the range to itself, so that it holds up no warp that does blocks.
+kernel void NAME(PARAMETERS, int4 whole, int4 inner, int border_rows) {
+    const int2 id = (int2)(get_global_id(0), get_global_id(1));
+    int2 p;
+    int count = 1;
+    if (id.y >= border_rows) {
+        p = inner.xy + (int2)(id.x * LANES, (id.y - border_rows) * ROWS);
+        if (p.x >= inner.z || p.y >= inner.w || block(ARGUMENTS, p.x, p.y)) return;
+        count = LANES * ROWS;
+    } else {
+        p = place_in_border(id.y * (uint)get_global_size(0) + id.x, whole, inner);
+        if (p.y >= whole.w) return;
+    }
+#pragma unroll 1
+    for (int i = 0; i < count; ++i) pixel(ARGUMENTS, p.x + i % LANES, p.y + i / LANES);
+}

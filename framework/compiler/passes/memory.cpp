@@ -1,0 +1,225 @@
+#include "compiler/passes/memory.hpp"
+
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <bit>
+
+#include "compiler/passes/ptx.hpp"
+
+namespace pixvet::lower {
+namespace {
+
+Value* at_most(Builder& build, Value* value, Value* limit) {
+    return call_built_in(build, build.getInt32Ty(), "min", {"uint", "uint"}, {value, limit});
+}
+
+/// The bytes from the start of each pointer's object.
+class Offsets {
+public:
+    Value* of(Value* pointer, Instruction& user) {
+        auto* made = llvm::dyn_cast<Instruction>(pointer);
+        if (const auto known = known_.find(made); known != known_.end()) return known->second;
+        Builder build(made != nullptr ? made : &user);
+        Value* offset = build.getInt64(0);
+        if (auto* choice = llvm::dyn_cast<llvm::PHINode>(pointer)) {
+            llvm::PHINode* own = build.CreatePHI(build.getInt64Ty(), choice->getNumIncomingValues());
+            offset = known_[made] = own;
+            for (llvm::BasicBlock* from : choice->blocks())
+                own->addIncoming(of(choice->getIncomingValueForBlock(from), *from->getTerminator()), from);
+        } else if (auto* select = llvm::dyn_cast<llvm::SelectInst>(pointer)) {
+            Value* if_true = of(select->getTrueValue(), *select);
+            offset =
+                build.CreateSelect(select->getCondition(), if_true, of(select->getFalseValue(), *select));
+        } else if (auto* element = llvm::dyn_cast<llvm::GEPOperator>(pointer)) {
+            Value* start = of(element->getPointerOperand(), *build.GetInsertPoint());
+            offset = build.CreateAdd(
+                start, llvm::emitGEPOffset(&build, user.getModule()->getDataLayout(), element, true));
+        } else if (auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(pointer)) {
+            offset = of(cast->getPointerOperand(), user);
+        } else if (!llvm::isa<llvm::Argument, llvm::AllocaInst, llvm::GlobalVariable>(pointer)) {
+            give_up("it casts a pointer in a way that cannot be followed");
+        }
+        if (made != nullptr) known_[made] = offset;
+        return offset;
+    }
+
+private:
+    std::map<const Instruction*, Value*> known_;
+};
+
+Value* bytes_of(Unit& unit, Builder& build, Value* object, llvm::Align needed) {
+    const llvm::DataLayout& layout = unit.module().getDataLayout();
+    if (auto* array = llvm::dyn_cast<llvm::AllocaInst>(object)) {
+        array->setAlignment(std::max(array->getAlign(), needed));
+        return build.getInt32(layout.getTypeAllocSize(array->getAllocatedType()));
+    }
+    if (auto* table = llvm::dyn_cast<llvm::GlobalVariable>(object)) {
+        table->setAlignment(std::max(table->getAlign().valueOrOne(), needed));
+        return build.getInt32(layout.getTypeAllocSize(table->getValueType()));
+    }
+    auto* buffer = llvm::cast<llvm::Argument>(object);
+    return unit.argument(*buffer->getParent(),
+                         unit.signature().parameters[buffer->getArgNo()].name + "_bytes");
+}
+
+/// A GPU has no unaligned loads, and shares just the address.
+std::vector<Value*> load_pair(Builder& build, const StoredImage& image, Value* x, Value* y, bool is_for_gpu) {
+    llvm::Type* word = image.word_type(build);
+    const unsigned bits = word->getIntegerBitWidth();
+    Value* left = image.address(build, x, y, 2);
+    const auto load = [&](llvm::Type* type, int index) {
+        return build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, left, index),
+                                       image.word_alignment());
+    };
+    if (is_for_gpu) return {load(word, 0), load(word, 1)};
+    Value* both = load(build.getIntNTy(2 * bits), 0);
+    return {build.CreateTrunc(both, word), build.CreateTrunc(build.CreateLShr(both, bits), word)};
+}
+
+}  // namespace
+
+void clamp_accesses(Unit& unit, Function& function) {
+    Offsets offsets;
+    for (Instruction* access : all_in(function)) {
+        Value* pointer = llvm::getLoadStorePointerOperand(access);
+        if (pointer == nullptr) continue;
+        llvm::SmallVector<const Value*> objects;
+        llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+        llvm::Type* type = llvm::getLoadStoreType(access);
+        const unsigned bytes = type->getPrimitiveSizeInBits() / 8;
+        if (objects.size() != 1) give_up("it chooses between buffers or arrays");
+        if (!std::has_single_bit(bytes) || llvm::getLoadStoreAlignment(access) < bytes)
+            give_up("it keeps a pointer or a packed value in memory");
+
+        Value* offset = offsets.of(pointer, *access);
+        Builder build(access);
+        auto* object = const_cast<Value*>(objects[0]);
+        const auto elements = [&](Value* count) { return build.CreateLShr(count, std::countr_zero(bytes)); };
+        Value* last =
+            build.CreateSub(elements(bytes_of(unit, build, object, llvm::Align(bytes))), build.getInt32(1));
+        Value* index = at_most(build, elements(build.CreateTrunc(offset, build.getInt32Ty())), last);
+        Value* place = build.CreateGEP(type, object, build.CreateZExt(index, build.getInt64Ty()));
+        if (auto* store = llvm::dyn_cast<llvm::StoreInst>(access)) {
+            build.CreateAlignedStore(store->getValueOperand(), place, llvm::Align(bytes));
+            replace(*store, nullptr);
+        } else {
+            replace(*access, build.CreateAlignedLoad(type, place, llvm::Align(bytes)));
+        }
+    }
+}
+
+void clamp_divisors(Function& function) {
+    for (llvm::BinaryOperator* division : all_in<llvm::BinaryOperator>(function)) {
+        if (!division->isIntDivRem() || llvm::isSafeToSpeculativelyExecute(division)) continue;
+        Builder build(division);
+        Value* divisor = division->getOperand(1);
+        auto* type = llvm::cast<llvm::IntegerType>(divisor->getType());
+        Value* traps = build.CreateIsNull(divisor);
+        if (division->getOpcode() == Instruction::SDiv || division->getOpcode() == Instruction::SRem)
+            traps = build.CreateOr(
+                traps, build.CreateAnd(build.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type)),
+                                       build.CreateICmpEQ(division->getOperand(0),
+                                                          llvm::ConstantInt::get(type, type->getSignBit()))));
+        division->setOperand(1, build.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
+    }
+}
+
+StoredImage::StoredImage(Unit& unit, Function& function, int image)
+    : unit_(unit), function_(function), image_(image), layout_(unit.request().images.at(image)) {}
+
+Value* StoredImage::argument(std::string_view suffix) const {
+    return unit_.argument(function_, lowered_image(image_, suffix));
+}
+
+Value* StoredImage::address(Builder& build, Value* x, Value* y, int run, bool aligned) const {
+    Value* row = build.CreateSub(build.CreateMul(y, argument("_pitch")), argument("_start"));
+    Value* index =
+        at_most(build, build.CreateAdd(row, x), build.CreateSub(argument("_count"), build.getInt32(run)));
+    const int step = aligned ? run : 1;
+    if (step > 1) index = build.CreateLShr(index, std::countr_zero(static_cast<unsigned>(step)));
+    return build.CreateGEP(llvm::ArrayType::get(build.getInt8Ty(), step * layout_.bytes()), argument(""),
+                           build.CreateZExt(index, build.getInt64Ty()));
+}
+
+Value* StoredImage::unpack(Builder& build, Value* word, int index) const {
+    if (word->getType()->getIntegerBitWidth() == static_cast<unsigned>(layout_.bits))
+        return build.CreateZExt(word, build.getInt32Ty());
+    return build.CreateAnd(
+        build.CreateLShr(build.CreateZExt(word, build.getInt32Ty()), index * layout_.bits % 32),
+        (1U << layout_.bits) - 1);
+}
+
+std::vector<Value*> StoredImage::pack(Builder& build, llvm::ArrayRef<Value*> channels) const {
+    std::vector<Value*> words(channels.begin(), channels.end());
+    if (unit_.request().has_ptx && channels.size() * layout_.bits % 32 == 0) {
+        for (int bits = layout_.bits; bits < 32; bits *= 2) {
+            for (std::size_t i = 0; i < words.size() / 2; ++i)
+                words[i] = pick_bytes(build, words[2 * i], words[2 * i + 1], bits == 8 ? 0x0040 : 0x5410);
+            words.resize(words.size() / 2);
+        }
+        return words;
+    }
+    words.clear();
+    for (int i = 0; i < std::ssize(channels); ++i) {
+        if (const int shift = i * layout_.bits % 32; shift == 0)
+            words.push_back(channels[i]);
+        else
+            words.back() = build.CreateOr(words.back(), build.CreateShl(channels[i], shift));
+    }
+    return words;
+}
+
+std::vector<Value*> StoredImage::channels_of(const llvm::CallInst& store) const {
+    return {store.arg_end() - 4, store.arg_end() - 4 + layout_.channels};
+}
+
+RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& moves) {
+    const auto& [in_rows, run, in_pairs] = moves;
+    RowAccesses accesses;
+    using Place = std::tuple<llvm::BasicBlock*, int, Value*, Value*, bool>;
+    std::map<Place, std::vector<Value*>> loaded;
+    // Erased last, so that no new value has the address of one in `in_rows` or in a Place.
+    const std::vector<llvm::CallInst*> loads = calls_to(function, marker::load);
+    const std::vector<llvm::CallInst*> stores = calls_to(function, marker::store);
+    for (llvm::CallInst* load : loads) {
+        const StoredImage image(unit, function, number(*load, 0));
+        Builder build(load);
+        Value* x = load->getArgOperand(1);
+        Value* y = load->getArgOperand(2);
+        const bool is_pair = in_pairs.contains(load);
+        std::vector<Value*>& words = loaded[{load->getParent(), number(*load, 0), x, y, is_pair}];
+        if (is_pair && words.empty()) words = load_pair(build, image, x, y, unit.is_for_gpu());
+        Value* pixel = words.empty() ? image.address(build, x, y, in_rows.contains(load) ? run : 1) : nullptr;
+        for (int i = 0; pixel != nullptr && i < image.words(); ++i) {
+            llvm::Type* type = image.word_type(build);
+            words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel, i),
+                                                    image.word_alignment()));
+            if (in_rows.contains(load)) accesses[words.back()] = {i, image.words(), pixel};
+        }
+        const auto [second, channel] = std::div(number(*load, 3), image.layout().channels);
+        load->replaceAllUsesWith(image.unpack(build, words[second + image.word_of(channel)], channel));
+    }
+    for (llvm::CallInst* store : stores) {
+        const StoredImage image(unit, function, number(*store, 0));
+        Builder build(store);
+        if (store->getArgOperand(3) != build.getTrue())
+            build.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(store->getArgOperand(3), store, false));
+        Value* pixel = image.address(build, store->getArgOperand(1), store->getArgOperand(2),
+                                     in_rows.contains(store) ? run : 1);
+        const std::vector<Value*> words = image.pack(build, image.channels_of(*store));
+        for (int i = 0; i < image.words(); ++i) {
+            llvm::Type* type = image.word_type(build);
+            const Value* made =
+                build.CreateAlignedStore(build.CreateTrunc(words[i], type),
+                                         build.CreateConstGEP1_64(type, pixel, i), image.word_alignment());
+            if (in_rows.contains(store)) accesses[made] = {i, image.words(), pixel};
+        }
+    }
+    for (const auto& markers : {loads, stores})
+        for (llvm::CallInst* lowered : markers) lowered->eraseFromParent();
+    return accesses;
+}
+
+}  // namespace pixvet::lower

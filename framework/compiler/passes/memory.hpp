@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "compiler/passes/images.hpp"
+
+// Each access is clamped into its object. That changes none that the original kernel makes, allows those that
+// are made just in case, and leaves the checker an easy proof.
+
+namespace pixvet::lower {
+
+/// Of the kernel's own buffers, tables and arrays. Call it before the pixels are lowered.
+void clamp_accesses(Unit& unit, Function& function);
+
+/// Keeps a division whose result is not wanted from trapping.
+void clamp_divisors(Function& function);
+
+/// A stored image, from within one function. A pixel is some words, or one short word.
+class StoredImage {
+public:
+    StoredImage(Unit& unit, Function& function, int image);
+
+    const PixelLayout& layout() const { return layout_; }
+    int words() const { return std::max(layout_.bytes() / 4, 1); }
+    llvm::Type* word_type(Builder& build) const { return build.getIntNTy(8 * std::min(layout_.bytes(), 4)); }
+    llvm::Align word_alignment() const { return llvm::Align(std::min(layout_.bytes(), 4)); }
+
+    /// Of `run` pixels from (x, y) on. If they are `aligned`, x is a multiple of `run`.
+    Value* address(Builder& build, Value* x, Value* y, int run = 1, bool aligned = false) const;
+
+    /// Channel value number `index` of some words, from the word that holds it.
+    Value* unpack(Builder& build, Value* word, int index) const;
+    int word_of(int index) const { return index * layout_.bits / 32; }
+    /// Words of 32 bits. The last may not be full.
+    std::vector<Value*> pack(Builder& build, llvm::ArrayRef<Value*> channels) const;
+
+    /// The arguments of a store marker that are this image's channels.
+    std::vector<Value*> channels_of(const llvm::CallInst& store) const;
+
+private:
+    Value* argument(std::string_view suffix) const;
+
+    Unit& unit_;
+    Function& function_;
+    int image_;
+    PixelLayout layout_;
+};
+
+/// An access of one word of a pixel, where the next work-item's is of the next pixel.
+struct RowAccess {
+    int word = 0;
+    int words = 1;
+    Value* pixel = nullptr;  ///< its address
+};
+using RowAccesses = std::map<const Value*, RowAccess>;
+
+/// How the markers of loads and stores move their pixels. Any other takes one.
+struct Moves {
+    std::set<const Value*> in_rows;  ///< these get room for `run` pixels
+    int run = 1;
+    std::set<const Value*> in_pairs;  ///< loads that take two pixels of at most a word each
+};
+
+/// Returns the accesses of those in rows.
+RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& moves = {});
+
+}  // namespace pixvet::lower

@@ -1,0 +1,254 @@
+#include "compiler/passes/vectorise.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <numeric>
+
+#include "compiler/passes/built_ins.hpp"
+#include "compiler/passes/geometric.hpp"
+
+namespace pixvet::lower {
+namespace {
+
+bool is_boolean(const Value* value) {
+    return value->getType()->isIntegerTy(1);
+}
+
+bool has_vector_form(const Value* value) {
+    const llvm::Type* type = value->getType();
+    return type->isVoidTy() || type->isFloatTy() || type->isDoubleTy() ||
+           (type->isIntegerTy() && llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth()));
+}
+
+/// The scalar instructions stay, and do the first lane. Most end up unused.
+class Vectoriser {
+public:
+    Vectoriser(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes)
+        : function_(function), rows_(rows), lanes_(lanes), build_(function.getContext()) {
+        ValueSet accesses;
+        for (const auto& [access, row] : rows) accesses.insert(access);
+        varying_ = varying_values(function, same, accesses);
+    }
+
+    void vectorise() {
+        std::vector<Instruction*> order;
+        for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<Function*>(&function_))
+            for (Instruction& instruction : *block)
+                if (varying_.contains(&instruction)) order.push_back(&instruction);
+
+        build_.SetInsertPoint(&function_.getEntryBlock().front());
+        std::vector<std::uint32_t> steps(lanes_);
+        std::iota(steps.begin(), steps.end(), 0);
+        wide_[x_of(function_)] = build_.CreateAdd(
+            vector_of({x_of(function_)}), llvm::ConstantDataVector::get(function_.getContext(), steps));
+        for (Instruction* instruction : order) {
+            build_.SetInsertPoint(instruction);
+            wide_[instruction] = wide_form(*instruction);
+        }
+        for (Instruction* instruction : order) {
+            if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) {
+                for (llvm::BasicBlock* from : phi->blocks()) {
+                    build_.SetInsertPoint(from->getTerminator());
+                    llvm::cast<llvm::PHINode>(wide_[phi])
+                        ->addIncoming(wide(phi->getIncomingValueForBlock(from)), from);
+                }
+            }
+        }
+        for (Instruction* instruction : order)
+            if (instruction->getType()->isVoidTy()) instruction->eraseFromParent();
+    }
+
+private:
+    llvm::Type* wide_type(llvm::Type* type) {
+        return llvm::FixedVectorType::get(type->isIntegerTy(1) ? build_.getInt32Ty() : type, lanes_);
+    }
+
+    Value* vector_of(const Lanes& values) {
+        llvm::Type* type = wide_type(values[0]->getType());
+        return call(build_, type, (vector_maker + type_name(type) + "." + llvm::Twine(values.size())).str(),
+                    values);
+    }
+
+    Value* wide(Value* value) {
+        if (varying_.contains(value)) return wide_.at(value);
+        if (is_boolean(value)) value = build_.CreateSExt(value, build_.getInt32Ty());
+        auto* constant = llvm::dyn_cast<llvm::Constant>(value);
+        return constant != nullptr
+                   ? llvm::ConstantVector::getSplat(llvm::ElementCount::getFixed(lanes_), constant)
+                   : vector_of({value});
+    }
+
+    Value* compare(llvm::CmpInst::Predicate predicate, Value* a, Value* b) {
+        return build_.CreateSExt(build_.CreateCmp(predicate, a, b), wide_type(build_.getInt32Ty()));
+    }
+
+    Value* select(Value* mask, Value* if_true, Value* if_false) {
+        llvm::Type* type = if_true->getType();
+        llvm::Type* mask_type = wide_type(build_.getIntNTy(type->getScalarSizeInBits()));
+        return call_built_in(build_, type, "select",
+                             {type_name(type), type_name(type), type_name(mask_type, true)},
+                             {if_false, if_true, build_.CreateSExtOrTrunc(mask, mask_type)});
+    }
+
+    Value* cast(llvm::CastInst& scalar) {
+        Value* from = wide(scalar.getOperand(0));
+        llvm::Type* type = wide_type(scalar.getType());
+        const auto low_bit = [&] {
+            return build_.CreateAnd(from, llvm::ConstantInt::get(from->getType(), 1));
+        };
+        if (is_boolean(&scalar))
+            return compare(llvm::CmpInst::ICMP_NE, low_bit(), llvm::Constant::getNullValue(from->getType()));
+        // A float that is too large then wraps, as it does in a CPU's scalar code.
+        if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(scalar) && type->getScalarSizeInBits() < 32)
+            return build_.CreateTrunc(build_.CreateFPToSI(from, wide_type(build_.getInt32Ty())), type);
+        if (!is_boolean(scalar.getOperand(0))) return build_.CreateCast(scalar.getOpcode(), from, type);
+        if (llvm::isa<llvm::ZExtInst, llvm::UIToFPInst>(scalar)) from = low_bit();
+        return type->isIntOrIntVectorTy() ? build_.CreateSExtOrTrunc(from, type)
+                                          : build_.CreateSIToFP(from, type);
+    }
+
+    /// One instruction of a CPU, where fmin and fmax take three.
+    Value* bounded(llvm::IntrinsicInst& scalar) {
+        const bool is_least = scalar.getIntrinsicID() == llvm::Intrinsic::minnum;
+        const auto* limit = llvm::dyn_cast<llvm::ConstantFP>(scalar.getArgOperand(1));
+        if ((!is_least && scalar.getIntrinsicID() != llvm::Intrinsic::maxnum) || limit == nullptr ||
+            limit->isNaN())
+            return nullptr;
+        Value* a = wide(scalar.getArgOperand(0));
+        Value* b = wide(scalar.getArgOperand(1));
+        return select(compare(is_least ? llvm::CmpInst::FCMP_OLT : llvm::CmpInst::FCMP_OGT, a, b), a, b);
+    }
+
+    Value* call_form(llvm::CallInst& scalar) {
+        if (as_call(&scalar, marker::require) != nullptr) {
+            Value* all = wide(scalar.getArgOperand(0));
+            for (unsigned half = lanes_ / 2; half >= 2; half /= 2)
+                all = build_.CreateAnd(
+                    build_.CreateShuffleVector(all, llvm::createSequentialMask(0, half, 0)),
+                    build_.CreateShuffleVector(all, llvm::createSequentialMask(half, half, 0)));
+            return call(build_, build_.getVoidTy(), marker::require,
+                        {build_.CreateIsNotNull(build_.CreateAnd(lanes_of(build_, all)))});
+        }
+        auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&scalar);
+        if (Value* value = intrinsic != nullptr && scalar.arg_size() == 2 ? bounded(*intrinsic) : nullptr)
+            return value;
+        Lanes arguments;
+        for (Value* argument : scalar.args()) arguments.push_back(wide(argument));
+        return call_on_vectors(build_, scalar, arguments);
+    }
+
+    /// Only the last index of the innermost address may vary.
+    Value* address_for(Value* pointer, unsigned lane) {
+        if (!varying_.contains(pointer)) return pointer;
+        auto* element = llvm::cast<llvm::GetElementPtrInst>(pointer);
+        Value* index = element->getOperand(1);
+        if (varying_.contains(index))
+            index = build_.CreateZExt(
+                build_.CreateExtractElement(wide(llvm::cast<llvm::ZExtInst>(index)->getOperand(0)), lane),
+                index->getType());
+        return build_.CreateGEP(element->getSourceElementType(),
+                                address_for(element->getPointerOperand(), lane), index);
+    }
+
+    Value* gather(llvm::LoadInst& scalar) {
+        Lanes values;
+        for (unsigned i = 0; i < lanes_; ++i)
+            values.push_back(build_.CreateAlignedLoad(
+                scalar.getType(), address_for(scalar.getPointerOperand(), i), scalar.getAlign()));
+        return vector_of(values);
+    }
+
+    /// Of the vectors from `first` on, as many as the pixel has words, every `count`th word from `word` on.
+    Value* load_words(llvm::LoadInst& scalar, const RowAccess& row, int first, int count, int word) {
+        llvm::Type* type = wide_type(scalar.getType());
+        if (count == 1)
+            return build_.CreateAlignedLoad(type, build_.CreateConstGEP1_64(type, row.pixel, first),
+                                            scalar.getAlign());
+        const int half = count / 2;
+        Value* left = load_words(scalar, row, first, half, word % half);
+        return build_.CreateShuffleVector(left, load_words(scalar, row, first + half, half, word % half),
+                                          llvm::createStrideMask(word / half, 2, lanes_));
+    }
+
+    Lanes interleaved(const Lanes& words) {
+        if (words.size() == 1) return words;
+        std::array<Lanes, 2> halves;
+        for (std::size_t i = 0; i < words.size(); ++i) halves[i % 2].push_back(words[i]);
+        const Lanes even = interleaved(halves[0]);
+        const Lanes odd = interleaved(halves[1]);
+        const llvm::SmallVector<int, 16> order = llvm::createInterleaveMask(lanes_, 2);
+        Lanes all;
+        for (std::size_t i = 0; i < words.size(); ++i)
+            all.push_back(build_.CreateShuffleVector(even[i / 2], odd[i / 2],
+                                                     llvm::ArrayRef(order).slice(i % 2 * lanes_, lanes_)));
+        return all;
+    }
+
+    /// The stores of a pixel's words come in a row.
+    void store_word(llvm::StoreInst& scalar, const RowAccess& row) {
+        words_.push_back(wide(scalar.getValueOperand()));
+        if (row.word + 1 < row.words) return;
+        int place = 0;
+        for (Value* vector : interleaved(std::exchange(words_, {})))
+            build_.CreateAlignedStore(
+                vector, build_.CreateConstGEP1_64(vector->getType(), row.pixel, place++), scalar.getAlign());
+    }
+
+    Value* wide_form(Instruction& scalar) {
+        const auto operand = [&](unsigned i) { return wide(scalar.getOperand(i)); };
+        const auto row = rows_.find(&scalar);
+        if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&scalar))
+            return row == rows_.end()
+                       ? gather(*load)
+                       : load_words(*load, row->second, 0, row->second.words, row->second.word);
+        if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&scalar)) store_word(*store, rows_.at(store));
+        if (llvm::isa<llvm::StoreInst, llvm::GetElementPtrInst>(scalar)) return nullptr;
+        if (llvm::isa<llvm::PHINode>(scalar)) return build_.CreatePHI(wide_type(scalar.getType()), 2);
+        if (auto* made = llvm::dyn_cast<llvm::CallInst>(&scalar)) return call_form(*made);
+        if (auto* conversion = llvm::dyn_cast<llvm::CastInst>(&scalar)) return cast(*conversion);
+        if (auto* test = llvm::dyn_cast<llvm::CmpInst>(&scalar)) {
+            Value* left = operand(0);
+            return compare(test->getPredicate(), left, operand(1));
+        }
+        if (llvm::isa<llvm::FreezeInst>(scalar)) return operand(0);
+        Lanes operands;
+        const bool is_select = llvm::isa<llvm::SelectInst>(scalar);
+        const bool is_same_choice = is_select && !varying_.contains(scalar.getOperand(0));
+        for (unsigned i = 0; i < scalar.getNumOperands(); ++i)
+            operands.push_back(i == 0 && is_same_choice ? scalar.getOperand(0) : operand(i));
+        if (is_same_choice) return build_.CreateSelect(operands[0], operands[1], operands[2]);
+        return is_select ? select(operands[0], operands[1], operands[2])
+                         : build_.CreateNAryOp(scalar.getOpcode(), operands);
+    }
+
+    Function& function_;
+    const RowAccesses& rows_;
+    unsigned lanes_;
+    Builder build_;
+    ValueSet varying_;
+    std::map<const Value*, Value*> wide_;
+    Lanes words_;
+};
+
+}  // namespace
+
+bool can_vectorise(Function& function, const ValueSet& same) {
+    return llvm::all_of(varying_values(function, same), [](const Value* value) {
+        const auto* instruction = llvm::dyn_cast<Instruction>(value);
+        if (instruction == nullptr || llvm::isa<llvm::GetElementPtrInst, llvm::LoadInst>(value)) return true;
+        if (llvm::isa<llvm::StoreInst, llvm::MemIntrinsic>(value) ||
+            (instruction->isBinaryOp() && is_boolean(value) && !instruction->isBitwiseLogicOp()))
+            return false;
+        const auto* made = llvm::dyn_cast<llvm::CallInst>(value);
+        return has_vector_form(value) &&
+               llvm::all_of(made != nullptr ? made->args() : instruction->operands(), has_vector_form);
+    });
+}
+
+void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes) {
+    Vectoriser(function, same, rows, lanes).vectorise();
+}
+
+}  // namespace pixvet::lower

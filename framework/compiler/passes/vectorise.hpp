@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compiler/passes/if_conversion.hpp"
+#include "compiler/passes/memory.hpp"
+
+namespace pixvet::lower {
+
+/// The start of the name of a function that makes a vector of its arguments, or fills one with its only one.
+constexpr llvm::StringLiteral vector_maker = "px.vector.";
+
+/// Whether vectorise() can take this function, which has no divergence.
+bool can_vectorise(Function& function, const ValueSet& same);
+
+/// Makes the function do `lanes` work-items from (x, y) on, with a vector for each value that varies. A
+/// boolean is then a word of zeros or ones, which a comparison gives by way of a sign extension.
+void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes);
+
+}  // namespace pixvet::lower

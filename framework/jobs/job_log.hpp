@@ -1,0 +1,25 @@
+#pragma once
+
+#include "jobs/json.hpp"
+#include "runtime/notices.hpp"
+
+namespace pixvet {
+
+/// What a job has to tell, which waits until the jobs before it have told theirs.
+struct JobLog {
+    struct FileNote {
+        std::string file;
+        std::string text;
+    };
+
+    void add_notes(const std::string& file, const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) notes.push_back({file, text});
+    }
+
+    std::string results;  ///< of --verify and --explain
+    std::vector<Notice> notices;
+    std::vector<FileNote> notes;
+    Json report = Json::object();
+};
+
+}  // namespace pixvet

@@ -1,0 +1,169 @@
+#include "jobs/raw.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "graph/conversions.hpp"
+#include "image/convert.hpp"
+#include "image/names.hpp"
+#include "jobs/batch/frames.hpp"
+#include "jobs/batch/memory_budget.hpp"
+#include "jobs/inspection.hpp"
+#include "jobs/progress_printer.hpp"
+#include "jobs/raw_format.hpp"
+#include "support/parallel.hpp"
+
+namespace pixvet {
+namespace {
+
+struct RawFrames {
+    ImageInfo info;
+    RawFormat format;
+
+    std::size_t bytes() const { return info.row_bytes() * info.size.height; }
+
+    template <class Byte>
+    BasicView<Byte> view(std::span<Byte> frame) const {
+        return {info, frame.data(), static_cast<std::ptrdiff_t>(info.row_bytes()), format.order};
+    }
+};
+
+RawFrames parse_input(const RunOptions& options) {
+    const std::size_t colon = options.raw.find(':');
+    if (colon == std::string::npos)
+        throw InputError(fmt::format("--raw takes a size and a format, such as 1280x720:rgb24, and not '{}'",
+                                     options.raw));
+    const Size size = parse_size(options.raw.substr(0, colon));
+    if (const std::int64_t most = options.read.max_loaded_pixels();
+        std::int64_t{size.width} * size.height > most)
+        throw InputError(fmt::format("a frame of {} is over the limit of {} pixels, which --max-pixels sets",
+                                     to_string(size), most));
+    const RawFormat format = parse_raw_format(options.raw.substr(colon + 1));
+    return {format.info(size), format};
+}
+
+/// From RGB to BGR, or back.
+void swap_colours(const ImageInfo& info, std::span<std::byte> pixels) {
+    const std::size_t sample = channel_bytes(info.depth);
+    for (std::byte* pixel = pixels.data(); pixel < pixels.data() + pixels.size();
+         pixel += sample * channel_count(info.layout))
+        std::swap_ranges(pixel, pixel + sample, pixel + 2 * sample);
+}
+
+class RawRun {
+public:
+    explicit RawRun(const RunTask& task)
+        : task_(task),
+          options_(task.options),
+          in_(parse_input(options_)),
+          made_(images_of(task.chain, task.infos_with(in_.info)).at(outputs_of(task.chain)[0])),
+          out_{{}, options_.raw_output.empty() ? in_.format : parse_raw_format(options_.raw_output)},
+          workers_(task),
+          progress_(task, 0, "frames") {
+        out_.info = out_.format.info(made_.size);
+    }
+
+    void run() {
+        tell_of_output();
+        // A refusal then comes before any frame is read.
+        JobLog log;
+        workers_.borrow()->prepare(in_.info, log);
+        progress_.print(log);
+
+        const std::int64_t memory = options_.memory > 0 ? options_.memory : default_memory_budget();
+        const int wanted = options_.jobs > 0 ? options_.jobs : 3 + workers_.device_count();
+        const auto room = memory / static_cast<std::int64_t>(in_.bytes() + out_.bytes());
+        const int threads =
+            task_.runs_in_stages() ? 1 : static_cast<int>(std::clamp<std::int64_t>(room, 1, wanted));
+        pump_frames(
+            {STDIN_FILENO, in_.bytes()}, {STDOUT_FILENO, out_.bytes()}, threads,
+            [&](std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
+                limit_parallel_threads(std::max(1, usable_cores() / threads));
+                try {
+                    filter(index, in, out);
+                } catch (const RefusedError& error) {
+                    throw RefusedError(fmt::format("frame {}: {}", index, error.what()));
+                }
+            },
+            [&](std::size_t written) {
+                if (!task_.runs_in_stages()) progress_.show_progress(written);
+            });
+    }
+
+private:
+    /// Nothing in the stream tells the next program.
+    void tell_of_output() const {
+        if (made_.size != in_.info.size)
+            fmt::print(stderr, "pixvet: note: the frames come out as {} {}\n", to_string(made_.size),
+                       out_.format.name);
+        const bool loses = is_deeper(made_.depth, out_.info.depth) ||
+                           has_alpha(made_.layout) > has_alpha(out_.info.layout) ||
+                           has_colour(made_.layout) > has_colour(out_.info.layout);
+        if (loses)
+            fmt::print(stderr,
+                       "pixvet: note: the chain gives {}, of which {} loses some; --raw-output chooses "
+                       "another format\n",
+                       to_string(PixelType{made_.layout, made_.depth}), out_.format.name);
+    }
+
+    void filter(std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
+        Workers::Loan worker = workers_.borrow();
+        JobLog log;
+        Pipeline& pipeline = worker->prepare(in_.info, log);
+        pipeline.set_frame(index);
+        if (task_.runs_in_stages()) {
+            inspect(*worker, pipeline, index, in, log);
+        } else {
+            for (std::size_t i = 0; i < task_.extras.size(); ++i)
+                if (!task_.extras[i]) pipeline.upload(in_.view(in), i);
+            pipeline.enqueue();
+        }
+        if (made_ == out_.info) return pipeline.download(out_.view(out));
+        const Image made = pipeline.download();
+        worker.reset();
+        const std::size_t row_bytes = out_.info.row_bytes();
+        for (int y = 0; y < made_.size.height; ++y)
+            convert_row(made_, made.row(y), out_.info, out.subspan(y * row_bytes, row_bytes));
+        if (out_.format.order == Order::bgr) swap_colours(out_.info, out);
+    }
+
+    void inspect(const Worker& worker, Pipeline& pipeline, std::size_t index, std::span<const std::byte> in,
+                 JobLog& log) const {
+        Image image(in_.info);
+        std::ranges::copy(in, image.bytes().begin());
+        if (in_.format.order == Order::bgr) swap_colours(in_.info, image.bytes());
+        Inspection inspection(task_, pipeline.schedule(),
+                              std::filesystem::path(options_.dump_stages) / std::to_string(index));
+        inspection.run(pipeline, &image);
+        inspection.write_to(log);
+        if (!log.results.empty())
+            fmt::print(stderr, "frame {}, {}, on {}\n{}", index, to_string(in_.info), worker.device().name,
+                       log.results);
+        if (const auto difference = inspection.difference()) throw RefusedError(*difference);
+    }
+
+    const RunTask& task_;
+    const RunOptions& options_;
+    RawFrames in_;
+    ImageInfo made_;  // by the chain
+    RawFrames out_;
+    Workers workers_;
+    ProgressPrinter progress_;
+};
+
+}  // namespace
+
+Status run_raw(const RunTask& task) {
+    const std::vector<std::string> streams{standard_stream};
+    if (task.options.inputs != streams || task.patterns != streams)
+        throw InputError(
+            "--raw reads the standard input and writes the standard output: give - for INPUT, and -o -");
+    if (isatty(STDOUT_FILENO) != 0)
+        throw InputError("the standard output is a terminal: send the frames to a program or a file");
+    RawRun(task).run();
+    return fine;
+}
+
+}  // namespace pixvet

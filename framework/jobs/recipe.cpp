@@ -1,0 +1,71 @@
+#include "jobs/recipe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "compiler/client/analyser.hpp"
+#include "graph/filter_call.hpp"
+#include "image/names.hpp"
+#include "support/cache_folder.hpp"
+#include "support/files.hpp"
+
+namespace pixvet {
+namespace {
+
+/// What cannot be read again, such as a pipe, matches nothing.
+std::string hash_of_contents(const std::string& file) {
+    try {
+        if (stamp_of(file)) return hash_of(read_file(file, std::size_t{1} << 31));
+    } catch (const InputError&) {
+        return "unreadable";
+    }
+    std::random_device random;
+    return fmt::format("{} {}", random(), random());
+}
+
+void add_use(const FilterUse& use, std::vector<std::string>& parts) {
+    parts.push_back(
+        fmt::format("[{}]{}[{}]", fmt::join(use.inputs, "]["), use.text, fmt::join(use.outputs, "][")));
+    if (!use.entry->plugin.empty()) parts.push_back(hash_of_contents(use.entry->plugin));
+    if (use.entry->source) {
+        const std::shared_ptr<const Program> program = Analyser().analyse(*use.entry->source);
+        parts.push_back(use.entry->source->text);
+        for (const Dependency& include : program->dependencies) parts.push_back(include.hash);
+    }
+    const std::vector<const ParamBase*>& params = use.members().params;
+    for (std::size_t i = 0; i < params.size(); ++i)
+        if (params[i]->kind == ParamBase::file && use.values[i] != ParamValue(""))
+            parts.push_back(hash_of_contents(std::get<std::string>(use.values[i])));
+}
+
+}  // namespace
+
+std::unique_ptr<Journal> journal_for(const RunTask& task) {
+    const RunOptions& options = task.options;
+    const WriteOptions& write = options.write;
+    std::vector<std::string> parts{fmt::format(
+        "{} {} {} {} {} {} {}", PIXVET_VERSION, options.no_optimize, options.verify,
+        write.quality.value_or(0), to_string(write.compression), write.level.value_or(0), write.format)};
+    for (const FilterUse& use : task.chain) add_use(use, parts);
+    for (const std::optional<LoadedImage>& extra : task.extras) {
+        if (!extra) {
+            parts.emplace_back("INPUT");
+            continue;
+        }
+        const std::span<const std::byte> bytes = extra->image.bytes();
+        parts.push_back(to_string(extra->image.info()) +
+                        hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+    }
+    std::string recipe;
+    for (const std::string& part : parts) recipe += hash_of(part);
+
+    // No built-in filter takes the frame's index, so for those a new input moves nothing.
+    const bool counts_frames =
+        !std::ranges::all_of(task.chain, [](const FilterUse& use) { return is_built_in(*use.entry); });
+    const std::filesystem::path cache = user_cache_folder();
+    return std::make_unique<Journal>(cache.empty() ? cache : cache / "batches", recipe, counts_frames);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,65 @@
+#include "jobs/task.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <pixvet/error.hpp>
+
+#include "jobs/labelled_files.hpp"
+
+namespace pixvet {
+
+RunTask::RunTask(const RunOptions& given, bool has_input) : options(given), chain(parse_chain(given.chain)) {
+    const std::vector<std::optional<std::string>> files = match_inputs(chain, options.with, has_input);
+    patterns = match_outputs(chain, options.outputs);
+    const auto readers = std::ranges::count(files, standard_stream) +
+                         std::ranges::count(options.inputs, standard_stream) +
+                         std::ranges::count(options.lists, standard_stream);
+    if (readers > 1) throw InputError("'-' is given twice, but the standard input can be read only once");
+    if (options.json() && results() != stdout)
+        throw InputError("--format json and -o - would both write to the standard output");
+
+    for (const std::optional<std::string>& file : files) {
+        std::optional<LoadedImage>& extra = extras.emplace_back();
+        if (!file) continue;
+        extra = load_file(extra_files.emplace_back(*file), options.read);
+        for (const std::string& note : extra->notes)
+            fmt::print(stderr, "pixvet: note: {}: {}\n", *file, note);
+    }
+    for (const FilterUse& use : chain)
+        if (options.verify && !use.entry->has_reference())
+            fmt::print(stderr, "pixvet: note: {} has no reference, so --verify passes it over\n", use.text);
+}
+
+std::vector<ImageInfo> RunTask::infos_with(const ImageInfo& input) const {
+    std::vector<ImageInfo> infos;
+    infos.reserve(extras.size());
+    for (const std::optional<LoadedImage>& extra : extras)
+        infos.push_back(extra ? extra->image.info() : input);
+    return infos;
+}
+
+std::vector<const Image*> RunTask::images_with(const Image* input) const {
+    std::vector<const Image*> images;
+    images.reserve(extras.size());
+    for (const std::optional<LoadedImage>& extra : extras) images.push_back(extra ? &extra->image : input);
+    return images;
+}
+
+RunSettings RunTask::settings() const {
+    return {.optimize = !options.no_optimize, .keeps_stages = inspects_stages()};
+}
+
+bool RunTask::inspects_stages() const {
+    return options.verify || !options.dump_stages.empty();
+}
+
+bool RunTask::runs_in_stages() const {
+    return inspects_stages() || options.explain || options.json();
+}
+
+std::FILE* RunTask::results() const {
+    return std::ranges::count(patterns, standard_stream) > 0 ? stderr : stdout;
+}
+
+}  // namespace pixvet

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "graph/chain.hpp"
+#include "image/reader.hpp"
+#include "jobs/options.hpp"
+#include "jobs/status.hpp"
+#include "runtime/schedule.hpp"
+
+namespace pixvet {
+
+/// What all the jobs or frames of a run share. Nothing changes it once they have begun.
+struct RunTask {
+    /// Parses the chain, and loads the files of --with. Throws InputError.
+    RunTask(const RunOptions& given, bool has_input);
+
+    /// For each of the chain's inputs, with INPUT's in its place.
+    std::vector<ImageInfo> infos_with(const ImageInfo& input) const;
+
+    /// Likewise. `input` is null if the chain has none.
+    std::vector<const Image*> images_with(const Image* input) const;
+
+    RunSettings settings() const;
+    /// Whether --verify or --dump-stages needs each stage's whole images.
+    bool inspects_stages() const;
+    /// Whether the run stops after each stage, to time it or look at its result.
+    bool runs_in_stages() const;
+    /// Where the text of --verify and --explain goes.
+    std::FILE* results() const;
+
+    const RunOptions& options;
+    Chain chain;
+    std::vector<std::string> patterns;  ///< for each of the chain's outputs
+    /// For each of the chain's inputs but INPUT's.
+    std::vector<std::optional<LoadedImage>> extras;
+    std::vector<std::string> extra_files;
+};
+
+}  // namespace pixvet

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+
+#include "jobs/batch/resource_pool.hpp"
+#include "jobs/job_log.hpp"
+#include "jobs/task.hpp"
+#include "runtime/pipeline.hpp"
+#include "runtime/tile/tiled_pipeline.hpp"
+
+namespace pixvet {
+
+/// A device's queue, with the chain ready for the last size and format. For one thread at a time.
+class Worker {
+public:
+    Worker(const RunTask& task, DeviceInfo device) : task_(task), device_(std::move(device)) {}
+
+    const DeviceInfo& device() const { return device_; }
+    /// The first call opens the device.
+    Runner& runner();
+
+    /// Makes a new pipeline unless the last one fits, and uploads the images of --with to it.
+    Pipeline& prepare(const ImageInfo& input, JobLog& log);
+    /// Null if the job is one for prepare().
+    std::unique_ptr<TiledPipeline> prepare_tiles(const ImageInfo& input, const TileSettings& tiles,
+                                                 JobLog& log);
+    /// Gives back the pipeline's memory.
+    void clear() { pipeline_.reset(); }
+
+private:
+    void announce(const Schedule& schedule, JobLog& log);
+
+    const RunTask& task_;
+    DeviceInfo device_;
+    std::optional<Runner> runner_;
+    std::optional<Pipeline> pipeline_;
+    ImageInfo prepared_for_;
+};
+
+/// The devices that --device names. Each has one worker at first, so that a cold cache is filled once.
+class Workers {
+public:
+    using Loan = ResourcePool<Worker>::Loan;
+
+    /// Opens the first device.
+    explicit Workers(const RunTask& task);
+
+    /// With commas between.
+    std::string names() const;
+    int device_count() const { return static_cast<int>(devices_.size()); }
+
+    Loan borrow() { return pool_.borrow(); }
+
+    /// Adds a worker to a device that has done a job, if threads are waiting and it has room for one: its
+    /// transfers then overlap the other's kernels.
+    void grow_if_short(const DeviceInfo& device);
+
+private:
+    const RunTask& task_;
+    std::vector<DeviceInfo> devices_;
+    ResourcePool<Worker> pool_;
+    std::mutex mutex_;
+    std::map<int, int> added_;  // by the device's index
+};
+
+}  // namespace pixvet

@@ -1,0 +1,181 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+#include <pixvet/engine.hpp>
+
+#include "image/names.hpp"
+#include "runtime/api/adopt.hpp"
+#include "runtime/pipeline.hpp"
+#include "runtime/tile/tiled_pipeline.hpp"
+#include "support/text.hpp"
+
+namespace pixvet {
+namespace {
+
+template <class T>
+std::vector<T> in_order(const ByLabel<T>& given, const std::vector<std::string>& labels,
+                        const std::string& kind) {
+    for (const auto& [label, value] : given)
+        if (std::ranges::count(labels, label) == 0)
+            throw InputError(
+                fmt::format("the chain has no {} [{}]: {}", kind, label, suggest(label, labels, kind + "s")));
+    std::vector<T> values;
+    for (const std::string& label : labels) {
+        if (!given.contains(label))
+            throw InputError(fmt::format("nothing is given for the chain's {} [{}]", kind, label));
+        values.push_back(given.at(label));
+    }
+    return values;
+}
+
+void require_one(const std::vector<std::string>& labels, const char* kind) {
+    if (labels.empty()) throw InputError("the chain has no input: prepare it with prepare_graph()");
+    if (labels.size() != 1)
+        throw InputError(fmt::format("the chain has the {}s {}, so each must be given by its label", kind,
+                                     join_words(labels, "and")));
+}
+
+void require_image(const ImageInfo& info) {
+    const auto [width, height] = info.size;
+    constexpr std::int64_t most_pixels = std::int64_t{1} << 36;
+    if (width < 1 || height < 1 || std::int64_t{width} * height > most_pixels)
+        throw InputError(fmt::format("an input is {}, but an image has 1 to {} pixels", to_string(info.size),
+                                     most_pixels));
+}
+
+}  // namespace
+
+struct Engine::State {
+    State(const DeviceInfo& device, const EngineOptions& options, _cl_command_queue* queue)
+        : runner(device, Analyser(), queue), settings{.optimize = options.optimize} {
+        if (!(options.timeout_seconds > 0))
+            throw InputError("the timeout must be a positive number of seconds");
+        runner.set_timeout(Seconds(options.timeout_seconds));
+        runner.allow_unproven(options.allow_unproven);
+    }
+
+    std::mutex turn;
+    Runner runner;
+    RunSettings settings;
+};
+
+struct PreparedChain::State {
+    State(std::shared_ptr<Engine::State> owner, const Chain& chain, const std::vector<ImageInfo>& infos)
+        : engine(std::move(owner)), inputs(inputs_of(chain)), outputs(outputs_of(chain)) {
+        std::ranges::for_each(infos, require_image);
+        const std::lock_guard lock(engine->turn);
+        tiled = TiledPipeline::if_needed(engine->runner, chain, infos, engine->settings, {});
+        if (!tiled) pipeline.emplace(engine->runner, chain, infos, engine->settings);
+    }
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+
+    ~State() {
+        const std::lock_guard lock(engine->turn);
+        pipeline.reset();
+        tiled.reset();
+    }
+
+    const Schedule& schedule() const { return tiled ? tiled->schedule() : pipeline->schedule(); }
+
+    void require_single_ends() const {
+        require_one(inputs, "input");
+        require_one(outputs, "output");
+    }
+
+    void enqueue() {
+        pipeline->set_frame(frames++);
+        pipeline->enqueue();
+    }
+
+    void run(std::span<const ImageView> from, std::span<const MutableView> to) {
+        const std::lock_guard lock(engine->turn);
+        for (std::size_t i = 0; i < to.size(); ++i) require_match(to[i], schedule().outputs[i]);
+        if (tiled) {
+            for (std::size_t i = 0; i < from.size(); ++i) require_match(from[i], schedule().inputs[i]);
+            tiled->set_frame(frames++);
+            return tiled->run(from, to);
+        }
+        for (std::size_t i = 0; i < from.size(); ++i) pipeline->upload(from[i], i);
+        enqueue();
+        for (std::size_t i = 0; i < to.size(); ++i) pipeline->download(to[i], i);
+    }
+
+    std::shared_ptr<Engine::State> engine;
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    std::optional<Pipeline> pipeline;
+    std::unique_ptr<TiledPipeline> tiled;  ///< in its place
+    std::uint64_t frames = 0;
+};
+
+PreparedChain::PreparedChain(std::unique_ptr<State> state) : state_(std::move(state)) {}
+PreparedChain::PreparedChain(PreparedChain&&) noexcept = default;
+PreparedChain& PreparedChain::operator=(PreparedChain&&) noexcept = default;
+PreparedChain::~PreparedChain() = default;
+
+ByLabel<ImageInfo> PreparedChain::outputs() const {
+    ByLabel<ImageInfo> infos;
+    for (const StoredImage& stored : state_->schedule().outputs) infos[stored.label] = stored.info;
+    return infos;
+}
+
+ImageInfo PreparedChain::output() const {
+    require_one(state_->outputs, "output");
+    return state_->schedule().outputs[0].info;
+}
+
+void PreparedChain::run(const ByLabel<ImageView>& inputs, const ByLabel<MutableView>& outputs) {
+    state_->run(in_order(inputs, state_->inputs, "input"), in_order(outputs, state_->outputs, "output"));
+}
+
+void PreparedChain::run(const ImageView& input, const MutableView& output) {
+    state_->require_single_ends();
+    state_->run({&input, 1}, {&output, 1});
+}
+
+Image PreparedChain::run(const ImageView& input) {
+    Image result(output());
+    run(input, result);
+    return result;
+}
+
+void PreparedChain::run(_cl_mem* input, _cl_mem* output) {
+    state_->require_single_ends();
+    const std::lock_guard lock(state_->engine->turn);
+    if (state_->tiled)
+        throw InputError(
+            "the chain's images are too large for the device, so they are tiled, and must be given as views");
+    state_->pipeline->copy_in(input, 0);
+    state_->enqueue();
+    state_->pipeline->copy_out(output, 0);
+}
+
+Engine::Engine(const EngineOptions& options)
+    : state_(std::make_shared<State>(choose_device(list_devices(), options.device), options, nullptr)) {}
+
+Engine::Engine(_cl_context* context, _cl_command_queue* queue, const EngineOptions& options)
+    : state_(std::make_shared<State>(device_to_adopt(context, queue), options, queue)) {}
+
+std::string Engine::device_name() const {
+    return state_->runner.device_info().name;
+}
+
+PreparedChain Engine::prepare(std::string_view chain, const ImageInfo& input) const {
+    const Chain uses = parse_chain(chain);
+    require_one(inputs_of(uses), "input");
+    return PreparedChain(std::make_unique<PreparedChain::State>(state_, uses, std::vector{input}));
+}
+
+PreparedChain Engine::prepare_graph(std::string_view chain, const ByLabel<ImageInfo>& inputs) const {
+    const Chain uses = parse_chain(chain);
+    return PreparedChain(
+        std::make_unique<PreparedChain::State>(state_, uses, in_order(inputs, inputs_of(uses), "input")));
+}
+
+Image Engine::run(std::string_view chain, const ImageView& input) const {
+    return prepare(chain, input.info).run(input);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,155 @@
+#include "runtime/dispatch.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "device/memory.hpp"
+
+namespace pixvet {
+namespace {
+
+bool is_as_checked(const cl::Memory& memory, const ImageArgument& checked) {
+    return checked.size && checked.format && is_image_of(memory, *checked.size, *checked.format);
+}
+
+bool is_as_checked(const cl::Memory& memory, const BufferArgument& checked) {
+    return memory.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER &&
+           std::cmp_equal(memory.getInfo<CL_MEM_SIZE>(), checked.bytes);
+}
+
+void narrow_to(const CheckedTile& tile, int parameter, ImageArgument& image) {
+    image.size = tile.regions()[parameter].size();
+}
+
+void narrow_to(const CheckedTile& tile, int parameter, BufferArgument& buffer) {
+    buffer.bytes = tile.bytes_in(parameter);
+}
+
+cl_int4 corner_and_size(const Rect& region, std::int64_t width, std::int64_t height) {
+    return {{static_cast<cl_int>(region.left), static_cast<cl_int>(region.top), static_cast<cl_int>(width),
+             static_cast<cl_int>(height)}};
+}
+
+cl::Sampler make_sampler(const cl::Context& context, const Sampler& sampler) {
+    // The API numbers the address modes in the order of the language's flags.
+    return {context, static_cast<cl_bool>(sampler.normalized),
+            static_cast<cl_addressing_mode>(CL_ADDRESS_NONE + sampler.address / 2),
+            static_cast<cl_filter_mode>(sampler.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST)};
+}
+
+std::vector<std::byte> bytes_of(const NumberArgument& number) {
+    static_assert(std::endian::native == std::endian::little);
+    const std::size_t lane_bytes = number.type.element.bits / 8;
+    std::vector<std::byte> bytes(number.type.bytes());
+    for (int i = 0; i < number.type.lanes && !number.lanes.empty(); ++i)
+        std::memcpy(&bytes[i * lane_bytes], &number.lanes.at(i), lane_bytes);
+    return bytes;
+}
+
+cl::NDRange to_opencl(const Extent& extent, int dimensions) {
+    const auto at = [&](int axis) { return static_cast<std::size_t>(extent[axis]); };
+    return dimensions == 1   ? cl::NDRange(at(0))
+           : dimensions == 2 ? cl::NDRange(at(0), at(1))
+                             : cl::NDRange(at(0), at(1), at(2));
+}
+
+}  // namespace
+
+Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const cl::Memory> memory,
+                   const CheckedTile* tile)
+    : device_(runner.device()),
+      signature_(checked.signature()),
+      kernel_(device_.kernel(runner.program_for(checked, tile != nullptr), checked.signature().name)),
+      range_(*checked.launch().range),
+      launch_(checked.launch()) {
+    if (!checked.guards().empty()) guards_.emplace(device_, checked, kernel_);
+    cl_uint index = 0;
+    for (const Parameter& parameter : checked.signature().parameters) {
+        const auto set_memory = [&](auto argument) {
+            if (tile != nullptr && !tile->regions().at(index).empty())
+                narrow_to(*tile, static_cast<int>(index), argument);
+            const bool is_known =
+                argument.memory && *argument.memory >= 0 && *argument.memory < std::ssize(memory);
+            if (!is_known || !is_as_checked(memory[*argument.memory], argument))
+                throw std::logic_error("'" + parameter.name + "' is not the memory that was checked");
+            kernel_.setArg(index, held_.emplace_back(memory[*argument.memory]));
+        };
+        const Argument& argument = checked.launch().arguments.at(parameter.name);
+        if (const auto* image = std::get_if<ImageArgument>(&argument)) {
+            set_memory(*image);
+        } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
+            if (parameter.space == Space::local)
+                kernel_.setArg(index, cl::Local(buffer->bytes));
+            else
+                set_memory(*buffer);
+        } else if (const auto* sampler = std::get_if<Sampler>(&argument)) {
+            kernel_.setArg(index, samplers_.emplace_back(make_sampler(device_.context(), *sampler)));
+        } else if (const auto* record = std::get_if<StructValue>(&argument)) {
+            kernel_.setArg(index, record->bytes.size(), record->bytes.data());
+        } else {
+            const auto& number = std::get<NumberArgument>(argument);
+            if (number.lanes.empty() && number.type.lanes == 1)
+                open_numbers_.emplace_back(index, number.type.bytes());
+            const std::vector<std::byte> bytes = bytes_of(number);
+            kernel_.setArg(index, bytes.size(), bytes.data());
+        }
+        ++index;
+    }
+    if (tile == nullptr) return;
+    tile_ = *tile;
+    move_to(*tile);
+}
+
+void Dispatch::move_to(const CheckedTile& tile) {
+    if (!tile_ || &tile.whole() != &tile_->whole() ||
+        !std::ranges::equal(tile.regions(), tile_->regions(), {}, &Rect::size, &Rect::size))
+        throw std::logic_error("the regions of '" + signature_.name + "' are not those of its memory");
+    tile_ = tile;
+    const Size items = tile.items().size();
+    range_.global = {items.width, items.height, 1};
+
+    const auto has_guard_argument = [](const Parameter& parameter) {
+        return parameter.kind == Parameter::image || parameter.kind == Parameter::buffer ||
+               parameter.kind == Parameter::sampler;
+    };
+    const std::vector<Parameter>& parameters = signature_.parameters;
+    auto index = static_cast<cl_uint>(
+        parameters.size() + (guards_ ? 1 + std::ranges::count_if(parameters, has_guard_argument) : 0));
+    kernel_.setArg(index++,
+                   corner_and_size(tile.items(), launch_.range->global[0], launch_.range->global[1]));
+    for (int i = 0; i < std::ssize(parameters); ++i) {
+        if (const auto* image = launch_.find<ImageArgument>(parameters[i].name))
+            kernel_.setArg(index++,
+                           corner_and_size(tile.regions()[i], image->size->width, image->size->height));
+        else if (parameters[i].kind == Parameter::buffer && parameters[i].space == Space::global)
+            kernel_.setArg(index++, cl_long{tile.bytes_before(i)});
+    }
+}
+
+void Dispatch::set_number(const std::string& parameter, const NumberArgument& number) {
+    const auto* checked = launch_.find<NumberArgument>(parameter);
+    if (checked == nullptr || !checked->lanes.empty() || checked->type != number.type)
+        throw std::logic_error("'" + parameter + "' was not checked for any value");
+    const std::vector<std::byte> bytes = bytes_of(number);
+    kernel_.setArg(static_cast<cl_uint>(signature_.find(parameter) - signature_.parameters.data()),
+                   bytes.size(), bytes.data());
+}
+
+void Dispatch::set_frame(std::uint64_t frame) {
+    for (const auto& [index, bytes] : open_numbers_) kernel_.setArg(index, bytes, &frame);
+}
+
+void Dispatch::enqueue(cl::Event* done) const {
+    device_.post(kernel_, signature_, std::bind_front(&Dispatch::launch, this), done);
+}
+
+void Dispatch::launch(const cl::CommandQueue& queue, cl::Event* done) const {
+    const int dimensions = range_.dimensions;
+    queue.enqueueNDRangeKernel(
+        kernel_, to_opencl(range_.offset, dimensions), to_opencl(range_.global, dimensions),
+        range_.local ? to_opencl(*range_.local, dimensions) : cl::NullRange, nullptr, done);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,192 @@
+#include "runtime/fusion.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+namespace pixvet {
+namespace {
+
+/// A launch of the chain, with those that it has inlined.
+struct Node {
+    WrittenLaunch* written = nullptr;
+    Part part;
+    std::vector<MemoryUse> uses;
+    std::size_t order = 0;
+    std::vector<Node*> members;  ///< in their order, itself last; none once it is another's
+    int operations = 0;          ///< of all the members
+    bool is_pointwise = true;    ///< each member reads just its own pixel
+    std::optional<CheckedLaunch> lowered;
+
+    bool is_lowerable() const { return part.survey.obstacle.empty(); }
+};
+
+struct Traffic {
+    std::vector<Node*> writers;
+    std::vector<Node*> readers;
+    bool is_kept = false;  ///< it must be in memory
+};
+
+FusedLaunch corner_of(FusedLaunch fused) {
+    const Rect corner = Rect::of({64, 64});
+    for (LoweredImage& image : fused.images) image.stored = overlap(image.stored, corner);
+    fused.items = overlap(fused.items, corner);
+    return fused;
+}
+
+class Optimiser {
+public:
+    Optimiser(Runner& runner, Schedule& schedule, const RunSettings& settings, bool is_for_tiles)
+        : runner_(runner), schedule_(schedule), is_for_tiles_(is_for_tiles) {
+        for (ScheduledStage& stage : schedule.stages) {
+            for (WrittenLaunch& written : stage.launches) add_node(written);
+            for (const Step& step : stage.steps)
+                if (const auto* fill = std::get_if<Fill>(&step); fill != nullptr && fill->with_marker)
+                    keep(fill->memory);
+            for (const StoredImage& output : stage.outputs)
+                if (settings.keeps_stages) keep(output.memory);
+        }
+        for (const StoredImage& output : schedule.outputs) keep(output.memory);
+    }
+
+    LoweredLaunches run() {
+        for (Node& node : nodes_)
+            if (node.is_lowerable()) inline_writers(node);
+        for (Node& node : nodes_)
+            if (node.is_lowerable() && !node.members.empty()) lower(node);
+        rewrite_steps();
+        return std::move(lowered_);
+    }
+
+private:
+    void keep(MemoryId id) { traffic_[number_of(id)].is_kept = true; }
+
+    void add_node(WrittenLaunch& written) {
+        Node& node =
+            nodes_.emplace_back(Node{&written, {&written.checked}, uses_of(written.checked), nodes_.size()});
+        try {
+            node.part.survey.obstacle = written.obstacle;
+            if (node.is_lowerable()) node.part = survey_launch(runner_, written.checked);
+        } catch (const Error& error) {
+            node.part.survey.obstacle = error.what();
+        }
+        written.obstacle = node.part.survey.obstacle;
+        node.members = {&node};
+        node.operations = node.part.survey.operations;
+        node.is_pointwise = std::ranges::all_of(node.part.survey.taps, [](int taps) { return taps == 0; });
+        for (const MemoryUse& use : node.uses) {
+            Traffic& traffic = traffic_[number_of(use.memory)];
+            (use.writes ? traffic.writers : traffic.readers).push_back(&node);
+        }
+    }
+
+    /// Whether `reader` can compute the image in place of `writer`, and get the same pixels.
+    bool can_inline(const Node& reader, const Node& writer, std::size_t image) {
+        const Traffic& traffic = traffic_[image];
+        const auto is_image_use = [&](const MemoryUse& use) {
+            return number_of(use.memory) != image || kind_of(use.memory) == Storage::image;
+        };
+        if (traffic.is_kept || std::ranges::count(traffic.readers, &reader) != std::ssize(traffic.readers) ||
+            !writer.is_lowerable() || !writer.part.survey.writes_own_pixel || writer.order > reader.order ||
+            std::ranges::count(writer.uses, true, &MemoryUse::writes) != 1 ||
+            !std::ranges::all_of(reader.uses, is_image_use))
+            return false;
+        const FusedLaunch alone({&writer.part});
+        const Size size = std::ranges::find(alone.images, true, &LoweredImage::is_written)->size;
+        if (alone.items.right < size.width || alone.items.bottom < size.height) return false;
+        // What it reads must be as it was.
+        for (const Node* member : writer.members)
+            for (const MemoryUse& use : member->uses)
+                for (const Node* later : traffic_[number_of(use.memory)].writers)
+                    if (later->order > member->order && later->order <= reader.order) return false;
+        return true;
+    }
+
+    /// A stencil computes each pixel once for every tap, which must cost less than a trip through memory.
+    bool is_worth_it(const Node& reader, const Node& writer, int taps) const {
+        constexpr std::size_t most_members = 12;
+        constexpr int most_operations = 3000;
+        const int trip = runner_.device_info().kind == DeviceInfo::gpu ? 300 : 100;
+        if (reader.members.size() + writer.members.size() > most_members) return false;
+        if (taps == 0) return reader.operations + writer.operations <= most_operations;
+        return writer.is_pointwise && taps * writer.operations <= trip;
+    }
+
+    void inline_writers(Node& reader) {
+        for (std::size_t i = 0; i < reader.part.images.size(); ++i) {
+            const std::size_t image = number_of(reader.part.images[i]);
+            const std::vector<Node*>& writers = traffic_[image].writers;
+            if (writers.size() != 1 || writers[0] == &reader) continue;
+            Node& writer = *writers[0];
+            const int taps = reader.part.survey.taps[i];
+            if (!can_inline(reader, writer, image) || !is_worth_it(reader, writer, taps)) continue;
+            reader.members.insert(reader.members.end(), writer.members.begin(), writer.members.end());
+            std::ranges::sort(reader.members, {}, &Node::order);
+            reader.operations += std::max(taps, 1) * writer.operations;
+            reader.is_pointwise = reader.is_pointwise && writer.is_pointwise;
+            writer.members.clear();
+        }
+    }
+
+    /// A fusion that fails is undone, and a launch that fails runs as written.
+    void lower(Node& node) {
+        std::vector<const Part*> parts;
+        parts.reserve(node.members.size());
+        for (const Node* member : node.members) parts.push_back(&member->part);
+        try {
+            const FusedLaunch whole(parts);
+            const FusedLaunch tried = is_for_tiles_ ? corner_of(whole) : whole;
+            const LoweredKernel kernel = tried.build(runner_);
+            node.lowered = admit_lowered(kernel, tried.launch(kernel, runner_.device_info()));
+            if (is_for_tiles_) lowered_.emplace(node.order, LoweredLaunch{whole, kernel});
+            for (Node* member : node.members)
+                member->written->fate = member == &node ? WrittenLaunch::lowered : WrittenLaunch::fused;
+        } catch (const Error& error) {
+            if (parts.size() == 1) {
+                node.written->obstacle = error.what();
+                return;
+            }
+            for (Node* member : std::exchange(node.members, {})) {
+                member->members = {member};
+                lower(*member);
+            }
+        }
+    }
+
+    void rewrite_steps() {
+        auto node = nodes_.begin();
+        for (ScheduledStage& stage : schedule_.stages) {
+            std::vector<Step> steps;
+            for (Step& step : stage.steps) {
+                if (const auto* fill = std::get_if<Fill>(&step)) {
+                    const std::vector<Node*>& writers = traffic_[number_of(fill->memory)].writers;
+                    if (writers.empty() || writers[0]->written->fate != WrittenLaunch::fused)
+                        steps.push_back(step);
+                    continue;
+                }
+                if (node->lowered)
+                    steps.emplace_back(std::move(*node->lowered));
+                else if (node->written->fate != WrittenLaunch::fused)
+                    steps.push_back(std::move(step));
+                ++node;
+            }
+            stage.steps = std::move(steps);
+        }
+    }
+
+    Runner& runner_;
+    Schedule& schedule_;
+    bool is_for_tiles_;
+    LoweredLaunches lowered_;
+    std::deque<Node> nodes_;
+    std::map<std::size_t, Traffic> traffic_;  // by number
+};
+
+}  // namespace
+
+LoweredLaunches lower_and_fuse(Runner& runner, Schedule& schedule, const RunSettings& settings,
+                               bool is_for_tiles) {
+    return Optimiser(runner, schedule, settings, is_for_tiles).run();
+}
+
+}  // namespace pixvet

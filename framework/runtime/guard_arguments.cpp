@@ -1,0 +1,49 @@
+#include "runtime/guard_arguments.hpp"
+
+#include <fmt/core.h>
+
+#include "check/sampler_fix.hpp"
+
+namespace pixvet {
+
+GuardArguments::GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel& kernel)
+    : device_(device), checked_(std::move(checked)) {
+    record_ = device.watch("an allocation", [&context = device.context()] {
+        GuardRecord blank;
+        return cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof blank, &blank);
+    });
+    const std::vector<Parameter>& parameters = checked_.signature().parameters;
+    const Launch& launch = checked_.launch();
+    auto index = static_cast<cl_uint>(parameters.size());
+    kernel.setArg(index++, record_);
+    for (const Parameter& parameter : parameters) {
+        if (const auto* image = launch.find<ImageArgument>(parameter.name))
+            kernel.setArg(index++, cl_int2{{image->size->width, image->size->height}});
+        if (const auto* buffer = launch.find<BufferArgument>(parameter.name))
+            kernel.setArg(index++, cl_long{buffer->bytes});
+        if (const auto* sampler = launch.find<Sampler>(parameter.name))
+            kernel.setArg(index++, cl_int{flags_of(*sampler)});
+    }
+}
+
+std::optional<RefusedError> GuardArguments::take_failure(bool offers_sampler_fix, const Rect& items) {
+    GuardRecord found = device_.watch("a download", [&queue = device_.queue(), &buffer = record_] {
+        GuardRecord record;
+        const GuardRecord blank;
+        queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof record, &record);
+        if (record.code != 0) queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof blank, &blank);
+        return record;
+    });
+    if (found.code == 0) return std::nullopt;
+    for (const int axis : {0, 1}) found.global_id[axis] += items.start(axis);
+    const RuntimeGuard& guard = checked_.guards().at(found.place());
+    const Summary& summary = checked_.summary();
+    std::string text = to_text(diagnose(found, guard, summary, checked_.launch()));
+    text.pop_back();
+    if (offers_sampler_fix && guard.kind == RuntimeGuard::image_access &&
+        is_fixable(summary.image_accesses[guard.index], summary.terms))
+        text += sampler_fix_advice;
+    return RefusedError(fmt::format("a guard stopped '{}'\n{}", checked_.signature().name, text));
+}
+
+}  // namespace pixvet

@@ -1,0 +1,173 @@
+#include "runtime/lowered_launch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/lowered_range.hpp"
+#include "runtime/memory_plan.hpp"
+#include "runtime/part_facts.hpp"
+
+namespace pixvet {
+namespace {
+
+MemoryId buffer_id(MemoryId id) {
+    return memory_id(number_of(id), Storage::buffer);
+}
+
+/// Its bytes are those of `format`.
+Storage buffer_for(const Rect& region, PixelFormat format) {
+    using enum ChannelType;
+    const auto is_one_of = [&](auto... types) { return ((format.type == types) || ...); };
+    return {Storage::buffer,
+            {{static_cast<int>(region.right - region.left), static_cast<int>(region.bottom - region.top)},
+             format.order == ChannelOrder::r ? Layout::gray : Layout::rgba,
+             is_one_of(unorm8, sint8, uint8)      ? Depth::u8
+             : is_one_of(unorm16, sint16, uint16) ? Depth::u16
+                                                  : Depth::f32}};
+}
+
+NumberArgument word(std::int64_t value) {
+    return {{.is_signed = false}, {static_cast<std::uint32_t>(value)}};
+}
+
+InputError unusable(const Error& error) {
+    InputError why(fmt::format("its lowered form cannot be used: {}", error.what()));
+    return why;
+}
+
+}  // namespace
+
+Part survey_launch(Runner& runner, const CheckedLaunch& checked) {
+    Part part{&checked, {.obstacle = plain_obstacle(checked)}};
+    if (!part.survey.obstacle.empty()) return part;
+    const FusedLaunch alone({&part});
+    LoweringRequest request{{facts_of(checked, runner.device_info(), alone.images)}};
+    for (const LoweredImage& image : alone.images) {
+        request.images.push_back(image.format);
+        part.images.push_back(image.memory);
+    }
+    part.survey = runner.analyser().survey(request);
+    if (part.survey.interpolates && runner.device_info().kind == DeviceInfo::gpu)
+        part.survey.obstacle = "it samples linearly, which the texture unit does for nothing";
+    return part;
+}
+
+FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
+    Size written;
+    for (const Part* part : parts) {
+        parts_.push_back(*part);
+        written = {};
+        for (const Parameter& parameter : part->checked->signature().parameters) {
+            const auto* image = part->checked->launch().find<ImageArgument>(parameter.name);
+            if (image == nullptr) continue;
+            const auto [width, height] = *image->size;
+            const bool writes = parameter.access != Access::read_only;
+            if (writes) written = {std::max(written.width, width), std::max(written.height, height)};
+            if (std::ranges::count(images, buffer_id(*image->memory), &LoweredImage::memory) == 0)
+                images.push_back(
+                    {*image->size, *image->format, buffer_id(*image->memory), writes, {0, 0, width, height}});
+        }
+    }
+    const Extent& range = parts_.back().checked->launch().range->global;
+    items = {0, 0, range[0], range[1]};
+    // The others have nothing to write.
+    if (parts_.back().survey.writes_own_pixel)
+        items = {0, 0, std::min<std::int64_t>(range[0], written.width),
+                 std::min<std::int64_t>(range[1], written.height)};
+}
+
+LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
+    LoweringRequest request{.vector_lanes = device.kind == DeviceInfo::gpu ? 0
+                                            : device.vector_bytes >= 64    ? 16
+                                                                           : 8};
+    request.has_ptx = device.kind == DeviceInfo::gpu && device.nvidia_capability > 0;
+    for (const LoweredImage& image : images) request.images.push_back(image.format);
+    for (const Part& part : parts_) {
+        request.parts.push_back(facts_of(*part.checked, device, images));
+        add_constants(*part.checked, part.survey, request.parts.back());
+    }
+    return request;
+}
+
+Launch FusedLaunch::arguments(const Signature& signature) const {
+    Launch launch;
+    const auto give = [&](const std::string& name, const Argument& argument) {
+        if (signature.find(name) != nullptr) launch.arguments[name] = argument;
+    };
+    for (int part = 0; part < std::ssize(parts_); ++part) {
+        const CheckedLaunch& checked = *parts_[part].checked;
+        give(lowered_range(part),
+             integers({checked.launch().range->global[0], checked.launch().range->global[1]}));
+        int index = 0;
+        for (const Parameter& parameter : checked.signature().parameters) {
+            const std::string name = lowered_argument(part, index++, parameter);
+            const Argument& argument = checked.launch().arguments.at(parameter.name);
+            give(name, argument);
+            if (const auto* buffer = std::get_if<BufferArgument>(&argument))
+                give(name + "_bytes", word(buffer->bytes));
+        }
+    }
+    for (int i = 0; i < std::ssize(images); ++i) {
+        const auto& [size, format, memory, is_written, stored] = images[i];
+        const Storage buffer = buffer_for(stored, format);
+        const auto pitch =
+            static_cast<std::int64_t>(buffer.pitch() / (buffer.row_bytes() / buffer.size.width));
+        if (pitch * buffer.size.height > std::numeric_limits<std::uint32_t>::max())
+            throw InputError("an image has over 2^32 pixels, with the padding of its rows");
+        give(lowered_image(i),
+             BufferArgument{static_cast<std::int64_t>(buffer.bytes()), !is_written, memory});
+        give(lowered_image(i, "_size"), integers({size.width, size.height}));
+        give(lowered_image(i, "_pitch"), word(pitch));
+        give(lowered_image(i, "_start"), word(stored.top * pitch + stored.left));
+        give(lowered_image(i, "_count"), word(pitch * buffer.size.height));
+    }
+    return launch;
+}
+
+LoweredKernel FusedLaunch::build(Runner& runner) const {
+    if (items.area() > NDRange::most_items) throw InputError("its range is too large");
+    const LoweringRequest wanted = request(runner.device_info());
+    LoweredKernel kernel{runner.analyser().lower(wanted)};
+    if (!kernel.shape.obstacle.empty()) throw InputError(kernel.shape.obstacle);
+    const std::string name = lowered_name(wanted);
+    try {
+        kernel.ready =
+            &runner.ready({.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text}, name);
+    } catch (const Error& error) {
+        throw unusable(error);
+    }
+    return kernel;
+}
+
+Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device) const {
+    Launch launch = arguments(kernel.ready->checker->summary().signature);
+    launch.device = kernel.ready->limits;
+    set_lowered_range(launch, kernel.shape, items, device);
+    return launch;
+}
+
+std::int64_t FusedLaunch::first_block_row(const LoweredKernel& kernel, const DeviceInfo& device) const {
+    FusedLaunch small = *this;  // the images may be too large for a launch
+    for (LoweredImage& image : small.images) image.stored = Rect::of({1, 1});
+    return static_cast<std::int64_t>(small.launch(kernel, device).find<NumberArgument>("inner")->lanes[1]);
+}
+
+std::vector<std::string> FusedLaunch::moving_arguments(const Launch& launch) const {
+    std::vector<std::string> names{"whole", "inner", "tile", "border_rows"};
+    for (int i = 0; i < std::ssize(images); ++i) names.push_back(lowered_image(i, "_start"));
+    std::erase_if(names, [&](const std::string& name) { return !launch.arguments.contains(name); });
+    return names;
+}
+
+CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch) {
+    try {
+        CheckedLaunch checked = kernel.ready->checker->admit(launch);
+        if (!checked.guards().empty()) throw refusal(checked.report());
+        return checked;
+    } catch (const Error& error) {
+        throw unusable(error);
+    }
+}
+
+}  // namespace pixvet

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "check/rect.hpp"
+#include "compiler/client/lowering.hpp"
+#include "runtime/runner.hpp"
+
+namespace pixvet {
+
+/// An image of a lowered launch.
+struct LoweredImage {
+    Size size;  ///< of the whole picture
+    PixelFormat format;
+    MemoryId memory = 0;  ///< of its buffer
+    bool is_written = false;
+    /// The pixels that the buffer holds, with rows as far apart as in a Storage. `left` is a multiple of 16.
+    Rect stored;
+};
+
+/// One launch as its author wrote it, and what lowering has found out about it.
+struct Part {
+    const CheckedLaunch* checked = nullptr;
+    Survey survey;
+    std::vector<MemoryId> images;  ///< in the order of the survey's
+};
+
+/// The survey has an obstacle if the launch is better left as it is.
+Part survey_launch(Runner& runner, const CheckedLaunch& checked);
+
+/// A fused launch's kernel, which serves any regions and items.
+struct LoweredKernel {
+    Lowered shape;
+    const ReadyKernel* ready = nullptr;
+};
+
+/// Launches that run as one kernel on buffers; see LoweringRequest.
+class FusedLaunch {
+public:
+    explicit FusedLaunch(const std::vector<const Part*>& parts);
+
+    /// At first these are whole images. For a tile, narrow them and `items` before launch().
+    std::vector<LoweredImage> images;
+    /// The work-items of the last part that are to run. `left` is a multiple of 16.
+    Rect items;
+
+    /// Throws an Error that says why, if the kernel cannot be written or built.
+    LoweredKernel build(Runner& runner) const;
+    Launch launch(const LoweredKernel& kernel, const DeviceInfo& device) const;
+
+    /// The row of `items` from which a launch's blocks are stacked.
+    std::int64_t first_block_row(const LoweredKernel& kernel, const DeviceInfo& device) const;
+
+    /// Those of a launch's arguments that depend on `items`, or on where the images' regions lie.
+    std::vector<std::string> moving_arguments(const Launch& launch) const;
+
+private:
+    LoweringRequest request(const DeviceInfo& device) const;
+    Launch arguments(const Signature& signature) const;
+
+    std::vector<Part> parts_;
+};
+
+/// Throws an Error that says why, unless the launch is proven with no guard.
+CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch);
+
+}  // namespace pixvet

@@ -1,0 +1,83 @@
+#include "runtime/lowered_range.hpp"
+
+#include <algorithm>
+
+#include "runtime/range_choice.hpp"
+
+namespace pixvet {
+namespace {
+
+std::int64_t parts(std::int64_t count, std::int64_t each) {
+    return (count + each - 1) / each;
+}
+
+/// Where blocks may be used. With `step`, whole blocks of that size tile it, from a multiple of their width.
+Rect interior_of(const Launch& launch, const Lowered& lowered, const Rect& items, Size step) {
+    Rect inner = items;
+    for (const Bound& bound : lowered.interior) {
+        std::int64_t limit = bound.constant;
+        for (const Bound::Size& term : bound.terms)
+            limit += term.factor *
+                     static_cast<std::int64_t>(launch.find<NumberArgument>(term.parameter)->lanes[term.lane]);
+        std::int64_t& side = bound.is_upper ? (bound.axis == 0 ? inner.right : inner.bottom)
+                                            : (bound.axis == 0 ? inner.left : inner.top);
+        side = bound.is_upper ? std::min(side, limit) : std::max(side, limit);
+    }
+    inner.left = round_up(inner.left, step.width);
+    if (inner.right - inner.left < lowered.lanes || inner.bottom - inner.top < lowered.rows)
+        return {items.left, items.top, items.left, items.top};
+    inner.right -= (inner.right - inner.left) % step.width;
+    inner.bottom -= (inner.bottom - inner.top) % step.height;
+    return inner;
+}
+
+/// Memory is fastest along whole rows, but gathers want a tile whose sources stay in the cache. Each core
+/// gets several tiles, so that a slow one holds up no other.
+void share_among_cores(Launch& launch, const Lowered& lowered, Size items, int cores) {
+    const std::int64_t columns = std::min(items.width, lowered.gathers ? gathering_columns : 1 << 16);
+    const std::int64_t across = parts(items.width, columns);
+    const std::int64_t rows =
+        std::clamp<std::int64_t>(items.height * across / (8 * cores), 1, lowered.gathers ? 64 : 16);
+    launch.arguments["tile"] = integers({columns, rows});
+    launch.range = {.global = {across, parts(items.height, rows), 1}, .local = Extent{1, 1, 1}};
+}
+
+/// Work-items that read their neighbours' rows share them through the cache, if they are in one group.
+void share_among_warps(Launch& launch, const Lowered& lowered, Size items, const Rect& inner) {
+    const bool is_stencil = inner.bottom - inner.top + lowered.rows <= items.height;
+    const Extent group = fitted_group(lowered.gathers ? Size{32, 4}
+                                      : is_stencil    ? Size{32, 8}
+                                                      : Size{64, 2},
+                                      *launch.device);
+    const std::int64_t across = round_up(parts(items.width, lowered.lanes), group[0]);
+    const std::int64_t border =
+        std::int64_t{items.width} * items.height - (inner.right - inner.left) * (inner.bottom - inner.top);
+    const std::int64_t border_rows = round_up(parts(border, across), group[1]);
+    launch.arguments["border_rows"] = integers({border_rows});
+    launch.range = {
+        .global = {across, border_rows + round_up((inner.bottom - inner.top) / lowered.rows, group[1]), 1},
+        .local = group};
+}
+
+}  // namespace
+
+NumberArgument integers(std::initializer_list<std::int64_t> lanes) {
+    NumberArgument number{{.lanes = static_cast<int>(lanes.size())}};
+    for (const std::int64_t lane : lanes) number.lanes.push_back(static_cast<std::uint32_t>(lane));
+    return number;
+}
+
+void set_lowered_range(Launch& launch, const Lowered& lowered, const Rect& items, const DeviceInfo& device) {
+    const bool is_gpu = device.kind == DeviceInfo::gpu;
+    const Rect inner =
+        interior_of(launch, lowered, items, is_gpu ? Size{lowered.lanes, lowered.rows} : Size{1, 1});
+    launch.arguments["whole"] = integers({items.left, items.top, items.right, items.bottom});
+    launch.arguments["inner"] = integers({inner.left, inner.top, inner.right, inner.bottom});
+    const Size size{static_cast<int>(items.right - items.left), static_cast<int>(items.bottom - items.top)};
+    if (is_gpu)
+        share_among_warps(launch, lowered, size, inner);
+    else
+        share_among_cores(launch, lowered, size, std::max(device.compute_units, 1));
+}
+
+}  // namespace pixvet

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "check/checker.hpp"
+#include "device/storage.hpp"
+
+// A chain is first planned with a number for each image and buffer that it has, as if memory were endless.
+// An image has one MemoryId for each kind of storage. place_in_memory() then decides what is allocated.
+
+namespace pixvet {
+
+/// A buffer that is no image.
+struct BufferPlan {
+    std::size_t bytes = 0;
+    std::vector<std::byte> contents;  ///< all of a read-only one; none of one that kernels may write
+};
+
+using Allocation = std::variant<Storage, BufferPlan>;
+
+constexpr MemoryId memory_id(std::size_t number, Storage::Kind kind) {
+    return static_cast<MemoryId>(2 * number) + kind;
+}
+constexpr std::size_t number_of(MemoryId id) {
+    return id / 2;
+}
+constexpr Storage::Kind kind_of(MemoryId id) {
+    return static_cast<Storage::Kind>(id % 2);
+}
+
+/// An image of a chain.
+struct Place {
+    ImageInfo info;
+    std::optional<std::size_t> number;  ///< once it is an input or has been written
+    Texel texel = Texel::floating;      ///< only a temporary may have another
+
+    Storage storage(Storage::Kind kind) const {
+        Storage result(kind, info);
+        result.texel = texel;
+        return result;
+    }
+};
+
+/// The images and buffers of a chain, by number.
+using MemoryPlan = std::vector<Allocation>;
+
+/// Gives the image a number, unless it has one.
+MemoryId id_for(Place& place, Storage::Kind kind, MemoryPlan& memory);
+
+/// An image or a buffer that a launch is given.
+struct MemoryUse {
+    MemoryId memory = 0;
+    bool writes = false;
+};
+
+std::vector<MemoryUse> uses_of(const CheckedLaunch& checked);
+
+}  // namespace pixvet

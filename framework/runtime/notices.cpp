@@ -1,0 +1,59 @@
+#include "runtime/notices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "graph/filter_call.hpp"
+#include "graph/kernel_file/call.hpp"
+#include "runtime/schedule.hpp"
+
+namespace pixvet {
+namespace {
+
+Notice note(const std::string& text) {
+    return {text, fmt::format("pixvet: note: {}\n", text)};
+}
+
+void add_warnings(const CheckedLaunch& checked, std::vector<Notice>& notices) {
+    // A launch that is not trusted has a guard for each of its doubts.
+    const bool is_guarded = !checked.guards().empty() && !checked.launch().trusted;
+    for (const Diagnostic& warning : checked.report().diagnostics) {
+        if (warning.severity() != Severity::warning) continue;
+        const Location& where = warning.where;
+        if (warning.rule == Rule::unproven_access && is_guarded)
+            notices.push_back(
+                note(fmt::format("'{}' of {} runs guarded, since not all its accesses are proven",
+                                 checked.signature().name, checked.signature().where.file)));
+        else
+            notices.push_back(
+                {fmt::format("{}:{}:{} {}", where.file, where.line, where.column, to_string(warning.rule)),
+                 to_text(warning)});
+    }
+}
+
+}  // namespace
+
+std::vector<Notice> notices_of(const Schedule& schedule) {
+    std::vector<Notice> notices;
+    for (const ScheduledStage& stage : schedule.stages) {
+        if (is_built_in(*stage.use.entry)) continue;
+        for (const WrittenLaunch& launch : stage.launches) add_warnings(launch.checked, notices);
+        if (assumes_16_bit_white(stage.use.filter(), stage.stage))
+            notices.push_back(
+                note(fmt::format("{} works on integers, and white is 65535 in a 16-bit picture; if the "
+                                 "kernel is written for 8 bits, add :white=255",
+                                 stage.use.text)));
+    }
+    return notices;
+}
+
+std::string add_notices(std::vector<Notice>& known, const std::vector<Notice>& more) {
+    std::string text;
+    for (const Notice& notice : more)
+        if (std::ranges::find(known, notice.subject, &Notice::subject) == known.end())
+            text += known.emplace_back(notice).text;
+    return text;
+}
+
+}  // namespace pixvet

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "runtime/lowered_launch.hpp"
+
+namespace pixvet {
+
+/// Why the launch cannot be lowered, if its summary shows that. Else empty.
+std::string plain_obstacle(const CheckedLaunch& checked);
+
+/// With no constants. `images` has all of the launch's.
+KernelPart facts_of(const CheckedLaunch& checked, const DeviceInfo& device,
+                    const std::vector<LoweredImage>& images);
+
+/// Gives loop bounds their values, and each mode one that stands for all that the kernel cannot tell from it.
+void add_constants(const CheckedLaunch& checked, const Survey& survey, KernelPart& part);
+
+}  // namespace pixvet

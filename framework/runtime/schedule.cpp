@@ -1,0 +1,316 @@
+#include "runtime/schedule.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "graph/adapter.hpp"
+#include "graph/conversions.hpp"
+#include "graph/filter_call.hpp"
+#include "graph/stencil.hpp"
+#include "image/names.hpp"
+#include "runtime/admission.hpp"
+#include "runtime/binder.hpp"
+#include "runtime/placement.hpp"
+#include "runtime/range_choice.hpp"
+#include "runtime/whole_plan.hpp"
+
+namespace pixvet {
+namespace {
+
+Source source_of(const FilterEntry& entry, const PassSettings& pass) {
+    const std::string& file = pass.kernel->file;
+    Source source = entry.source && file == entry.source->name
+                        ? *entry.source
+                        : Source{.name = file, .text = entry.files->at(file), .embedded = *entry.files};
+    source.defines.insert(source.defines.end(), pass.defines.begin(), pass.defines.end());
+    return source;
+}
+
+/// A plan could keep a Temporary from another stage, or name another filter's port.
+void require_own_values(const Plan& plan) {
+    for (const Pass& pass : Inside::passes(plan)) {
+        for (const auto& [name, value] : Inside::settings(pass).bound) {
+            const auto* temporary = std::get_if<Temporary>(&value);
+            const auto* scratch = std::get_if<Scratch>(&value);
+            if ((temporary != nullptr &&
+                 static_cast<std::size_t>(temporary->index) >= Inside::temporaries(plan).size()) ||
+                (scratch != nullptr &&
+                 static_cast<std::size_t>(scratch->index) >= Inside::scratches(plan).size()))
+                throw std::invalid_argument(
+                    fmt::format("what is bound to '{}' was not made by this plan", name));
+            if (const auto* port = std::get_if<const Port*>(&value)) plan.info(**port);
+        }
+    }
+}
+
+bool is_tuned_stencil(const FilterUse& use, const Plan& plan) {
+    const auto is_marked = [](const Pass& pass) {
+        return std::ranges::any_of(Inside::settings(pass).defines,
+                                   [](const std::string& macro) { return macro.starts_with(stencil_macro); });
+    };
+    return is_built_in(*use.entry) && !Inside::passes(plan).empty() &&
+           std::ranges::all_of(Inside::passes(plan), is_marked);
+}
+
+class Scheduler {
+public:
+    /// Unless it `builds_all`, a kernel that may be lowered or shifted is admitted by the device's limits,
+    /// and not its own. One that `is_for_tiles` takes the device to have room for any image.
+    Scheduler(Runner& runner, const RunSettings& settings, bool builds_all, bool is_for_tiles)
+        : runner_(runner), settings_(settings), builds_all_(builds_all), is_for_tiles_(is_for_tiles) {}
+
+    WholePlan make(const Chain& chain, const std::vector<ImageInfo>& infos) {
+        const std::vector<std::string> inputs = inputs_of(chain);
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            places_[inputs[i]] = {infos.at(i)};
+            schedule_.inputs.push_back(stored(inputs[i]));
+        }
+        const Chain uses = with_conversions(chain, infos);
+        for (const FilterUse& use : uses) read_.insert(use.inputs.begin(), use.inputs.end());
+
+        for (const FilterUse& use : uses) {
+            try {
+                add_stage(use);
+            } catch (const RefusedError& error) {
+                throw RefusedError(fmt::format("{}: {}", use.text, error.what()));
+            }
+        }
+        for (const std::string& label : outputs_of(chain)) schedule_.outputs.push_back(stored(label));
+        WholePlan plan;
+        if (target() != Target::plain)
+            plan.lowered = lower_and_fuse(runner_, schedule_, settings_, is_for_tiles_);
+        plan.schedule = std::move(schedule_);
+        plan.memory = std::move(memory_);
+        plan.stencils = std::move(stencils_);
+        return plan;
+    }
+
+    ScheduledStage make_one(StencilUse& stencil, MemoryPlan& memory) {
+        memory_.swap(memory);
+        const Plan plan = plan_for(stencil.use, {stencil.input.info}, target());
+        if (!is_tuned_stencil(stencil.use, plan))
+            throw RefusedError(fmt::format("{}: it has no tuned kernel for tiles of {}", stencil.use.text,
+                                           to_string(stencil.input.info.size)));
+        ScheduledStage stage = bind_stage(stencil.use, plan, {&stencil.input}, {&stencil.output});
+        memory_.swap(memory);
+        return stage;
+    }
+
+private:
+    StoredImage stored(const std::string& label) {
+        Place& place = places_.at(label);
+        return {label, place.info, id_for(place, Storage::buffer, memory_)};
+    }
+
+    Target target() const {
+        const DeviceInfo::Kind kind = runner_.device_info().kind;
+        if (!settings_.optimize || kind == DeviceInfo::other) return Target::plain;
+        return kind == DeviceInfo::gpu ? Target::gpu : Target::cpu;
+    }
+
+    ReadyKernel& kernel_for(const Source& source, const std::string& name) {
+        ReadyKernel& kernel = runner_.analysed(source, name);
+        const bool may_be_lowered =
+            target() != Target::plain && !kernel.checker->summary().image_accesses.empty();
+        return (may_be_lowered || is_for_tiles_) && !builds_all_ ? kernel : runner_.ready(source, name);
+    }
+
+    void add_stage(const FilterUse& use) {
+        ScheduledStage& stage = schedule_.stages.emplace_back(plan_among(places_, use));
+        for (const std::string& label : use.outputs) {
+            Place& place = places_[label];
+            if (!is_built_in(*use.entry) && read_.contains(label) && has_spare_channels(place.info.layout))
+                reset_spare_channels(place, stage);
+            stage.outputs.push_back(stored(label));
+        }
+    }
+
+    void reset_spare_channels(Place& place, ScheduledStage& stage) {
+        Place written = place;
+        append(stage, plan_stage(spare_channel_reset(), {&written}, {&place}));
+    }
+
+    static void append(ScheduledStage& stage, ScheduledStage part) {
+        std::ranges::move(part.steps, std::back_inserter(stage.steps));
+        std::ranges::move(part.launches, std::back_inserter(stage.launches));
+    }
+
+    ScheduledStage plan_among(std::map<std::string, Place>& places, const FilterUse& use) {
+        std::vector<Place*> inputs;
+        std::vector<Place*> outputs;
+        inputs.reserve(use.inputs.size());
+        outputs.reserve(use.outputs.size());
+        for (const std::string& label : use.inputs) inputs.push_back(&places.at(label));
+        for (const std::string& label : use.outputs) outputs.push_back(&places[label]);
+        return plan_stage(use, inputs, outputs);
+    }
+
+    /// Adds the launches of a pass that is a chain.
+    void add_chain(const PassSettings& pass, Binder& binder, ScheduledStage& stage) {
+        const Chain chain = parse_chain(pass.chain);
+        const auto refusal = [&](const std::string& what) {
+            return RefusedError(fmt::format("its chain '{}' {}", pass.chain, what));
+        };
+        std::map<std::string, Place> places;
+        std::vector<ImageInfo> infos;
+        for (const std::string& label : inputs_of(chain)) {
+            const Place& place = places[label] = binder.image_named(label, pass);
+            if (!place.number)
+                throw refusal(fmt::format("reads [{}] before any launch has written it", label));
+            infos.push_back(place.info);
+        }
+        for (const FilterUse& use : with_conversions(chain, infos)) {
+            if (!is_built_in(*use.entry))
+                throw refusal(fmt::format("has {}, which is not built in", use.text));
+            append(stage, plan_among(places, use));
+        }
+        for (const std::string& label : outputs_of(chain)) {
+            Place& place = binder.image_named(label, pass);
+            if (place.number) throw refusal(fmt::format("writes [{}], which already holds an image", label));
+            if (const ImageInfo& made = places.at(label).info; made != place.info)
+                throw refusal(fmt::format("gives {} for [{}], which is {}", to_string(made), label,
+                                          to_string(place.info)));
+            place = places.at(label);
+        }
+    }
+
+    Plan plan_for(const FilterUse& use, const std::vector<ImageInfo>& infos, Target wanted) const {
+        const DeviceInfo& device = runner_.device_info();
+        Plan plan = Inside::plan(use.stage(infos), wanted,
+                                 {device.compute_units, device.vector_bytes, device.nvidia_capability});
+        use.call("plan()", [&] {
+            use.filter().plan(plan);
+            require_own_values(plan);
+        });
+        return plan;
+    }
+
+    /// Whether a kernel of the plan counts on a larger work-group than the device has for it.
+    bool outgrows_groups(const FilterUse& use, const Plan& plan) {
+        return std::ranges::any_of(Inside::passes(plan), [&](const Pass& pass) {
+            const PassSettings& settings = Inside::settings(pass);
+            const int items = settings.group ? settings.group->width * settings.group->height : 1;
+            if (items == 1) return false;
+            const Source source = source_of(*use.entry, settings);
+            const ReadyKernel& kernel = runner_.analysed(source, settings.kernel->name);
+            const Summary& summary = kernel.checker->summary();
+            if (!summary.signature.required_group && !depends_on_group(summary)) return false;
+            // The device's limit comes first, as a driver may refuse to build beyond it.
+            return items > kernel.limits.group_items ||
+                   items > runner_.ready(source, settings.kernel->name).limits.group_items;
+        });
+    }
+
+    Plan fitting_plan(const FilterUse& use, const std::vector<ImageInfo>& infos) {
+        Plan plan = plan_for(use, infos, target());
+        if (target() != Target::gpu || !is_built_in(*use.entry) || !outgrows_groups(use, plan)) return plan;
+        return plan_for(use, infos, Target::plain);
+    }
+
+    /// All but the stage's list of outputs. The places are by port, and those of the outputs are set anew.
+    ScheduledStage plan_stage(const FilterUse& use, const std::vector<Place*>& inputs,
+                              const std::vector<Place*>& outputs) {
+        std::vector<ImageInfo> infos;
+        infos.reserve(inputs.size());
+        for (const Place* input : inputs) infos.push_back(input->info);
+        const Plan plan = fitting_plan(use, infos);
+        for (std::size_t i = 0; i < outputs.size(); ++i) *outputs[i] = {plan.info(*use.members().outputs[i])};
+        if (!is_for_tiles_ || !is_tuned_stencil(use, plan)) return bind_stage(use, plan, inputs, outputs);
+
+        const std::size_t first = launches_;
+        ScheduledStage stage = bind_stage(use, plan_for(use, infos, Target::plain), inputs, outputs);
+        for (WrittenLaunch& launch : stage.launches) launch.obstacle = "it stands in for a tuned kernel";
+        stencils_.push_back(
+            {use, *inputs.at(0), *outputs[0], Inside::temporaries(plan), first, launches_ - first});
+        return stage;
+    }
+
+    ScheduledStage bind_stage(const FilterUse& use, const Plan& plan, const std::vector<Place*>& inputs,
+                              const std::vector<Place*>& outputs) {
+        const FilterMembers& members = use.members();
+        std::map<const Port*, Place*> ports;
+        for (std::size_t i = 0; i < inputs.size(); ++i) ports[members.inputs[i]] = inputs[i];
+        for (std::size_t i = 0; i < outputs.size(); ++i) ports[members.outputs[i]] = outputs[i];
+
+        ScheduledStage stage{use, plan};
+        Binder binder(runner_, memory_, stage, plan, ports, settings_.marks_outputs);
+        const Size size = outputs[0]->info.size;
+        Admission admission(runner_, settings_.group, inputs.empty() ? size : inputs[0]->info.size, size);
+        for (const Pass& pass : Inside::passes(plan)) {
+            if (Inside::settings(pass).kernel == nullptr) {
+                add_chain(Inside::settings(pass), binder, stage);
+                continue;
+            }
+            const Source source = source_of(*use.entry, Inside::settings(pass));
+            ReadyKernel& kernel = kernel_for(source, Inside::settings(pass).kernel->name);
+            Launch launch = binder.bind(Inside::settings(pass), kernel);
+            if (is_for_tiles_) {
+                launch.device->image_size = {NDRange::most_items, NDRange::most_items};
+                launch.device->allocation_bytes = std::numeric_limits<std::int64_t>::max();
+            }
+            ++launches_;
+            binder.add(admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
+                                       Inside::settings(pass)));
+        }
+
+        for (std::size_t i = 0; i < outputs.size(); ++i)
+            if (!outputs[i]->number)
+                throw RefusedError(fmt::format("no launch writes its output '{}'", members.outputs[i]->name));
+        return stage;
+    }
+
+    Runner& runner_;
+    const RunSettings& settings_;
+    bool builds_all_;
+    bool is_for_tiles_;
+    std::size_t launches_ = 0;
+    std::vector<StencilUse> stencils_;
+    Schedule schedule_;
+    MemoryPlan memory_;
+    std::map<std::string, Place> places_;  // by label
+    std::set<std::string> read_;
+};
+
+/// Whether the driver takes the work-groups of each kernel that runs as written, which it builds.
+bool builds_fit(Runner& runner, const WholePlan& plan, bool is_for_tiles) {
+    std::size_t place = 0;
+    for (const ScheduledStage& stage : plan.schedule.stages) {
+        for (const WrittenLaunch& launch : stage.launches) {
+            if (launch.fate == WrittenLaunch::as_written && !plan.stands_in(place) &&
+                !runner.build_fits(launch.checked, is_for_tiles))
+                return false;
+            ++place;
+        }
+    }
+    return true;
+}
+
+WholePlan plan_chain(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
+                     const RunSettings& settings, bool is_for_tiles) {
+    WholePlan plan = Scheduler(runner, settings, false, is_for_tiles).make(chain, inputs);
+    if (builds_fit(runner, plan, is_for_tiles)) return plan;
+    return Scheduler(runner, settings, true, is_for_tiles).make(chain, inputs);
+}
+
+}  // namespace
+
+Schedule make_schedule(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
+                       const RunSettings& settings) {
+    WholePlan plan = plan_chain(runner, chain, inputs, settings, false);
+    place_in_memory(plan.schedule, std::move(plan.memory));
+    return std::move(plan.schedule);
+}
+
+WholePlan plan_whole(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
+                     const RunSettings& settings) {
+    return plan_chain(runner, chain, inputs, settings, true);
+}
+
+ScheduledStage plan_stencil(Runner& runner, StencilUse stencil, Size size, const RunSettings& settings,
+                            MemoryPlan& memory) {
+    stencil.input.info.size = stencil.output.info.size = size;
+    return Scheduler(runner, settings, true, false).make_one(stencil, memory);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,157 @@
+#include "runtime/tile/bounds_inference.hpp"
+
+#include <fmt/core.h>
+
+#include "image/names.hpp"
+#include "runtime/lowered_range.hpp"
+
+namespace pixvet {
+namespace {
+
+/// The most pixels that a lowered kernel moves at once.
+constexpr int widest_block = 16;
+
+RefusedError untileable(const FilterUse& use, const std::string& why) {
+    RefusedError error(fmt::format("{}: cannot be tiled, since {}", use.text, why));
+    return error;
+}
+
+void require_separate_parts(const FilterUse& use, const CheckedLaunch& checked, const MemoryPlan& memory) {
+    const Summary& summary = checked.summary();
+    const auto at = [&](const Site& site) {
+        return fmt::format("'{}' at {}:{}", summary.signature.name, site.where.file, site.where.line);
+    };
+    if (!summary.unmodelled.empty())
+        throw untileable(use, fmt::format("{} has code that the checker does not model: {}",
+                                          at(summary.unmodelled[0].site), summary.unmodelled[0].what));
+    for (const MemoryAccess& access : summary.memory_accesses) {
+        const MemoryObject& object = summary.objects[access.object];
+        if (!access.writes || object.space != Space::global) continue;
+        const auto* buffer = checked.launch().find<BufferArgument>(object.name);
+        if (buffer == nullptr || !std::holds_alternative<Storage>(memory[number_of(*buffer->memory)]))
+            throw untileable(use, fmt::format("{} writes to the buffer '{}', which the whole image shares",
+                                              at(access.site), object.name));
+    }
+}
+
+Rect grown(const Rect& region, int columns, int rows) {
+    if (region.empty()) return {};
+    return {region.left - columns, region.top - rows, region.right + columns, region.bottom + rows};
+}
+
+}  // namespace
+
+BoundsInference::BoundsInference(const Runner& runner, const WholePlan& plan) : plan_(plan) {
+    for (const ScheduledStage& stage : plan.schedule.stages)
+        for (const WrittenLaunch& written : stage.launches) add(runner, stage.use, written);
+}
+
+void BoundsInference::add(const Runner& runner, const FilterUse& use, const WrittenLaunch& written) {
+    const CheckedLaunch& checked = written.checked;
+    require_separate_parts(use, checked, plan_.memory);
+    const TiledLaunch::Kind kind = written.fate == WrittenLaunch::lowered ? TiledLaunch::lowered
+                                   : written.fate == WrittenLaunch::fused ? TiledLaunch::fused
+                                   : plan_.stands_in(launches_.size())    ? TiledLaunch::stand_in
+                                                                          : TiledLaunch::shifted;
+    std::vector<ImageParameter> images;
+    std::map<int, Footprints::Buffer> buffers;
+    for (int i = 0; i < std::ssize(checked.signature().parameters); ++i) {
+        const Parameter& parameter = checked.signature().parameters[i];
+        if (const auto* image = checked.launch().find<ImageArgument>(parameter.name))
+            images.push_back({i, number_of(*image->memory)});
+        const auto* buffer = checked.launch().find<BufferArgument>(parameter.name);
+        if (buffer == nullptr || !buffer->memory) continue;
+        const std::size_t number = number_of(*buffer->memory);
+        const auto* storage = std::get_if<Storage>(&plan_.memory[number]);
+        if (storage == nullptr) {
+            buffers[i].table = std::get<BufferPlan>(plan_.memory[number]).contents;
+            continue;
+        }
+        images.push_back({i, number, true, parameter.space != Space::global});
+        if (!images.back().is_whole)
+            buffers[i] = {storage->size, static_cast<std::int64_t>(storage->pitch())};
+    }
+    using Normalized = Footprints::Normalized;
+    const Normalized normalized = kind != TiledLaunch::shifted  ? Normalized::all
+                                  : runner.scales_coordinates() ? Normalized::constant_and_clamping
+                                                                : Normalized::none;
+    TiledLaunch& launch = launches_.emplace_back(TiledLaunch{
+        kind, &use, &checked, std::move(images), Footprints(checked, std::move(buffers), normalized)});
+    launch.all_items = launch.footprints.all_items();
+    if (kind == TiledLaunch::shifted) {
+        const Extent& group = *checked.launch().range->local;
+        launch.step = {static_cast<int>(group[0]), static_cast<int>(group[1])};
+    } else if (kind == TiledLaunch::lowered) {
+        // A driver may round a block and a single pixel differently, so a pixel is in a block of the tile if
+        // and only if it is in one of the whole image.
+        const LoweredLaunch& lowered = plan_.lowered.at(launches_.size() - 1);
+        const bool is_cpu = runner.device_info().kind == DeviceInfo::cpu;
+        launch.all_items = lowered.fused.items;
+        launch.step.width = is_cpu && lowered.kernel.shape.gathers ? gathering_columns : widest_block;
+        launch.margin = is_cpu ? widest_block : 0;
+        launch.step.height = lowered.kernel.shape.rows;
+        const std::int64_t top = lowered.fused.first_block_row(lowered.kernel, runner.device_info());
+        launch.lead = static_cast<int>(round_up(top, launch.step.height) - top);
+    }
+}
+
+Rect BoundsInference::whole(std::size_t image) const {
+    return Rect::of(std::get<Storage>(plan_.memory[image]).size);
+}
+
+TileBounds BoundsInference::infer(std::span<const Rect> outputs) const {
+    TileBounds bounds{std::vector<Rect>(launches_.size()), std::vector<Rect>(plan_.memory.size())};
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+        bounds.needed[number_of(plan_.schedule.outputs[i].memory)] = outputs[i];
+    bounds.touched = bounds.needed;
+    for (std::size_t index = launches_.size(); index-- > 0;) infer_launch(index, bounds);
+    return bounds;
+}
+
+void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const {
+    const TiledLaunch& launch = launches_[index];
+    Rect items;
+    for (const ImageParameter& image : launch.images) {
+        if (launch.checked->signature().parameters[image.index].access == Access::read_only) continue;
+        items = hull(items, launch.footprints.writers(image.index, bounds.needed[image.image]));
+    }
+    if (items.empty()) return;
+    items = grown(items, launch.margin, 0);
+    const auto [columns, rows] = launch.step;
+    items =
+        overlap({items.left - items.left % columns, items.top - (items.top + launch.lead) % rows,
+                 round_up(items.right, columns), round_up(items.bottom + launch.lead, rows) - launch.lead},
+                launch.all_items);
+    if (items.empty()) return;
+    bounds.items[index] = items;
+
+    // A block loads a run of pixels even if only some of its lanes read one, and the run must not be clamped.
+    const bool has_blocks = launch.kind == TiledLaunch::lowered || launch.kind == TiledLaunch::fused;
+    const std::vector<Rect>& reads = launch.footprints.reads(items);
+    const std::vector<Rect>& writes = launch.footprints.writes(items);
+    for (const ImageParameter& image : launch.images) {
+        const Rect read = image.is_whole ? whole(image.image) : reads[image.index];
+        const Rect loaded = has_blocks ? overlap(grown(read, widest_block, 1), whole(image.image)) : read;
+        bounds.needed[image.image] = hull(bounds.needed[image.image], read);
+        bounds.touched[image.image] = hull(bounds.touched[image.image], hull(loaded, writes[image.index]));
+        const double growth = static_cast<double>(read.area()) / static_cast<double>(items.area());
+        if (growth > bounds.widest.growth) bounds.widest = {index, image.index, read, growth};
+    }
+}
+
+RefusedError BoundsInference::blame(const TileBounds& bounds, const std::string& consequence) const {
+    const auto& [index, parameter, pixels, growth] = bounds.widest;
+    const TiledLaunch& launch = launches_.at(index);
+    if (parameter < 0) return untileable(*launch.use, "even for its smallest tiles " + consequence);
+    const Signature& signature = launch.checked->signature();
+    const Rect& items = bounds.items[index];
+    const std::string doubt = launch.footprints.doubt(parameter);
+    return untileable(
+        *launch.use,
+        fmt::format("the {} work-items of '{}' from ({}, {}) may read {} pixels of '{}'{}, and so {}",
+                    to_string(items.size()), signature.name, items.left, items.top, to_string(pixels.size()),
+                    signature.parameters[parameter].name, doubt.empty() ? "" : " (" + doubt + ")",
+                    consequence));
+}
+
+}  // namespace pixvet

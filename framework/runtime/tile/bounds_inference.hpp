@@ -1,0 +1,70 @@
+#pragma once
+
+#include "check/footprint.hpp"
+#include "runtime/whole_plan.hpp"
+
+namespace pixvet {
+
+/// A parameter that is given one of the chain's images.
+struct ImageParameter {
+    int index = 0;
+    std::size_t image = 0;   ///< its number in the plan
+    bool is_buffer = false;  ///< then its region has whole rows
+    bool is_whole = false;   ///< it cannot be given a region
+};
+
+/// One of a plan's launches, as its author wrote it.
+struct TiledLaunch {
+    enum Kind { shifted, lowered, fused, stand_in };
+
+    Kind kind = shifted;
+    const FilterUse* use = nullptr;
+    const CheckedLaunch* checked = nullptr;
+    std::vector<ImageParameter> images;
+    Footprints footprints;
+    Rect all_items;
+    Size step{1, 1};  ///< a tile's work-items begin and end at multiples of this
+    int lead = 0;     ///< if their rows are counted from this many above the first
+    int margin = 0;   ///< more of them on the left and on the right
+};
+
+/// All that it takes to make one tile.
+struct TileBounds {
+    /// The read that grows a tile the most.
+    struct Widest {
+        std::size_t launch = 0;
+        int parameter = -1;
+        Rect pixels;
+        double growth = 0;
+    };
+
+    std::vector<Rect> items;    ///< by launch
+    std::vector<Rect> needed;   ///< by image: the pixels that must be right
+    std::vector<Rect> touched;  ///< by image: those that its region must have room for
+    Widest widest;
+};
+
+/// Works back from a tile of the outputs, through each launch's footprints, to the inputs.
+class BoundsInference {
+public:
+    /// Throws RefusedError for a launch that cannot be done in parts. The plan must outlive this.
+    BoundsInference(const Runner& runner, const WholePlan& plan);
+
+    const std::vector<TiledLaunch>& launches() const { return launches_; }
+
+    /// `outputs` are in the order of the schedule's.
+    TileBounds infer(std::span<const Rect> outputs) const;
+
+    /// A refusal that blames the tile's widest read, and ends with `consequence`.
+    RefusedError blame(const TileBounds& bounds, const std::string& consequence) const;
+
+private:
+    void add(const Runner& runner, const FilterUse& use, const WrittenLaunch& written);
+    void infer_launch(std::size_t index, TileBounds& bounds) const;
+    Rect whole(std::size_t image) const;
+
+    const WholePlan& plan_;
+    std::vector<TiledLaunch> launches_;
+};
+
+}  // namespace pixvet

@@ -1,0 +1,138 @@
+#include "runtime/tile/region_layout.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "graph/stencil.hpp"
+#include "image/names.hpp"
+
+namespace pixvet {
+
+RegionLayout::RegionLayout(const WholePlan& plan, const BoundsInference& inference)
+    : leaders_(plan.memory.size()), shapes_(plan.memory.size()) {
+    std::iota(leaders_.begin(), leaders_.end(), 0);
+    for (const StencilUse& stencil : plan.stencils)
+        leaders_[*stencil.output.number] = leaders_[*stencil.input.number];
+    for (std::size_t image = 0; image < shapes_.size(); ++image) {
+        const auto* storage = std::get_if<Storage>(&plan.memory[image]);
+        shapes_[image].whole = storage != nullptr ? storage->size : Size{1, 1};
+    }
+    constexpr int lowered_columns = 16;
+    for (const auto& [launch, lowered] : plan.lowered)
+        for (const LoweredImage& image : lowered.fused.images)
+            shapes_[leaders_[number_of(image.memory)]].step.width = lowered_columns;
+    for (const StencilUse& stencil : plan.stencils)
+        shapes_[leaders_[*stencil.input.number]].step = {stencil_columns, stencil_rows};
+    for (std::size_t image = 0; image < shapes_.size(); ++image) grow(image, {1, 1});
+    for (const TiledLaunch& launch : inference.launches()) {
+        for (const ImageParameter& image : launch.images) {
+            const Size whole = shapes_[image.image].whole;
+            if (image.is_buffer)
+                grow(leaders_[image.image], {whole.width, image.is_whole ? whole.height : 1});
+        }
+    }
+    find_storage(plan, inference);
+}
+
+void RegionLayout::find_storage(const WholePlan& plan, const BoundsInference& inference) {
+    std::set<MemoryId> ids;
+    for (const TiledLaunch& launch : inference.launches()) {
+        for (const ImageParameter& image : launch.images) {
+            const bool is_image = launch.kind == TiledLaunch::shifted && !image.is_buffer;
+            if (launch.kind != TiledLaunch::stand_in)
+                ids.insert(memory_id(image.image, is_image ? Storage::image : Storage::buffer));
+        }
+    }
+    // What a fused launch writes is never stored.
+    for (const TiledLaunch& launch : inference.launches())
+        for (const MemoryUse& use : uses_of(*launch.checked))
+            if (launch.kind == TiledLaunch::fused && use.writes)
+                ids.erase(memory_id(number_of(use.memory), Storage::buffer));
+    for (const StencilUse& stencil : plan.stencils) {
+        for (const Place& place : {stencil.input, stencil.output})
+            ids.insert(memory_id(*place.number, Storage::buffer));
+        for (const ImageInfo& info : stencil.temporaries)
+            stored_.emplace_back(*stencil.input.number, Storage(Storage::buffer, info));
+    }
+    for (const MemoryId id : ids)
+        stored_.emplace_back(number_of(id), std::get<Storage>(plan.memory[number_of(id)])).second.kind =
+            kind_of(id);
+}
+
+void RegionLayout::grow(std::size_t leader, Size size) {
+    // Then a region that ends with its image begins at a multiple of the step too.
+    const auto side = [](int wanted, int whole, int step) {
+        return wanted >= whole ? whole : wanted + (whole - wanted) % step;
+    };
+    Shape& shape = shapes_[leader];
+    shape.size = {side(std::max(shape.size.width, size.width), shape.whole.width, shape.step.width),
+                  side(std::max(shape.size.height, size.height), shape.whole.height, shape.step.height)};
+}
+
+std::vector<Rect> RegionLayout::extents(const TileBounds& bounds) const {
+    std::vector<Rect> all(shapes_.size());
+    for (std::size_t image = 0; image < all.size(); ++image) {
+        Rect& extent = all[leaders_[image]];
+        extent = hull(extent, bounds.touched[image]);
+        if (extent.empty()) extent = {};
+        extent.left -= extent.left % shapes_[leaders_[image]].step.width;
+        extent.top -= extent.top % shapes_[leaders_[image]].step.height;
+    }
+    return all;
+}
+
+void RegionLayout::hold(const TileBounds& bounds) {
+    const std::vector<Rect> all = extents(bounds);
+    for (std::size_t leader = 0; leader < all.size(); ++leader) grow(leader, all[leader].size());
+}
+
+void RegionLayout::hold_whole_images() {
+    for (Shape& shape : shapes_) shape.size = shape.whole;
+}
+
+std::vector<Rect> RegionLayout::place(const TileBounds& bounds) const {
+    const std::vector<Rect> all = extents(bounds);
+    std::vector<Rect> regions;
+    regions.reserve(leaders_.size());
+    for (const std::size_t leader : leaders_) {
+        const auto& [whole, step, size] = shapes_[leader];
+        const std::int64_t left = std::min<std::int64_t>(all[leader].left, whole.width - size.width);
+        const std::int64_t top = std::min<std::int64_t>(all[leader].top, whole.height - size.height);
+        regions.push_back({left, top, left + size.width, top + size.height});
+        if (!holds(regions.back(), all[leader])) throw std::logic_error("a region has no room for a tile");
+    }
+    return regions;
+}
+
+std::int64_t RegionLayout::bytes() const {
+    std::int64_t sum = 0;
+    for (auto [image, storage] : stored_) {
+        storage.size = size(image);
+        sum += static_cast<std::int64_t>(storage.bytes());
+    }
+    return sum;
+}
+
+std::string RegionLayout::excess(const Capacity& capacity) const {
+    for (auto [image, storage] : stored_) {
+        const auto [width, height] = storage.size = size(image);
+        if (storage.kind == Storage::image &&
+            (width > capacity.image_size.width || height > capacity.image_size.height))
+            return fmt::format("an image on the device would be {}, where it takes up to {}",
+                               to_string(storage.size), to_string(capacity.image_size));
+        const auto bytes = static_cast<std::int64_t>(storage.bytes());
+        if (bytes > capacity.allocation_bytes)
+            return fmt::format("an image on the device would have {} bytes, where it takes up to {}", bytes,
+                               capacity.allocation_bytes);
+        // A lowered kernel counts pixels in 32 bits.
+        if (Rect::of({width + Pass::row_alignment, height}).area() > NDRange::most_items)
+            return fmt::format("an image on the device would be {}, which is over 2^31 pixels",
+                               to_string(storage.size));
+    }
+    if (bytes() <= capacity.memory_bytes) return {};
+    return fmt::format("the images on the device would have {} bytes, where it has room for {}", bytes(),
+                       capacity.memory_bytes);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "runtime/tile/bounds_inference.hpp"
+
+namespace pixvet {
+
+/// What a device can hold.
+struct Capacity {
+    Size image_size;
+    std::int64_t allocation_bytes = 0;
+    std::int64_t memory_bytes = 0;
+};
+
+/// The part of each image that is on the device. A region has one size for all tiles, so that it is allocated
+/// once, and lies inside its image, so that a sampler finds an edge where the image has one.
+class RegionLayout {
+public:
+    /// The regions start as small as they can be.
+    RegionLayout(const WholePlan& plan, const BoundsInference& inference);
+
+    /// Makes them large enough for the bounds.
+    void hold(const TileBounds& bounds);
+    void hold_whole_images();
+
+    /// `image` is a number of the plan.
+    Size size(std::size_t image) const { return shapes_[leaders_[image]].size; }
+
+    /// By image, for bounds that they hold.
+    std::vector<Rect> place(const TileBounds& bounds) const;
+
+    /// On the device, if no memory were reused.
+    std::int64_t bytes() const;
+
+    /// What the device cannot hold, as a clause. Empty if they fit.
+    std::string excess(const Capacity& capacity) const;
+
+private:
+    struct Shape {
+        Size whole;
+        Size step{1, 1};  ///< its corner is at a multiple of this
+        Size size{1, 1};
+    };
+
+    /// By leader.
+    std::vector<Rect> extents(const TileBounds& bounds) const;
+    void grow(std::size_t leader, Size size);
+    void find_storage(const WholePlan& plan, const BoundsInference& inference);
+
+    std::vector<std::size_t> leaders_;                     // images with the same one have the same region
+    std::vector<Shape> shapes_;                            // by leader
+    std::vector<std::pair<std::size_t, Storage>> stored_;  // each with the image whose region it has
+};
+
+}  // namespace pixvet

@@ -1,0 +1,157 @@
+#include "verify/judge.hpp"
+
+#include <fmt/core.h>
+
+#include <cfloat>
+#include <cmath>
+#include <opencv2/core.hpp>
+#include <pixvet/error.hpp>
+
+#include "graph/filter_call.hpp"
+#include "verify/mats.hpp"
+#include "verify/reference_call.hpp"
+
+namespace pixvet {
+namespace {
+
+/// write_imagef may miss the exact code value by this much (OpenCL C 8.3.1.1).
+constexpr double code_value_rounding = 0.6;
+
+double code_value(double value, Depth depth) {
+    return depth == Depth::f32 ? value : std::clamp(value * white(depth), 0.0, white(depth));
+}
+
+double distance(double actual, double expected) {
+    if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return 0;
+    return std::isnan(actual - expected) ? HUGE_VAL : std::abs(actual - expected);
+}
+
+/// How near a value is to failing, which is above 1 if it does.
+double severity(const Agreement& agreement) {
+    if (agreement.max_diff == 0) return 0;
+    return std::isinf(agreement.max_diff) ? HUGE_VAL : agreement.max_diff / agreement.allowed;
+}
+
+/// Whether `one` is the better of the two.
+bool is_milder(const Agreement& one, const Agreement& two) {
+    return std::pair(severity(one), one.max_diff) < std::pair(severity(two), two.max_diff);
+}
+
+/// `arithmetic` is in code values.
+Agreement compare_row(const cv::Mat& output, const ReferenceOutput& reference, int y, Depth depth,
+                      double arithmetic) {
+    cv::Mat row;
+    output.row(y).convertTo(row, CV_64F);
+    const int channels = row.channels();
+    const double rounding = depth == Depth::f32 ? 0 : code_value_rounding;
+    const auto* actual = row.ptr<double>();
+    const auto* exact = reference.values.ptr<double>(y);
+    const auto* gains = reference.magnification.empty() ? nullptr : reference.magnification.ptr<double>(y);
+    Agreement worst{arithmetic + rounding};
+    std::int64_t differing = 0;
+    for (int x = 0; x < row.cols; ++x) {
+        bool differs = false;
+        for (int c = 0; c < channels; ++c) {
+            const std::size_t i = static_cast<std::size_t>(x) * channels + c;
+            const double gain = gains != nullptr ? gains[i] : 1;
+            const double allowed = std::isinf(gain) ? DBL_MAX : arithmetic * gain + rounding;
+            const double expected = code_value(exact[i], depth);
+            const double difference = distance(actual[i], expected);
+            differs = differs || !(difference <= allowed);
+            if (gains == nullptr && difference <= worst.max_diff) continue;
+            const Agreement here{allowed, difference, 0, x, y, c, actual[i], expected};
+            if (is_milder(worst, here) && (std::isfinite(gain) || differs)) worst = here;
+        }
+        differing += differs ? 1 : 0;
+    }
+    worst.differing_pixels = differing;
+    return worst;
+}
+
+/// White, or the largest finite magnitude if that is larger.
+double scale_of(const Image& image) {
+    double largest = 1;
+    if (image.info().depth == Depth::f32)
+        for (const float value : cv::Mat_<float>(view_of(image).reshape(1)))
+            if (std::isfinite(value)) largest = std::max<double>(largest, std::abs(value));
+    return largest;
+}
+
+}  // namespace
+
+struct Judge::Expected {
+    Expected(FilterUse stage_use, const std::vector<const Image*>& stage_inputs) : use(std::move(stage_use)) {
+        std::vector<ImageInfo> infos;
+        std::vector<cv::Mat> mats;
+        double largest = 1;
+        for (const Image* input : stage_inputs) {
+            mats.push_back(in_doubles(*input));
+            inputs.push_back(*input);
+            infos.push_back(input->info());
+            largest = std::max(largest, scale_of(*input));
+        }
+        images = call_reference(use, infos, mats);
+        const Stage stage = use.stage(infos);
+        call_filter(*use.entry, "tolerance()",
+                    [&] { arithmetic = use.filter().tolerance(stage).arithmetic * largest; });
+    }
+
+    bool is_for(const FilterUse& other, const std::vector<const Image*>& others) const {
+        return use.entry == other.entry && use.values == other.values &&
+               std::ranges::equal(inputs, others,
+                                  [](const Image& one, const Image* two) { return one == *two; });
+    }
+
+    FilterUse use;
+    std::vector<Image> inputs;
+    std::vector<ReferenceOutput> images;
+    double arithmetic = 0;
+};
+
+Judge::Judge() = default;
+Judge::~Judge() = default;
+
+Agreement Judge::compare(const FilterUse& use, const std::vector<const Image*>& inputs, const Image& output,
+                         std::size_t port) {
+    if (!last_ || !last_->is_for(use, inputs)) {
+        last_.reset();
+        last_ = std::make_unique<Expected>(use, inputs);
+    }
+    const cv::Mat actual = view_of(output);
+    const ReferenceOutput& expected = last_->images.at(port);
+    if (expected.values.size() != actual.size() || expected.values.type() != CV_64FC(actual.channels()))
+        throw InputError(
+            fmt::format("the reference of '{}' is not CV_64F with its output's size and channels", use.text));
+
+    const Depth depth = output.info().depth;
+    std::vector<Agreement> rows(actual.rows);
+    cv::parallel_for_({0, actual.rows}, [&](const cv::Range& range) {
+        for (int y = range.start; y < range.end; ++y)
+            rows[y] = compare_row(actual, expected, y, depth, last_->arithmetic * white(depth));
+    });
+    Agreement worst = *std::ranges::max_element(rows, is_milder);
+    worst.differing_pixels = 0;
+    for (const Agreement& row : rows) worst.differing_pixels += row.differing_pixels;
+    return worst;
+}
+
+std::vector<double> Judge::expected(std::size_t port, Depth depth) const {
+    const cv::Mat_<double> values = last_->images.at(port).values.reshape(1);
+    std::vector<double> codes;
+    codes.reserve(values.total());
+    for (const double value : values) codes.push_back(code_value(value, depth));
+    return codes;
+}
+
+std::string to_text(const Agreement& agreement) {
+    const auto& [allowed, max_diff, pixels, x, y, channel, actual, expected] = agreement;
+    if (agreement.passed())
+        return fmt::format("agrees with OpenCV: off by at most {:.3g}, where {:.3g} is allowed", max_diff,
+                           allowed);
+    return fmt::format(
+        "differs from OpenCV by more than {:.3g} in {} pixel{}: channel {} at ({}, {}) is {:.9g}, and should "
+        "be {:.9g}",
+        allowed, pixels, pixels == 1 ? "" : "s", channel, x, y, actual, expected);
+}
+
+}  // namespace pixvet

@@ -1,0 +1,113 @@
+#include "verify/sweep/variants.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <pixvet/error.hpp>
+
+#include "graph/chain_syntax.hpp"
+#include "graph/filter_call.hpp"
+#include "support/one_of.hpp"
+
+namespace pixvet {
+namespace {
+
+using Values = std::vector<ParamValue>;
+
+std::vector<bool> given_in(const FilterUse& use) {
+    const std::vector<const ParamBase*>& params = use.members().params;
+    const std::vector<ArgumentSyntax> arguments = read_chain_syntax(use.text).at(0).arguments;
+    std::vector<bool> given(params.size());
+    for (std::size_t at = 0; at < arguments.size(); ++at)
+        for (std::size_t i = 0; i < params.size(); ++i)
+            if (arguments[at].name ? arguments[at].name->text == params[i]->name : at == i) given[i] = true;
+    return given;
+}
+
+Values values_of_example(const FilterEntry& entry, const std::string& example) {
+    Registry alone;
+    alone.add(entry);
+    try {
+        return parse_chain(entry.name + "=" + example, alone).at(0).values;
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{} has a faulty example: {}", describe_filter(entry), error.what()));
+    }
+}
+
+std::vector<double> values_to_try(const ParamBase& param, Extremes extremes) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < param.choices.size(); ++i) values.push_back(static_cast<double>(i));
+    if (!is_one_of(param.kind, ParamBase::integer, ParamBase::real) || extremes == Extremes::without)
+        return values;
+    auto [least, most, odd] = param.limits;
+    if (param.kind == ParamBase::integer) {
+        least = std::ceil(least);
+        most = std::floor(most);
+    }
+    if (odd && std::fmod(least, 2) == 0) ++least;
+    if (odd && std::fmod(most, 2) == 0) --most;
+    for (const double limit : {least, most})
+        if (std::isfinite(limit) && least <= most) values.push_back(limit);
+    return values;
+}
+
+std::string escaped(std::string_view text) {
+    std::string result;
+    for (const char c : text) {
+        if (std::string_view("\\'=:,;[] \t\r\n").find(c) != std::string_view::npos) result += '\\';
+        result += c;
+    }
+    return result;
+}
+
+/// A chain reads this back as the same value.
+std::string spell_exactly(const ParamBase& param, const ParamValue& value) {
+    if (param.kind == ParamBase::real) return fmt::format("{}", std::get<double>(value));
+    return escaped(escaped(spell_value(param, value)));
+}
+
+std::string spell_use(const FilterEntry& entry, const Values& values) {
+    const std::vector<const ParamBase*>& params = members_of(*entry.filter).params;
+    std::string text = entry.name;
+    for (std::size_t i = 0; i < params.size(); ++i)
+        if (values[i] != params[i]->default_value)
+            text += fmt::format("{}{}={}", text == entry.name ? '=' : ':', params[i]->name,
+                                spell_exactly(*params[i], values[i]));
+    return text;
+}
+
+}  // namespace
+
+std::vector<FilterUse> variants_of(const FilterUse& use, Extremes extremes) {
+    std::vector<FilterUse> variants{use};
+    if (!use.entry->has_reference()) return variants;
+    const FilterMembers& members = use.members();
+    const std::vector<bool> fixed = given_in(use);
+    const auto add = [&](Values values) {
+        for (std::size_t i = 0; i < values.size(); ++i)
+            if (fixed[i]) values[i] = use.values[i];
+        if (std::ranges::find(variants, values, &FilterUse::values) != variants.end()) return;
+        FilterUse& variant = variants.emplace_back(use);
+        variant.text = spell_use(*use.entry, values);
+        variant.values = std::move(values);
+    };
+    for (const std::string& example : members.examples) add(values_of_example(*use.entry, example));
+
+    // The defaults often do nothing, as an angle of 0 does, and would hide what the other values change.
+    const Values base =
+        members.examples.empty() ? use.values : values_of_example(*use.entry, members.examples[0]);
+    for (const bool choices : {true, false}) {
+        for (std::size_t i = 0; i < base.size(); ++i) {
+            if ((members.params[i]->kind == ParamBase::choice) != choices) continue;
+            for (const double value : values_to_try(*members.params[i], extremes)) {
+                Values values = base;
+                values[i] = value;
+                add(std::move(values));
+            }
+        }
+    }
+    return variants;
+}
+
+}  // namespace pixvet

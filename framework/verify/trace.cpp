@@ -1,0 +1,94 @@
+#include "verify/trace.hpp"
+
+#include "runtime/tile/run_once.hpp"
+
+namespace pixvet {
+namespace {
+
+/// Gives a stage's outputs from its index and its inputs.
+using StageMaker = std::function<std::vector<Image>(std::size_t, const std::vector<const Image*>&)>;
+
+/// Holds each image until its last reader has been visited.
+void visit_stages(const Schedule& schedule, const std::vector<const Image*>& inputs, const StageMaker& make,
+                  const StageVisitor& visit) {
+    std::map<std::string, const Image*> images;  // by label
+    std::map<std::string, Image> made;
+    std::map<std::string, int> readers_left;
+    for (std::size_t i = 0; i < inputs.size(); ++i) images[schedule.inputs.at(i).label] = inputs[i];
+    for (const ScheduledStage& stage : schedule.stages)
+        for (const std::string& label : stage.use.inputs) ++readers_left[label];
+
+    for (std::size_t stage = 0; stage < schedule.stages.size(); ++stage) {
+        const FilterUse& use = schedule.stages[stage].use;
+        std::vector<const Image*> read;
+        read.reserve(use.inputs.size());
+        for (const std::string& label : use.inputs) read.push_back(images.at(label));
+        std::vector<Image> outputs = make(stage, read);
+        visit(stage, read, outputs);
+        for (std::size_t port = 0; port < outputs.size(); ++port)
+            images[use.outputs[port]] =
+                &made.emplace(use.outputs[port], std::move(outputs[port])).first->second;
+        for (const std::string& label : use.inputs)
+            if (--readers_left[label] == 0) made.erase(label);
+    }
+}
+
+/// Calls `visit`, and notes the judge's verdict in `traces`. It is empty if there is neither.
+StageVisitor judging(const Schedule& schedule, Judge* judge, const StageVisitor& visit,
+                     std::vector<StageTrace>& traces) {
+    if (judge == nullptr) return visit;
+    return [&, judge](std::size_t stage, const auto& read, const auto& outputs) {
+        const FilterUse& use = schedule.stages[stage].use;
+        if (visit) visit(stage, read, outputs);
+        if (!use.entry->has_reference()) return;
+        std::optional<Agreement>& worst = traces[stage].agreement;
+        for (std::size_t port = 0; port < outputs.size() && (!worst || worst->passed()); ++port) {
+            const Agreement agreement = judge->compare(use, read, outputs[port], port);
+            if (!worst || !agreement.passed() || agreement.max_diff > worst->max_diff) worst = agreement;
+        }
+    };
+}
+
+}  // namespace
+
+FilterUse with_own_labels(FilterUse use) {
+    for (std::size_t i = 0; i < use.inputs.size(); ++i) use.inputs[i] = "in" + std::to_string(i);
+    for (std::size_t i = 0; i < use.outputs.size(); ++i) use.outputs[i] = "out" + std::to_string(i);
+    return use;
+}
+
+std::vector<std::vector<double>> step_through(Pipeline& pipeline, const std::vector<const Image*>& inputs,
+                                              const StageVisitor& visit) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) pipeline.upload(*inputs[i], i);
+    std::vector<std::vector<double>> times;
+    const auto make = [&](std::size_t stage, const auto& /*read*/) {
+        times.push_back(pipeline.run_stage(stage));
+        return pipeline.download_stage(stage);
+    };
+    if (visit) visit_stages(pipeline.schedule(), inputs, make, visit);
+    while (times.size() < pipeline.schedule().stages.size())
+        times.push_back(pipeline.run_stage(times.size()));
+    return times;
+}
+
+std::vector<StageTrace> trace_run(Pipeline& pipeline, const std::vector<const Image*>& inputs, Judge* judge,
+                                  const StageVisitor& visit) {
+    std::vector<StageTrace> traces(pipeline.schedule().stages.size());
+    const auto times = step_through(pipeline, inputs, judging(pipeline.schedule(), judge, visit, traces));
+    for (std::size_t stage = 0; stage < traces.size(); ++stage) traces[stage].milliseconds = times[stage];
+    return traces;
+}
+
+std::vector<StageTrace> trace_tiles(const TiledRun& run, const std::vector<const Image*>& inputs,
+                                    Judge* judge, const StageVisitor& visit) {
+    std::vector<StageTrace> traces(run.schedule.stages.size());
+    const auto make = [&](std::size_t stage, const auto& read) {
+        return run_once(run.runner, {with_own_labels(run.schedule.stages[stage].use)}, read, run.settings,
+                        run.tiles, run.frame);
+    };
+    if (const StageVisitor judged = judging(run.schedule, judge, visit, traces))
+        visit_stages(run.schedule, inputs, make, judged);
+    return traces;
+}
+
+}  // namespace pixvet

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "runtime/pipeline.hpp"
+#include "runtime/tile/tiled_pipeline.hpp"
+#include "verify/judge.hpp"
+
+namespace pixvet {
+
+struct StageTrace {
+    std::vector<double> milliseconds;    ///< of each of its steps
+    std::optional<Agreement> agreement;  ///< of its worst output, if there is a judge and a reference
+};
+
+/// For a chain of this one use, which in its own may have read one image at two ports.
+FilterUse with_own_labels(FilterUse use);
+
+/// Gets a stage's index, and its inputs and outputs by port.
+using StageVisitor =
+    std::function<void(std::size_t, const std::vector<const Image*>&, const std::vector<Image>&)>;
+
+/// Uploads the inputs, and runs the pipeline one stage at a time. Returns the milliseconds of each stage's
+/// steps. Without a visitor, it downloads nothing.
+std::vector<std::vector<double>> step_through(Pipeline& pipeline, const std::vector<const Image*>& inputs,
+                                              const StageVisitor& visit);
+
+/// Steps through. With a judge, each stage is compared with its reference on that stage's real input, so that
+/// errors do not add up along the chain.
+std::vector<StageTrace> trace_run(Pipeline& pipeline, const std::vector<const Image*>& inputs, Judge* judge,
+                                  const StageVisitor& visit = {});
+
+/// What a TiledPipeline was made with, and its schedule.
+struct TiledRun {
+    Runner& runner;
+    const Schedule& schedule;
+    RunSettings settings;
+    TileSettings tiles;
+    std::uint64_t frame = 0;
+};
+
+/// Likewise for a chain in tiles, which never has a whole stage: each is run as a chain of its own. It takes
+/// no times, and without a judge or a visitor it runs nothing.
+std::vector<StageTrace> trace_tiles(const TiledRun& run, const std::vector<const Image*>& inputs,
+                                    Judge* judge, const StageVisitor& visit = {});
+
+}  // namespace pixvet

@@ -1,0 +1,102 @@
+#include "trial.hpp"
+
+#include <fmt/core.h>
+
+#include "check/checker.hpp"
+#include "compiler/client/analyser.hpp"
+#include "idioms.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace pixvet::property {
+namespace {
+
+constexpr int kernels_per_source = 50;
+
+int setting(const char* name) {
+    const std::string text = environment(name);
+    if (text.empty()) return 1;
+    if (const auto number = parse_number<int>(text); number > 0) return *number;
+    throw InputError(fmt::format("{} is '{}', which is no positive number", name, text));
+}
+
+Trial write(Family family, std::uint64_t seed, int slip_at) {
+    KernelBuilder builder(seed, slip_at);
+    family(builder);
+    return {builder.kernel, interpret(builder.kernel)};
+}
+
+/// Half of the authors are careless. Most slips do no harm, so those authors get a few tries.
+Trial generate(Family family, std::mt19937_64& random) {
+    constexpr int tries = 4;
+    const bool careless = random() % 2 == 0;
+    while (true) {
+        try {
+            const std::uint64_t seed = random();
+            KernelBuilder careful(seed, KernelBuilder::no_slip);
+            family(careful);
+            if (!careless) return {careful.kernel, interpret(careful.kernel)};
+            for (int i = 1;; ++i) {
+                Trial trial = write(family, seed, static_cast<int>(random() % careful.chances()));
+                if (i == tries || !trial.truth.faults.empty()) return trial;
+            }
+        } catch (const Undefined&) {
+            continue;
+        }
+    }
+}
+
+Launch launch_of(const Kernel& kernel) {
+    const auto extent = [](Pair pair, int depth) { return Extent{pair[0], pair[1], depth}; };
+    Launch launch{
+        .range = NDRange{2, extent(kernel.global, 1), extent(kernel.local, 1), extent(kernel.offset, 0)},
+        .complete = true};
+    for (const Object& object : kernel.objects) {
+        const Size size{static_cast<int>(object.size[0]), static_cast<int>(object.size[1])};
+        if (object.is_image())
+            launch.arguments[object.name] = ImageArgument{size, PixelFormat{}};
+        else if (object.is_argument())
+            launch.arguments[object.name] = BufferArgument{object.size[0] * std::int64_t{sizeof(float)}};
+    }
+    for (const auto& [name, type, value] : kernel.scalars) {
+        const IntType storage{"", type.bits, false};
+        launch.arguments[name] = NumberArgument{{Type{static_cast<std::uint8_t>(type.bits)}, type.is_signed},
+                                                {static_cast<std::uint64_t>(storage.wrap(value))}};
+    }
+    return launch;
+}
+
+}  // namespace
+
+std::string Trial::describe() const {
+    std::string text = fmt::format("// {}\n{}{}", flags_of(kernel), prelude, source_of(kernel));
+    for (const Diagnostic& diagnostic : report.diagnostics) text += to_text(diagnostic);
+    if (truth.faults.empty()) return text + "No work-item faults.\n";
+    const Fault& fault = truth.faults[0];
+    return text + fmt::format("The first real fault is {} at site {}, by work-item ({}, {}), at ({}, {}).\n",
+                              fault.rule, fault.site, fault.global_id[0], fault.global_id[1], fault.at[0],
+                              fault.at[1]);
+}
+
+void for_each_trial(Family family, int count, const std::function<void(const Trial&)>& visit) {
+    std::mt19937_64 random(setting("PIXVET_PROPERTY_SEED"));
+    Analyser analyser{Cache("")};
+    for (int left = count * setting("PIXVET_PROPERTY_SCALE"); left > 0; left -= kernels_per_source) {
+        std::vector<Trial> trials;
+        Source source{"generated.cl", std::string(prelude)};
+        for (int i = 0; i < std::min(left, kernels_per_source); ++i) {
+            Kernel& kernel = trials.emplace_back(generate(family, random)).kernel;
+            kernel.name = fmt::format("k{}", left - i);
+            source.text += source_of(kernel);
+        }
+        const auto program = analyser.analyse(source);
+        if (!program->compiles) throw std::logic_error(to_text(program->kernels[0].faults.at(0)));
+        for (Trial& trial : trials) {
+            const Checker checker(program, program->kernel(trial.kernel.name), analyser.solver());
+            trial.report = checker.check(launch_of(trial.kernel));
+            visit(trial);
+        }
+    }
+}
+
+}  // namespace pixvet::property

@@ -1,0 +1,80 @@
+#include "trip.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "compiler/client/analyser.hpp"
+#include "execute.hpp"
+#include "testing/chains.hpp"
+
+namespace pixvet::testing {
+namespace {
+
+Analyser& analyser() {
+    static Analyser shared;
+    return shared;
+}
+
+void expect_same_signature(const Signature& copy, const Signature& original) {
+    EXPECT_EQ(copy.name, original.name);
+    EXPECT_EQ(copy.required_group, original.required_group);
+    const auto essence = [](const Parameter& p) {
+        return std::tie(p.name, p.kind, p.access, p.space, p.type);
+    };
+    EXPECT_TRUE(std::ranges::equal(copy.parameters, original.parameters, {}, essence, essence));
+}
+
+bool suits_the_device(const std::string& text) {
+    return std::ranges::all_of(std::array{"cl_khr_fp16", "cl_khr_fp64"}, [&](const char* extension) {
+        return text.find(extension) == std::string::npos ||
+               std::ranges::count(test_device().dialect.extensions, extension) > 0;
+    });
+}
+
+}  // namespace
+
+Rewritten written(const Source& source) {
+    return analyser().rewrite({source});
+}
+
+std::shared_ptr<const Program> analysed(const Source& source) {
+    return analyser().analyse(source);
+}
+
+bool expect_round_trip(const Source& source, const Launch& launch, Run run) {
+    const auto [text, error] = written(source);
+    EXPECT_EQ(error, "");
+    if (!error.empty()) return false;
+    const auto original = analysed(source);
+    const auto copy = analysed({.name = "written.cl", .text = text, .standard = source.standard});
+    const Signature& signature = original->kernel(source.kernel).signature;
+    const auto check = [&](const std::shared_ptr<const Program>& program) {
+        return Checker(program, program->kernel(source.kernel), analyser().solver()).check(launch);
+    };
+    const Report first = check(original);
+    const Verdict verdict = first.verdict();
+    const Report report = check(copy);
+    std::string diagnostics;
+    for (const Diagnostic& diagnostic : report.diagnostics) diagnostics += to_text(diagnostic);
+    EXPECT_TRUE(copy->compiles) << diagnostics;
+    if (!copy->compiles) return false;
+    expect_same_signature(copy->kernel(source.kernel).signature, signature);
+    EXPECT_EQ(to_string(report.verdict()), to_string(verdict)) << diagnostics;
+
+    const bool allows_doubt = run == Run::unless_unsafe && test_device().kind != DeviceInfo::gpu;
+    const Verdict worst = std::max(verdict, report.verdict());
+    const bool is_repeatable = !first.has(Rule::write_race) && !first.has(Rule::uninitialized_value);
+    if (run == Run::never || !is_repeatable || source.standard > 120 ||
+        worst > (allows_doubt ? Verdict::unproven : Verdict::safe) || !suits_the_device(text) ||
+        !can_execute(signature, launch))
+        return false;
+    const std::vector<std::string> expected = execute(original->resolved, signature, launch);
+    const std::vector<std::string> got = execute(text, signature, launch);
+    for (std::size_t i = 0; i < got.size(); ++i)
+        EXPECT_TRUE(got[i] == expected[i]) << signature.parameters[i].name << " differs at byte "
+                                           << std::ranges::mismatch(got[i], expected[i]).in1 - got[i].begin();
+    return true;
+}
+
+}  // namespace pixvet::testing

@@ -1,0 +1,43 @@
+#include "fixture.hpp"
+
+#include "testing/chains.hpp"
+#include "verify/as_written.hpp"
+#include "verify/trace.hpp"
+
+namespace pixvet::testing {
+
+Runner& LoweringTest::runner() {
+    return shared_runner_as(GetParam());
+}
+
+Schedule LoweringTest::schedule_of(const std::string& chain, const ImageInfo& input) {
+    const Chain uses = parse_chain(chain);
+    return make_schedule(runner(), uses, std::vector(inputs_of(uses).size(), input), {});
+}
+
+Image LoweringTest::result_of(const std::string& chain, const Image& input, const RunSettings& settings) {
+    Pipeline pipeline(runner(), parse_chain(chain), {input.info()}, settings);
+    pipeline.run({&input});
+    return pipeline.download();
+}
+
+double LoweringTest::distance_of(const std::string& chain, const Image& input) {
+    const Chain uses = parse_chain(chain);
+    Pipeline pipeline(runner(), uses, input.info(), true);
+    double most = 0;
+    step_through(pipeline, std::vector(inputs_of(uses).size(), &input),
+                 [&](std::size_t stage, const auto& inputs, const auto& outputs) {
+                     most =
+                         std::max(most, distance_from_written(shared_runner(), uses[stage], inputs, outputs));
+                 });
+    return most;
+}
+
+std::string LoweringTest::fates_of(const Schedule& schedule) {
+    std::string fates;
+    for (const ScheduledStage& stage : schedule.stages)
+        for (const WrittenLaunch& launch : stage.launches) fates += "wlf"[launch.fate];
+    return fates;
+}
+
+}  // namespace pixvet::testing

@@ -1,0 +1,55 @@
+#include "device/memory.hpp"
+#include "fixture.hpp"
+#include "image/noise.hpp"
+#include "runtime/dispatch.hpp"
+#include "runtime/lowered_launch.hpp"
+
+namespace pixvet::testing {
+namespace {
+
+using Tiles = LoweringTest;
+PIXVET_FOR_CPU_AND_GPU(Tiles);
+
+Image cut(const Image& image, const Rect& region) {
+    ImageInfo info = image.info();
+    const std::size_t pixel = info.row_bytes() / info.size.width;
+    info.size = {static_cast<int>(region.right - region.left), static_cast<int>(region.bottom - region.top)};
+    Image part(info);
+    for (int y = 0; y < info.size.height; ++y)
+        std::copy_n(&image.bytes()[(region.top + y) * image.info().row_bytes() + region.left * pixel],
+                    info.row_bytes(), &part.bytes()[y * info.row_bytes()]);
+    return part;
+}
+
+TEST_P(Tiles, ALoweredKernelSeesTheWholeImagesPositionsAndSize) {
+    const std::string filter = kernel("", R"(
+        const float4 v = read_imagef(src, s, p - 3) + read_imagef(src, s, p + 3);
+        write_imagef(dst, p, v * (p.x + p.y) / (get_image_width(dst) + get_image_height(src)) / 2);)");
+    const Image input = make_noise({{101, 50}}, 1);
+    const Schedule schedule = schedule_of(filter, input.info());
+    const Part part = survey_launch(runner(), schedule.stages[0].launches[0].checked);
+    const Rect tile{32, 20, 101, 41};
+    const Rect halo{16, 17, 101, 44};
+    FusedLaunch fused({&part});
+    fused.images[0].stored = halo;
+    fused.images[1].stored = fused.items = tile;
+
+    const Image expected = cut(result_of(filter, input), tile);
+    const Image source = cut(input, halo);
+    DeviceImage from(runner().device(), {Storage::buffer, source.info()});
+    DeviceImage to(runner().device(), {Storage::buffer, expected.info()});
+    std::vector<cl::Memory> memory(schedule.allocation_of.size());
+    memory[fused.images[0].memory] = from.memory();
+    memory[fused.images[1].memory] = to.memory();
+    from.upload(source);
+    const LoweredKernel built = fused.build(runner());
+    const Dispatch dispatch(runner(), admit_lowered(built, fused.launch(built, runner().device_info())),
+                            memory);
+    dispatch.enqueue(nullptr);
+    Image actual(expected.info());
+    to.download(actual);
+    EXPECT_TRUE(actual == expected);
+}
+
+}  // namespace
+}  // namespace pixvet::testing

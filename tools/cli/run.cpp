@@ -1,0 +1,12 @@
+#include "commands.hpp"
+#include "jobs/files.hpp"
+#include "jobs/raw.hpp"
+
+namespace pixvet::cli {
+
+Status run(const RunOptions& options) {
+    const RunTask task(options, !options.inputs.empty() || !options.lists.empty());
+    return options.raw.empty() ? run_files(task) : run_raw(task);
+}
+
+}  // namespace pixvet::cli
