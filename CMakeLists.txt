@@ -5,6 +5,7 @@ option(PIXVET_TESTS "Build the tests, the examples and the benchmarks" ${PROJECT
 option(PIXVET_INSTALL "Add the rules that install pixvet" ${PROJECT_IS_TOP_LEVEL})
 option(PIXVET_WERROR "Treat compiler warnings as errors" OFF)
 option(PIXVET_UNITY "Compile each folder's sources as one unit" ON)
+option(PIXVET_QUICK_TOOLS "Use ccache and a faster linker where they are installed" ${PROJECT_IS_TOP_LEVEL})
 set(PIXVET_SANITIZE "" CACHE STRING "Sanitizers to build everything with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -22,11 +23,12 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(PIXVET_SANITIZE)
+    set(CMAKE_CXX_FLAGS_RELEASE -O1)
     add_compile_options(-fsanitize=${PIXVET_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
     add_link_options(-fsanitize=${PIXVET_SANITIZE})
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PIXVET_QUICK_TOOLS)
     include(cmake/quick_tools.cmake)
 endif()
 include(GNUInstallDirs)

@@ -28,7 +28,7 @@ install(TARGETS pixvet-layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/pixvet)
 install(EXPORT pixvet-targets NAMESPACE pixvet:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pixvet)
 install(FILES ${package_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pixvet)
 install(DIRECTORY framework/include/pixvet TYPE INCLUDE)
-install(FILES README.md CONTRIBUTING.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 foreach(pair man=${CMAKE_INSTALL_MANDIR}/man1/pixvet.1 bash=${CMAKE_INSTALL_DATADIR}/bash-completion/completions/pixvet
         zsh=${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_pixvet
         fish=${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/pixvet.fish)
@@ -40,7 +40,9 @@ foreach(pair man=${CMAKE_INSTALL_MANDIR}/man1/pixvet.1 bash=${CMAKE_INSTALL_DATA
     install(FILES ${file} DESTINATION ${CMAKE_MATCH_2})
     list(APPEND generated_files ${file})
 endforeach()
-add_custom_target(pixvet-manual ALL DEPENDS ${generated_files})
+# All that `cmake --install` copies.
+add_custom_target(pixvet-installable ALL DEPENDS ${generated_files})
+add_dependencies(pixvet-installable pixvet pixvet_shared)
 install(DIRECTORY docs examples images TYPE DOC PATTERN build EXCLUDE)
 # The pages link to these.
 install(DIRECTORY framework/include DESTINATION ${CMAKE_INSTALL_DOCDIR}/framework)

@@ -36,6 +36,11 @@ file(GLOB page_files CONFIGURE_DEPENDS compare/report/page/*)
 pixvet_embed(pixvet_compare_report report_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/report/page ${page_files})
 pixvet_module(compare/suite PUBLIC pixvet_compare_report pixvet_verify PRIVATE tomlplusplus::tomlplusplus)
 
+# A linker takes a unit whole, with all that it calls. These stay apart, so that the layer needs no library but C's,
+# and pixvet-builder no codec.
+set_source_files_properties(support/descriptor.cpp watch/channel.cpp watch/protocol.cpp device/build.cpp
+    device/catalogue.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # What other projects use. A plugin is compiled with pixvet::plugin, and a program links pixvet::pixvet.
 add_library(pixvet_headers INTERFACE)
 target_include_directories(pixvet_headers INTERFACE

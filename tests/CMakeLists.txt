@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(functions.cmake)
 
 # The tests' own code takes longer to optimise than to run.
@@ -8,7 +7,13 @@ set(CMAKE_CXX_FLAGS_RELEASE -O0)
 # Tests find the modules that they load beside themselves.
 pixvet_output_folder(LIBRARY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
+set(root ${PROJECT_SOURCE_DIR})
 set(program $<TARGET_FILE:pixvet>)
+
+# PoCL's LLVM replaces a thread's signal stack, which ASan would fail to free.
+set(asan_options use_sigaltstack=0)
+configure_file(setup.cmake.in setup.cmake @ONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/setup.cmake)
 
 pixvet_precompile(pixvet_test_precompiled <random> <gmock/gmock.h> <nlohmann/json.hpp> <opencv2/imgproc.hpp>)
 target_link_libraries(pixvet_test_precompiled PRIVATE GTest::gmock nlohmann_json::nlohmann_json pixvet_opencv)
@@ -18,14 +23,16 @@ add_library(pixvet_testing STATIC)
 pixvet_sources(pixvet_testing ${sources})
 target_include_directories(pixvet_testing PUBLIC . ../filters)
 target_link_libraries(pixvet_testing PUBLIC pixvet_compare_metrics pixvet_jobs pixvet_opencv GTest::gmock ${CMAKE_DL_LIBS})
-add_dependencies(pixvet_testing pixvet)
+add_library(pixvet_test_main OBJECT)
+pixvet_sources(pixvet_test_main testing/main/main.cpp)
+target_link_libraries(pixvet_test_main PRIVATE pixvet_testing)
 
 pixvet_test(support)
 pixvet_test(image GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::pixvet_codecs)
 
 pixvet_test(check)
 pixvet_test(check/property)
-pixvet_script_test(cases cases/run ${program})
+pixvet_command_test(cases ${root}/tests/cases/run ${program})
 
 pixvet_test(compiler/client)
 pixvet_test(compiler/frontend)
@@ -42,6 +49,9 @@ target_link_libraries(mock-driver PRIVATE pixvet_warnings)
 set_target_properties(mock-driver PROPERTIES PREFIX "")
 pixvet_test(device/drivers)
 add_dependencies(test-device-drivers mock-driver)
+# Its crashes are planted.
+set_tests_properties(device/drivers PROPERTIES
+    ENVIRONMENT ASAN_OPTIONS=${asan_options}:handle_segv=0:intercept_tls_get_addr=0)
 
 pixvet_test(graph)
 pixvet_test(graph/kernel_file)
@@ -61,7 +71,7 @@ pixvet_test(runtime/tile)
 
 pixvet_test(jobs)
 foreach(part files resume frames slurm)
-    pixvet_script_test(jobs/${part} jobs/run ${program} test_${part})
+    pixvet_command_test(jobs/${part} ${root}/tests/jobs/run ${program} test_${part})
 endforeach()
 
 pixvet_test(verify)
@@ -70,7 +80,7 @@ pixvet_test(compare/metrics)
 pixvet_test(compare/suite)
 add_dependencies(test-compare-suite sample)
 foreach(part folder page)
-    pixvet_script_test(compare/report/${part} compare/report/run ${program} test_${part})
+    pixvet_command_test(compare/report/${part} ${root}/tests/compare/report/run ${program} test_${part})
 endforeach()
 
 add_executable(watch-host watch/subjects/host.cpp)
@@ -81,20 +91,35 @@ pixvet_test(watch)
 add_dependencies(test-watch watch-host watch-umat)
 # A layer that is built with sanitizers cannot be loaded into a program that is not.
 if(NOT PIXVET_SANITIZE)
-    pixvet_script_test(watch/foreign watch/foreign ${program})
+    pixvet_command_test(watch/foreign ${root}/tests/watch/foreign ${program})
 endif()
 
-pixvet_test(filters)
+pixvet_test_program(filters)
+pixvet_command_test(filters/library test-filters --gtest_brief=1 --gtest_filter=-EveryFilter.*)
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND)
+    pixvet_command_test(filters/oclgrind
+        ${OCLGRIND} --data-races $<TARGET_FILE:test-filters> --gtest_filter=SmallImages.*)
+    # It exits with 0 whatever it finds, and each finding names its kernel. It is preloaded, and deletes its images
+    # as buffers.
+    set_tests_properties(filters/oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel:|Oclgrind|OCLGRIND" ENVIRONMENT
+        "PIXVET_DEVICE=oclgrind;ASAN_OPTIONS=${asan_options}:verify_asan_link_order=0:new_delete_type_mismatch=0")
+endif()
 pixvet_test(filters/tuned)
+pixvet_command_test(filters/tuned/small-groups test-filters-tuned --gtest_filter=GpuGroups.*)
+set_tests_properties(filters/tuned/small-groups PROPERTIES ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=32)
+
+# With the driver's own settings, as users run it.
 pixvet_add_suite(images ../images/suite.toml)
+set_tests_properties(images PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=1)
 
 pixvet_test(cli)
 
-pixvet_script_test(docs docs/run ${program})
-pixvet_script_test(docs/chart ../tools/bench/chart --check)
-pixvet_script_test(docs/gallery ../tools/gallery ${program} --check)
+pixvet_command_test(docs ${root}/tests/docs/run ${program})
+pixvet_command_test(docs/chart ${root}/tools/bench/chart --check)
+pixvet_command_test(docs/gallery ${root}/tools/gallery ${program} --check)
 
-pixvet_script_test(releases/surface releases/surface ${PROJECT_BINARY_DIR})
+pixvet_command_test(releases/surface ${root}/tests/releases/surface ${PROJECT_BINARY_DIR})
 add_subdirectory(releases/0.1)
 
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/framework/include/pixvet/*)
@@ -106,9 +131,21 @@ foreach(header IN LISTS headers)
     target_sources(headers-alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
 endforeach()
 
-pixvet_script_test(package/type-names package/type-names)
-pixvet_script_test(package/with-layers package/with-layers)
-pixvet_script_test(package/exports package/exports $<TARGET_FILE:pixvet_shared> ${program})
-if(PIXVET_INSTALL)
-    pixvet_script_test(package/installed package/installed ${PROJECT_BINARY_DIR})
+pixvet_command_test(package/names ${root}/tests/package/names)
+pixvet_command_test(package/with-layers ${root}/tests/package/with-layers)
+pixvet_command_test(package/exports ${root}/tests/package/exports $<TARGET_FILE:pixvet_shared> ${program})
+if(NOT PIXVET_SANITIZE)
+    pixvet_command_test(package/layer ${root}/tests/package/layer $<TARGET_FILE:pixvet-layer>)
 endif()
+pixvet_command_test(testing/empty-filter test-support --gtest_filter=NoSuchTest.*)
+set_tests_properties(testing/empty-filter PROPERTIES WILL_FAIL ON)
+if(PIXVET_INSTALL)
+    pixvet_command_test(package/installed ${root}/tests/package/installed ${PROJECT_BINARY_DIR})
+    set_tests_properties(package/installed PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+    if(PIXVET_SANITIZE)
+        set_property(TEST package/installed APPEND PROPERTY ENVIRONMENT CXXFLAGS=-fsanitize=${PIXVET_SANITIZE})
+    endif()
+endif()
+
+# The longest start first.
+set_tests_properties(cli compiler/passes docs filters/library filters/tuned graph/kernel_file PROPERTIES COST 100)

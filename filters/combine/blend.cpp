@@ -1,6 +1,6 @@
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet::filters {
 
@@ -40,7 +40,7 @@ struct Blend : Filter {
     }
 
     bool has_product(const Stage& stage) const {
-        return is_one_of(stage[mode], Mode::multiply, Mode::screen, Mode::overlay);
+        return is_any_of(stage[mode], Mode::multiply, Mode::screen, Mode::overlay);
     }
 
     void reference(Reference& r) const override {

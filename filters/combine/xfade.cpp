@@ -2,7 +2,7 @@
 
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet::filters {
 
@@ -43,10 +43,10 @@ struct XFade : Filter {
     Motion motion(const Stage& stage) const {
         using enum Transition;
         const Transition kind = stage[transition];
-        const int axis = is_one_of(kind, wipeup, wipedown, slideup, slidedown) ? 1 : 0;
+        const int axis = is_any_of(kind, wipeup, wipedown, slideup, slidedown) ? 1 : 0;
         const int side = axis == 0 ? stage.info(dst).size.width : stage.info(dst).size.height;
-        return {axis, is_one_of(kind, wiperight, wipedown, slideright, slidedown),
-                is_one_of(kind, slideleft, slideright, slideup, slidedown), side,
+        return {axis, is_any_of(kind, wiperight, wipedown, slideright, slidedown),
+                is_any_of(kind, slideleft, slideright, slideup, slidedown), side,
                 static_cast<int>(std::lround(stage.value(progress) * side))};
     }
 

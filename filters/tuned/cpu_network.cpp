@@ -5,7 +5,7 @@
 namespace pixvet::filters {
 namespace {
 
-Network::Values every_other(const Network::Values& values, std::size_t first) {
+Network::Values alternate_values(const Network::Values& values, std::size_t first) {
     Network::Values picked;
     for (std::size_t i = first; i < values.size(); i += 2) picked.push_back(values[i]);
     return picked;
@@ -38,8 +38,8 @@ Network::Values Network::sort(const Values& values) {
 Network::Values Network::merge(const Values& a, const Values& b) {
     if (a.empty() || b.empty()) return a.empty() ? b : a;
     if (a.size() == 1 && b.size() == 1) return {low(a[0], b[0]), high(a[0], b[0])};
-    const Values evens = merge(every_other(a, 0), every_other(b, 0));
-    const Values odds = merge(every_other(a, 1), every_other(b, 1));
+    const Values evens = merge(alternate_values(a, 0), alternate_values(b, 0));
+    const Values odds = merge(alternate_values(a, 1), alternate_values(b, 1));
     Values merged{evens[0]};
     for (std::size_t i = 0; merged.size() < a.size() + b.size(); ++i) {
         if (i < odds.size() && i + 1 < evens.size())

@@ -26,10 +26,6 @@ void lower_to_doubt(Diagnostic& diagnostic, const std::string& fault) {
     diagnostic.message = "some launches that meet the assumptions have a fault here: " + fault;
 }
 
-bool is_warning(const Hazard& hazard) {
-    return hazard.is_warning();
-}
-
 class AllSizes {
 public:
     AllSizes(const Summary& summary, const Launch& launch, const Solver& solver)
@@ -66,7 +62,7 @@ public:
             return doubt.is_about_argument && !messages.insert(doubt.message).second;
         });
         for (const Diagnostics& found :
-             {errors, doubts, overruns, findings.diagnostics, in_example(false, is_warning)})
+             {errors, doubts, overruns, findings.diagnostics, in_example(false, &Hazard::is_warning)})
             report.diagnostics.insert(report.diagnostics.end(), found.begin(), found.end());
     }
 
@@ -80,7 +76,7 @@ private:
 
     /// Whether the hazard needs a proof.
     bool is_open(const Hazard& hazard, const Diagnostics& errors) const {
-        if (is_warning(hazard) || find_at(errors, hazard.site.where) != nullptr) return false;
+        if (hazard.is_warning() || find_at(errors, hazard.site.where) != nullptr) return false;
         if (hazard.rule != Rule::channel_type_mismatch) return true;
         // A format can be taken to suit only if it is not given, and the kernel asks for one kind.
         const std::vector<ImageAccess>& accesses = summary_.image_accesses;
@@ -111,7 +107,7 @@ private:
 
     Diagnostics unavoidable_faults() const {
         return witnessed(ProofObligations(summary_, assumptions_.positive_sizes()), launch_,
-                         std::not_fn(is_warning));
+                         std::not_fn(&Hazard::is_warning));
     }
 
     /// Turns the doubts that an exact range settles into missing-guard. Returns whether there are any.

@@ -8,7 +8,7 @@
 #include "check/proof/extent.hpp"
 #include "check/proof/inputs.hpp"
 #include "check/proof/invariants.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -211,7 +211,7 @@ private:
             const Range& flags = ranges[program_.find(one.sampler)];
             one.flags = static_cast<int>(flags.lo);
             const bool is_plain = terms[one.sampler].op == Op::constant &&
-                                  is_one_of(one.flags & sampler_flag::address, Sampler::none,
+                                  is_any_of(one.flags & sampler_flag::address, Sampler::none,
                                             Sampler::clamp_to_edge, Sampler::clamp);
             const bool can_scale =
                 program_.terms[one.value].type.is_float &&

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 
@@ -30,9 +30,9 @@ enum class ChannelOrder { r = 0x10B0, rg = 0x10B2, rgba = 0x10B5, bgra = 0x10B6 
 enum class Texel { floating, signed_integer, unsigned_integer };
 
 constexpr Texel texel_of(ChannelType type) {
-    if (is_one_of(type, ChannelType::sint8, ChannelType::sint16, ChannelType::sint32))
+    if (is_any_of(type, ChannelType::sint8, ChannelType::sint16, ChannelType::sint32))
         return Texel::signed_integer;
-    if (is_one_of(type, ChannelType::uint8, ChannelType::uint16, ChannelType::uint32))
+    if (is_any_of(type, ChannelType::uint8, ChannelType::uint16, ChannelType::uint32))
         return Texel::unsigned_integer;
     return Texel::floating;
 }

@@ -1,6 +1,6 @@
 #include "check/rule.hpp"
 
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -121,7 +121,7 @@ std::string_view description_of(Rule rule) {
 }
 
 bool is_guardable(Rule rule) {
-    return is_one_of(rule, Rule::write_out_of_bounds, Rule::read_out_of_bounds, Rule::buffer_out_of_bounds,
+    return is_any_of(rule, Rule::write_out_of_bounds, Rule::read_out_of_bounds, Rule::buffer_out_of_bounds,
                      Rule::misaligned_access);
 }
 

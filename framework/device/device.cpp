@@ -95,8 +95,9 @@ cl::Kernel Device::kernel(const Program& program, const std::string& name) {
                              return maker(on, device, from, options);
                          });
         };
-        const cl::Program loaded = state().binaries.find_or_build(
-            program, limits, [&](const std::string& binary) { return make(load_binary, binary); });
+        const auto load = [&](const std::string& binary) { return make(load_binary, binary); };
+        const cl::Program loaded =
+            compiles_in_process_ ? cl::Program() : state().binaries.find_or_build(program, limits, load);
         built = programs.emplace(key, loaded() != nullptr ? loaded : make(build, program.resolved)).first;
     }
     return {built->second, name.c_str()};

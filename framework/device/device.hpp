@@ -50,6 +50,10 @@ public:
 
     void set_timeout(Seconds timeout) { timeout_ = timeout; }
 
+    /// Leaves out pixvet-builder and the cache of binaries, so that a crash of the driver's compiler ends
+    /// this process. It is for tests that build hundreds of kernels: each new process costs PoCL a second.
+    void compile_in_process() { compiles_in_process_ = true; }
+
     /// Submits, and does `work`, which may block in the driver, within the timeout. `what` is such as "an
     /// upload". The work may outlive this call, so it refers to nothing that is freed when the device is
     /// abandoned. It may take the queue.
@@ -117,6 +121,7 @@ private:
 
     DeviceInfo info_;
     Seconds timeout_ = default_timeout;
+    bool compiles_in_process_ = false;
     Watchdog watchdog_;
     std::unique_ptr<State> state_;
 };

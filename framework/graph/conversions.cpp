@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "image/names.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 
@@ -15,7 +15,7 @@ std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo
     bool alpha = false;
     Depth depth = Depth::u8;
     for (std::size_t i = 0; i < ports.size(); ++i) {
-        if (is_one_of(ports[i]->needs, ReadOnlyImage::same_colours, ReadOnlyImage::same_format))
+        if (is_any_of(ports[i]->needs, ReadOnlyImage::same_colours, ReadOnlyImage::same_format))
             colour = colour || has_colour(infos[i].layout);
         if (ports[i]->needs != ReadOnlyImage::same_format) continue;
         alpha = alpha || has_alpha(infos[i].layout);

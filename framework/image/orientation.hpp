@@ -2,7 +2,7 @@
 
 #include <pixvet/image.hpp>
 
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 
@@ -20,7 +20,7 @@ enum class Orientation {
 
 constexpr bool swaps_sides(Orientation orientation) {
     using enum Orientation;
-    return is_one_of(orientation, transpose, turn_clockwise, transverse, turn_counter_clockwise);
+    return is_any_of(orientation, transpose, turn_clockwise, transverse, turn_counter_clockwise);
 }
 
 /// Upright for a value that is none of EXIF's.

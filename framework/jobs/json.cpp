@@ -7,7 +7,7 @@
 namespace pixvet {
 namespace {
 
-Json json_of(const Diagnostic& diagnostic) {
+Json diagnostic_json(const Diagnostic& diagnostic) {
     Json json{{"rule", to_string(diagnostic.rule)},
               {"severity", to_string(diagnostic.severity())},
               {"file", diagnostic.where.file},
@@ -16,7 +16,7 @@ Json json_of(const Diagnostic& diagnostic) {
               {"message", diagnostic.message},
               {"help", diagnostic.help},
               {"notes", diagnostic.notes}};
-    if (diagnostic.witness) json["witness"] = pixvet::json_of(*diagnostic.witness);
+    if (diagnostic.witness) json["witness"] = json_of(*diagnostic.witness);
     return json;
 }
 
@@ -43,7 +43,7 @@ Json json_of(const Report& report) {
     Json json{
         {"name", report.kernel}, {"verdict", to_string(report.verdict())}, {"diagnostics", Json::array()}};
     for (const Diagnostic& diagnostic : report.diagnostics)
-        json["diagnostics"].push_back(json_of(diagnostic));
+        json["diagnostics"].push_back(diagnostic_json(diagnostic));
     if (!report.assumptions.empty()) json["assumptions"] = report.assumptions;
     if (report.needs != RangeNeed::as_given)
         json["needs"] = report.needs == RangeNeed::exact_size ? "exact-size" : "any-rounded-up";

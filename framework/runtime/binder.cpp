@@ -8,7 +8,7 @@
 #include "check/whole_write.hpp"
 #include "graph/filter_call.hpp"
 #include "runtime/layout_probe.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -85,7 +85,7 @@ std::optional<PassValue> Binder::value_for(const std::string& name, const PassSe
     const FilterMembers& members = stage_.use.members();
     for (const ParamBase* param : members.params) {
         if (param->name != name ||
-            !is_one_of(param->kind, ParamBase::integer, ParamBase::real, ParamBase::choice))
+            !is_any_of(param->kind, ParamBase::integer, ParamBase::real, ParamBase::choice))
             continue;
         const double value = plan_.value(*param);
         return param->kind == ParamBase::real ? by_value(static_cast<float>(value))

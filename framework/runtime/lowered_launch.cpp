@@ -18,13 +18,12 @@ MemoryId buffer_id(MemoryId id) {
 /// Its bytes are those of `format`.
 Storage buffer_for(const Rect& region, PixelFormat format) {
     using enum ChannelType;
-    const auto is_one_of = [&](auto... types) { return ((format.type == types) || ...); };
     return {Storage::buffer,
             {{static_cast<int>(region.right - region.left), static_cast<int>(region.bottom - region.top)},
              format.order == ChannelOrder::r ? Layout::gray : Layout::rgba,
-             is_one_of(unorm8, sint8, uint8)      ? Depth::u8
-             : is_one_of(unorm16, sint16, uint16) ? Depth::u16
-                                                  : Depth::f32}};
+             is_any_of(format.type, unorm8, sint8, uint8)      ? Depth::u8
+             : is_any_of(format.type, unorm16, sint16, uint16) ? Depth::u16
+                                                               : Depth::f32}};
 }
 
 NumberArgument word(std::int64_t value) {

@@ -28,7 +28,7 @@ bool holds(const Range& range, std::int64_t value) {
     return range.contains(value) && std::countr_zero(static_cast<std::uint64_t>(value)) >= range.zeros;
 }
 
-struct Sample {
+struct IntegerSample {
     std::int64_t value = 0;
     Range range;
 };
@@ -37,12 +37,12 @@ std::string show(const Range& range) {
     return fmt::format("[{}, {}; {} zeros]", range.lo, range.hi, range.zeros);
 }
 
-std::string show(const Sample& sample) {
+std::string show(const IntegerSample& sample) {
     return fmt::format("{} in {}", sample.value, show(sample.range));
 }
 
 /// Nothing where the result is undefined.
-std::optional<std::uint64_t> compute(Op op, std::int64_t a, std::int64_t b, Type type) {
+std::optional<std::uint64_t> compute_integer(Op op, std::int64_t a, std::int64_t b, Type type) {
     const std::uint64_t x = without_sign(a, type);
     const std::uint64_t y = without_sign(b, type);
     const bool divides = b != 0 && !(b == -1 && x == std::uint64_t{1} << (type.bits - 1));
@@ -86,7 +86,7 @@ protected:
         return with_sign(choices[random() % choices.size()], type);
     }
 
-    Sample sample(Type type) {
+    IntegerSample sample(Type type) {
         const int zeros = random() % 3 == 0 ? static_cast<int>(random() % 6) : 0;
         const std::int64_t first = number(type);
         std::array<std::int64_t, 3> points{};
@@ -100,9 +100,10 @@ protected:
 
     Type any_type() { return types[random() % types.size()]; }
 
-    static ::testing::AssertionResult is_sound(const Term& term, const Sample& a, const Sample& b) {
+    static ::testing::AssertionResult is_sound(const Term& term, const IntegerSample& a,
+                                               const IntegerSample& b) {
         const Range range = evaluate(term, a.range, b.range, {}, {});
-        const auto bits = compute(term.op, a.value, b.value, term.operand_type);
+        const auto bits = compute_integer(term.op, a.value, b.value, term.operand_type);
         const Range all = Range::all(term.type);
         bool sound = range == all;
         if (bits) {
@@ -150,8 +151,8 @@ TEST_F(IntegerRanges, HoldTheResultOfAConversion) {
 TEST_F(IntegerRanges, AJoinHoldsBothAndAMeetHoldsWhatIsInBoth) {
     for (int i = 0; i < 4 * trials; ++i) {
         const Type type = any_type();
-        const Sample a = sample(type);
-        const Sample b = sample(type);
+        const IntegerSample a = sample(type);
+        const IntegerSample b = sample(type);
         const Range either = join(a.range, b.range);
         ASSERT_TRUE(holds(either, a.value) && holds(either, b.value)) << show(a) << ", " << show(b);
         ASSERT_EQ(holds(meet(a.range, b.range), a.value), holds(b.range, a.value))
@@ -162,7 +163,7 @@ TEST_F(IntegerRanges, AJoinHoldsBothAndAMeetHoldsWhatIsInBoth) {
 TEST_F(IntegerRanges, AWrappingMeetKeepsEveryCongruentValue) {
     for (int i = 0; i < 4 * trials; ++i) {
         const Type type = any_type();
-        const Sample a = sample(type);
+        const IntegerSample a = sample(type);
         const Wide congruent = a.value + (Wide{1} << type.bits) * (static_cast<int>(random() % 5) - 2);
         const Wide lo = congruent - without_sign(number(type), type);
         const Wide hi = congruent + without_sign(number(type), type);

@@ -15,7 +15,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-DeviceInfo device(const char* name, const char* platform, DeviceInfo::Kind kind, int units) {
+DeviceInfo fake_device(const char* name, const char* platform, DeviceInfo::Kind kind, int units) {
     return {.name = name, .platform = platform, .kind = kind, .compute_units = units, .megahertz = 1000};
 }
 
@@ -29,11 +29,11 @@ DeviceInfo without_images(DeviceInfo info) {
     return info;
 }
 
-const DeviceInfo pocl = device("pthread-AMD EPYC", "Portable Computing Language", DeviceInfo::cpu, 2);
-const DeviceInfo llvmpipe = device("llvmpipe", "rusticl", DeviceInfo::cpu, 64);
-const DeviceInfo integrated = sharing_memory(device("Iris Xe", "Intel(R) OpenCL", DeviceInfo::gpu, 96));
-const DeviceInfo small_gpu = device("AMD Radeon RX 6600", "AMD APP", DeviceInfo::gpu, 28);
-const DeviceInfo large_gpu = device("GeForce RTX 4090", "NVIDIA CUDA", DeviceInfo::gpu, 128);
+const DeviceInfo pocl = fake_device("pthread-AMD EPYC", "Portable Computing Language", DeviceInfo::cpu, 2);
+const DeviceInfo llvmpipe = fake_device("llvmpipe", "rusticl", DeviceInfo::cpu, 64);
+const DeviceInfo integrated = sharing_memory(fake_device("Iris Xe", "Intel(R) OpenCL", DeviceInfo::gpu, 96));
+const DeviceInfo small_gpu = fake_device("AMD Radeon RX 6600", "AMD APP", DeviceInfo::gpu, 28);
+const DeviceInfo large_gpu = fake_device("GeForce RTX 4090", "NVIDIA CUDA", DeviceInfo::gpu, 128);
 
 DeviceInfo chosen(std::vector<DeviceInfo> devices, std::string_view wanted = "") {
     for (int i = 0; i < std::ssize(devices); ++i) devices[i].index = i;

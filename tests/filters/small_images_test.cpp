@@ -26,7 +26,7 @@ void expect_agreement_on(Runner& runner, const std::string& text, const ImageInf
 
 /// Each tuned family, and each form of a lowered kernel.
 void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
-    Runner runner(testing::test_device_as(kind));
+    testing::QuickRunner runner(testing::test_device_as(kind));
     for (const char* text : {"gaussian=1:5:wrap", "sobel=border=reflect", "dilate=4", "median=3"})
         for (const ImageInfo& info : small_images) expect_agreement_on(runner, text, info, true);
     for (const char* text : {"invert", "roberts", "rotate=17", "clahe=2:2", "resize=20:2", "box=15"})
@@ -34,7 +34,7 @@ void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
 }
 
 TEST(SmallImages, AgreeWithOpenCvOnThePlainPath) {
-    Runner runner(choose_device(list_devices(), ""));
+    testing::QuickRunner runner(choose_device(list_devices(), ""));
     for (const std::string& name : Registry::global().names()) {
         const std::vector<std::string>& examples = members_of(*Registry::global().at(name).filter).examples;
         const std::string text = name == "split"    ? "null"

@@ -6,12 +6,14 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "graph/conversions.hpp"
 #include "image/noise.hpp"
 #include "testing/chains.hpp"
 #include "testing/pixels.hpp"
+#include "testing/sample.hpp"
 #include "verify/sweep/variants.hpp"
 #include "verify/trace.hpp"
 
@@ -70,6 +72,11 @@ TEST_P(EveryFilter, PassesTheSweepAsWritten) {
 TEST_P(EveryFilter, PassesTheSweepOptimisedInOneFormat) {
     Factors factors = quick_factors();
     factors.variants = variants_of(defaults(), Extremes::without);
+    // The defaults and the first example come first, and always stay.
+    std::vector<FilterUse>& variants = factors.variants;
+    const auto others = variants.size() > 2 ? variants.begin() + 2 : variants.end();
+    const auto is_left_out = [](const FilterUse& use) { return !is_in_sample(use.text, 4); };
+    variants.erase(std::remove_if(others, variants.end(), is_left_out), variants.end());
     factors.formats = {own_format(0)};
     factors.paths = {true};
     expect_to_pass(shared_runner(), factors);

@@ -46,7 +46,7 @@ std::string repeated(const std::string& chain, int times) {
 void expect_no_work_for_new_sizes(const DeviceInfo& device, const char* text, bool optimize) {
     SCOPED_TRACE(text);
     const ScratchFolder cache;
-    Runner runner(device, Analyser(Cache(cache.path())));
+    QuickRunner runner(device, Analyser(Cache(cache.path())));
     const Chain chain = parse_chain(text);
     const auto expect_to_serve = [&](Size first, const std::vector<Size>& others) {
         const Pipeline pipeline(runner, chain, {first}, optimize);

@@ -5,6 +5,7 @@
 #include <map>
 #include <pixvet/reference.hpp>
 
+#include "device/device.hpp"
 #include "image/names.hpp"
 #include "verify/trace.hpp"
 
@@ -29,6 +30,12 @@ const DeviceInfo& test_device() {
     return device;
 }
 
+QuickRunner::QuickRunner(const DeviceInfo& device, Analyser analyser) : Runner(device, std::move(analyser)) {
+    this->device().compile_in_process();
+    // PoCL keeps its parsed library of built-ins for as long as any context lives.
+    static const cl::Context first = this->device().context();
+}
+
 Runner& shared_runner() {
     return shared_runner_as(test_device().kind);
 }
@@ -41,7 +48,7 @@ DeviceInfo test_device_as(DeviceInfo::Kind kind) {
 
 Runner& shared_runner_as(DeviceInfo::Kind kind) {
     const DeviceInfo device = test_device_as(kind);  // first, so that the driver outlives the runners
-    static std::map<DeviceInfo::Kind, Runner> runners;
+    static std::map<DeviceInfo::Kind, QuickRunner> runners;
     return runners.try_emplace(kind, device).first->second;
 }
 

@@ -11,6 +11,12 @@ namespace pixvet::testing {
 /// The default device, or the one that $PIXVET_DEVICE names.
 const DeviceInfo& test_device();
 
+/// A runner that compiles in this process, which PoCL does several times as fast. The tests of the command
+/// line and of drivers go through pixvet-builder.
+struct QuickRunner : Runner {
+    explicit QuickRunner(const DeviceInfo& device, Analyser analyser = Analyser());
+};
+
 /// One for all the tests of a program, so that each kernel is built once.
 Runner& shared_runner();
 

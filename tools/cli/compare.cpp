@@ -47,7 +47,7 @@ std::string copy_command(const CaseResult& result) {
     return can_copy ? "cp " + path_for_shell(result.actual) + " " + path_for_shell(result.expected) : "";
 }
 
-void judge(CaseResult& result, const CaseImages& images) {
+void judge_case(CaseResult& result, const CaseImages& images) {
     result.comparison = compare_images(*images.expected, *images.actual, images.thresholds);
     if (result.comparison.passed()) return;
     result.outcome = CaseResult::failed;
@@ -77,7 +77,7 @@ void compare_files(const CompareOptions& options, const Thresholds& thresholds, 
     CaseResult outcome{.name = options.actual, .expected = options.expected, .actual = options.actual};
     CaseImages pair{.thresholds = thresholds};
     load_pair(options.expected, options.actual, options.read, pair);
-    judge(outcome, pair);
+    judge_case(outcome, pair);
     if (options.diff) save_heat_map(*options.diff, outcome, pair);
     outcome.seconds = stopwatch.milliseconds() / 1000;
 
@@ -123,7 +123,7 @@ void compare_folders(const CompareOptions& options, const Thresholds& thresholds
             images.thresholds = thresholds;
             if (expected.contains(name) && actual.contains(name)) {
                 load_pair(result.expected, result.actual, options.read, images);
-                judge(result, images);
+                judge_case(result, images);
                 if (options.diff) refresh_heat_map((*options.diff / name) += ".png", result, images);
                 return;
             }

@@ -5,13 +5,13 @@
 #include "commands.hpp"
 #include "graph/kernel_file/options.hpp"
 #include "jobs/json.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {
 namespace {
 
-std::string_view name_of(ParamBase::Kind kind) {
+std::string_view type_name_of(ParamBase::Kind kind) {
     switch (kind) {
         case ParamBase::integer: return "int";
         case ParamBase::real: return "float";
@@ -26,12 +26,12 @@ std::string_view name_of(ParamBase::Kind kind) {
 
 Json json_of_param(const ParamBase& param) {
     Json json{{"name", param.name},
-              {"type", name_of(param.kind)},
+              {"type", type_name_of(param.kind)},
               {"help", param.help},
               {"takes", describe_values(param)}};
     const std::string initial = spell_value(param, param.default_value);
     json["default"] =
-        is_one_of(param.kind, ParamBase::integer, ParamBase::real) ? Json::parse(initial) : Json(initial);
+        is_any_of(param.kind, ParamBase::integer, ParamBase::real) ? Json::parse(initial) : Json(initial);
     if (param.kind == ParamBase::choice)
         json["choices"] = param.choices;
     else if (param.kind == ParamBase::integer)

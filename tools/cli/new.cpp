@@ -76,22 +76,16 @@ std::string target_name(const std::string& name) {
     return reserved.contains(name) || name.starts_with("cmake_") ? name + "_plugin" : name;
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
-    return text;
-}
-
 Files project_files(const std::string& name, const fs::path& package) {
     std::string hint = package;
     for (const char special : {'\\', '"', '$'})
-        hint = replaced(hint, std::string{special}, std::string{'\\', special});
+        hint = replace_all(hint, std::string{special}, std::string{'\\', special});
     Files files;
     for (auto [file, text] : detail::project_template()) {
-        text = replaced(text, "@name@", name);
-        text = replaced(text, "@type@", type_name(name));
-        text = replaced(text, "@target@", target_name(name));
-        files[replaced(fs::path(file).stem(), "NAME", name)] = replaced(text, "@hint@", hint);
+        text = replace_all(text, "@name@", name);
+        text = replace_all(text, "@type@", type_name(name));
+        text = replace_all(text, "@target@", target_name(name));
+        files[replace_all(fs::path(file).stem(), "NAME", name)] = replace_all(text, "@hint@", hint);
     }
     return files;
 }
@@ -118,13 +112,6 @@ void create_folder(const fs::path& folder, const Files& files) {
     }
 }
 
-std::string for_shell(const std::string& word) {
-    const bool plain = std::ranges::all_of(word, [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("/._-+").find(letter) != std::string_view::npos;
-    });
-    return plain ? word : "'" + replaced(word, "'", "'\\''") + "'";
-}
-
 /// "pixvet", if that runs this program.
 std::string own_command() {
     const fs::path self = program_folder() / "pixvet";
@@ -132,8 +119,8 @@ std::string own_command() {
     std::error_code ignored;
     for (const fs::path folder : split(folders, ":"))
         if (fs::exists(folder / "pixvet", ignored))
-            return fs::equivalent(folder / "pixvet", self, ignored) ? "pixvet" : for_shell(self);
-    return for_shell(self);
+            return fs::equivalent(folder / "pixvet", self, ignored) ? "pixvet" : for_shell(self.string());
+    return for_shell(self.string());
 }
 
 }  // namespace
@@ -151,9 +138,9 @@ Status new_project(const NewOptions& options) {
                    "pixvet: note: this copy of pixvet has no CMake files, so the project needs an installed "
                    "one\n");
 
-    const std::string build = for_shell(folder / "build");
+    const std::string build = for_shell((folder / "build").string());
     const std::string plugin = folder / "build" / (target_name(name) + ".so");
-    const std::vector<std::string> next{fmt::format("cmake -S {} -B {}", for_shell(folder), build),
+    const std::vector<std::string> next{fmt::format("cmake -S {} -B {}", for_shell(folder.string()), build),
                                         "cmake --build " + build,
                                         fmt::format("ctest --test-dir {} --output-on-failure", build),
                                         fmt::format("{} run photo.jpg --plugin {} -f {}=gain=2 -o out.png",

@@ -8,7 +8,7 @@
 namespace pixvet {
 namespace {
 
-Range floating(double value) {
+Range exact_float(double value) {
     return std::isnan(value) ? Range::floats(1, 0, true) : Range::floats(value, value);
 }
 
@@ -50,8 +50,8 @@ Range table_range(const std::string& table, const Range& offset, std::int64_t di
 }  // namespace
 
 Range decode(std::uint64_t bits, Type type) {
-    if (type == float32) return floating(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-    if (type == float64) return floating(std::bit_cast<double>(bits));
+    if (type == float32) return exact_float(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    if (type == float64) return exact_float(std::bit_cast<double>(bits));
     return type.is_float ? Range::all(type) : Range::wrapping(bits, bits, type);
 }
 

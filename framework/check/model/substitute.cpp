@@ -21,7 +21,7 @@ std::vector<TermId> rebuild(const Terms& from, Builder& build) {
             case Op::disjunction: return build.either(a, b);
             case Op::exit: return build.seen_from(term.loop, a);
             default:
-                return is_one_of(family_of(term.op), OpFamily::known, OpFamily::data)
+                return is_any_of(family_of(term.op), OpFamily::known, OpFamily::data)
                            ? build.adopt(term)
                            : build.make(term.op, term.type, a, b, term.value);
         }

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 
@@ -183,7 +183,7 @@ struct Input {
     int index = 0;
     int lane = 0;
 
-    bool is_of_range() const { return is_one_of(kind, dimensions, global_size, local_size, global_offset); }
+    bool is_of_range() const { return is_any_of(kind, dimensions, global_size, local_size, global_offset); }
 
     std::int64_t packed() const { return std::int64_t{index} << 16 | lane << 8 | kind; }
     static Input unpack(std::int64_t value) {

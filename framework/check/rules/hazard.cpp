@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -79,7 +79,7 @@ std::vector<std::string> missing_inputs(const Slice& part, const Signature& sign
         const Input input = Input::unpack(term.value);
         const bool is_nan =
             input.kind == Input::scalar && launch.arguments.contains(signature.parameters[input.index].name);
-        const bool is_size = is_one_of(input.kind, Input::dimensions, Input::global_size,
+        const bool is_size = is_any_of(input.kind, Input::dimensions, Input::global_size,
                                        Input::global_offset, Input::image_width, Input::image_height);
 
         if (!is_nan && !(prover.assumes_sizes() && is_size)) add_once(missing, name_input(input, signature));

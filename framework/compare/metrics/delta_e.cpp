@@ -201,7 +201,7 @@ private:
 };
 
 template <class T, int Channels>
-void add_row(const ImagePair& pair, int y, Batch& batch) {
+void add_to_batch(const ImagePair& pair, int y, Batch& batch) {
     constexpr int colours = Channels < 3 ? 1 : 3;
     const auto linear = decoder<T>();
     const T* one = samples<T>(pair.expected(), y);
@@ -228,7 +228,7 @@ DeltaE colour_differences(const ImagePair& pair) {
              for (int y = top; y < bottom; ++y)
                  if (!pair.has_same_row(y))
                      with_pixel_type(pair.info(), [&]<class T>(T, auto channels) {
-                         add_row<T, channels>(pair, y, batch);
+                         add_to_batch<T, channels>(pair, y, batch);
                      });
              return batch.finish();
          })) {

@@ -9,7 +9,7 @@ namespace pixvet {
 namespace {
 
 /// Of some rows.
-struct Sums {
+struct RowSums {
     std::int64_t differing = 0;
     std::int64_t beyond = 0;
     std::int64_t not_finite = 0;
@@ -24,7 +24,7 @@ struct Sums {
     int bottom = 0;
 
     /// `other` is further down.
-    void add(const Sums& other) {
+    void add(const RowSums& other) {
         differing += other.differing;
         beyond += other.beyond;
         not_finite += other.not_finite;
@@ -41,12 +41,12 @@ struct Sums {
 };
 
 template <class T, int Channels>
-Sums sum_row(const ImagePair& pair, int y, double allowed) {
+RowSums sum_row(const ImagePair& pair, int y, double allowed) {
     using Distance = decltype(distance(T{}, T{}));
     using Sum = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
     const T* one = samples<T>(pair.expected(), y);
     const T* other = samples<T>(pair.actual(), y);
-    Sums sums;
+    RowSums sums;
     Sum total = 0;
     Sum squares = 0;
     for (int x = 0, width = pair.info().size.width; x < width; ++x, one += Channels, other += Channels) {
@@ -102,9 +102,9 @@ std::vector<double> values_at(const Image& image, const Region& at) {
 
 Tally tally_differences(const ImagePair& pair, double allowed) {
     const ImageInfo& info = pair.info();
-    Sums all;
-    for (const Sums& band : map_bands(info.size.height, [&](int top, int bottom) {
-             Sums sums;
+    RowSums all;
+    for (const RowSums& band : map_bands(info.size.height, [&](int top, int bottom) {
+             RowSums sums;
              for (int y = top; y < bottom; ++y)
                  if (!pair.has_same_row(y))
                      sums.add(with_pixel_type(info, [&]<class T>(T, auto channels) {

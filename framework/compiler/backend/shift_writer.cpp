@@ -6,7 +6,7 @@
 
 #include "check/launch.hpp"
 #include "compiler/backend/guard_writer.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -75,7 +75,7 @@ std::string ShiftWriter<Base>::image_call(const llvm::CallBase& call, const Buil
     if (const auto* made = llvm::dyn_cast<llvm::CallBase>(this->handle_origin(call.getArgOperand(1)))) {
         const std::uint64_t bits = llvm::cast<llvm::ConstantInt>(made->getArgOperand(0))->getZExtValue();
         if (scales_coordinates_ && (bits & sampler_flag::normalized) != 0 &&
-            is_one_of(bits & sampler_flag::address, Sampler::none, Sampler::clamp_to_edge, Sampler::clamp)) {
+            is_any_of(bits & sampler_flag::address, Sampler::none, Sampler::clamp_to_edge, Sampler::clamp)) {
             const std::string scale = this->listing().name("scale");
             this->listing().define(fmt::format(
                 "static float2 {}(float2 coord, int2 size) {{ return coord * convert_float2(size); }}",

@@ -77,8 +77,8 @@ bool only_moves_codes(const Function& function) {
                          [](const Instruction& instruction) { return instruction.getType()->isFloatTy(); });
 }
 
-/// Leaves the markers if the function cannot be widened.
-void widen_for_cpu(Unit& unit, Function& function, const Interior::RowFacts& facts, Lowered& lowered) {
+/// Leaves the markers if the function cannot be vectorised.
+void vectorise_for_cpu(Unit& unit, Function& function, const Interior::RowFacts& facts, Lowered& lowered) {
     const Pairs pairs = find_pairs(unit, function);
     if (!if_convert(function, facts.same_outcome) || !can_vectorise(function, facts.same_outcome)) return;
     const ValueSet varying = varying_values(function, facts.same_outcome);
@@ -148,17 +148,17 @@ Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
     Interior interior(unit, pixel);
     Function* block = &interior.function();
     clamp_divisors(*block);
-    const bool is_replicated = unit.is_for_gpu() && pixel.writes_own_pixel;
-    const bool is_widened = !unit.is_for_gpu() && pixel.writes_own_pixel;
-    if (is_widened) remove_switches(*block);
-    if (!is_replicated) clamp_accesses(unit, *block);
+    const bool is_coarsened = unit.is_for_gpu() && pixel.writes_own_pixel;
+    const bool is_vectorised = !unit.is_for_gpu() && pixel.writes_own_pixel;
+    if (is_vectorised) remove_switches(*block);
+    if (!is_coarsened) clamp_accesses(unit, *block);
     remove_dead_code(*block);
-    const Interior::RowFacts facts = is_widened ? interior.row_facts() : Interior::RowFacts{};
+    const Interior::RowFacts facts = is_vectorised ? interior.row_facts() : Interior::RowFacts{};
     lowered.interior = interior.finish();
     const Footprint footprint = footprint_of(unit, *block);
     lowered.gathers = footprint.gathers;
 
-    if (is_replicated) {
+    if (is_coarsened) {
         const Size size = block_for_gpu(footprint, block->getInstructionCount());
         lowered.lanes = size.width;
         lowered.rows = size.height;
@@ -166,8 +166,8 @@ Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
         Moves moves;
         join_pairs(unit, find_pairs(unit, *block), moves);
         lower_pixel_accesses(unit, *block, moves);
-    } else if (is_widened) {
-        widen_for_cpu(unit, *block, facts, lowered);
+    } else if (is_vectorised) {
+        vectorise_for_cpu(unit, *block, facts, lowered);
     }
     lower_markers(unit, *block);
     return with_verdict(unit, *block);

@@ -11,7 +11,7 @@ Value* dot(Builder& build, const Lanes& a, const Lanes& b) {
     return sum;
 }
 
-Lanes times(Builder& build, Lanes lanes, Value* factor) {
+Lanes scaled_lanes(Builder& build, Lanes lanes, Value* factor) {
     for (Value*& lane : lanes) lane = build.CreateFMul(lane, factor);
     return lanes;
 }
@@ -34,14 +34,14 @@ constexpr int rescaling_exponent = 90;
 
 Value* length(Builder& build, const Lanes& lanes, bool is_fast) {
     if (is_fast) return function_of(build, "sqrt", dot(build, lanes, lanes));
-    const Lanes scaled = times(build, lanes, rescaling(build, lanes, -rescaling_exponent));
+    const Lanes scaled = scaled_lanes(build, lanes, rescaling(build, lanes, -rescaling_exponent));
     return build.CreateFMul(length(build, scaled, true), rescaling(build, lanes, rescaling_exponent));
 }
 
 /// A vector of zeros stays as it is. One with infinite lanes points along those.
 Value* normalize(Builder& build, Lanes lanes, bool is_fast) {
     if (!is_fast) {
-        lanes = times(build, lanes, rescaling(build, lanes, -rescaling_exponent));
+        lanes = scaled_lanes(build, lanes, rescaling(build, lanes, -rescaling_exponent));
         Value* infinity = llvm::ConstantFP::getInfinity(build.getFloatTy());
         Value* is_infinite = build.CreateFCmpOEQ(dot(build, lanes, lanes), infinity);
         for (Value*& lane : lanes) {
@@ -55,7 +55,7 @@ Value* normalize(Builder& build, Lanes lanes, bool is_fast) {
     Value* square = dot(build, lanes, lanes);
     Value* factor = build.CreateSelect(build.CreateFCmpOEQ(square, floating(build, 0)), floating(build, 1),
                                        function_of(build, "rsqrt", square));
-    return joined(build, times(build, lanes, factor));
+    return joined(build, scaled_lanes(build, lanes, factor));
 }
 
 Value* cross(Builder& build, const Lanes& a, const Lanes& b) {

@@ -175,10 +175,11 @@ bool is_continuous(Instruction& instruction) {
 
 PixelLayout::PixelLayout(PixelFormat format) : channels(format.order == ChannelOrder::r ? 1 : 4) {
     using enum ChannelType;
-    const auto is_one_of = [&](auto... types) { return ((format.type == types) || ...); };
-    if (format.order == ChannelOrder::rg || is_one_of(snorm8, snorm16, half))
+    if (format.order == ChannelOrder::rg || is_any_of(format.type, snorm8, snorm16, half))
         give_up(fmt::format("it has an image of format {}", to_string(format)));
-    bits = is_one_of(unorm8, sint8, uint8) ? 8 : is_one_of(unorm16, sint16, uint16) ? 16 : 32;
+    bits = is_any_of(format.type, unorm8, sint8, uint8)      ? 8
+           : is_any_of(format.type, unorm16, sint16, uint16) ? 16
+                                                             : 32;
 }
 
 bool inline_image_calls(Unit& unit, Function& function) {

@@ -55,7 +55,7 @@ private:
     z3::expr encode(TermId id) {
         const Term& term = formula_.terms[id];
         if (term.type.is_float) return context_.bool_val(false);  // never used
-        if (!is_one_of(family_of(term.op), OpFamily::loop, OpFamily::integer, OpFamily::logic))
+        if (!is_any_of(family_of(term.op), OpFamily::loop, OpFamily::integer, OpFamily::logic))
             return within_range(id);
         const auto operand = [&](int i) {
             return values_[term.operands[term.operands[i] == no_term ? 0 : i]];

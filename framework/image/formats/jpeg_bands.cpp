@@ -22,7 +22,7 @@ constexpr unsigned units_in_a_band(int width, int side) {
 }
 static_assert(band_rows % (2 * block_side) == 0 && units_in_a_band(longest_side, block_side) <= 0xFFFF);
 
-std::string word(unsigned value) {
+std::string two_bytes(unsigned value) {
     return big_endian_bytes(value, 2);
 }
 
@@ -51,13 +51,14 @@ unsigned restart_interval(const FileSpec& spec) {
 void join_jpeg_bands(Sink& sink, const FileSpec& spec, const std::vector<std::string>& bands) {
     const auto [scan, data] = find_segment(bands[0], start_of_scan);
     std::string header = bands[0].substr(0, data);
-    header.replace(find_segment(header, start_of_frame).first + 5, 2, word(spec.info.size.height));
-    header.insert(scan, word(define_restart_interval) + word(4) + word(restart_interval(spec)));
+    header.replace(find_segment(header, start_of_frame).first + 5, 2, two_bytes(spec.info.size.height));
+    header.insert(scan,
+                  two_bytes(define_restart_interval) + two_bytes(4) + two_bytes(restart_interval(spec)));
     sink.write(header);
     for (std::size_t i = 0; i < bands.size(); ++i) {
         const std::size_t start = find_segment(bands[i], start_of_scan).second;
         sink.write(&bands[i][start], bands[i].size() - start - 2);
-        sink.write(word(i + 1 < bands.size() ? first_restart + i % 8 : end_of_image));
+        sink.write(two_bytes(i + 1 < bands.size() ? first_restart + i % 8 : end_of_image));
     }
 }
 

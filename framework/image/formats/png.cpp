@@ -13,7 +13,7 @@
 #include "image/names.hpp"
 #include "image/sink.hpp"
 #include "image/source.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -197,7 +197,7 @@ StoredForm png_storage(const ImageInfo& info, const WriteOptions& options) {
             .keeps_profile = true,
             .keeps_resolution = true,
             .uses_compression =
-                is_one_of(options.compression, Compression::usual, Compression::none, Compression::deflate),
+                is_any_of(options.compression, Compression::usual, Compression::none, Compression::deflate),
             .uses_level = options.compression != Compression::none};
 }
 

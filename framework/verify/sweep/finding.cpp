@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 #include "verify/sweep/diagnose.hpp"
 
 namespace pixvet {
@@ -16,7 +16,7 @@ const SweepFailure& clearest(const std::vector<const SweepFailure*>& failures) {
         const SweepPoint& point = failure->point;
         return std::tuple(
             point.use.text != failures[0]->point.use.text, !has_colour(point.info.layout),
-            !point.pictures.empty() && !is_one_of(point.pictures[0], Picture::random, Picture::slopes),
+            !point.pictures.empty() && !is_any_of(point.pictures[0], Picture::random, Picture::slopes),
             point.info.size.width * point.info.size.height);
     });
 }

@@ -8,7 +8,7 @@
 
 #include "graph/chain_syntax.hpp"
 #include "graph/filter_call.hpp"
-#include "support/one_of.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -38,7 +38,7 @@ Values values_of_example(const FilterEntry& entry, const std::string& example) {
 std::vector<double> values_to_try(const ParamBase& param, Extremes extremes) {
     std::vector<double> values;
     for (std::size_t i = 0; i < param.choices.size(); ++i) values.push_back(static_cast<double>(i));
-    if (!is_one_of(param.kind, ParamBase::integer, ParamBase::real) || extremes == Extremes::without)
+    if (!is_any_of(param.kind, ParamBase::integer, ParamBase::real) || extremes == Extremes::without)
         return values;
     auto [least, most, odd] = param.limits;
     if (param.kind == ParamBase::integer) {

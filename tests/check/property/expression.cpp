@@ -70,7 +70,7 @@ Expr builtin(std::string_view name, const Expr& a, const Expr& b, Operation oper
                    operation);
 }
 
-Exact divisor(Exact x, Exact y, IntType type) {
+Exact checked_divisor(Exact x, Exact y, IntType type) {
     if (y == 0 || (y == -1 && x == least(type))) throw Undefined();
     return y;
 }
@@ -120,11 +120,13 @@ Expr operator*(const Expr& a, const Expr& b) {
 }
 
 Expr operator/(const Expr& a, const Expr& b) {
-    return operation_of(a, "/", b, [](Exact x, Exact y, IntType type) { return x / divisor(x, y, type); });
+    return operation_of(a, "/", b,
+                        [](Exact x, Exact y, IntType type) { return x / checked_divisor(x, y, type); });
 }
 
 Expr operator%(const Expr& a, const Expr& b) {
-    return operation_of(a, "%", b, [](Exact x, Exact y, IntType type) { return x % divisor(x, y, type); });
+    return operation_of(a, "%", b,
+                        [](Exact x, Exact y, IntType type) { return x % checked_divisor(x, y, type); });
 }
 
 Expr operator<<(const Expr& a, const Expr& b) {

@@ -9,6 +9,7 @@
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "testing/places.hpp"
+#include "testing/sample.hpp"
 #include "trial.hpp"
 
 namespace pixvet::property {
@@ -59,7 +60,7 @@ protected:
     static void expect_agreement(Family family, int count) {
         int safe = 0;
         int unsafe = 0;
-        for_each_trial(family, count, [&](const Trial& trial) {
+        for_each_trial(family, testing::case_count(count, 2 * count), [&](const Trial& trial) {
             const Verdict verdict = trial.report.verdict();
             // Oclgrind also reports a race in global memory, for which pixvet has no error.
             if (verdict == Verdict::unproven || trial.kernel.offset != Pair{} || trial.truth.shares_output)

@@ -5,20 +5,12 @@
 #include "check/checker.hpp"
 #include "compiler/client/analyser.hpp"
 #include "idioms.hpp"
-#include "support/process.hpp"
-#include "support/text.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet::property {
 namespace {
 
 constexpr int kernels_per_source = 50;
-
-int setting(const char* name) {
-    const std::string text = environment(name);
-    if (text.empty()) return 1;
-    if (const auto number = parse_number<int>(text); number > 0) return *number;
-    throw InputError(fmt::format("{} is '{}', which is no positive number", name, text));
-}
 
 Trial write(Family family, std::uint64_t seed, int slip_at) {
     KernelBuilder builder(seed, slip_at);
@@ -79,9 +71,9 @@ std::string Trial::describe() const {
 }
 
 void for_each_trial(Family family, int count, const std::function<void(const Trial&)>& visit) {
-    std::mt19937_64 random(setting("PIXVET_PROPERTY_SEED"));
+    std::mt19937_64 random(testing::sample_seed());
     Analyser analyser{Cache("")};
-    for (int left = count * setting("PIXVET_PROPERTY_SCALE"); left > 0; left -= kernels_per_source) {
+    for (int left = count; left > 0; left -= kernels_per_source) {
         std::vector<Trial> trials;
         Source source{"generated.cl", std::string(prelude)};
         for (int i = 0; i < std::min(left, kernels_per_source); ++i) {

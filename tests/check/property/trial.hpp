@@ -16,7 +16,7 @@ struct Trial {
     std::string describe() const;
 };
 
-/// Gives `visit` that many trials, times $PIXVET_PROPERTY_SCALE. $PIXVET_PROPERTY_SEED chooses other ones.
+/// Gives `visit` that many trials, which sample_seed() chooses.
 void for_each_trial(Family family, int count, const std::function<void(const Trial&)>& visit);
 
 }  // namespace pixvet::property

@@ -1,5 +1,4 @@
-// PIXVET_PROPERTY_SCALE=N tries N times as many kernels, PIXVET_PROPERTY_SEED=N tries other ones, and
-// PIXVET_PROPERTY_SHOW_UNPROVEN=1 prints those that get no verdict.
+// PIXVET_PROPERTY_SHOW_UNPROVEN=1 prints the kernels that get no verdict.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -7,6 +6,7 @@
 #include <algorithm>
 
 #include "support/process.hpp"
+#include "testing/sample.hpp"
 #include "trial.hpp"
 
 namespace pixvet::property {
@@ -38,7 +38,7 @@ void expect_right_verdicts(Family family, int count) {
     double all = 0;
     int faulty = 0;
     int decided = 0;
-    for_each_trial(family, count, [&](const Trial& trial) {
+    for_each_trial(family, testing::case_count(count, 2 * count), [&](const Trial& trial) {
         const Verdict verdict = trial.report.verdict();
         const bool faults = !trial.truth.faults.empty();
         ++all;

@@ -10,6 +10,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "testing/chains.hpp"
+#include "testing/sample.hpp"
 #include "trip.hpp"
 
 namespace pixvet::testing {
@@ -54,11 +55,12 @@ struct Counts {
 
 /// Each line that begins with `mark` gives a launch. A file is run once, since builds are slow. The writer
 /// takes only some assembly.
-Counts round_trips(const std::filesystem::path& folder, std::string_view mark, Run run) {
+Counts round_trips(const std::filesystem::path& folder, std::string_view mark, Run run, int one_in) {
     Counts counts;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
         if (entry.path().extension() != ".cl" || entry.path().parent_path().filename() == "assembly")
             continue;
+        if (!is_in_sample(entry.path().string(), one_in)) continue;
         const std::string text = read_file(entry.path(), Source::most_bytes);
         bool is_done = racing.contains(entry.path().stem().string());
         for (const std::string_view line : split(text, "\n")) {
@@ -85,15 +87,15 @@ Counts round_trips(const std::filesystem::path& folder, std::string_view mark, R
 }
 
 TEST(RoundTrip, KeepsTheVerdictAndTheOutputOfTheCorpus) {
-    const Counts counts = round_trips("tests/compiler/backend/corpus", "// launch:", Run::unless_unsafe);
+    const Counts counts = round_trips("tests/compiler/backend/corpus", "// launch:", Run::unless_unsafe, 1);
     EXPECT_GE(counts.checked, 14);
     EXPECT_GE(counts.run, test_device().kind == DeviceInfo::gpu ? 8 : 12);
 }
 
 TEST(RoundTrip, KeepsTheVerdictAndTheOutputOfTheCheckersCases) {
-    const Counts counts = round_trips("tests/cases", "// case:", Run::if_safe);
-    EXPECT_GE(counts.checked, 120);
-    EXPECT_GE(counts.run, 25);
+    const Counts counts = round_trips("tests/cases", "// case:", Run::if_safe, 3);
+    EXPECT_GE(counts.checked, runs_full_sweeps() ? 120 : 25);
+    EXPECT_GE(counts.run, runs_full_sweeps() ? 25 : 5);
 }
 
 TEST(RoundTrip, KeepsTheVerdictAndTheOutputOfTheBuiltInFilters) {

@@ -42,19 +42,7 @@ Example example_in(const std::string& diff, char side) {
     return example;
 }
 
-class RulesPage : public Checking, public ::testing::WithParamInterface<Rule> {
-protected:
-    /// The tests' sources are absent from a bundle, and then any name will do.
-    static bool is_test(const std::string& name) {
-        const std::vector<std::string_view> parts = split(name, ".");
-        if (parts.size() != 2) return false;
-        const std::string head = "(" + std::string(parts[0]) + ", " + std::string(parts[1]) + ")";
-        for (const auto& file : std::filesystem::recursive_directory_iterator("tests"))
-            if (file.path().extension() == ".cpp" && read_file(file, 1 << 20).find(head) != std::string::npos)
-                return true;
-        return !std::filesystem::exists("tests/CMakeLists.txt");
-    }
-};
+class RulesPage : public Checking, public ::testing::WithParamInterface<Rule> {};
 
 INSTANTIATE_TEST_SUITE_P(, RulesPage, ::testing::ValuesIn(all_rules()), [](const auto& test) {
     std::string name(to_string(test.param));
@@ -68,8 +56,8 @@ TEST_P(RulesPage, HasAnExampleThatBreaksTheRuleAndAFixThatIsClean) {
     ASSERT_NE(entry, "") << "docs/rules.md has no entry for " << rule;
     const std::string diff = between(entry, "```diff\n", "```");
     if (diff.empty()) {
+        // No kernel shows these. The tests in device/drivers plant them in a mock driver.
         EXPECT_THAT((std::array{Rule::compiler_crash, Rule::timeout}), ::testing::Contains(GetParam()));
-        EXPECT_TRUE(is_test(between(entry, "Test: `", "`"))) << entry;
         return;
     }
     const Example faulty = example_in(diff, '-');

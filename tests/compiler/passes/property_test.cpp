@@ -1,5 +1,3 @@
-// PIXVET_PROPERTY_SCALE=N tries N times as many kernels, and PIXVET_PROPERTY_SEED=N tries other ones.
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,9 +6,8 @@
 #include "fixture.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
-#include "support/process.hpp"
-#include "support/text.hpp"
 #include "testing/generator.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -18,15 +15,10 @@ namespace {
 using Generations = LoweringTest;
 PIXVET_FOR_CPU_AND_GPU(Generations);
 
-int setting(const char* name) {
-    return parse_number<int>(environment(name)).value_or(1);
-}
-
 /// A build takes seconds, so the forms for a CPU and for a GPU share the turns out, and swap for the next
 /// seed.
-std::vector<int> turns_for(DeviceInfo::Kind kind, int usual_count) {
-    const int count = usual_count * setting("PIXVET_PROPERTY_SCALE");
-    const int seed = setting("PIXVET_PROPERTY_SEED") - 1;
+std::vector<int> turns_for(DeviceInfo::Kind kind, int count) {
+    const int seed = sample_seed() - 1;
     std::vector<int> turns(count);
     std::iota(turns.begin(), turns.end(),
               count * (2 * seed + (seed + (kind == DeviceInfo::gpu ? 1 : 0)) % 2));
@@ -47,7 +39,7 @@ double bound_for(const Generated& kernel, Depth depth) {
 }
 
 TEST_P(Generations, AKernelGivesThePixelsThatItGivesAsWritten) {
-    for (const int turn : turns_for(GetParam(), 6)) {
+    for (const int turn : turns_for(GetParam(), case_count(6, 12))) {
         std::mt19937 random(turn);
         ImageInfo info = format_for(turn);
         const Generated generated = generate_kernel(random, turn, Reach::anywhere, info.depth);
@@ -68,7 +60,7 @@ TEST_P(Generations, AKernelGivesThePixelsThatItGivesAsWritten) {
 }
 
 TEST_P(Generations, AChainGivesTheSamePixelsFusedAsApart) {
-    const std::vector<int> turns = turns_for(GetParam(), 2);
+    const std::vector<int> turns = turns_for(GetParam(), case_count(2, 4));
     std::ptrdiff_t fused = 0;
     for (const int turn : turns) {
         std::mt19937 random(~turn);

@@ -4,6 +4,7 @@
 
 #include "image/names.hpp"
 #include "image/noise.hpp"
+#include "testing/chains.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet {
@@ -66,7 +67,7 @@ public:
     }
 
 private:
-    Runner runner_;
+    testing::QuickRunner runner_;
     Judge judge_;
 };
 
@@ -131,7 +132,7 @@ TEST(CpuMorphology, TakesItsLargestSizeOnlyOnADeviceWithVectors) {
     if (device.vector_bytes >= 16) Cpu(device).expect_agreement("dilate=255:border=wrap", input);
 
     device.vector_bytes = 4;
-    Runner runner(device);
+    testing::QuickRunner runner(device);
     const Pipeline pipeline(runner, parse_chain("dilate=255"), input.info(), true);
     EXPECT_GT(pipeline.schedule().stages[0].steps.size(), 1U);
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/pipeline.hpp"
 #include "runtime/runner.hpp"
+#include "testing/chains.hpp"
 #include "tuned/operations.hpp"
 #include "verify/judge.hpp"
 
@@ -34,7 +35,7 @@ public:
     Runner& runner() { return runner_; }
 
 private:
-    Runner runner_;
+    QuickRunner runner_;
     Registry registry_;
     Judge judge_;
 };

@@ -1,5 +1,3 @@
-// PIXVET_PROPERTY_SCALE=N tries N times as many chains, and PIXVET_PROPERTY_SEED=N tries other ones.
-
 #include <fmt/format.h>
 
 #include <numeric>
@@ -7,19 +5,14 @@
 #include "fixture.hpp"
 #include "graph/conversions.hpp"
 #include "image/noise.hpp"
-#include "support/process.hpp"
-#include "support/text.hpp"
 #include "testing/generator.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet::testing {
 namespace {
 
 using TileProperty = TileTest;
 PIXVET_FOR_FORMS(TileProperty, KernelForm::as_written, KernelForm::optimized, KernelForm::for_gpu);
-
-int setting(const char* name) {
-    return parse_number<int>(environment(name)).value_or(1);
-}
 
 /// Each takes one image and gives one. `B` stands for a border, and `#` makes a label its own.
 const std::vector<std::string> local_filters{
@@ -112,11 +105,9 @@ private:
 };
 
 /// A build takes seconds, so each form has turns of its own.
-std::vector<int> turns_for(KernelForm form, int usual_count) {
-    const int count = usual_count * setting("PIXVET_PROPERTY_SCALE");
+std::vector<int> turns_for(KernelForm form, int count) {
     std::vector<int> turns(count);
-    std::iota(turns.begin(), turns.end(),
-              count * (3 * (setting("PIXVET_PROPERTY_SEED") - 1) + static_cast<int>(form)));
+    std::iota(turns.begin(), turns.end(), count * (3 * (sample_seed() - 1) + static_cast<int>(form)));
     return turns;
 }
 
@@ -131,7 +122,7 @@ Size output_size(const std::string& chain, const ImageInfo& input) {
 }
 
 TEST_P(TileProperty, AChainOfFiltersGivesTheWholeImagesBytes) {
-    for (const int turn : turns_for(GetParam(), 3)) {
+    for (const int turn : turns_for(GetParam(), case_count(2, 4))) {
         SCOPED_TRACE(fmt::format("turn {}", turn));
         TileDice dice(turn);
         // The turns go through both lists, with any neighbours.
@@ -148,7 +139,7 @@ TEST_P(TileProperty, AChainOfFiltersGivesTheWholeImagesBytes) {
 }
 
 TEST_P(TileProperty, AGeneratedKernelGivesTheWholeImagesBytes) {
-    for (const int turn : turns_for(GetParam(), 2)) {
+    for (const int turn : turns_for(GetParam(), case_count(2, 4))) {
         TileDice dice(turn);
         const Generated generated =
             generate_kernel(dice.random(), turn, Reach::anywhere, format_for(turn, {}).depth);
