@@ -95,6 +95,7 @@ if(NOT PIXVET_SANITIZE)
 endif()
 
 pixvet_test_program(filters)
+pixvet_command_test(filters/each test-filters --gtest_brief=1 --gtest_filter=EveryFilter.*)
 pixvet_command_test(filters/library test-filters --gtest_brief=1 --gtest_filter=-EveryFilter.*)
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND)
@@ -148,4 +149,5 @@ if(PIXVET_INSTALL)
 endif()
 
 # The longest start first.
-set_tests_properties(cli compiler/passes docs filters/library filters/tuned graph/kernel_file PROPERTIES COST 100)
+set_tests_properties(cli compiler/passes docs filters/each filters/library filters/tuned graph/kernel_file
+    PROPERTIES COST 100)

@@ -46,6 +46,8 @@ target_link_libraries(bench-watch PRIVATE pixvet_device pixvet_warnings)
 add_dependencies(bench-watch pixvet)
 
 # tools/fuzz/run links these. They are built here so that they are warned about and linted.
-add_library(fuzz-targets OBJECT fuzz/chain.cpp fuzz/cube.cpp)
-target_include_directories(fuzz-targets PRIVATE ../filters)
-target_link_libraries(fuzz-targets PRIVATE pixvet_graph pixvet_warnings)
+foreach(parser chain cube)
+    add_library(fuzz-${parser} OBJECT fuzz/${parser}.cpp)
+    target_include_directories(fuzz-${parser} PRIVATE ../filters)
+    target_link_libraries(fuzz-${parser} PRIVATE pixvet_graph pixvet_warnings)
+endforeach()

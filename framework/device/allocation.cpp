@@ -34,7 +34,7 @@ private:
 /// `create` takes the flags and the host's pointer. A CPU's driver would take small pages from malloc(), so
 /// a large object gets pages of pixvet's, which live until the driver has let go of it.
 template <class Create>
-auto allocate(Device& device, std::size_t bytes, Create create) {
+auto allocate(Device& device, std::size_t bytes, const Create& create) {
     const bool lends_pages =
         device.info().kind == DeviceInfo::cpu && device.info().shares_memory && bytes >= huge_page_bytes;
     return device.watch("an allocation", [=, &context = device.context()] {

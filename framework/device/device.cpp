@@ -45,6 +45,7 @@ Device::Device(DeviceInfo info, Cache cache, cl_command_queue queue)
     : info_(std::move(info)),
       state_(std::make_unique<State>(info_, std::move(cache), cl::CommandQueue(queue, true))) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): CLHPP throws from a release only if the object is not valid
 Device::~Device() {
     if (!watchdog_.gave_up()) state_->staging.release(*this);
     if (settle()) return;

@@ -27,7 +27,7 @@ std::string hash_of(std::string_view bytes) {
 }
 
 std::filesystem::path user_cache_folder() {
-    if (const std::string own = environment("PIXVET_CACHE_DIR"); !own.empty()) return own;
+    if (std::string own = environment("PIXVET_CACHE_DIR"); !own.empty()) return own;
     if (const std::string all = environment("XDG_CACHE_HOME"); !all.empty()) return all + "/pixvet";
     const std::string home = environment("HOME");
     return home.empty() ? "" : home + "/.cache/pixvet";

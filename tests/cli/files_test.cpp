@@ -1,7 +1,9 @@
 #include "support/files.hpp"
 #include "image/codec.hpp"
+#include "image/names.hpp"
 #include "image/noise.hpp"
 #include "testing/program.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet {
 namespace {
@@ -14,15 +16,13 @@ using RunFiles = ProgramTest;
 
 TEST_F(RunFiles, NullCopiesPixelsAndResolutionUnchanged) {
     const Metadata metadata{.resolution = Resolution{300, 300}};
-    for (const Layout layout : {Layout::gray, Layout::gray_alpha, Layout::rgb, Layout::rgba}) {
-        for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
-            const Image image = make_noise({{31, 17}, layout, depth}, 1);
-            save_file(folder / "a.TIFF", rows_of(image), metadata);
-            output_of({"run", "a.TIFF", "-f", "null", "-o", "b.tif"});
-            const LoadedImage copy = load_file(folder / "b.tif");
-            EXPECT_EQ(copy.image, image);
-            EXPECT_EQ(copy.metadata.resolution, metadata.resolution);
-        }
+    for (const auto [layout, depth] : sample_of(all_pixel_types(), 4)) {
+        const Image image = make_noise({{31, 17}, layout, depth}, 1);
+        save_file(folder / "a.TIFF", rows_of(image), metadata);
+        output_of({"run", "a.TIFF", "-f", "null", "-o", "b.tif"});
+        const LoadedImage copy = load_file(folder / "b.tif");
+        EXPECT_EQ(copy.image, image);
+        EXPECT_EQ(copy.metadata.resolution, metadata.resolution);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "image/names.hpp"
 #include "image/noise.hpp"
 #include "testing/chains.hpp"
+#include "testing/sample.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet {
@@ -28,7 +29,8 @@ void expect_agreement_on(Runner& runner, const std::string& text, const ImageInf
 void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
     testing::QuickRunner runner(testing::test_device_as(kind));
     for (const char* text : {"gaussian=1:5:wrap", "sobel=border=reflect", "dilate=4", "median=3"})
-        for (const ImageInfo& info : small_images) expect_agreement_on(runner, text, info, true);
+        for (const ImageInfo& info : testing::sample_of(small_images, 3))
+            expect_agreement_on(runner, text, info, true);
     for (const char* text : {"invert", "roberts", "rotate=17", "clahe=2:2", "resize=20:2", "box=15"})
         expect_agreement_on(runner, text, small_images[0], true);
 }

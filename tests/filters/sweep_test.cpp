@@ -6,7 +6,6 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <numeric>
 
 #include "graph/conversions.hpp"
@@ -71,12 +70,8 @@ TEST_P(EveryFilter, PassesTheSweepAsWritten) {
 
 TEST_P(EveryFilter, PassesTheSweepOptimisedInOneFormat) {
     Factors factors = quick_factors();
-    factors.variants = variants_of(defaults(), Extremes::without);
-    // The defaults and the first example come first, and always stay.
-    std::vector<FilterUse>& variants = factors.variants;
-    const auto others = variants.size() > 2 ? variants.begin() + 2 : variants.end();
-    const auto is_left_out = [](const FilterUse& use) { return !is_in_sample(use.text, 4); };
-    variants.erase(std::remove_if(others, variants.end(), is_left_out), variants.end());
+    factors.variants = sample_of(variants_of(defaults(), Extremes::without), 4);
+    if (factors.variants.empty()) GTEST_SKIP() << "it is not in this sample";
     factors.formats = {own_format(0)};
     factors.paths = {true};
     expect_to_pass(shared_runner(), factors);
@@ -117,9 +112,12 @@ TEST(TunedFilters, AgreeOnFloatsBeyondBlackAndWhite) {
 }
 
 TEST(Filters, AgreeWithSeveralValuesAtTheirLimits) {
-    for (const char* use : {"bilateral=63:10:1000", "bilateral=63:0.001:0.1", "bilateral=1:0.001:1000",
-                            "gaussian=0.1:601", "gaussian=100:3", "gaussian=100:601:wrap",
-                            "median=31:constant", "erode=255:border=reflect101", "dilate=254:border=wrap"})
+    const std::vector<std::string> uses{"bilateral=63:10:1000",   "bilateral=63:0.001:0.1",
+                                        "bilateral=1:0.001:1000", "gaussian=0.1:601",
+                                        "gaussian=100:3",         "gaussian=100:601:wrap",
+                                        "median=31:constant",     "erode=255:border=reflect101",
+                                        "dilate=254:border=wrap"};
+    for (const std::string& use : sample_of(uses, 3))
         for (const Size size : {Size{1, 1}, Size{23, 11}})
             expect_agreement(use, make_slopes({size, Layout::rgb, Depth::u16}, 2));
 }

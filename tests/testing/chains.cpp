@@ -33,7 +33,7 @@ const DeviceInfo& test_device() {
 QuickRunner::QuickRunner(const DeviceInfo& device, Analyser analyser) : Runner(device, std::move(analyser)) {
     this->device().compile_in_process();
     // PoCL keeps its parsed library of built-ins for as long as any context lives.
-    static const cl::Context first = this->device().context();
+    [[maybe_unused]] static const auto* const first = new cl::Context(this->device().context());
 }
 
 Runner& shared_runner() {

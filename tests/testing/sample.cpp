@@ -1,10 +1,13 @@
 #include "testing/sample.hpp"
 
 #include <fmt/core.h>
+#include <gtest/gtest.h>
 
+#include <algorithm>
+#include <numeric>
 #include <pixvet/error.hpp>
+#include <random>
 
-#include "support/cache.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -32,10 +35,19 @@ int case_count(int sampled, int full) {
     return (runs_full_sweeps() ? full : sampled) * positive_setting("PIXVET_PROPERTY_SCALE");
 }
 
-bool is_in_sample(std::string_view name, int one_in) {
-    // Seeds in a row take turns, so that `one_in` of them cover every name.
-    const std::uint64_t hash = std::stoull(hash_of(name).substr(0, 8), nullptr, 16);
-    return runs_full_sweeps() || (hash + sample_seed()) % one_in == 0;
+std::vector<std::size_t> sampled_places(std::size_t count, std::size_t one_in) {
+    const ::testing::TestInfo* test = ::testing::UnitTest::GetInstance()->current_test_info();
+    const std::string name = test != nullptr ? test->name() : "";
+    std::seed_seq letters(name.begin(), name.end());
+    std::mt19937 random(letters);
+    std::vector<std::size_t> turns(count);
+    std::iota(turns.begin(), turns.end(), random() % one_in + sample_seed());
+    std::ranges::shuffle(turns, random);
+
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < count; ++place)
+        if (runs_full_sweeps() || turns[place] % one_in == 0) places.push_back(place);
+    return places;
 }
 
 }  // namespace pixvet::testing

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include <cstddef>
+#include <vector>
 
 // How much of each sweep is run. CI runs a seeded sample, and `tools/test --full` all of it.
 
@@ -16,7 +16,16 @@ int sample_seed();
 /// How many cases to generate: one of the two, times $PIXVET_PROPERTY_SCALE.
 int case_count(int sampled, int full);
 
-/// True for about one `name` in `one_in`, which the seed chooses, and for all in a full sweep.
-bool is_in_sample(std::string_view name, int one_in);
+/// The places of those that sample_of() keeps, in order.
+std::vector<std::size_t> sampled_places(std::size_t count, std::size_t one_in);
+
+/// Every `one_in`th of a shuffle that differs from test to test, so at least one if there are that many.
+/// Seeds in a row take turns. A full sweep has them all.
+template <class T>
+std::vector<T> sample_of(const std::vector<T>& all, std::size_t one_in) {
+    std::vector<T> kept;
+    for (const std::size_t place : sampled_places(all.size(), one_in)) kept.push_back(all[place]);
+    return kept;
+}
 
 }  // namespace pixvet::testing

@@ -9,6 +9,7 @@
 #include <pixvet/reference.hpp>
 
 #include "testing/chains.hpp"
+#include "testing/sample.hpp"
 #include "verify/sweep/finding.hpp"
 
 namespace pixvet {
@@ -188,7 +189,8 @@ std::vector<std::string> patterns_of(const Factors& factors) {
 }
 
 class PlantedMistake : public ::testing::TestWithParam<Planted> {};
-INSTANTIATE_TEST_SUITE_P(, PlantedMistake, ::testing::ValuesIn(all_planted),
+INSTANTIATE_TEST_SUITE_P(, PlantedMistake,
+                         ::testing::ValuesIn(sample_of<Planted>({all_planted.begin(), all_planted.end()}, 3)),
                          ::testing::PrintToStringParamName());
 
 TEST_P(PlantedMistake, GetsItsOwnPatternAndNoOther) {

@@ -196,6 +196,7 @@ std::string Writer::expression(const Instruction& instruction) {
         return fmt::format("{} {} {}", text(instruction.getOperand(0)), operator_of(instruction),
                            text(instruction.getOperand(1)));
     std::vector<std::string> lanes;
+    lanes.reserve(lanes_of(type));
     for (unsigned i = 0; i < lanes_of(type); ++i) lanes.push_back(lane_expression(instruction, i));
     return fmt::format("({})({})", c_type(type), fmt::join(lanes, ", "));
 }

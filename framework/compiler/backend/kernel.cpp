@@ -76,6 +76,7 @@ std::string Writer::parameter(unsigned index) {
 
 std::vector<std::string> Writer::parameters() {
     std::vector<std::string> all;
+    all.reserve(kernel_.arg_size());
     for (unsigned i = 0; i < kernel_.arg_size(); ++i) all.push_back(parameter(i));
     return all;
 }

@@ -142,6 +142,7 @@ std::string Writer::constant(const llvm::Constant& value) {
     if (value.getType()->isVectorTy()) {
         std::vector<std::string> lanes;
         const unsigned count = value.getSplatValue() != nullptr ? 1 : lanes_of(value.getType());
+        lanes.reserve(count);
         for (unsigned i = 0; i < count; ++i) lanes.push_back(lane(&value, i));
         return fmt::format("({})({})", type, fmt::join(lanes, ", "));
     }
@@ -232,6 +233,7 @@ std::vector<std::string> Writer::pieces(Value choice, Value value) {
     }
     if (!is_boolean_vector(choice->getType())) return {text(value)};
     std::vector<std::string> lanes;
+    lanes.reserve(lanes_of(choice->getType()));
     for (unsigned i = 0; i < lanes_of(choice->getType()); ++i) lanes.push_back(lane(value, i));
     return lanes;
 }

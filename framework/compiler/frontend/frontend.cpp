@@ -78,7 +78,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const Source& source
         both->pushOverlay(memory);
         return both;
     }
-    static_cast<void>(memory->setCurrentWorkingDirectory("/"));
+    std::ignore = memory->setCurrentWorkingDirectory("/");
     for (const auto& [name, text] : source.embedded)
         memory->addFile(name, 0, llvm::MemoryBuffer::getMemBuffer(text));
     return memory;

@@ -58,7 +58,7 @@ void apply_exif(std::string_view exif, StoredHeader& header) {
     ExifFields fields;
     try {
         read_fields(exif, fields);
-    } catch (const CodecError&) {  // the fields before the damage stand
+    } catch (const CodecError&) {  // NOLINT(bugprone-empty-catch): the fields before the damage stand
     }
     if (header.orientation == Orientation::upright) header.orientation = orientation_from(fields.orientation);
     if (!header.metadata.resolution && (fields.unit == inch_unit || fields.unit == centimetre_unit))

@@ -11,7 +11,7 @@ namespace pixvet {
 namespace {
 
 /// stb counts an image's bytes in an int.
-const ImageInfo& within_stb_limit(const ImageInfo& info) {
+ImageInfo within_stb_limit(const ImageInfo& info) {
     if ((info.row_bytes() + 4) * info.size.height > (std::size_t{2047} << 20))
         throw CodecError("this format's pixels must take less than 2 GiB; TIFF and PNG hold more");
     return info;

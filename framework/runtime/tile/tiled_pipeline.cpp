@@ -188,6 +188,8 @@ void TiledPipeline::stream(const std::vector<RowSource>& inputs, const std::vect
     std::vector<RowRing> results;
     std::vector<ImageView> from;
     std::vector<MutableView> to;
+    from.reserve(whole.inputs.size());
+    to.reserve(whole.outputs.size());
     for (std::size_t i = 0; i < whole.inputs.size(); ++i)
         from.push_back(sources.emplace_back(whole.inputs[i].info, choice.inputs[i].most_held()).view());
     for (std::size_t i = 0; i < whole.outputs.size(); ++i)

@@ -17,6 +17,7 @@ namespace {
 
 std::vector<Image> outputs_from(Pipeline& pipeline) {
     std::vector<Image> outputs;
+    outputs.reserve(pipeline.schedule().outputs.size());
     for (std::size_t i = 0; i < pipeline.schedule().outputs.size(); ++i)
         outputs.push_back(pipeline.download(i));
     return outputs;

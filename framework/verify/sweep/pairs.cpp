@@ -7,7 +7,7 @@
 namespace pixvet {
 namespace {
 
-constexpr int unset = -1;
+constexpr int no_level = -1;
 
 /// Builds each combination around a pair that is still open, and keeps the best of several tries.
 class Coverer {
@@ -30,7 +30,7 @@ public:
                 const int one = factors[i];
                 const int two = factors[j];
                 for (const int pair : shuffled(levels_[one] * levels_[two])) {
-                    Combination row(levels_.size(), unset);
+                    Combination row(levels_.size(), no_level);
                     row[one] = pair / levels_[two];
                     row[two] = pair % levels_[two];
                     if (!met_[cell(one, row[one], two, row[two])]) mark(rows.emplace_back(best_around(row)));
@@ -56,7 +56,7 @@ private:
     int new_pairs(const Combination& row, std::size_t factor, int level) const {
         int count = 0;
         for (std::size_t other = 0; other < row.size(); ++other)
-            if (row[other] != unset && !met_[cell(factor, level, other, row[other])]) ++count;
+            if (row[other] != no_level && !met_[cell(factor, level, other, row[other])]) ++count;
         return count;
     }
 
@@ -68,7 +68,7 @@ private:
             Combination row = start;
             int gain = 0;
             for (const int factor : shuffled(std::ssize(row))) {
-                if (row[factor] != unset) continue;
+                if (row[factor] != no_level) continue;
                 const auto gain_of = [&](int level) { return new_pairs(row, factor, level); };
                 const int level = std::ranges::max(shuffled(levels_[factor]), {}, gain_of);
                 gain += gain_of(level);

@@ -37,6 +37,7 @@ Values values_of_example(const FilterEntry& entry, const std::string& example) {
 
 std::vector<double> values_to_try(const ParamBase& param, Extremes extremes) {
     std::vector<double> values;
+    values.reserve(param.choices.size());
     for (std::size_t i = 0; i < param.choices.size(); ++i) values.push_back(static_cast<double>(i));
     if (!is_any_of(param.kind, ParamBase::integer, ParamBase::real) || extremes == Extremes::without)
         return values;

@@ -57,16 +57,17 @@ struct Counts {
 /// takes only some assembly.
 Counts round_trips(const std::filesystem::path& folder, std::string_view mark, Run run, int one_in) {
     Counts counts;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-        if (entry.path().extension() != ".cl" || entry.path().parent_path().filename() == "assembly")
-            continue;
-        if (!is_in_sample(entry.path().string(), one_in)) continue;
-        const std::string text = read_file(entry.path(), Source::most_bytes);
-        bool is_done = racing.contains(entry.path().stem().string());
+    std::vector<std::filesystem::path> files;
+    for (const std::filesystem::path& file : std::filesystem::recursive_directory_iterator(folder))
+        if (file.extension() == ".cl" && file.parent_path().filename() != "assembly") files.push_back(file);
+    std::ranges::sort(files);
+    for (const std::filesystem::path& file : sample_of(files, one_in)) {
+        const std::string text = read_file(file, Source::most_bytes);
+        bool is_done = racing.contains(file.stem().string());
         for (const std::string_view line : split(text, "\n")) {
             if (!line.starts_with(mark)) continue;
-            SCOPED_TRACE(entry.path().string() + ": " + std::string(line));
-            Source source{entry.path().string(), text};
+            SCOPED_TRACE(file.string() + ": " + std::string(line));
+            Source source{file.string(), text};
             const cli::LaunchFlags flags = read_flags(line.substr(mark.size()), source);
             const auto program = analysed(source);
             if (!program->compiles || !program->suppressions.empty()) {

@@ -39,7 +39,7 @@ double bound_for(const Generated& kernel, Depth depth) {
 }
 
 TEST_P(Generations, AKernelGivesThePixelsThatItGivesAsWritten) {
-    for (const int turn : turns_for(GetParam(), case_count(6, 12))) {
+    for (const int turn : turns_for(GetParam(), case_count(3, 12))) {
         std::mt19937 random(turn);
         ImageInfo info = format_for(turn);
         const Generated generated = generate_kernel(random, turn, Reach::anywhere, info.depth);
@@ -60,7 +60,7 @@ TEST_P(Generations, AKernelGivesThePixelsThatItGivesAsWritten) {
 }
 
 TEST_P(Generations, AChainGivesTheSamePixelsFusedAsApart) {
-    const std::vector<int> turns = turns_for(GetParam(), case_count(2, 4));
+    const std::vector<int> turns = turns_for(GetParam(), case_count(1, 4));
     std::ptrdiff_t fused = 0;
     for (const int turn : turns) {
         std::mt19937 random(~turn);

@@ -5,6 +5,7 @@
 #include "image/names.hpp"
 #include "image/noise.hpp"
 #include "testing/chains.hpp"
+#include "testing/sample.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet {
@@ -77,37 +78,41 @@ TEST_P(CpuKernel, AgreesWithOpenCvAtEverySizeAndBorder) {
     Cpu().expect_agreement_at_every_size_and_border(GetParam());
 }
 
+template <class... Cases>
+auto some_of(const Cases&... cases) {
+    return ::testing::ValuesIn(testing::sample_of<Case>({cases...}, 3));
+}
+
 using enum Layout;
 using enum Depth;
 
 INSTANTIATE_TEST_SUITE_P(Average, CpuKernel,
-                         ::testing::Values(Case{"gaussian=1:1", rgb, u8}, Case{"gaussian=1:5", gray, u8},
-                                           Case{"gaussian=3:19", rgb, u8}, Case{"gaussian=6:33", gray, u8},
-                                           Case{"gaussian=1:5", gray_alpha, u16},
-                                           Case{"gaussian=3:19", rgba, f32}));
+                         some_of(Case{"gaussian=1:1", rgb, u8}, Case{"gaussian=1:5", gray, u8},
+                                 Case{"gaussian=3:19", rgb, u8}, Case{"gaussian=6:33", gray, u8},
+                                 Case{"gaussian=1:5", gray_alpha, u16}, Case{"gaussian=3:19", rgba, f32}));
 
 INSTANTIATE_TEST_SUITE_P(Box, CpuKernel,
-                         ::testing::Values(Case{"box=33", gray, u8}, Case{"box=101", rgb, u16},
-                                           Case{"box=343", gray, f32}));
+                         some_of(Case{"box=33", gray, u8}, Case{"box=101", rgb, u16},
+                                 Case{"box=343", gray, f32}));
 
 INSTANTIATE_TEST_SUITE_P(Slope, CpuKernel,
-                         ::testing::Values(Case{"sobel=x", rgba, u8}, Case{"sobel=y", gray, u8},
-                                           Case{"sobel=magnitude", rgb, u8}, Case{"sobel=y", gray_alpha, u16},
-                                           Case{"sobel=magnitude", gray, u16}, Case{"sobel=x", gray, f32},
-                                           Case{"sobel=magnitude", rgba, f32}));
+                         some_of(Case{"sobel=x", rgba, u8}, Case{"sobel=y", gray, u8},
+                                 Case{"sobel=magnitude", rgb, u8}, Case{"sobel=y", gray_alpha, u16},
+                                 Case{"sobel=magnitude", gray, u16}, Case{"sobel=x", gray, f32},
+                                 Case{"sobel=magnitude", rgba, f32}));
 
 // The greatest of many random bytes is always white, so the large windows have deeper pixels.
 INSTANTIATE_TEST_SUITE_P(Morphology, CpuKernel,
-                         ::testing::Values(Case{"erode=1", gray, f32}, Case{"erode=2", rgb, u8},
-                                           Case{"dilate=5", gray, u8}, Case{"erode=10", rgba, u8},
-                                           Case{"dilate=29", gray_alpha, u16}, Case{"erode=114", gray, f32},
-                                           Case{"dilate=63", rgba, u16}));
+                         some_of(Case{"erode=1", gray, f32}, Case{"erode=2", rgb, u8},
+                                 Case{"dilate=5", gray, u8}, Case{"erode=10", rgba, u8},
+                                 Case{"dilate=29", gray_alpha, u16}, Case{"erode=114", gray, f32},
+                                 Case{"dilate=63", rgba, u16}));
 
 INSTANTIATE_TEST_SUITE_P(Median, CpuKernel,
-                         ::testing::Values(Case{"median=1", gray, u8}, Case{"median=3", rgb, u8},
-                                           Case{"median=3", gray, f32}, Case{"median=5", gray, u8},
-                                           Case{"median=5", rgba, u16}, Case{"median=7", gray_alpha, f32},
-                                           Case{"median=9", rgba, u8}, Case{"median=11", gray, u16}));
+                         some_of(Case{"median=1", gray, u8}, Case{"median=3", rgb, u8},
+                                 Case{"median=3", gray, f32}, Case{"median=5", gray, u8},
+                                 Case{"median=5", rgba, u16}, Case{"median=7", gray_alpha, f32},
+                                 Case{"median=9", rgba, u8}, Case{"median=11", gray, u16}));
 
 TEST(CpuAverage, KeepsWhiteWhiteAtItsLargestSize) {
     for (const Depth depth : {u8, u16})
@@ -117,7 +122,8 @@ TEST(CpuAverage, KeepsWhiteWhiteAtItsLargestSize) {
 TEST(CpuTiles, SuitEveryVectorWidthAndCountOfCores) {
     DeviceInfo device = cpu_device();
     if (device.vector_bytes < 16) GTEST_SKIP() << "the device cannot run the tiles of one that has vectors";
-    for (const auto& [vector_bytes, cores] : {std::pair{4, 1}, {16, 64}, {32, 1}, {64, 16}}) {
+    for (const auto& [vector_bytes, cores] :
+         testing::sample_of<std::pair<int, int>>({{4, 1}, {16, 64}, {32, 1}, {64, 16}}, 4)) {
         SCOPED_TRACE(vector_bytes);
         device.vector_bytes = vector_bytes;
         device.compute_units = cores;

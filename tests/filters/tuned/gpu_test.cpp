@@ -9,6 +9,7 @@
 #include "device/device.hpp"
 #include "gpu_fixture.hpp"
 #include "image/noise.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -37,7 +38,7 @@ Names wide_average_of_bytes() {
 /// Each layout that has four channels on the device runs the same kernels.
 void expect_agreement_in_every_format(const std::string& chain, const Names& kernels,
                                       const Names& for_bytes) {
-    for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32})
+    for (const Depth depth : sample_of<Depth>({Depth::u8, Depth::u16, Depth::f32}, 3))
         for (const Layout layout : {Layout::gray, Layout::gray_alpha, Layout::rgb, Layout::rgba})
             bench().expect_agreement(chain, layout, depth, depth == Depth::u8 ? for_bytes : kernels);
 }

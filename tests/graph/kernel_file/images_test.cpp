@@ -3,6 +3,7 @@
 #include "fixture.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet {
 namespace {
@@ -19,8 +20,9 @@ TEST_F(Images, KeepTheirLayoutAndDepthAndShowGrayAsColour) {
     // Green is 0 in a gray image as it is stored.
     write_kernel("",
                  "const float4 v = read_imagef(src, s, p); write_imagef(dst, p, (float4)(1 - v.yyy, v.w));");
-    for (const auto [layout, depth] : all_pixel_types()) {
-        if (depth == Depth::f32) continue;
+    std::vector<PixelType> types = all_pixel_types();
+    std::erase_if(types, [](PixelType type) { return type.depth == Depth::f32; });
+    for (const auto [layout, depth] : sample_of(types, 3)) {
         set_input(layout, depth);
         const int alpha = has_alpha(layout) ? channel_count(layout) - 1 : -1;
         EXPECT_TRUE(has_pixels(result_of("kernel=k.cl"), input.info(), [&](int x, int y, int c) {
@@ -50,8 +52,8 @@ TEST_F(Images, AreOpaqueToTheNextFilterWhateverWasWrittenToAMissingAlpha) {
 TEST_F(Images, AreCodeValuesToAKernelThatReadsAndWritesIntegers) {
     for (const std::string kind : {"ui", "i"}) {
         write_kernel("", fmt::format("write_image{0}(dst, p, read_image{0}(src, s, p) + 100);", kind));
-        for (const PixelType type :
-             {PixelType{Layout::rgb, Depth::u8}, {Layout::gray, Depth::u8}, {Layout::rgba, Depth::u16}}) {
+        for (const PixelType type : sample_of<PixelType>(
+                 {{Layout::rgb, Depth::u8}, {Layout::gray, Depth::u8}, {Layout::rgba, Depth::u16}}, 3)) {
             set_input(type.layout, type.depth);
             EXPECT_TRUE(has_pixels(result_of("kernel=k.cl"), input.info(), [&](int x, int y, int c) {
                 return std::min(in(x, y, c) + 100, white(type.depth));

@@ -134,6 +134,7 @@ NppStreamContext context_for(const cudaDeviceProp& device) {
 void run(const std::vector<std::string>& arguments) {
     NppiSize size{};
     if (arguments.size() % 2 != 1 ||
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): seven digits fit an int
         std::sscanf(arguments[0].c_str(), "%7dx%7d", &size.width, &size.height) != 2)
         throw std::runtime_error("usage: npp WxH [CHAIN PIXEL]...");
     if (std::min(size.width, size.height) < 16) throw std::runtime_error("both sides must be at least 16");

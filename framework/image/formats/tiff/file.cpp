@@ -53,8 +53,8 @@ void TiffFile::open(const char* mode) {
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, this);
     tiff_ = TIFFClientOpenExt(
-        tiff_name.data(), mode, this, on_read, on_write, on_seek, [](thandle_t) { return 0; }, on_size,
-        nullptr, nullptr, options);
+        std::string(tiff_name).c_str(), mode, this, on_read, on_write, on_seek, [](thandle_t) { return 0; },
+        on_size, nullptr, nullptr, options);
     TIFFOpenOptionsFree(options);
     if (tiff_ == nullptr) fail();
 }
