@@ -12,7 +12,7 @@ namespace pixvet::filters {
 
 namespace {
 
-enum class Axes { both, across, down };
+enum class Axes { both = 0, across = 1, down = 2 };
 
 /// 1 to 6, 8, 12 and so on, since each count is a kernel of its own.
 int rounded_up(int count) {

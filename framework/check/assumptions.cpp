@@ -86,7 +86,7 @@ void Assumptions::find_size_arguments(const Launch& launch) {
         const int index = first_parameter(signature_, [&](const Parameter& p) {
             const auto is_named = [name = folded_name(p.name), &owner, part](const SizeWord& size) {
                 const std::string word(size.word);
-                return size.part == part && (name == owner + word || name == word + owner);
+                return size.is_assumed && size.part == part && (name == owner + word || name == word + owner);
             };
             return p.kind == Parameter::number && p.type.lanes == 1 && !p.type.element.is_float &&
                    p.type.element.bits >= 32 && !launch.arguments.contains(p.name) &&

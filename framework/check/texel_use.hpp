@@ -6,8 +6,7 @@
 
 namespace pixvet {
 
-/// The family of built-ins with which a kernel reads or writes that image; `floating` if it uses none or
-/// several.
+/// The family of built-ins that a kernel uses on that image; `floating` if it uses none or several.
 inline Texel texel_used(const Summary& summary, std::string_view image) {
     std::optional<Texel> used;
     for (const ImageAccess& access : summary.image_accesses) {

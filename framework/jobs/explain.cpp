@@ -39,7 +39,7 @@ std::string describe(const CheckedLaunch& checked) {
         guards == 0 ? "" : fmt::format(", guarded by {} test{}", guards, guards == 1 ? "" : "s"));
 }
 
-/// A line of the completion of a stage.
+/// A line of a stage's explanation.
 struct Entry {
     const WrittenLaunch* written = nullptr;  ///< null for a copy or a fill
     const Step* step = nullptr;              ///< null for a launch that is fused

@@ -16,8 +16,8 @@ namespace {
 
 std::array<char, 1024> last_words;  // a signal handler cannot put a message together
 
-/// Drivers do their work on other threads than the first and pixvet's workers. A crash on those is pixvet's
-/// own, and takes its course.
+/// Drivers do their work on other threads than the first and those that pixvet starts. A crash on those is
+/// pixvet's own, and takes its course.
 void on_crash(int signal) {
     if (gettid() == getpid() || is_own_thread()) {
         std::signal(signal, SIG_DFL);

@@ -153,7 +153,7 @@ std::int64_t FusedLaunch::first_block_row(const LoweredKernel& kernel, const Dev
 }
 
 std::vector<std::string> FusedLaunch::moving_arguments(const Launch& launch) const {
-    std::vector<std::string> names{"whole", "inner", "tile", "border_rows"};
+    std::vector<std::string> names{"whole", "inner", "tile", "edge_rows"};
     for (int i = 0; i < std::ssize(images); ++i) names.push_back(lowered_image(i, "_start"));
     std::erase_if(names, [&](const std::string& name) { return !launch.arguments.contains(name); });
     return names;

@@ -50,12 +50,12 @@ void share_among_warps(Launch& launch, const Lowered& lowered, Size items, const
                                                       : Size{64, 2},
                                       *launch.device);
     const std::int64_t across = round_up(parts(items.width, lowered.lanes), group[0]);
-    const std::int64_t border =
+    const std::int64_t edge_items =
         std::int64_t{items.width} * items.height - (inner.right - inner.left) * (inner.bottom - inner.top);
-    const std::int64_t border_rows = round_up(parts(border, across), group[1]);
-    launch.arguments["border_rows"] = integers({border_rows});
+    const std::int64_t edge_rows = round_up(parts(edge_items, across), group[1]);
+    launch.arguments["edge_rows"] = integers({edge_rows});
     launch.range = {
-        .global = {across, border_rows + round_up((inner.bottom - inner.top) / lowered.rows, group[1]), 1},
+        .global = {across, edge_rows + round_up((inner.bottom - inner.top) / lowered.rows, group[1]), 1},
         .local = group};
 }
 

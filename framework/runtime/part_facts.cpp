@@ -18,7 +18,7 @@ bool looks_like_a_size(const std::string& name, const NumberArgument& number, co
     if (number.type.element != int32 || number.lanes.empty()) return false;
     const std::string text = lower_case(name);
     const auto is_in_name = [&](const SizeWord& size) {
-        if (size.part == SizePart::both) return false;
+        if (!size.is_assumed || !size.is_filled) return false;
         return size.partner.empty() ? text.find(size.word) != std::string::npos
                                     : ("_" + text).ends_with("_" + std::string(size.word));
     };

@@ -44,8 +44,7 @@ private:
     bool is_direct_ = false;
 };
 
-/// For a process that is about to end: removes its unfinished files, and has all threads that would name one
-/// wait.
+/// For a process that is about to end: removes its unfinished files, and keeps threads from naming more.
 void abandon_unfinished_files();
 
 /// Removes the unfinished copies of these files that killed processes have left. It lists each folder once.

@@ -28,9 +28,10 @@ void expect_agreement_on(Runner& runner, const std::string& text, const ImageInf
 /// Each tuned family, and each form of a lowered kernel.
 void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
     testing::QuickRunner runner(testing::test_device_as(kind));
+    std::vector images = testing::sample_of<ImageInfo>({small_images[1], small_images[2]}, 2);
+    images.push_back(small_images[0]);  // the widest, where work-items could race
     for (const char* text : {"gaussian=1:5:wrap", "sobel=border=reflect", "dilate=4", "median=3"})
-        for (const ImageInfo& info : testing::sample_of(small_images, 3))
-            expect_agreement_on(runner, text, info, true);
+        for (const ImageInfo& info : images) expect_agreement_on(runner, text, info, true);
     for (const char* text : {"invert", "roberts", "rotate=17", "clahe=2:2", "resize=20:2", "box=15"})
         expect_agreement_on(runner, text, small_images[0], true);
 }

@@ -40,7 +40,7 @@ TEST(ThreadPool, BeginsNoJobAfterOneThrowsAndPassesThatOn) {
     EXPECT_EQ(begun, 4);
 }
 
-TEST(MemoryBudget, IsPassedOnlyByAClaimThatIsAlone) {
+TEST(MemoryBudget, IsExceededOnlyByAReservationThatIsAlone) {
     MemoryBudget budget(100);
     std::atomic<std::int64_t> held = 0;
     ThreadPool(400, 8, [&](std::size_t job) -> ThreadPool::Completion {

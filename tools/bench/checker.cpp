@@ -83,13 +83,15 @@ private:
         for (const ImageAccess& access : summary.image_accesses) {
             const Location& at = access.site.where;
             if (!needs_bounds(summary, access) || !seen.emplace(at.file, at.line, at.column).second) continue;
-            const auto has_none_up_to = [&](Rule last) {
+            const auto is_proven = [&](bool is_rounded) {
                 return std::ranges::none_of(report.diagnostics, [&](const Diagnostic& d) {
-                    return d.rule <= last && is_same_place(d.where, at);
+                    const bool is_doubt =
+                        d.rule == Rule::unproven_access || (is_rounded && d.rule == Rule::missing_guard);
+                    return (is_doubt || severity_of(d.rule) == Severity::error) && is_same_place(d.where, at);
                 });
             };
-            proven_.count(has_none_up_to(Rule::unproven_access));
-            proven_rounded_.count(has_none_up_to(Rule::missing_guard));
+            proven_.count(is_proven(false));
+            proven_rounded_.count(is_proven(true));
         }
         return proven_rounded_.part > before;
     }

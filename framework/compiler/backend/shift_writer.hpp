@@ -8,8 +8,7 @@ namespace pixvet {
 
 /// Writes what `Base` would, which is Writer or GuardWriter, for a part of the range and a region of each
 /// picture. The kernel's ids, sizes and coordinates stay those of the whole; compiler/client/guarded.hpp has
-/// the extra parameters. A region reaches each edge of its image that a read does, so samplers work as
-/// before.
+/// the extra parameters. A region reaches each edge of its image that a read does, so samplers still work.
 template <class Base>
 class ShiftWriter : public Base {
 public:

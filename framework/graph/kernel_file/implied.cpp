@@ -40,7 +40,7 @@ std::optional<FileArgument> named_value(std::string_view word, const Parameter& 
     if (is_integer(parameter) && (name == "frame" || name == "frameindex" || name == "framenumber"))
         return PassValue(FrameIndex{});
     for (const SizeWord& size : size_words)
-        if (parameter.type.lanes == (size.part == SizePart::both ? 2 : 1))
+        if (size.is_filled && parameter.type.lanes == (size.part == SizePart::both ? 2 : 1))
             if (const std::optional<Measure> measure = measure_named(name, size, signature)) return *measure;
     return std::nullopt;
 }

@@ -14,8 +14,7 @@ Words words_for(Pattern pattern) {
         case Pattern::border:
             return {"border", "only at the border",
                     "the kernel and the reference differ on what lies beyond the edges: check the sampler's "
-                    "address mode "
-                    "and any clamping. OpenCV's default is reflect101, which no sampler has"};
+                    "address mode and any clamping. OpenCV's default is reflect101, which no sampler has"};
         case Pattern::half_pixel:
             return {"half-pixel", "shifted by half a pixel",
                     "a pixel's centre is at (x + 0.5f, y + 0.5f): check the coordinates of each linear read"};
@@ -25,8 +24,7 @@ Words words_for(Pattern pattern) {
         case Pattern::channels_swapped:
             return {"channels-swapped", "channels swapped",
                     "kernels and references both see R, G, B, A, and not OpenCV's usual B, G, R: check "
-                    "swizzles and the "
-                    "order of weights"};
+                    "swizzles and the order of weights"};
         case Pattern::scaled_255:
             return {"scaled-255", "scaled by 255",
                     "white is 1 in read_imagef, in write_imagef and in the reference, at every depth: look "

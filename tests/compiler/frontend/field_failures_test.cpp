@@ -1,4 +1,4 @@
-// Failures that OpenCL's users have met. Each must end in a message that says what to do. test-drivers has
+// Failures that OpenCL's users have met. Each must end in a message that says what to do. device/drivers has
 // the compilers that crash and the devices that freeze.
 
 #include "checking.hpp"

@@ -36,7 +36,10 @@ double LoweringTest::distance_of(const std::string& chain, const Image& input) {
 std::string LoweringTest::fates_of(const Schedule& schedule) {
     std::string fates;
     for (const ScheduledStage& stage : schedule.stages)
-        for (const WrittenLaunch& launch : stage.launches) fates += "wlf"[launch.fate];
+        for (const WrittenLaunch& launch : stage.launches)
+            fates += launch.fate == WrittenLaunch::fused     ? 'f'
+                     : launch.fate == WrittenLaunch::lowered ? 'l'
+                                                             : 'w';
     return fates;
 }
 

@@ -1,6 +1,6 @@
 // Work-item number `i` of those in `whole` that are not in `inner`: first those above, then those beside and
 // then those below. A number that is too large gives a row beyond `whole`.
-static int2 place_in_border(uint i, int4 whole, int4 inner) {
+static int2 place_at_edge(uint i, int4 whole, int4 inner) {
     const uint width = whole.z - whole.x;
     const uint above = (inner.y - whole.y) * width;
     if (i < above) return whole.xy + (int2)(i % width, i / width);
@@ -16,18 +16,18 @@ static int2 place_in_border(uint i, int4 whole, int4 inner) {
 }
 
 // `whole` is the rectangle of work-items to do, as left, top, right and bottom. block() does LANES by ROWS of
-// them, unless it declines, and such blocks tile `inner`; pixel() does one anywhere. The border around `inner`
-// has the first `border_rows` rows of the range to itself, so that it holds up no warp that does blocks.
-kernel void NAME(PARAMETERS, int4 whole, int4 inner, int border_rows) {
+// them, unless it declines, and such blocks tile `inner`; pixel() does one anywhere. The band around `inner`
+// has the first `edge_rows` rows of the range to itself, so that it holds up no warp that does blocks.
+kernel void NAME(PARAMETERS, int4 whole, int4 inner, int edge_rows) {
     const int2 id = (int2)(get_global_id(0), get_global_id(1));
     int2 p;
     int count = 1;
-    if (id.y >= border_rows) {
-        p = inner.xy + (int2)(id.x * LANES, (id.y - border_rows) * ROWS);
+    if (id.y >= edge_rows) {
+        p = inner.xy + (int2)(id.x * LANES, (id.y - edge_rows) * ROWS);
         if (p.x >= inner.z || p.y >= inner.w || block(ARGUMENTS, p.x, p.y)) return;
         count = LANES * ROWS;
     } else {
-        p = place_in_border(id.y * (uint)get_global_size(0) + id.x, whole, inner);
+        p = place_at_edge(id.y * (uint)get_global_size(0) + id.x, whole, inner);
         if (p.y >= whole.w) return;
     }
 #pragma unroll 1
