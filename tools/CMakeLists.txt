@@ -29,6 +29,11 @@ pixvet_embed(pixvet project_template ${CMAKE_CURRENT_SOURCE_DIR}/cli/template ${
 add_dependencies(pixvet pixvet-layer)
 add_executable(pixvet::program ALIAS pixvet)
 
+# These spend their time in other libraries, and -O1 compiles them a quarter faster.
+foreach(target pixvet pixvet_compiler pixvet_compare_suite)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 if(NOT PIXVET_TESTS)
     return()
 endif()
