@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <pixvet/image.hpp>
 #include <string>
 #include <vector>
 
