@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <pixvet/error.hpp>
 #include <tuple>
 

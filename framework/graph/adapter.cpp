@@ -42,10 +42,9 @@ const KernelFiles& adapter_files() {
 }
 
 Pass& adapt(Plan& plan, const Kernel& kernel, Size size, PixelForm from, PixelForm to, ChannelChange change) {
-    const auto suffix = [](PixelForm form) { return std::string(suffix_of(form.texel)); };
     return plan.launch(kernel)
-        .define("READ", "read_image" + suffix(from))
-        .define("WRITE", "write_image" + suffix(to))
+        .define("READ", std::string("read_image") + suffix_of(from.texel))
+        .define("WRITE", std::string("write_image") + suffix_of(to.texel))
         .define("CONVERT", to.texel == Texel::floating         ? ""
                            : to.texel == Texel::signed_integer ? "convert_int4_sat_rte"
                                                                : "convert_uint4_sat_rte")

@@ -1,7 +1,6 @@
 #include "compare/report/result.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace pixvet {
 
