@@ -1,4 +1,5 @@
 #include "testing/program.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet {
 namespace {
@@ -10,13 +11,12 @@ using ::testing::HasSubstr;
 
 class VerifyCommand : public ProgramTest {
 protected:
-    /// `body` may change `v`, which is then written. With the barrier it runs as written, which is one build
-    /// for all formats.
+    /// `body` may change `v`, which is then written.
     void write_kernel(const std::string& body) const {
         folder.write("my.cl", R"(
             kernel void my(read_only image2d_t src, write_only image2d_t dst) {
-                const int2 p = (int2)(get_global_id(0), get_global_id(1));
-                barrier(CLK_LOCAL_MEM_FENCE);
+                const int2 p = (int2)(get_global_id(0), get_global_id(1));)" +
+                                  barrier_if_sampled() + R"(
                 if (any(p >= get_image_dim(dst))) return;
                 float4 v = read_imagef(src, p);)" +
                                   body + "write_imagef(dst, p, v); }");

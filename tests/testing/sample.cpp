@@ -35,6 +35,10 @@ int case_count(int sampled, int full) {
     return (runs_full_sweeps() ? full : sampled) * positive_setting("PIXVET_PROPERTY_SCALE");
 }
 
+std::string barrier_if_sampled() {
+    return runs_full_sweeps() ? "" : "barrier(CLK_LOCAL_MEM_FENCE);";
+}
+
 std::vector<std::size_t> sampled_places(std::size_t count, std::size_t one_in) {
     const ::testing::TestInfo* test = ::testing::UnitTest::GetInstance()->current_test_info();
     const std::string name = test != nullptr ? test->name() : "";

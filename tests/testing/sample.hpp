@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 // How much of each sweep is run. CI runs a seeded sample, and `tools/test --full` all of it.
@@ -15,6 +16,10 @@ int sample_seed();
 
 /// How many cases to generate: one of the two, times $PIXVET_PROPERTY_SCALE.
 int case_count(int sampled, int full);
+
+/// A kernel's statement that keeps it from being lowered, so that one build serves all formats. It is empty
+/// in a full sweep.
+std::string barrier_if_sampled();
 
 /// The places of those that sample_of() keeps, in order.
 std::vector<std::size_t> sampled_places(std::size_t count, std::size_t one_in);

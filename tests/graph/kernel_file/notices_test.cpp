@@ -1,5 +1,6 @@
 #include "fixture.hpp"
 #include "image/noise.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet {
 namespace {
@@ -40,11 +41,10 @@ TEST_F(Notices, ShowEachWarningOfARunOnce) {
 }
 
 TEST_F(Notices, ShowEachWarningOfASweepOnce) {
-    // With a barrier it runs as written, which is one build for all formats.
-    write_kernel("",
-                 "barrier(CLK_LOCAL_MEM_FENCE);"
-                 "if (all(p < get_image_dim(dst))) write_imagef(dst, p, read_imagef(src, p) * (0.3f, 0.6f, "
-                 "0.1f, 1.0f));");
+    write_kernel(
+        "", barrier_if_sampled() +
+                "if (all(p < get_image_dim(dst))) write_imagef(dst, p, read_imagef(src, p) * (0.3f, 0.6f, "
+                "0.1f, 1.0f));");
     const ProcessResult result = pixvet({"verify", "kernel=k.cl", "kernel=k.cl:widen=0"});
     EXPECT_EQ(result.status, 0);
     EXPECT_EQ(count_of("[comma-operator]", result.errors), 1);
