@@ -1,5 +1,6 @@
 #include "device/storage.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <pixvet/plan.hpp>
@@ -56,7 +57,10 @@ std::size_t Storage::row_bytes() const {
 }
 
 std::size_t Storage::pitch() const {
-    return round_up(static_cast<std::int64_t>(row_bytes()), Pass::row_alignment);
+    // A lowered kernel moves up to this many pixels at once, and is proven only if they fit its buffers.
+    constexpr int least_width = 16;
+    const std::int64_t width = std::max(size.width, least_width);
+    return round_up(width * channels * channel_bytes(depth), Pass::row_alignment);
 }
 
 void pack_row(const ImageView& image, int y, std::byte* stored) {

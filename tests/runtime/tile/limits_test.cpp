@@ -59,6 +59,11 @@ TEST_P(TileLimits, AnImageWiderThanTheDeviceTakesGivesWhatItsPartsGive) {
     }
 }
 
+TEST_P(TileLimits, ATileMayHaveFewerPixelsThanAVector) {
+    for (const Depth depth : {Depth::u16, Depth::f32})
+        expect_same("invert", make_noise({{8, 5}, Layout::rgba, depth}, 3), {{8, 1}, {1, 1}, {3, 2}});
+}
+
 TEST_P(TileLimits, MemoryDoesNotGrowWithAStreamedImagesHeight) {
     for (const int height : {40'000, 120'000}) {
         const auto pipeline = tiled(edges, {{40'000, height}, Layout::gray}, {.held_pixels = 1 << 28});
