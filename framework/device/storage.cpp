@@ -6,6 +6,7 @@
 #include <pixvet/plan.hpp>
 
 #include "check/launch.hpp"
+#include "compiler/client/lowering.hpp"
 #include "device/swizzle.hpp"
 
 namespace pixvet {
@@ -52,15 +53,13 @@ PixelFormat Storage::format() const {
                                              : by_depth(uint8, uint16, uint32)};
 }
 
-std::size_t Storage::row_bytes() const {
-    return static_cast<std::size_t>(size.width) * channels * channel_bytes(depth);
+std::int64_t Storage::pixel_bytes() const {
+    return std::int64_t{channels} * channel_bytes(depth);
 }
 
 std::size_t Storage::pitch() const {
-    // A lowered kernel moves up to this many pixels at once, and is proven only if they fit its buffers.
-    constexpr int least_width = 16;
-    const std::int64_t width = std::max(size.width, least_width);
-    return round_up(width * channels * channel_bytes(depth), Pass::row_alignment);
+    // A lowered kernel is proven only if a block fits its buffers.
+    return round_up(std::max(size.width, widest_block) * pixel_bytes(), Pass::row_alignment);
 }
 
 void pack_row(const ImageView& image, int y, std::byte* stored) {

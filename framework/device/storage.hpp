@@ -23,7 +23,8 @@ struct Storage {
     bool operator==(const Storage&) const = default;
 
     PixelFormat format() const;
-    std::size_t row_bytes() const;
+    std::int64_t pixel_bytes() const;
+    std::size_t row_bytes() const { return size.width * pixel_bytes(); }
     /// The bytes from one row of a buffer to the next.
     std::size_t pitch() const;
     std::size_t bytes() const { return pitch() * size.height; }

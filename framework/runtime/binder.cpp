@@ -60,9 +60,7 @@ Launch Binder::bind(const PassSettings& pass, ReadyKernel& kernel) {
 
 void Binder::add(CheckedLaunch checked) {
     for (const auto& [id, storage] : stale_) {
-        const PixelGrid grid{storage.size,
-                             static_cast<std::int64_t>(storage.row_bytes()) / storage.size.width,
-                             static_cast<std::int64_t>(storage.pitch())};
+        const PixelGrid grid{storage.size, storage.pixel_bytes(), static_cast<std::int64_t>(storage.pitch())};
         if (!replaces_every_pixel(checked, id, grid)) stage_.steps.emplace_back(Fill{id});
     }
     stale_.clear();

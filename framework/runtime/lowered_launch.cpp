@@ -110,8 +110,7 @@ Launch FusedLaunch::arguments(const Signature& signature) const {
     for (int i = 0; i < std::ssize(images); ++i) {
         const auto& [size, format, memory, is_written, stored] = images[i];
         const Storage buffer = buffer_for(stored, format);
-        const auto pitch =
-            static_cast<std::int64_t>(buffer.pitch() / (buffer.row_bytes() / buffer.size.width));
+        const auto pitch = static_cast<std::int64_t>(buffer.pitch()) / buffer.pixel_bytes();
         if (pitch * buffer.size.height > std::numeric_limits<std::uint32_t>::max())
             throw InputError("an image has over 2^32 pixels, with the padding of its rows");
         give(lowered_image(i),

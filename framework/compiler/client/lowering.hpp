@@ -13,6 +13,9 @@ namespace pixvet {
 /// No side of an image or of a range may be longer, so that sums of a few of them fit an int.
 constexpr std::int64_t longest_lowered_side = std::int64_t{1} << 28;
 
+/// The most pixels of a row that a lowered kernel moves at once: the longest vector of OpenCL C.
+constexpr int widest_block = 16;
+
 /// What a lowered kernel may assume of one argument.
 struct ArgumentFacts {
     int image = -1;                        ///< its place among the request's

@@ -68,9 +68,6 @@ void merge_requirements(Function& function) {
     }
 }
 
-/// The longest vector of OpenCL C.
-constexpr int most_lanes = 16;
-
 /// Then the driver can keep a channel in a byte or two, and a register has room for more of them.
 bool only_moves_codes(const Function& function) {
     return llvm::none_of(llvm::instructions(function),
@@ -82,7 +79,7 @@ void vectorise_for_cpu(Unit& unit, Function& function, const Interior::RowFacts&
     const Pairs pairs = find_pairs(unit, function);
     if (!if_convert(function, facts.same_outcome) || !can_vectorise(function, facts.same_outcome)) return;
     const ValueSet varying = varying_values(function, facts.same_outcome);
-    lowered.lanes = only_moves_codes(function) ? most_lanes : unit.request().vector_lanes;
+    lowered.lanes = only_moves_codes(function) ? widest_block : unit.request().vector_lanes;
     lowered.gathers = false;
     Moves moves{.run = lowered.lanes};
     for (const llvm::CallInst* store : calls_to(function, marker::store)) moves.in_rows.insert(store);

@@ -8,9 +8,6 @@
 namespace pixvet {
 namespace {
 
-/// The most pixels that a lowered kernel moves at once.
-constexpr int widest_block = 16;
-
 RefusedError untileable(const FilterUse& use, const std::string& why) {
     RefusedError error(fmt::format("{}: cannot be tiled, since {}", use.text, why));
     return error;

@@ -18,10 +18,9 @@ RegionLayout::RegionLayout(const WholePlan& plan, const BoundsInference& inferen
         const auto* storage = std::get_if<Storage>(&plan.memory[image]);
         shapes_[image].whole = storage != nullptr ? storage->size : Size{1, 1};
     }
-    constexpr int lowered_columns = 16;
     for (const auto& [launch, lowered] : plan.lowered)
         for (const LoweredImage& image : lowered.fused.images)
-            shapes_[leaders_[number_of(image.memory)]].step.width = lowered_columns;
+            shapes_[leaders_[number_of(image.memory)]].step.width = widest_block;
     for (const StencilUse& stencil : plan.stencils)
         shapes_[leaders_[*stencil.input.number]].step = {stencil_columns, stencil_rows};
     for (std::size_t image = 0; image < shapes_.size(); ++image) grow(image, {1, 1});

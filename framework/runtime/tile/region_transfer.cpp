@@ -12,8 +12,7 @@ void each_row_of(const DeviceRegion& region, const Rect& part, const BasicView<B
     if (part.empty()) return;
     const ImageInfo line{{part.size().width, 1}, ring.info.layout, ring.info.depth};
     const std::size_t host_start = line.row_bytes() / line.size.width * part.left;
-    const std::size_t start =
-        region.storage.row_bytes() / region.storage.size.width * (part.left - region.place.left);
+    const std::size_t start = region.storage.pixel_bytes() * (part.left - region.place.left);
     const auto visit = [&](const StoredRows& rows) {
         constexpr std::int64_t share_bytes = 4 << 20;
         const std::int64_t top = std::max(part.top, region.place.top + rows.top);
