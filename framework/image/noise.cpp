@@ -33,6 +33,14 @@ Image make_noise(const ImageInfo& info, unsigned seed) {
     return generate(info, seed, [](int, int, int, float chance) { return chance; });
 }
 
+Image make_signed_noise(const ImageInfo& info, unsigned seed) {
+    const int alpha = has_alpha(info.layout) ? channel_count(info.layout) - 1 : -1;
+    return generate(info, seed, [&](int x, int y, int c, float chance) {
+        if (c == alpha) return chance;
+        return (x + y) % 2 == 0 ? (std::floor(9 * chance) - 4) / 4 : 2 * chance - 1;
+    });
+}
+
 Image make_slopes(const ImageInfo& info, unsigned seed) {
     return generate(info, seed, [](int x, int y, int c, float chance) {
         const auto slope = static_cast<float>(std::fmod(0.021 * x + 0.013 * y + 0.23 * c, 1.4));

@@ -7,6 +7,10 @@ namespace pixvet {
 /// Channel values from black to white, the same for a seed on every machine.
 Image make_noise(const ImageInfo& info, unsigned seed);
 
+/// For floats: colours from -1 to 1, with alpha from 0 to 1. In half of the pixels they are multiples of 1/4,
+/// so that sums and differences often cancel exactly.
+Image make_signed_noise(const ImageInfo& info, unsigned seed);
+
 /// Slopes with a little noise and hard steps: neighbours are alike, as they are in a photograph.
 Image make_slopes(const ImageInfo& info, unsigned seed);
 

@@ -38,7 +38,8 @@ TEST_F(VerifyCommand, SweepsAFilterOrOneUseOfItAndSavesNothingIfItPasses) {
 }
 
 TEST_F(VerifyCommand, RunsTheWholeProductWithFull) {
-    EXPECT_EQ(json_of({"verify", "invert", "--full"}).at("filters").at(0).at("runs"), 12 * 13 * 6 * 2 * 2);
+    EXPECT_EQ(json_of({"verify", "invert", "--full"}).at("filters").at(0).at("runs"),
+              (12 * 13 * 6 + 4) * 2 * 2);
 }
 
 TEST_F(VerifyCommand, RefusesAMistypedFilterBeforeItRunsAny) {

@@ -169,6 +169,8 @@ Factors factors_of(const std::shared_ptr<Subject>& subject) {
     std::erase_if(factors.formats, [&](PixelType type) {
         return !has_colour(type.layout) || (subject->job == Job::normalize && has_alpha(type.layout));
     });
+    // Nor has a colour over a total that cancels.
+    if (subject->job == Job::normalize) factors.negative_sizes.clear();
     return factors;
 }
 

@@ -6,6 +6,7 @@
 #include <pixvet/reference.hpp>
 
 #include "testing/chains.hpp"
+#include "testing/places.hpp"
 #include "verify/sweep/finding.hpp"
 #include "verify/sweep/variants.hpp"
 
@@ -103,7 +104,7 @@ TEST_F(Sweep, GivesThePortsDifferentInputsAndJudgesEveryOutput) {
     pair->second_should_copy_a = true;
     Factors only_noise = factors();
     only_noise.pictures = {Picture::random};
-    only_noise.sizes = {{8, 8}};
+    only_noise.sizes = only_noise.negative_sizes = {{8, 8}};
     const SweepResult result = sweep(shared_runner(), only_noise);
     ASSERT_EQ(std::ssize(result.failures), result.runs);
     EXPECT_THAT(result.failures.at(0).message, HasSubstr("'second' differs"));
@@ -155,6 +156,27 @@ TEST_F(Sweep, ReportsARefusedLaunchAsAFailureWithNoPattern) {
     ASSERT_EQ(findings.size(), 1U);
     EXPECT_THAT(findings[0].smallest.failure.message, HasSubstr("[output-never-written]"));
     EXPECT_EQ(findings[0].pattern, std::nullopt);
+}
+
+TEST_F(Sweep, FindsANanThatOnlyNegativeColoursGive) {
+    const ScratchFolder folder;
+    // Black is harmless, since no comparison with a NaN is true.
+    const std::string file = folder.write("share.cl", kernel_with(R"(
+        if (any(p >= get_image_dim(dst))) return;
+        float4 v = read_imagef(src, p);
+        const float sum = v.x + v.y + v.z;
+        if (v.y / sum > 0.5f) v.y = v.y / sum * sum;
+        write_imagef(dst, p, v);)"));
+    Factors factors(parse_chain("kernel=file=" + file).at(0));
+    factors.paths = {false};
+    for (const unsigned seed : {1U, 2U, 3U}) {
+        const SweepResult result = sweep(shared_runner(), factors, {.seed = seed});
+        ASSERT_FALSE(result.failures.empty());
+        for (const SweepFailure& failure : result.failures) {
+            EXPECT_EQ(failure.fault, Fault::nan);
+            EXPECT_THAT(failure.point.pictures, ElementsAre(Picture::negative));
+        }
+    }
 }
 
 TEST_F(Sweep, FindsARowIndexThatIsCutToAByte) {

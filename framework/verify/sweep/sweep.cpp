@@ -34,22 +34,22 @@ Image make_picture(Picture picture, const ImageInfo& info, unsigned seed) {
         case Picture::slopes: return make_slopes(info, seed);
         case Picture::gradient: return make_gradient(info, seed);
         case Picture::impulse: return make_impulse(info, seed);
+        case Picture::negative: return make_signed_noise(info, seed);
         default: return make_flat(info, picture == Picture::white ? 1 : 0);
     }
 }
 
 class Sweeper {
 public:
-    Sweeper(Runner& runner, const Factors& factors, const SweepSettings& settings)
-        : examiner_(runner), factors_(factors), settings_(settings), levels_(factors.levels()) {
-        taken_.resize(levels_.size());
-    }
+    Sweeper(Runner& runner, Factors factors, const SweepSettings& settings)
+        : examiner_(runner), factors_(std::move(factors)), settings_(settings) {}
 
     SweepResult run() {
-        if (settings_.full)
-            run_product();
-        else
-            run_sample();
+        run_levels();
+        std::erase_if(factors_.formats, [](PixelType format) { return format.depth != Depth::f32; });
+        factors_.sizes = factors_.negative_sizes;
+        factors_.pictures = {Picture::negative};
+        if (!factors_.formats.empty() && !factors_.sizes.empty()) run_levels();
         std::ranges::stable_sort(result_.failures, {}, [&](const SweepFailure& failure) {
             return std::ranges::find(factors_.variants, failure.point.use.text, &FilterUse::text);
         });
@@ -58,9 +58,19 @@ public:
     }
 
 private:
+    void run_levels() {
+        levels_ = factors_.levels();
+        taken_.assign(levels_.size(), {});
+        if (settings_.full)
+            run_product();
+        else
+            run_sample();
+    }
+
     void run_product() {
-        total_ = 1;
-        for (const int count : levels_) total_ = std::min(total_, std::int64_t{1} << 40) * count;
+        std::int64_t product = 1;
+        for (const int count : levels_) product = std::min(product, std::int64_t{1} << 40) * count;
+        total_ += product;
         Combination combination(levels_.size());
         do {
             attempt(combination);
@@ -69,9 +79,10 @@ private:
 
     void run_sample() {
         const std::vector<Combination> sample = cover_pairs(levels_, settings_.seed);
-        total_ = std::ssize(sample);
+        total_ += std::ssize(sample);
+        const std::int64_t skipped = result_.skipped;
         for (const Combination& combination : sample) attempt(combination);
-        if (result_.skipped == 0 || result_.runs == 0) return;
+        if (result_.skipped == skipped || taken_[0].empty()) return;
 
         // A declined run takes its other pairs with it, so cover the levels that the filter does take again.
         std::vector<int> counts;
@@ -101,7 +112,7 @@ private:
     }
 
     Examiner examiner_;
-    const Factors& factors_;
+    Factors factors_;
     const SweepSettings& settings_;
     std::vector<int> levels_;
     std::vector<std::set<int>> taken_;  // by factor: the levels of the runs that were not declined
@@ -112,7 +123,7 @@ private:
 }  // namespace
 
 std::string_view name_of(Picture picture) {
-    return std::array{"random", "slopes", "gradient", "impulse", "black", "white"}.at(
+    return std::array{"random", "slopes", "gradient", "impulse", "black", "white", "negative"}.at(
         static_cast<std::size_t>(picture));
 }
 
@@ -131,11 +142,13 @@ Factors::Factors(const FilterUse& use)
       pictures{Picture::random,  Picture::slopes, Picture::gradient,
                Picture::impulse, Picture::black,  Picture::white},
       groups{std::nullopt, other_group},
-      paths{true, false} {
+      paths{true, false},
+      negative_sizes{{129, 15}} {
     if (!use.inputs.empty()) return;
     // A source takes these from its parameters.
     formats.resize(1);
     sizes.resize(1);
+    negative_sizes.clear();
 }
 
 // The group and the path come last, so that the product computes each reference once.

@@ -8,7 +8,7 @@
 
 namespace pixvet {
 
-enum class Picture { random, slopes, gradient, impulse, black, white };
+enum class Picture { random, slopes, gradient, impulse, black, white, negative };
 
 std::string_view name_of(Picture picture);
 
@@ -35,6 +35,8 @@ struct Factors {
     std::vector<Picture> pictures;
     std::vector<std::optional<Size>> groups;
     std::vector<bool> paths;  ///< whether tuned kernels are allowed
+    /// Only floats can hold Picture::negative, so it has runs of its own, with these sizes.
+    std::vector<Size> negative_sizes;
 
     std::vector<int> levels() const;
     SweepPoint at(const Combination& combination, unsigned seed) const;
