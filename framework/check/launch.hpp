@@ -94,6 +94,8 @@ constexpr std::int64_t round_up(std::int64_t count, std::int64_t step) {
 std::string to_string(const Extent& extent, int dimensions);
 
 struct DeviceLimits {
+    static constexpr std::int64_t unknown = std::numeric_limits<std::int64_t>::max();
+
     std::string name;
     std::int64_t group_items = 0;  ///< in one work-group of the kernel
     Extent group_extent{};
@@ -104,6 +106,11 @@ struct DeviceLimits {
     Size image_size;
     std::set<PixelFormat> readable;
     std::set<PixelFormat> writable;
+    std::int64_t item_private_bytes = unknown;
+    std::int64_t group_private_bytes = unknown;  ///< of all its work-items together
+    std::int64_t read_images = unknown;          ///< among a kernel's arguments
+    std::int64_t write_images = unknown;
+    std::int64_t samplers = unknown;
     bool operator==(const DeviceLimits&) const = default;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <pixvet/error.hpp>
 
+#include "check/private_memory.hpp"
+
 namespace pixvet {
 
 Extent fitted_group(Size preferred, const DeviceLimits& device) {
@@ -30,8 +32,10 @@ CheckedLaunch admit_with_range(const Checker& checker, Launch launch, Size items
     const std::optional<Extent>& required = summary.signature.required_group;
     const bool is_kept = !required && is_stated && depends_on_group(summary);
     const Extent needed{items.width, items.height, 1};
+    DeviceLimits room = *launch.device;
+    room.group_items = std::min(room.group_items, items_with_private_memory(summary, room));
     Extent group = is_kept ? Extent{preferred.width, preferred.height, 1}
-                           : required.value_or(fitted_group(preferred, *launch.device));
+                           : required.value_or(fitted_group(preferred, room));
     launch.range = {.local = group};
     std::ranges::transform(needed, group, launch.range->global.begin(), round_up);
     if (launch.range->global == needed) return checker.admit(launch);

@@ -144,6 +144,42 @@ TEST(DeviceLimits, BoundTheNumberOfConstantArguments) {
                 ElementsAre("the kernel has 3 constant arguments, but the device takes 2 [device-limit]"));
 }
 
+TEST(DeviceLimits, BoundThePrivateMemoryOfAWorkItemAndOfAGroup) {
+    const Subject subject(
+        filter("    int a[100]; char b[24];\n"
+               "    a[p.x & 63] = b[p.y & 15] = 1;\n"));
+    DeviceLimits device = small_device();
+    device.item_private_bytes = 424;
+    device.group_private_bytes = std::int64_t{424} * 16;
+    EXPECT_THAT(on_device(subject, one_group({4, 4, 1}), device), IsEmpty());
+    EXPECT_THAT(
+        on_device(subject, one_group({17, 1, 1}), device),
+        ElementsAre("a work-item needs 424 bytes of private memory and the work-group size is 17x1x1, but "
+                    "the device has 6784 for a whole group [device-limit]"));
+    --device.item_private_bytes;
+    EXPECT_THAT(
+        on_device(subject, one_group({1, 1, 1}), device),
+        ElementsAre("a work-item needs 424 bytes of private memory, but the device has 423 [device-limit]"));
+}
+
+TEST(DeviceLimits, BoundTheNumbersOfImagesAndSamplers) {
+    const Subject subject(
+        filter("    const sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
+               "    if (any(p >= get_image_dim(dst))) return;\n"
+               "    write_imagef(dst, p, read_imagef(src, edge, p) + read_imagef(src, edge, p + 1));\n",
+               "read_only image3d_t volume, sampler_t given"));
+    DeviceLimits device = small_device();
+    device.read_images = device.samplers = 2;
+    device.write_images = 1;
+    EXPECT_THAT(on_device(subject, launch_over({16, 16}), device), IsEmpty());
+    device.read_images = device.samplers = 1;
+    device.write_images = 0;
+    EXPECT_THAT(on_device(subject, launch_over({16, 16}), device),
+                ElementsAre("the kernel has 2 read_only images, but the device takes 1 [device-limit]",
+                            "the kernel has 1 write_only images, but the device takes 0 [device-limit]",
+                            "the kernel has 2 samplers, but the device takes 1 [device-limit]"));
+}
+
 TEST(DeviceLimits, DoNotApplyWithoutADevice) {
     EXPECT_EQ(Subject(guarded_copy()).verdict(launch_over({100'000, 100'000}, 1000)), Verdict::safe);
 }

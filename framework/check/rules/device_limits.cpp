@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "check/private_memory.hpp"
 #include "check/rules/launch_rules.hpp"
 
 namespace pixvet {
@@ -56,6 +59,56 @@ struct Limits {
                      fmt::format("takes {}buffers up to {}", is_constant ? "constant " : "", most),
                      is_constant ? "make it 'global const'" : "split the work into smaller buffers");
     }
+
+    void check_private_memory(const Summary& summary, const std::optional<NDRange>& range) const {
+        const Location& where = summary.signature.where;
+        const std::int64_t most = items_with_private_memory(summary, device);
+        const std::string what =
+            fmt::format("a work-item needs {} bytes of private memory", private_bytes(summary));
+        if (most == 0)
+            return exceeded(
+                where, what,
+                fmt::format("has {}", std::min(device.item_private_bytes, device.group_private_bytes)),
+                "use smaller private arrays, or keep them in a global buffer");
+        const std::optional<Extent> local =
+            range && range->local ? range->local : summary.signature.required_group;
+        if (local && most != DeviceLimits::unknown && Wide{(*local)[0]} * (*local)[1] * (*local)[2] > most)
+            exceeded(where,
+                     fmt::format("{} and the work-group size is {}", what,
+                                 to_string(*local, range ? range->dimensions : 3)),
+                     fmt::format("has {} for a whole group", device.group_private_bytes),
+                     fmt::format("use smaller private arrays, or groups of at most {} work-items", most));
+    }
+
+    void check_count(const Location& where, std::int64_t count, const char* things, std::int64_t most) const {
+        if (count > most)
+            exceeded(where, fmt::format("the kernel has {} {}", count, things), fmt::format("takes {}", most),
+                     "split it into kernels that need fewer");
+    }
+
+    void check_images_and_samplers(const Summary& summary) const {
+        const std::vector<Parameter>& parameters = summary.signature.parameters;
+        const auto count_images = [&](Access access) {
+            return std::ranges::count_if(parameters, [&](const Parameter& parameter) {
+                const bool is_image = parameter.kind == Parameter::image ||
+                                      (parameter.kind == Parameter::other &&
+                                       parameter.spelling.find("image") != std::string::npos);
+                return is_image && parameter.access == access;
+            });
+        };
+        // A compiler merges the constant samplers that are alike.
+        std::set<std::int64_t> constants;
+        for (const ImageAccess& access : summary.image_accesses)
+            if (access.sampler != no_term && summary.terms[access.sampler].op == Op::constant)
+                constants.insert(summary.terms[access.sampler].value);
+        const Location& where = summary.signature.where;
+        check_count(where, count_images(Access::read_only), "read_only images", device.read_images);
+        check_count(where, count_images(Access::write_only), "write_only images", device.write_images);
+        check_count(
+            where,
+            std::ranges::count(parameters, Parameter::sampler, &Parameter::kind) + std::ssize(constants),
+            "samplers", device.samplers);
+    }
 };
 
 }  // namespace
@@ -64,6 +117,8 @@ void check_device_limits(const Summary& summary, const Launch& launch, std::vect
     const Signature& signature = summary.signature;
     const Limits limits{*launch.device, found};
     if (launch.range && launch.range->local) limits.check_group(signature.where, *launch.range);
+    limits.check_private_memory(summary, launch.range);
+    limits.check_images_and_samplers(summary);
 
     Wide local_bytes = summary.local_bytes;
     int constant_arguments = 0;

@@ -1,6 +1,8 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "device/facts/device_facts.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <pixvet/error.hpp>
 #include <sstream>
@@ -56,6 +58,17 @@ std::set<PixelFormat> formats_for(const DeviceFacts& facts, cl_context context, 
     return known;
 }
 
+/// A CPU's driver keeps the private memory of a whole work-group on the stack of one of its threads, and may
+/// not test that it fits. The rest of the stack is for what the compiler spills. No query gives any of this.
+std::int64_t room_on_a_stack() {
+    pthread_attr_t attributes;
+    std::size_t bytes = 0;
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+    return static_cast<std::int64_t>(bytes / 4 * 3);
+}
+
 }  // namespace
 
 std::string DeviceFacts::name() const {
@@ -85,12 +98,26 @@ DeviceLimits DeviceFacts::limits(cl_context context) const {
     std::vector<std::size_t> extent = list_of<std::size_t>(*this, CL_DEVICE_MAX_WORK_ITEM_SIZES);
     extent.resize(limits.group_extent.size());
     std::ranges::copy(extent, limits.group_extent.begin());
+    if ((number_of<cl_device_type>(*this, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0)
+        limits.group_private_bytes = room_on_a_stack();
+    // Even a group of one has the memory of a whole vector of work-items, of which there are up to 16.
+    if (is_llvmpipe()) limits.item_private_bytes = room_on_a_stack() / 16;
+    // What CUDA calls a thread's local memory.
+    if (std::ranges::count(dialect().extensions, "cl_nv_device_attribute_query") > 0)
+        limits.item_private_bytes = 512 << 10;
     if (number_of<cl_bool>(*this, CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE) return limits;
     limits.image_size = {static_cast<int>(number_of<std::size_t>(*this, CL_DEVICE_IMAGE2D_MAX_WIDTH)),
                          static_cast<int>(number_of<std::size_t>(*this, CL_DEVICE_IMAGE2D_MAX_HEIGHT))};
+    limits.read_images = number_of<cl_uint>(*this, CL_DEVICE_MAX_READ_IMAGE_ARGS);
+    limits.write_images = number_of<cl_uint>(*this, CL_DEVICE_MAX_WRITE_IMAGE_ARGS);
+    limits.samplers = number_of<cl_uint>(*this, CL_DEVICE_MAX_SAMPLERS);
     limits.readable = formats_for(*this, context, CL_MEM_READ_ONLY);
     limits.writable = formats_for(*this, context, CL_MEM_WRITE_ONLY);
     return limits;
+}
+
+bool DeviceFacts::is_llvmpipe() const {
+    return name().find("llvmpipe") != std::string::npos;
 }
 
 bool DeviceFacts::shares_memory() const {

@@ -22,6 +22,8 @@ struct DeviceFacts {
     int language_version() const;
     DeviceLimits limits(cl_context context) const;
     bool shares_memory() const;
+    /// Mesa's software device, under rusticl or under a layer over Vulkan.
+    bool is_llvmpipe() const;
     /// Whether a range need not be a multiple of the work-group size, from OpenCL C 2.0 on.
     bool has_uneven_groups() const;
     /// Why the analysis does not hold for it; empty if it does.
