@@ -8,7 +8,8 @@ PIXVET_PACKED(Size, width, height)
 PIXVET_PACKED(Sampler, normalized, address, linear)
 PIXVET_PACKED(NDRange, dimensions, global, local, offset)
 PIXVET_PACKED(DeviceLimits, name, group_items, group_extent, local_bytes, constant_bytes, constant_arguments,
-              allocation_bytes, image_size, readable, writable)
+              allocation_bytes, image_size, readable, writable, item_private_bytes, group_private_bytes,
+              read_images, write_images, samplers)
 
 }  // namespace pixvet
 
