@@ -150,4 +150,13 @@ std::string environment(const char* name) {
     return value != nullptr ? value : "";
 }
 
+std::int64_t positive_setting(const char* name, std::int64_t otherwise) {
+    const std::string text = environment(name);
+    if (text.empty()) return otherwise;
+    const int value = parse_number<int>(text).value_or(0);
+    if (value <= 0)
+        throw InputError(fmt::format("{} is '{}', which is no positive whole number", name, text));
+    return value;
+}
+
 }  // namespace pixvet

@@ -52,4 +52,7 @@ void act_as_helper();
 /// Empty if the variable is not set.
 std::string environment(const char* name);
 
+/// The number in that variable, if it is set. Throws InputError unless it is whole and positive.
+std::int64_t positive_setting(const char* name, std::int64_t otherwise);
+
 }  // namespace pixvet

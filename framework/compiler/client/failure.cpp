@@ -13,15 +13,6 @@ namespace {
 constexpr const char* time_variable = "PIXVET_HELPER_SECONDS";
 constexpr const char* memory_variable = "PIXVET_HELPER_MIB";
 
-std::int64_t setting(const char* name, std::int64_t otherwise) {
-    const std::string text = environment(name);
-    if (text.empty()) return otherwise;
-    const int value = parse_number<int>(text).value_or(0);
-    if (value <= 0)
-        throw InputError(fmt::format("{} is '{}', which is no positive whole number", name, text));
-    return value;
-}
-
 std::string save_reproducer(const CompilerAccident& accident) {
     const std::string folder = environment("TMPDIR");
     std::string path = (folder.empty() ? "/tmp" : folder) + "/pixvet-reproducer-XXXXXX.cl";
@@ -39,8 +30,8 @@ ToolFailure::ToolFailure(Diagnostic diagnostic)
 
 HelperLimits HelperLimits::of_user() {
     const HelperLimits usual;
-    return {std::chrono::seconds(setting(time_variable, usual.time.count())),
-            setting(memory_variable, usual.mebibytes)};
+    return {std::chrono::seconds(positive_setting(time_variable, usual.time.count())),
+            positive_setting(memory_variable, usual.mebibytes)};
 }
 
 ProcessResult HelperLimits::run(const std::vector<std::string>& command, std::string_view input) const {
