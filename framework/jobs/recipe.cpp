@@ -65,7 +65,8 @@ std::unique_ptr<Journal> journal_for(const RunTask& task) {
     const bool counts_frames =
         !std::ranges::all_of(task.chain, [](const FilterUse& use) { return is_built_in(*use.entry); });
     const std::filesystem::path cache = user_cache_folder();
-    return std::make_unique<Journal>(cache.empty() ? cache : cache / "batches", recipe, counts_frames);
+    const bool is_usable = secure_cache_folder(cache).empty() && make_cache_folder(cache);
+    return std::make_unique<Journal>(is_usable ? cache / journals_name : "", recipe, counts_frames);
 }
 
 }  // namespace pixvet

@@ -12,6 +12,7 @@
 #include "image/names.hpp"
 #include "jobs/batch/memory_budget.hpp"
 #include "manual.hpp"
+#include "support/cache_folder.hpp"
 #include "support/text.hpp"
 #include "usage.hpp"
 
@@ -73,6 +74,11 @@ Exit status: 0 fine; 1 a refused launch, a fault found or images that differ;
             return fine;
         }
         if (plugins_ != nullptr) load_requested_plugins(*plugins_);
+        if (const std::string why = action_ ? secure_cache_folder(user_cache_folder()) : ""; !why.empty())
+            fmt::print(
+                stderr,
+                "pixvet: warning: the cache '{}' is not used, since {}; PIXVET_CACHE_DIR names another\n",
+                user_cache_folder().string(), why);
         if (action_) return action_();
         std::fputs(app_.help().c_str(), stderr);
         return bad_input;

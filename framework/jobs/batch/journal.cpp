@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "support/cache.hpp"
+#include "support/cache_folder.hpp"
 
 namespace pixvet {
 
@@ -63,11 +64,11 @@ bool Journal::record(const Job& job, const std::optional<std::string>& input) {
     if (folder_.empty()) return false;
     const std::lock_guard lock(mutex_);
     if (!file_) {
-        std::error_code ignored;
-        fs::create_directories(folder_, ignored);
+        make_cache_folder(folder_.parent_path());
+        make_cache_folder(folder_);
         std::random_device random;
         const fs::path name = folder_ / fmt::format("{:08x}{:08x}", random(), random());
-        file_.emplace(open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        file_.emplace(open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     }
     return file_->write_all(*line + '\n');
 }

@@ -114,6 +114,15 @@ TEST_F(Command, ACacheThatCannotBeWrittenChangesNoResult) {
     EXPECT_THAT(failure("crash:codegen", settings), HasSubstr("[compiler-crash]"));
 }
 
+TEST_F(Command, ACacheThatOthersCanWriteIsLeftAloneWithAWarning) {
+    folder.write("cache/theirs", "");
+    fs::permissions(folder / "cache", fs::perms::all);
+    const ProcessResult result = run("");
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.errors, HasSubstr("the cache 'cache' is not used, since other users can write it"));
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder / "cache"), {}), 1);
+}
+
 TEST_F(Command, ClangCrashingGivesNoVerdict) {
     folder.write("k.cl", "#pragma clang __debug crash\nkernel void k() {}\n");
     const ProcessResult result = pixvet({"check", "k.cl", "-D", "N=2"}, {});
