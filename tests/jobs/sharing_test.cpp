@@ -53,6 +53,11 @@ TEST(MemoryBudget, IsExceededOnlyByAReservationThatIsAlone) {
     }).wait();
 }
 
+TEST(MemoryBudget, IsByDefaultAtMostAQuarterOfACgroupsLimit) {
+    EXPECT_EQ(default_memory_budget(std::int64_t{200} << 20), std::int64_t{50} << 20);
+    EXPECT_EQ(default_memory_budget(std::int64_t{1} << 60), default_memory_budget(std::nullopt));
+}
+
 TEST(MemoryBudget, IsWrittenAsForSlurm) {
     for (const char* text : {"1536", "1536M", "1.5G", "1.5 GiB", "1.5gb"})
         EXPECT_EQ(parse_memory(text), std::int64_t{1536} << 20) << text;

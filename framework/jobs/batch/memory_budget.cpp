@@ -42,10 +42,11 @@ std::int64_t parse_memory(std::string_view text) {
     return static_cast<std::int64_t>(bytes);
 }
 
-std::int64_t default_memory_budget() {
+std::int64_t default_memory_budget(std::optional<std::int64_t> limit) {
     constexpr std::int64_t each = std::int64_t{512} << 20;
     const std::int64_t machine = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-    return machine > 0 ? std::min(each * usable_cores(), machine / 4) : each;
+    const std::int64_t budget = machine > 0 ? std::min(each * usable_cores(), machine / 4) : each;
+    return limit ? std::clamp<std::int64_t>(*limit / 4, 1, budget) : budget;
 }
 
 }  // namespace pixvet

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "support/cgroup.hpp"
+
 namespace pixvet {
 
 /// Bytes of memory that threads share, first come first served.
@@ -43,7 +45,7 @@ private:
 /// Such as "512M" or "4G", in powers of 1024. A plain number is in MiB, as for Slurm. Throws InputError.
 std::int64_t parse_memory(std::string_view text);
 
-/// 512 MiB for each core, and at most a quarter of the machine's memory.
-std::int64_t default_memory_budget();
+/// 512 MiB for each core, and at most a quarter of the machine's memory and of the `limit`.
+std::int64_t default_memory_budget(std::optional<std::int64_t> limit = cgroup_memory_limit());
 
 }  // namespace pixvet
