@@ -39,7 +39,7 @@ pixvet_module(compare/suite PUBLIC pixvet_compare_report pixvet_verify PRIVATE t
 # A linker takes a unit whole, with all that it calls. These stay apart, so that the layer needs no library but C's,
 # and pixvet-builder no codec.
 set_source_files_properties(support/descriptor.cpp watch/channel.cpp watch/protocol.cpp device/build.cpp
-    device/catalogue.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    device/catalogue.cpp device/loop_limit.cpp device/pocl_cache.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What other projects use. A plugin is compiled with pixvet::plugin, and a program links pixvet::pixvet.
 add_library(pixvet_headers INTERFACE)

@@ -5,6 +5,8 @@
 #include <array>
 
 #include "device/build.hpp"
+#include "device/pocl_cache.hpp"
+#include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -37,34 +39,52 @@ bool can_share_binaries() {
 
 BinaryCache::BinaryCache(const DeviceInfo& device, Cache cache)
     : cache_(std::move(cache)),
-      driver_(driver_name(device)),
+      device_(device),
       compiler_(describe_compiler(device)),
       keeps_binaries_(can_share_binaries()) {}
 
-cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimits& limits,
-                                       const std::function<cl::Program(const std::string&)>& load) const {
+cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimits& limits, const Maker& load,
+                                       const Maker& compile) {
     const std::string key = fmt::format("{} binary\n{}{}\n{}", PIXVET_VERSION, compiler_,
-                                        build_options(program), program.resolved);
+                                        build_options(program, device_), program.resolved);
+    const auto unpack = [&](const std::string& binary) {
+        if (is_pocl(device_)) mend_pocl_cache(binary);
+        return binary.empty() ? cl::Program() : load(binary);
+    };
     if (const std::optional<std::string> known = cache_.find(key)) {
-        if (known->empty()) return {};
-        if (cl::Program loaded = load(*known); loaded() != nullptr) return loaded;
+        if (known->empty()) return compile(program.resolved);
+        if (cl::Program loaded = unpack(*known); loaded() != nullptr) return loaded;
     }
-    const std::string binary = run_builder(program, limits);
-    cl::Program loaded = binary.empty() ? cl::Program() : load(binary);
-    cache_.store(key, loaded() != nullptr && keeps_binaries_ ? binary : "");
-    return loaded;
+    const std::optional<std::string> binary = has_builder_ ? run_builder(program, limits) : std::nullopt;
+    if (!binary) {
+        has_builder_ = false;
+        cl::Program built = compile(program.resolved);
+        cache_.store(key, keeps_binaries_ ? binary_of(built) : "");
+        return built;
+    }
+    const cl::Program loaded = unpack(*binary);
+    cache_.store(key, loaded() != nullptr && keeps_binaries_ ? *binary : "");
+    return loaded() != nullptr ? loaded : compile(program.resolved);
 }
 
-std::string BinaryCache::run_builder(const Program& program, const HelperLimits& limits) const {
-    const std::string options = build_options(program);
-    ProcessResult result =
-        limits.run({program_folder() / "pixvet-builder", driver_, options}, program.resolved);
+std::optional<std::string> BinaryCache::run_builder(const Program& program,
+                                                    const HelperLimits& limits) const {
+    const std::string options = build_options(program, device_);
+    const std::string driver = driver_name(device_);
+    std::vector<std::string> command{program_folder() / "pixvet-builder", device_identity(device_), options};
+    // PoCL would copy whatever its cache holds for the source into the binary, damaged or not.
+    std::optional<TemporaryFolder> empty_cache;
+    if (std::error_code ignored;
+        is_pocl(device_) && has_pocl_cache() && std::filesystem::is_directory(pocl_cache_folder(), ignored))
+        command.push_back(empty_cache.emplace(pocl_cache_folder()).path());
+    ProcessResult result = limits.run(command, program.resolved);
     if (result.succeeded()) return std::move(result.output);
+    if (result.status == builder_shut_out) return std::nullopt;
     const std::string& file = program.kernels.front().signature.where.file;
     if (result.status == builder_refused)
-        throw SystemError(fmt::format("cannot build '{}' for {}: {}", file, driver_, trim(result.errors)));
+        throw SystemError(fmt::format("cannot build '{}' for {}: {}", file, driver, trim(result.errors)));
     throw report_accident(
-        {.compiler = "the compiler of " + driver_,
+        {.compiler = "the compiler of " + driver,
          .file = file,
          .options = options,
          .source = program.resolved,

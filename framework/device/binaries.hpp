@@ -17,19 +17,25 @@ public:
     /// Throws cl::Error.
     BinaryCache(const DeviceInfo& device, Cache cache);
 
+    /// Makes a program in this process, of a binary or of a source.
+    using Maker = std::function<cl::Program(const std::string&)>;
+
     /// Has `load` make a program of the binary, for which pixvet-builder compiles the source if the cache has
-    /// none or `load` returns null. Returns null if no binary serves: the source is then safe to build.
-    /// Throws ToolFailure if the driver crashes or passes a limit, and SystemError if it returns an error.
-    cl::Program find_or_build(const Program& program, const HelperLimits& limits,
-                              const std::function<cl::Program(const std::string&)>& load) const;
+    /// none or `load` returns null. Has `compile` make it if no binary serves, or if the device takes no
+    /// second process. Throws ToolFailure if the driver crashes in pixvet-builder or passes a limit there,
+    /// and SystemError if it returns an error.
+    cl::Program find_or_build(const Program& program, const HelperLimits& limits, const Maker& load,
+                              const Maker& compile);
 
 private:
-    std::string run_builder(const Program& program, const HelperLimits& limits) const;
+    /// Nothing if it is shut out.
+    std::optional<std::string> run_builder(const Program& program, const HelperLimits& limits) const;
 
     Cache cache_;
-    std::string driver_;
+    DeviceInfo device_;
     std::string compiler_;  // all but the source and the options that decides a binary
     bool keeps_binaries_;
+    bool has_builder_ = true;
 };
 
 }  // namespace pixvet

@@ -1,28 +1,22 @@
 #include "device/build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
 
 #include "check/standard.hpp"
+#include "device/loop_limit.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
+namespace {
 
-std::string driver_name(const DeviceInfo& device) {
-    return fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver);
-}
-
-std::string build_options(const Program& program) {
-    // Without -w, some drivers print a count of warnings to the standard error.
-    return fmt::format("-cl-std={} -w", standard_name(program.standard));
-}
-
-cl::Program build(const cl::Context& context, const cl::Device& device, const std::string& text,
-                  const std::string& options) {
-    // Inlining a function with restrict pointers leaves an intrinsic that Oclgrind 21.10 cannot run.
-    const bool is_oclgrind = device.getInfo<CL_DEVICE_NAME>().starts_with("Oclgrind");
+cl::Program build_text(const cl::Context& context, const DeviceInfo& device, const std::string& text,
+                       const std::string& options) {
     cl::Program program(context, text);
     try {
-        program.build(std::vector{device}, (is_oclgrind ? options + " -Drestrict=" : options).c_str());
+        program.build(std::vector{cl::Device(device.id, true)}, options.c_str());
     } catch (const cl::BuildError& error) {
         if (error.err() != CL_BUILD_PROGRAM_FAILURE) throw;
         const auto logs = error.getBuildLog();
@@ -30,6 +24,48 @@ cl::Program build(const cl::Context& context, const cl::Device& device, const st
                                       logs.empty() ? "" : trim(logs[0].second)));
     }
     return program;
+}
+
+}  // namespace
+
+std::string driver_name(const DeviceInfo& device) {
+    return fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver);
+}
+
+std::string device_identity(const DeviceInfo& device) {
+    // The order of a list may depend on a variable that the program has changed since.
+    std::array<unsigned char, CL_UUID_SIZE_KHR> uuid{};
+    if (std::ranges::count(device.dialect.extensions, "cl_khr_device_uuid") > 0 &&
+        clGetDeviceInfo(device.id, CL_DEVICE_UUID_KHR, uuid.size(), uuid.data(), nullptr) == CL_SUCCESS)
+        return fmt::format("{} {:02x}", driver_name(device), fmt::join(uuid, ""));
+
+    cl::Device whole(device.id, true);
+    std::vector<cl::Device> all;
+    cl::Platform(whole.getInfo<CL_DEVICE_PLATFORM>()).getDevices(CL_DEVICE_TYPE_ALL, &all);
+    const auto place = [&] {
+        return std::ranges::find(all, whole(), [](const cl::Device& one) { return one(); });
+    };
+    while (place() == all.end() && whole() != nullptr) whole = whole.getInfo<CL_DEVICE_PARENT_DEVICE>();
+    return fmt::format("{} {}", driver_name(device), place() - all.begin());
+}
+
+std::string build_options(const Program& program, const DeviceInfo& device) {
+    // Without -w, some drivers print a count of warnings to the standard error.
+    std::string options = fmt::format("-cl-std={} -w", standard_name(program.standard));
+    // Inlining a function with restrict pointers leaves an intrinsic that Oclgrind 21.10 cannot run.
+    if (device.name.starts_with("Oclgrind")) options += " -Drestrict=";
+    // PoCL 7.1 declares the image functions only under this macro, which it defines only from OpenCL C 2.0
+    // on. The text has no conditionals left, so the macro changes nothing in it.
+    if (is_pocl(device) && program.standard < 200) options += " -D__opencl_c_images=1";
+    if (device.cuts_loops) options += " -cl-kernel-arg-info";
+    return options;
+}
+
+cl::Program build(const cl::Context& context, const DeviceInfo& device, const std::string& text,
+                  const std::string& options) {
+    const cl::Program program = build_text(context, device, text, options);
+    return device.cuts_loops ? build_text(context, device, with_loop_probes(text, program), options)
+                             : program;
 }
 
 std::string binary_of(const cl::Program& program) {
@@ -41,12 +77,13 @@ std::string binary_of(const cl::Program& program) {
     }
 }
 
-cl::Program load_binary(const cl::Context& context, const cl::Device& device, const std::string& binary,
+cl::Program load_binary(const cl::Context& context, const DeviceInfo& device, const std::string& binary,
                         const std::string& options) {
     try {
         const cl::Program::Binaries binaries{{binary.begin(), binary.end()}};
-        cl::Program program(context, {device}, binaries);
-        program.build(std::vector{device}, options.c_str());
+        const std::vector devices{cl::Device(device.id, true)};
+        cl::Program program(context, devices, binaries);
+        program.build(devices, options.c_str());
         return program;
     } catch (const cl::Error&) {
         return {};

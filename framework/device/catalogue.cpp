@@ -7,6 +7,9 @@
 #include <mutex>
 
 #include "device/opencl.hpp"
+#include "device/out_of_memory.hpp"
+#include "device/pocl_cache.hpp"
+#include "support/cgroup.hpp"
 
 namespace pixvet {
 namespace {
@@ -14,6 +17,7 @@ namespace {
 /// A loader splits these lists in place when it starts, so pixvet-builder would inherit only their first
 /// items.
 void start_loader() {
+    provide_pocl_cache();
     std::vector<std::pair<char*, std::string>> lists;
     for (const char* name : {"OCL_ICD_FILENAMES", "OPENCL_LAYERS"})
         if (char* text = std::getenv(name)) lists.emplace_back(text, text);
@@ -53,7 +57,11 @@ DeviceInfo describe_device(cl_device_id id) {
         .memory_bytes = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()),
         .vector_bytes = 4 * static_cast<int>(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()),
         .dialect = facts.dialect(),
+        .cuts_loops = facts.is_llvmpipe(),
         .unusable = why_unusable(device)};
+    // Beyond that limit no allocation fails: the process is killed. The other half is for the host's copies.
+    if (const auto limit = info.kind == DeviceInfo::cpu ? cgroup_memory_limit() : std::nullopt)
+        info.memory_bytes = std::min(info.memory_bytes, *limit / 2);
     if (std::ranges::count(info.dialect.extensions, "cl_nv_device_attribute_query") > 0)
         info.nvidia_capability =
             static_cast<int>(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
@@ -61,18 +69,16 @@ DeviceInfo describe_device(cl_device_id id) {
     return info;
 }
 
-SystemError driver_error(const cl::Error& error) {
-    const char* meaning = "";
+void throw_driver_error(const cl::Error& error, const std::string& preamble) {
+    const std::string text =
+        fmt::format("{}the OpenCL call {} failed with status {}", preamble, error.what(), error.err());
     switch (error.err()) {
-        case CL_DEVICE_NOT_AVAILABLE: meaning = ": the device is not available"; break;
-        case CL_MEM_OBJECT_ALLOCATION_FAILURE: meaning = ": the device is out of memory"; break;
-        case CL_OUT_OF_RESOURCES: meaning = ": the device is out of resources"; break;
-        case CL_OUT_OF_HOST_MEMORY: meaning = ": the host is out of memory"; break;
-        default: break;
+        case CL_DEVICE_NOT_AVAILABLE: throw SystemError(text + ": the device is not available");
+        case CL_MEM_OBJECT_ALLOCATION_FAILURE: throw OutOfMemory(text + ": the device is out of memory");
+        case CL_OUT_OF_RESOURCES: throw OutOfMemory(text + ": the device is out of resources");
+        case CL_OUT_OF_HOST_MEMORY: throw OutOfMemory(text + ": the host is out of memory");
+        default: throw SystemError(text);
     }
-    SystemError failure(
-        fmt::format("the OpenCL call {} failed with status {}{}", error.what(), error.err(), meaning));
-    return failure;
 }
 
 std::vector<DeviceInfo> list_devices() {

@@ -24,14 +24,20 @@ struct DeviceInfo {
     bool shares_memory = false;  ///< with the host
     int compute_units = 0;
     int megahertz = 0;
-    std::int64_t memory_bytes = 0;
-    int vector_bytes = 4;       ///< as in Hardware
-    int nvidia_capability = 0;  ///< as in Hardware
+    std::int64_t memory_bytes = 0;  ///< of a CPU, at most half of what the process's cgroup allows
+    int vector_bytes = 4;           ///< as in Hardware
+    int nvidia_capability = 0;      ///< as in Hardware
     Dialect dialect;
+    /// Its driver ends a work-item's loops early once they have run long; see device/loop_limit.hpp.
+    bool cuts_loops = false;
     std::string unusable;  ///< why pixvet cannot use it; empty if it can
 };
 
 std::string_view to_string(DeviceInfo::Kind kind);
+
+inline bool is_pocl(const DeviceInfo& device) {
+    return device.platform == "Portable Computing Language";
+}
 
 /// Every device of every platform; none if there is no OpenCL driver.
 std::vector<DeviceInfo> list_devices();

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "device/catalogue.hpp"
+#include "device/pocl_cache.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -15,10 +16,6 @@ constexpr std::string_view gpu_drivers =
     "for a GPU, install its OpenCL driver: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd (where "
     "NVIDIA's is installed but not listed, set OCL_ICD_FILENAMES and OCL_ICD_VENDORS to "
     "libnvidia-opencl.so.1)";
-
-bool is_pocl(const DeviceInfo& device) {
-    return device.platform == "Portable Computing Language";
-}
 
 auto rank(const DeviceInfo& device) {
     const bool is_gpu = device.kind == DeviceInfo::gpu;
@@ -57,9 +54,13 @@ std::string_view to_string(DeviceInfo::Kind kind) {
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, std::string_view wanted) {
     if (std::ranges::none_of(devices, [](const DeviceInfo& device) { return device.unusable.empty(); }))
         throw SystemError(
-            fmt::format("there is no usable OpenCL device{}\n  help: to run on the CPU, install PoCL: "
+            fmt::format("there is no usable OpenCL device{}{}\n  help: to run on the CPU, install PoCL: "
                         "sudo apt-get install pocl-opencl-icd\n  help: {}",
-                        listing(devices), gpu_drivers));
+                        listing(devices),
+                        has_pocl_cache() ? ""
+                                         : "\n  help: PoCL needs a folder where it can write and run "
+                                           "programs, and found none: name one with POCL_CACHE_DIR",
+                        gpu_drivers));
     const std::string choice =
         lower_case(trim(wanted.empty() ? environment("PIXVET_DEVICE") : std::string(wanted)));
     const DeviceInfo* best = nullptr;

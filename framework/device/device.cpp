@@ -6,13 +6,44 @@
 #include <atomic>
 #include <list>
 #include <map>
+#include <mutex>
 #include <utility>
 
 #include "device/binaries.hpp"
 #include "device/build.hpp"
+#include "device/loop_watch.hpp"
 #include "device/staging.hpp"
 
 namespace pixvet {
+namespace {
+
+/// A new one if the driver allows, since a fault may spoil a context for good. A GPU in exclusive-process
+/// mode may have only one, which is then shared.
+std::shared_ptr<const cl::Context> open_context(const cl::Device& device) {
+    static std::mutex mutex;
+    static auto& open = *new std::multimap<cl_device_id, std::weak_ptr<const cl::Context>>;
+    const std::lock_guard lock(mutex);
+    std::erase_if(open, [](const auto& entry) { return entry.second.expired(); });
+    try {
+        auto context = std::make_shared<const cl::Context>(device);
+        open.emplace(device(), context);
+        return context;
+    } catch (const cl::Error&) {
+        for (const auto& [id, other] : open)
+            if (auto context = other.lock(); context && id == device()) return context;
+        throw;
+    }
+}
+
+/// The cause is in the event, and not in the status of the wait.
+cl::Error failure_of(const cl::Event& event, const cl::Error& wait) {
+    cl_int status = CL_COMPLETE;
+    if (wait.err() == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        clGetEventInfo(event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return status < 0 ? cl::Error(status, wait.what()) : wait;
+}
+
+}  // namespace
 
 struct Device::State {
     struct Launched {
@@ -23,18 +54,20 @@ struct Device::State {
 
     State(const DeviceInfo& info, Cache cache, const cl::CommandQueue& given)
         : device(info.id, true),
-          context(given() != nullptr ? given.getInfo<CL_QUEUE_CONTEXT>() : cl::Context(device)),
-          queue(given() != nullptr ? given : cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE)),
-          limits(facts_of(device).limits(context())),
+          context(given() != nullptr ? std::make_shared<const cl::Context>(given.getInfo<CL_QUEUE_CONTEXT>())
+                                     : open_context(device)),
+          queue(given() != nullptr ? given : cl::CommandQueue(*context, device, CL_QUEUE_PROFILING_ENABLE)),
+          limits(facts_of(device).limits(context->get())),
           binaries(info, std::move(cache)) {}
 
     cl::Device device;
-    cl::Context context;
+    std::shared_ptr<const cl::Context> context;
     cl::CommandQueue queue;
     DeviceLimits limits;
     BinaryCache binaries;
     std::map<std::string, cl::Program> programs;  // by options and text
     Staging staging;
+    LoopWatch loops;
     std::vector<std::function<void()>> calls;  // that have been noted
     std::vector<Wait> waits;                   // for each of those
     std::list<Launched> launched;              // since the last finish()
@@ -63,7 +96,7 @@ Device::State& Device::state() const {
 }
 
 const cl::Context& Device::context() const {
-    return state().context;
+    return *state().context;
 }
 
 const cl::CommandQueue& Device::queue() {
@@ -85,22 +118,26 @@ int Device::builds() const {
 
 cl::Kernel Device::kernel(const Program& program, const std::string& name) {
     auto& programs = state().programs;
-    const std::string options = build_options(program);
+    const std::string options = build_options(program, info_);
     const std::string key = options + '\n' + program.resolved;
     auto built = programs.find(key);
     if (built == programs.end()) {
         const HelperLimits limits = HelperLimits::of_user();
         const auto make = [&](auto maker, const std::string& from) {
             return watch({fmt::format("the build of '{}'", name)}, std::max<Seconds>(limits.time, timeout_),
-                         [maker, &on = context(), &device = state().device, from, options] {
+                         [maker, &on = context(), device = info_, from, options] {
                              return maker(on, device, from, options);
                          });
         };
         const auto load = [&](const std::string& binary) { return make(load_binary, binary); };
-        const cl::Program loaded =
-            compiles_in_process_ ? cl::Program() : state().binaries.find_or_build(program, limits, load);
-        built = programs.emplace(key, loaded() != nullptr ? loaded : make(build, program.resolved)).first;
+        const auto compile = [&](const std::string& text) { return make(build, text); };
+        built = programs
+                    .emplace(key, compiles_in_process_
+                                      ? compile(program.resolved)
+                                      : state().binaries.find_or_build(program, limits, load, compile))
+                    .first;
     }
+    if (info_.cuts_loops) return state().loops.probe(*this, built->second, program.kernel(name).signature);
     return {built->second, name.c_str()};
 }
 
@@ -146,6 +183,11 @@ bool Device::has_launched() const {
 }
 
 void Device::finish() {
+    drain();
+    state().loops.check(*this);
+}
+
+void Device::drain() {
     std::exception_ptr unsubmitted;
     try {
         submit();
@@ -153,16 +195,14 @@ void Device::finish() {
         unsubmitted = std::current_exception();  // what came before it is running
     }
     auto& launched = state().launched;
-    const auto failure = std::make_shared<std::string>();
+    const auto failure = std::make_shared<std::optional<std::pair<cl::Error, std::string>>>();
     for (const State::Launched& launch : launched) {
         if (launch.done() == nullptr) continue;
-        note(launch.wait, [&launch, failure, driver = driver_name(info_)] {
+        note(launch.wait, [&launch, failure] {
             try {
                 launch.done.wait();
             } catch (const cl::Error& error) {
-                if (failure->empty())
-                    *failure = fmt::format("{} failed on {}: {}", launch.wait.what, driver,
-                                           driver_error(error).what());
+                if (!*failure) failure->emplace(failure_of(launch.done, error), launch.wait.what);
             }
         });
     }
@@ -170,13 +210,15 @@ void Device::finish() {
                                 [handle = state().queue()] { return clFinish(handle); });
     launched.clear();
     if (unsubmitted) std::rethrow_exception(unsubmitted);
-    if (!failure->empty()) throw SystemError(*failure);
+    if (*failure)
+        throw_driver_error((*failure)->first,
+                           fmt::format("{} failed on {}: ", (*failure)->second, driver_name(info_)));
     if (status != CL_SUCCESS) throw cl::Error(status, "clFinish");
 }
 
 bool Device::settle() noexcept {
     try {
-        finish();
+        drain();  // a cut loop is for the run's own wait to report
         return true;
     } catch (const std::exception&) {
         return !watchdog_.gave_up();

@@ -81,7 +81,7 @@ public:
     bool has_launched() const;
 
     /// Submits, and waits for the queue. Each launch has the timeout to itself; repeats and all else share
-    /// one.
+    /// one. Throws RefusedError if the driver has cut a kernel's loops short.
     void finish();
 
     /// Finishes without throwing. Returns whether the device's objects may be released.
@@ -113,6 +113,8 @@ private:
         return result.get();
     }
 
+    /// All of finish() but its test for cut loops.
+    void drain();
     void note(Wait wait, std::function<void()> call);
     /// Makes the calls that have been noted.
     void run_or_abandon(Seconds limit);

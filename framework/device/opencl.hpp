@@ -11,8 +11,9 @@ inline DeviceFacts facts_of(const cl::Device& device) {
     return {device(), clGetDeviceInfo, clGetSupportedImageFormats};
 }
 
-/// Names the call and the status.
-SystemError driver_error(const cl::Error& error);
+/// Throws a SystemError that names the call and the status after `preamble`. It is an OutOfMemory if the
+/// status is of that kind.
+[[noreturn]] void throw_driver_error(const cl::Error& error, const std::string& preamble = "");
 
 /// Does `work`, and turns the failure of an OpenCL call into a SystemError.
 template <class Work>
@@ -20,7 +21,7 @@ decltype(auto) with_driver(Work work) {
     try {
         return work();
     } catch (const cl::Error& error) {
-        throw driver_error(error);
+        throw_driver_error(error);
     }
 }
 

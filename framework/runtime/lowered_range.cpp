@@ -42,6 +42,12 @@ void share_among_cores(Launch& launch, const Lowered& lowered, Size items, int c
     launch.range = {.global = {across, parts(items.height, rows), 1}, .local = Extent{1, 1, 1}};
 }
 
+/// One block each, which keeps a work-item's loops as short as they can be.
+void share_by_blocks(Launch& launch, const Lowered& lowered, Size items) {
+    launch.arguments["tile"] = integers({lowered.lanes, 1});
+    launch.range = {.global = {parts(items.width, lowered.lanes), items.height, 1}, .local = Extent{1, 1, 1}};
+}
+
 /// Work-items that read their neighbours' rows share them through the cache, if they are in one group.
 void share_among_warps(Launch& launch, const Lowered& lowered, Size items, const Rect& inner) {
     const bool is_stencil = inner.bottom - inner.top + lowered.rows <= items.height;
@@ -76,6 +82,8 @@ void set_lowered_range(Launch& launch, const Lowered& lowered, const Rect& items
     const Size size{static_cast<int>(items.right - items.left), static_cast<int>(items.bottom - items.top)};
     if (is_gpu)
         share_among_warps(launch, lowered, size, inner);
+    else if (device.cuts_loops)
+        share_by_blocks(launch, lowered, size);
     else
         share_among_cores(launch, lowered, size, std::max(device.compute_units, 1));
 }

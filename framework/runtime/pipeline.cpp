@@ -60,6 +60,17 @@ struct Pipeline::Resources {
             std::get<Dispatch>(command).enqueue(done);
     }
 
+    /// Does work that waits for the device, and keeps a refusal for each later wait for the same run.
+    template <class Work>
+    void waiting(Work work) {
+        try {
+            with_driver(work);
+        } catch (const RefusedError& error) {
+            failure = error.what();
+            throw;
+        }
+    }
+
     /// Throws the first failure of the run. It takes all, so that none is left for the next run.
     void take_failures(const Schedule& schedule) {
         for (std::size_t i = 0; i < stages.size(); ++i) {
@@ -130,7 +141,7 @@ void Pipeline::enqueue() {
 }
 
 void Pipeline::finish() {
-    with_driver([&] {
+    resources_->waiting([&] {
         resources_->device.finish();
         resources_->take_failures(schedule_);
     });
@@ -145,7 +156,7 @@ void Pipeline::run(const std::vector<const Image*>& inputs) {
 std::vector<double> Pipeline::run_stage(std::size_t stage) {
     if (stage == 0) resources_->failure.clear();
     std::vector<double> times;
-    with_driver([&] {
+    resources_->waiting([&] {
         for (const Resources::Command& command : resources_->stages.at(stage))
             times.push_back(milliseconds_of(resources_->device, resources_->timed,
                                             [&](cl::Event* done) { resources_->enqueue(command, done); }));

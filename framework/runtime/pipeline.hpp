@@ -16,8 +16,8 @@ void require_match(const ImageView& image, const StoredImage& stored);
 /// Intermediate images stay on the device. A failure of the device is a SystemError, and so is a wait
 /// that outlasts the runner's timeout. The runner must outlive it.
 ///
-/// Once a guard has caught a bad access, each function that waits for the run throws RefusedError, until the
-/// next run begins. `input` and `output` count as in the schedule.
+/// Once a guard has caught a bad access, or the driver has cut a loop short, each function that waits for the
+/// run throws RefusedError, until the next run begins. `input` and `output` count as in the schedule.
 class Pipeline {
 public:
     /// Throws as make_schedule() does, before any of the chain is allocated or enqueued.

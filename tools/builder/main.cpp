@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <future>
 #include <limits>
 
@@ -15,22 +16,35 @@
 namespace pixvet {
 namespace {
 
-void compile(const std::string& driver, const std::string& options) {
+/// Null if this process cannot have one.
+cl::Context context_for(const DeviceInfo& device) {
+    try {
+        return {cl::Device(device.id, true)};
+    } catch (const cl::Error&) {
+        return {};
+    }
+}
+
+int compile(const std::string& identity, const std::string& options) {
     const Descriptor result(dup(STDOUT_FILENO));
     dup2(STDERR_FILENO, STDOUT_FILENO);  // what a driver prints is no part of the binary
     std::string text;
     if (!Descriptor(dup(STDIN_FILENO)).read_all(text, std::numeric_limits<int>::max()))
         throw SystemError(last_error());
     const std::vector<DeviceInfo> devices = list_devices();
-    const auto device = std::ranges::find(devices, driver, driver_name);
-    if (device == devices.end()) throw SystemError("a child process does not see the device");
+    const auto device = std::ranges::find_if(devices, [&](const DeviceInfo& one) {
+        return one.id != nullptr && identity.starts_with(driver_name(one)) &&
+               device_identity(one) == identity;
+    });
+    const cl::Context context = device == devices.end() ? cl::Context() : context_for(*device);
+    if (context() == nullptr) return builder_shut_out;
 
-    const cl::Device chosen(device->id, true);
-    cl::Program program = build(cl::Context(chosen), chosen, text, options);
+    cl::Program program = build(context, *device, text, options);
     std::vector<cl::Kernel> kernels;
     program.createKernels(&kernels);
     // PoCL puts off generating machine code until a kernel is launched, or until it is asked for this.
     if (!result.write_all(binary_of(program))) throw SystemError(last_error());
+    return 0;
 }
 
 }  // namespace
@@ -39,10 +53,13 @@ void compile(const std::string& driver, const std::string& options) {
 int main(int argc, char** argv) {
     int status = 0;
     try {
-        if (argc != 3) throw pixvet::InputError("this program is a part of pixvet, which starts it");
+        if (argc != 3 && argc != 4)
+            throw pixvet::InputError("this program is a part of pixvet, which starts it");
         pixvet::act_as_helper();
+        if (argc == 4) setenv("POCL_CACHE_DIR", argv[3], 1);
         // On a thread, so that the compiler has the stack that it will have in pixvet.
-        pixvet::with_driver([&] { std::async(std::launch::async, pixvet::compile, argv[1], argv[2]).get(); });
+        status = pixvet::with_driver(
+            [&] { return std::async(std::launch::async, pixvet::compile, argv[1], argv[2]).get(); });
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());
         status = pixvet::builder_refused;

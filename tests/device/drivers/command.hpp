@@ -18,7 +18,7 @@ class Command : public ::testing::Test {
 protected:
     Command() { save_image(folder / "in.png", Image(ImageInfo{{16, 8}})); }
 
-    ProcessResult pixvet(const Words& arguments, const Words& settings) const {
+    ProcessResult pixvet(const Words& arguments, const Words& settings, std::string_view input = "") const {
         Words command{"env", "-C", folder.path(), "TMPDIR=" + folder.path().string(),
                       "PIXVET_CACHE_DIR=cache"};
         for (const auto& [name, value] : mock_environment(program_folder()))
@@ -26,7 +26,7 @@ protected:
         command.insert(command.end(), settings.begin(), settings.end());
         command.push_back(program_folder() / "pixvet");
         command.insert(command.end(), arguments.begin(), arguments.end());
-        ProcessResult result = run_process(command, "", std::chrono::minutes(2));
+        ProcessResult result = run_process(command, input, std::chrono::minutes(2));
         EXPECT_EQ(result.signal, 0) << "pixvet " << result.ending();
         return result;
     }

@@ -2,8 +2,16 @@
 // "grow" or "refuse", a colon, and "build", "codegen", "load", "allocate", "pin", "enqueue", "run", "upload"
 // or "download". It adds each of those stages to the file $MOCK_LOG. Its device shares the host's memory
 // unless $MOCK_OWN_MEMORY is set, and it loads only binaries that were made with the same $MOCK_FORMAT.
+//
+// With $MOCK_TWINS it has two devices that are alike, and logs which one gets each context. If that is "uuid"
+// they have UUIDs, and a process that has $MOCK_REVERSED lists them the other way round. With
+// $MOCK_EXCLUSIVE, which names a file to lock, all processes together get one context. An object of more than
+// $MOCK_ROOM bytes is refused at the stage $MOCK_FULL_AT. $MOCK_PLATFORM is its platform's name, and a build
+// needs the option $MOCK_OPTION.
 
 #include <CL/cl_icd.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -56,6 +64,8 @@ std::string setting(const char* name, const char* otherwise = "") {
     return value != nullptr ? value : otherwise;
 }
 
+bool is_full = false;  // the last object had no room
+
 cl_int misbehave(const std::string& stage) {
     const std::lock_guard lock(busy);
     std::ofstream(setting("MOCK_LOG"), std::ios::app) << stage << ' ';
@@ -68,6 +78,7 @@ cl_int misbehave(const std::string& stage) {
     }
     const std::vector<char> hoard(is("grow") ? 512 << 20 : 0, 1);
     while (is("hang") || !hoard.empty()) pause();
+    if (is_full && stage == setting("MOCK_FULL_AT")) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     if (!is("refuse")) return CL_SUCCESS;
     return stage == "build" ? CL_OUT_OF_HOST_MEMORY : CL_MEM_OBJECT_ALLOCATION_FAILURE;
 }
@@ -111,11 +122,32 @@ cl_int platforms(cl_uint /*room*/, cl_platform_id* to, cl_uint* count) {
 cl_int platform_info(cl_platform_id /*platform*/, cl_uint name, std::size_t room, void* to,
                      std::size_t* size) {
     return Reply{room, to, size}.text(name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
-                                      : name == CL_PLATFORM_VERSION  ? "OpenCL 1.2 mock"
-                                                                     : "Mock");
+                                      : name == CL_PLATFORM_VERSION
+                                          ? "OpenCL 1.2 mock"
+                                          : setting("MOCK_PLATFORM", "Mock").c_str());
 }
 
-cl_int device_info(cl_device_id /*device*/, cl_uint name, std::size_t room, void* to, std::size_t* size) {
+cl_device_id twin() {
+    static Object object;
+    return reinterpret_cast<cl_device_id>(&object);
+}
+
+std::vector<cl_device_id> devices() {
+    if (setting("MOCK_TWINS").empty()) return {the_one<cl_device_id>()};
+    if (setting("MOCK_REVERSED").empty()) return {the_one<cl_device_id>(), twin()};
+    return {twin(), the_one<cl_device_id>()};
+}
+
+cl_context open_context(cl_device_id device, cl_int* status) {
+    if (const std::string lock = setting("MOCK_EXCLUSIVE");
+        !lock.empty() &&
+        flock(open(lock.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), LOCK_EX | LOCK_NB) != 0)
+        return create<cl_context>(status, CL_DEVICE_NOT_AVAILABLE);
+    if (!setting("MOCK_TWINS").empty()) misbehave(device == twin() ? "second" : "first");
+    return create<cl_context>(status);
+}
+
+cl_int device_info(cl_device_id device, cl_uint name, std::size_t room, void* to, std::size_t* size) {
     const Reply reply{room, to, size};
     switch (name) {
         case CL_DEVICE_NAME: return reply.text("mock device");
@@ -124,7 +156,10 @@ cl_int device_info(cl_device_id /*device*/, cl_uint name, std::size_t room, void
         case CL_DEVICE_VERSION: return reply.text("OpenCL 1.2 mock");
         case CL_DEVICE_OPENCL_C_VERSION: return reply.text("OpenCL C 1.2");
         case CL_DEVICE_PROFILE: return reply.text("FULL_PROFILE");
-        case CL_DEVICE_EXTENSIONS: return reply.text("cl_khr_byte_addressable_store");
+        case CL_DEVICE_EXTENSIONS:
+            return reply.text(setting("MOCK_TWINS") == "uuid" ? "cl_khr_device_uuid"
+                                                              : "cl_khr_byte_addressable_store");
+        case CL_DEVICE_UUID_KHR: return reply.value(std::array<bool, CL_UUID_SIZE_KHR>{device == twin()});
         case CL_DEVICE_PLATFORM: return reply.value(the_one<cl_platform_id>());
         case CL_DEVICE_TYPE: return reply.value<cl_device_type>(CL_DEVICE_TYPE_ACCELERATOR);
         case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.value(std::array<std::size_t, 3>{256, 256, 256});
@@ -135,10 +170,10 @@ cl_int device_info(cl_device_id /*device*/, cl_uint name, std::size_t room, void
 void add_devices(cl_icd_dispatch& to) {
     to.clGetPlatformInfo = platform_info;
     to.clGetDeviceInfo = device_info;
-    to.clGetDeviceIDs = [](auto, auto, auto, auto ids, auto count) {
-        return list({the_one<cl_device_id>()}, ids, count);
+    to.clGetDeviceIDs = [](auto, auto, auto, auto ids, auto count) { return list(devices(), ids, count); };
+    to.clCreateContext = [](auto, auto, auto ids, auto, auto, auto status) {
+        return open_context(*ids, status);
     };
-    to.clCreateContext = [](auto, auto, auto, auto, auto, auto status) { return create<cl_context>(status); };
     to.clCreateCommandQueue = [](auto, auto, auto, auto status) { return create<cl_command_queue>(status); };
     to.clGetSupportedImageFormats = [](auto, auto, auto, auto, auto formats, auto count) {
         return list({{CL_RGBA, CL_UNORM_INT8}, {CL_R, CL_UNORM_INT8}}, formats, count);
@@ -172,7 +207,8 @@ void add_programs(cl_icd_dispatch& to) {
         static Object loaded{.is_binary = true};
         return create(status, is_own ? CL_SUCCESS : CL_INVALID_BINARY, reinterpret_cast<cl_program>(&loaded));
     };
-    to.clBuildProgram = [](auto program, auto...) {
+    to.clBuildProgram = [](auto program, auto, auto, auto options, auto...) -> cl_int {
+        if (std::strstr(options, setting("MOCK_OPTION").c_str()) == nullptr) return CL_BUILD_PROGRAM_FAILURE;
         return misbehave(reinterpret_cast<Object*>(program)->is_binary ? "load" : "build");
     };
     to.clGetProgramInfo = program_info;
@@ -193,6 +229,8 @@ void add_programs(cl_icd_dispatch& to) {
 
 cl_mem allocate(const Object& object, cl_int* status) {
     static auto& all = *new std::deque<Object>();  // a call may still be using one at the exit
+    const std::string room = setting("MOCK_ROOM");
+    is_full = !room.empty() && object.bytes + 4 * object.width * object.height > std::stoul(room);
     const cl_int result = misbehave("allocate");
     const std::lock_guard lock(busy);
     return create(status, result, reinterpret_cast<cl_mem>(&all.emplace_back(object)));
