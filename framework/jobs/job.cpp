@@ -9,6 +9,7 @@
 #include "graph/conversions.hpp"
 #include "image/names.hpp"
 #include "image/writer.hpp"
+#include "jobs/batch/journal.hpp"
 #include "jobs/inspection.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
@@ -69,9 +70,17 @@ public:
 
         Workers::Loan worker = context_.workers.get()->borrow();
         if (options_.json()) log_.report["device_index"] = worker->device().index;
-        if (const auto tiled = naming([&] { return worker->prepare_tiles(info_, tiles, log_); }))
-            return run_tiled(*worker, *tiled, tiles);
-        run_whole(std::move(worker), reservation.share());
+        Pipeline* pipeline = nullptr;
+        try {
+            if (const auto tiled = naming([&] { return worker->prepare_tiles(info_, tiles, log_); }))
+                return run_tiled(*worker, *tiled, tiles);
+            pipeline = naming([&] { return &worker->prepare(info_, log_); });
+            decode();
+            filter(*worker, *pipeline);
+        } catch (const OutOfMemory& failure) {
+            return run_in_less_memory(*worker, tiles, failure);
+        }
+        save_whole(std::move(worker), *pipeline, reservation.share());
     }
 
 private:
@@ -92,10 +101,30 @@ private:
         }
     }
 
-    void run_whole(Workers::Loan worker, double share_of_memory) {
-        Pipeline& pipeline = *naming([&] { return &worker->prepare(info_, log_); });
-        decode();
-        filter(*worker, pipeline);
+    void run_in_less_memory(Worker& worker, TileSettings tiles, OutOfMemory failure) {
+        for (;;) {
+            if (!rewind()) throw OutOfMemory(failure);
+            const auto tiled = worker.prepare_smaller_tiles(info_, tiles, failure, log_);
+            try {
+                return run_tiled(worker, *tiled, tiles);
+            } catch (const OutOfMemory& again) {
+                failure = again;
+            }
+        }
+    }
+
+    /// Returns whether the job can begin again, which it cannot once it has used up a pipe.
+    bool rewind() {
+        if (has_piped_output_) return false;
+        if (job_.input.empty() || input_ || (reader_ && !has_read_rows_)) return true;
+        if (!stamp_of(job_.input) || reader_.emplace(job_.input, options_.read).header().info != info_)
+            return false;
+        has_read_rows_ = false;
+        if (task_.inspects_stages()) decode();
+        return true;
+    }
+
+    void save_whole(Workers::Loan worker, Pipeline& pipeline, double share_of_memory) {
         if (context_.is_long) context_.workers.get()->grow_if_short(worker->device());
 
         std::vector<Image> outputs;
@@ -122,9 +151,11 @@ private:
         if (!task_.runs_in_stages()) {
             for (std::size_t i = 0; i < task_.extras.size(); ++i)
                 if (!task_.extras[i]) pipeline.upload(*input_, i);
-            input_.reset();  // on a CPU, its pages then serve the output
+            // On a CPU, its pages then serve the output. Another device may yet run out of memory.
+            if (worker.device().kind == DeviceInfo::cpu) input_.reset();
             pipeline.enqueue();
-            return naming([&] { pipeline.finish(); });
+            naming([&] { pipeline.finish(); });
+            return input_.reset();
         }
         Inspection inspection(task_, pipeline.schedule(), dump_folder());
         naming([&] { inspection.run(pipeline, decoded()); });
@@ -143,7 +174,10 @@ private:
             if (image != nullptr)
                 sources.push_back(rows_from(*image));
             else
-                sources.emplace_back([this](std::span<std::byte> rows) { reader_->read(rows); });
+                sources.emplace_back([this](std::span<std::byte> rows) {
+                    has_read_rows_ = true;
+                    reader_->read(rows);
+                });
         }
         std::deque<ImageWriter> writers;
         std::vector<RowSink> sinks;
@@ -151,6 +185,8 @@ private:
             const ImageInfo& info = schedule.outputs[sinks.size()].info;
             require_room_for(file, info.size);
             make_folders_for(file);
+            std::error_code ignored;
+            has_piped_output_ = has_piped_output_ || fs::is_fifo(file, ignored);
             ImageWriter& writer = writers.emplace_back(file, info, metadata_, options_.write);
             sinks.emplace_back([&writer](std::span<const std::byte> rows) { writer.write(rows); });
         }
@@ -223,6 +259,8 @@ private:
     std::optional<Image> input_;
     ImageInfo info_;
     Metadata metadata_;
+    bool has_read_rows_ = false;
+    bool has_piped_output_ = false;
 };
 
 }  // namespace

@@ -69,7 +69,10 @@ public:
         tell_of_output();
         // A refusal then comes before any frame is read.
         JobLog log;
-        workers_.borrow()->prepare(in_.info, log);
+        if (const Workers::Loan worker = workers_.borrow())
+            within_memory(*worker, log, [&] {
+                if (worker->fallback() == nullptr) worker->prepare(in_.info, log);
+            });
         progress_.print(log);
 
         const std::int64_t memory = options_.memory > 0 ? options_.memory : default_memory_budget();
@@ -108,24 +111,52 @@ private:
                        to_string(PixelType{made_.layout, made_.depth}), out_.format.name);
     }
 
-    void filter(std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
-        Workers::Loan worker = workers_.borrow();
-        JobLog log;
-        Pipeline& pipeline = worker->prepare(in_.info, log);
+    /// Does `work` again, with smaller tiles, for as long as the device runs out of memory.
+    void within_memory(Worker& worker, JobLog& log, const std::function<void()>& work) const {
+        for (;;) {
+            try {
+                return work();
+            } catch (const OutOfMemory& failure) {
+                if (task_.runs_in_stages()) throw;
+                worker.fall_back(in_.info, failure, log);
+            }
+        }
+    }
+
+    void run_chain(Worker& worker, std::size_t index, std::span<const std::byte> in, const MutableView& made,
+                   JobLog& log) const {
+        if (TiledPipeline* tiled = worker.fallback()) {
+            std::vector<ImageView> inputs;
+            for (const std::optional<LoadedImage>& extra : task_.extras)
+                inputs.push_back(extra ? ImageView(extra->image) : in_.view(in));
+            tiled->set_frame(index);
+            return tiled->run(inputs, {&made, 1});
+        }
+        Pipeline& pipeline = worker.prepare(in_.info, log);
         pipeline.set_frame(index);
         if (task_.runs_in_stages()) {
-            inspect(*worker, pipeline, index, in, log);
+            inspect(worker, pipeline, index, in, log);
         } else {
             for (std::size_t i = 0; i < task_.extras.size(); ++i)
                 if (!task_.extras[i]) pipeline.upload(in_.view(in), i);
             pipeline.enqueue();
         }
-        if (made_ == out_.info) return pipeline.download(out_.view(out));
-        const Image made = pipeline.download();
+        pipeline.download(made);
+    }
+
+    void filter(std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
+        std::optional<Image> made;
+        if (made_ != out_.info) made.emplace(made_);
+        Workers::Loan worker = workers_.borrow();
+        JobLog log;
+        within_memory(*worker, log, [&] {
+            run_chain(*worker, index, in, made ? MutableView(*made) : out_.view(out), log);
+        });
+        if (!made) return;
         worker.reset();
         const std::size_t row_bytes = out_.info.row_bytes();
         for (int y = 0; y < made_.size.height; ++y)
-            convert_row(made_, made.row(y), out_.info, out.subspan(y * row_bytes, row_bytes));
+            convert_row(made_, made->row(y), out_.info, out.subspan(y * row_bytes, row_bytes));
         if (out_.format.order == Order::bgr) swap_colours(out_.info, out);
     }
 

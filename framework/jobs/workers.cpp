@@ -5,6 +5,7 @@
 #include "device/several.hpp"
 #include "jobs/explain.hpp"
 #include "jobs/supervise.hpp"
+#include "runtime/tile/fallback.hpp"
 #include "support/parallel.hpp"
 
 namespace pixvet {
@@ -35,6 +36,20 @@ std::unique_ptr<TiledPipeline> Worker::prepare_tiles(const ImageInfo& input, con
         TiledPipeline::if_needed(runner(), task_.chain, task_.infos_with(input), task_.settings(), tiles);
     if (tiled) announce(tiled->schedule(), log);
     return tiled;
+}
+
+std::unique_ptr<TiledPipeline> Worker::prepare_smaller_tiles(const ImageInfo& input, TileSettings& tiles,
+                                                             const OutOfMemory& failure, JobLog& log) {
+    clear();
+    auto tiled =
+        with_less_memory(runner(), task_.chain, task_.infos_with(input), task_.settings(), tiles, failure);
+    announce(tiled->schedule(), log);
+    return tiled;
+}
+
+void Worker::fall_back(const ImageInfo& input, const OutOfMemory& failure, JobLog& log) {
+    fallback_.reset();
+    fallback_ = prepare_smaller_tiles(input, fallback_tiles_, failure, log);
 }
 
 void Worker::announce(const Schedule& schedule, JobLog& log) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "device/out_of_memory.hpp"
 #include "jobs/batch/resource_pool.hpp"
 #include "jobs/job_log.hpp"
 #include "jobs/task.hpp"
@@ -24,6 +25,13 @@ public:
     /// Null if the job is one for prepare().
     std::unique_ptr<TiledPipeline> prepare_tiles(const ImageInfo& input, const TileSettings& tiles,
                                                  JobLog& log);
+    /// As with_less_memory().
+    std::unique_ptr<TiledPipeline> prepare_smaller_tiles(const ImageInfo& input, TileSettings& tiles,
+                                                         const OutOfMemory& failure, JobLog& log);
+    /// For a stream of frames: keeps such tiles, in place of the pipeline or of the last ones.
+    void fall_back(const ImageInfo& input, const OutOfMemory& failure, JobLog& log);
+    /// Null until then.
+    TiledPipeline* fallback() { return fallback_.get(); }
     /// Gives back the pipeline's memory.
     void clear() { pipeline_.reset(); }
 
@@ -35,6 +43,8 @@ private:
     std::optional<Runner> runner_;
     std::optional<Pipeline> pipeline_;
     ImageInfo prepared_for_;
+    TileSettings fallback_tiles_;
+    std::unique_ptr<TiledPipeline> fallback_;
 };
 
 /// The devices that --device names. Each has one worker at first, so that a cold cache is filled once.

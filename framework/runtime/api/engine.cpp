@@ -6,8 +6,7 @@
 
 #include "image/names.hpp"
 #include "runtime/api/adopt.hpp"
-#include "runtime/pipeline.hpp"
-#include "runtime/tile/tiled_pipeline.hpp"
+#include "runtime/tile/fitted_pipeline.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -65,8 +64,7 @@ struct PreparedChain::State {
         : engine(std::move(owner)), inputs(inputs_of(chain)), outputs(outputs_of(chain)) {
         std::ranges::for_each(infos, require_image);
         const std::lock_guard lock(engine->turn);
-        tiled = TiledPipeline::if_needed(engine->runner, chain, infos, engine->settings, {});
-        if (!tiled) pipeline.emplace(engine->runner, chain, infos, engine->settings);
+        pipeline.emplace(engine->runner, chain, infos, engine->settings);
     }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
@@ -74,40 +72,22 @@ struct PreparedChain::State {
     ~State() {
         const std::lock_guard lock(engine->turn);
         pipeline.reset();
-        tiled.reset();
     }
-
-    const Schedule& schedule() const { return tiled ? tiled->schedule() : pipeline->schedule(); }
 
     void require_single_ends() const {
         require_one(inputs, "input");
         require_one(outputs, "output");
     }
 
-    void enqueue() {
-        pipeline->set_frame(frames++);
-        pipeline->enqueue();
-    }
-
     void run(std::span<const ImageView> from, std::span<const MutableView> to) {
         const std::lock_guard lock(engine->turn);
-        for (std::size_t i = 0; i < to.size(); ++i) require_match(to[i], schedule().outputs[i]);
-        if (tiled) {
-            for (std::size_t i = 0; i < from.size(); ++i) require_match(from[i], schedule().inputs[i]);
-            tiled->set_frame(frames++);
-            return tiled->run(from, to);
-        }
-        for (std::size_t i = 0; i < from.size(); ++i) pipeline->upload(from[i], i);
-        enqueue();
-        for (std::size_t i = 0; i < to.size(); ++i) pipeline->download(to[i], i);
+        pipeline->run(from, to);
     }
 
     std::shared_ptr<Engine::State> engine;
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
-    std::optional<Pipeline> pipeline;
-    std::unique_ptr<TiledPipeline> tiled;  ///< in its place
-    std::uint64_t frames = 0;
+    std::optional<FittedPipeline> pipeline;
 };
 
 PreparedChain::PreparedChain(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -117,13 +97,13 @@ PreparedChain::~PreparedChain() = default;
 
 ByLabel<ImageInfo> PreparedChain::outputs() const {
     ByLabel<ImageInfo> infos;
-    for (const StoredImage& stored : state_->schedule().outputs) infos[stored.label] = stored.info;
+    for (const StoredImage& stored : state_->pipeline->outputs()) infos[stored.label] = stored.info;
     return infos;
 }
 
 ImageInfo PreparedChain::output() const {
     require_one(state_->outputs, "output");
-    return state_->schedule().outputs[0].info;
+    return state_->pipeline->outputs()[0].info;
 }
 
 void PreparedChain::run(const ByLabel<ImageView>& inputs, const ByLabel<MutableView>& outputs) {
@@ -144,12 +124,14 @@ Image PreparedChain::run(const ImageView& input) {
 void PreparedChain::run(_cl_mem* input, _cl_mem* output) {
     state_->require_single_ends();
     const std::lock_guard lock(state_->engine->turn);
-    if (state_->tiled)
+    Pipeline* whole = state_->pipeline->whole();
+    if (whole == nullptr)
         throw InputError(
             "the chain's images are too large for the device, so they are tiled, and must be given as views");
-    state_->pipeline->copy_in(input, 0);
-    state_->enqueue();
-    state_->pipeline->copy_out(output, 0);
+    whole->copy_in(input, 0);
+    whole->set_frame(state_->pipeline->frame++);
+    whole->enqueue();
+    whole->copy_out(output, 0);
 }
 
 Engine::Engine(const EngineOptions& options)

@@ -1,6 +1,6 @@
 #include "runtime/tile/run_once.hpp"
 
-#include "runtime/pipeline.hpp"
+#include "runtime/tile/fitted_pipeline.hpp"
 
 namespace pixvet {
 
@@ -12,18 +12,11 @@ std::vector<Image> run_once(Runner& runner, const Chain& chain, const std::vecto
         infos.push_back(input->info());
         views.emplace_back(*input);
     }
+    FittedPipeline pipeline(runner, chain, infos, settings, tiles);
     std::vector<Image> outputs;
-    if (const auto tiled = TiledPipeline::if_needed(runner, chain, infos, settings, tiles)) {
-        for (const StoredImage& output : tiled->schedule().outputs) outputs.emplace_back(output.info);
-        tiled->set_frame(frame);
-        tiled->run(views, std::vector<MutableView>(outputs.begin(), outputs.end()));
-        return outputs;
-    }
-    Pipeline pipeline(runner, chain, infos, settings);
-    pipeline.set_frame(frame);
-    pipeline.run(inputs);
-    while (outputs.size() < pipeline.schedule().outputs.size())
-        outputs.push_back(pipeline.download(outputs.size()));
+    for (const StoredImage& output : pipeline.outputs()) outputs.emplace_back(output.info);
+    pipeline.frame = frame;
+    pipeline.run(views, std::vector<MutableView>(outputs.begin(), outputs.end()));
     return outputs;
 }
 

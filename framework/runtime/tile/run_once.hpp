@@ -4,7 +4,7 @@
 
 namespace pixvet {
 
-/// The chain's outputs, from a Pipeline or from a TiledPipeline if it needs one. Throws as they do.
+/// The chain's outputs, from a FittedPipeline. Throws as that does.
 std::vector<Image> run_once(Runner& runner, const Chain& chain, const std::vector<const Image*>& inputs,
                             const RunSettings& settings, const TileSettings& tiles = {},
                             std::uint64_t frame = 0);
