@@ -5,7 +5,6 @@
 #include <array>
 
 #include "device/build.hpp"
-#include "device/pocl_cache.hpp"
 #include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 
@@ -48,7 +47,7 @@ cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimit
     const std::string key = fmt::format("{} binary\n{}{}\n{}", PIXVET_VERSION, compiler_,
                                         build_options(program, device_), program.resolved);
     const auto unpack = [&](const std::string& binary) {
-        if (is_pocl(device_)) mend_pocl_cache(binary);
+        if (is_pocl(device_)) pocl_files_.mend(binary);
         return binary.empty() ? cl::Program() : load(binary);
     };
     if (const std::optional<std::string> known = cache_.find(key)) {

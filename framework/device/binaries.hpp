@@ -6,6 +6,7 @@
 #include "compiler/client/failure.hpp"
 #include "device/catalogue.hpp"
 #include "device/opencl.hpp"
+#include "device/pocl_cache.hpp"
 #include "support/cache.hpp"
 
 namespace pixvet {
@@ -33,6 +34,7 @@ private:
 
     Cache cache_;
     DeviceInfo device_;
+    PoclFiles pocl_files_;
     std::string compiler_;  // all but the source and the options that decides a binary
     bool keeps_binaries_;
     bool has_builder_ = true;

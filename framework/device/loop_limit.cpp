@@ -15,7 +15,7 @@ kernel void {0}({1}volatile global uint* pixvet_record, uint pixvet_number) {{
 )";
 
 std::string parameter_type(const cl::Kernel& kernel, cl_uint index) {
-    const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
+    std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
     switch (kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index)) {
         case CL_KERNEL_ARG_ACCESS_READ_ONLY: return "read_only " + type;
         case CL_KERNEL_ARG_ACCESS_WRITE_ONLY: return "write_only " + type;

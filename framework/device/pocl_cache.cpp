@@ -7,11 +7,13 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <fstream>
 #include <optional>
 #include <pixvet/error.hpp>
 #include <vector>
 
 #include "support/atomic_file.hpp"
+#include "support/cache.hpp"
 #include "support/cache_folder.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -96,9 +98,27 @@ bool restore(const fs::path& file, std::string_view packed) {
     }
 }
 
-/// For a library that PoCL has compiled for one work-group size, and will compile again.
-bool remove_if_damaged(const fs::path& file) {
-    return is_whole_library(contents_or_nothing(file)) || unlink(file.c_str()) == 0 || errno == ENOENT;
+fs::path checksum_file(const fs::path& library) {
+    return library.native() + ".pixvet";
+}
+
+/// For a library that PoCL has compiled for one work-group size, and will compile again. It has no checksum
+/// if the process that made it is still running, or was killed.
+bool remove_if_damaged(const fs::path& library) {
+    const std::string contents = contents_or_nothing(library);
+    const std::string checksum = contents_or_nothing(checksum_file(library));
+    if (checksum.empty() ? is_whole_library(contents) : checksum == hash_of(contents)) return true;
+    unlink(checksum_file(library).c_str());
+    return unlink(library.c_str()) == 0 || errno == ENOENT;
+}
+
+std::vector<fs::path> files_below(const fs::path& folder) {
+    std::vector<fs::path> files;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error))
+        if (std::error_code gone; entry->is_regular_file(gone)) files.push_back(entry->path());
+    return files;
 }
 
 }  // namespace
@@ -129,15 +149,18 @@ void provide_pocl_cache() {
     }
 }
 
-void mend_pocl_cache(std::string_view binary) {
+PoclFiles::~PoclFiles() {
+    for (const fs::path& folder : folders_)
+        for (const fs::path& file : files_below(folder))
+            if (file.extension() == ".so" && access(checksum_file(file).c_str(), F_OK) != 0)
+                std::ofstream(checksum_file(file)) << hash_of(contents_or_nothing(file));
+}
+
+void PoclFiles::mend(std::string_view binary) {
     const std::string_view name = folder_named_in(binary);
     if (name.empty() || pocl_cache_folder().empty()) return;
-    const fs::path folder = pocl_cache_folder() / name;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        const fs::path& file = entry->path();
-        if (std::error_code gone; !entry->is_regular_file(gone)) continue;
+    const fs::path& folder = folders_.emplace_back(pocl_cache_folder() / name);
+    for (const fs::path& file : files_below(folder)) {
         const auto packed = packed_file(binary, file.native().substr(folder.native().size()));
         if (packed ? restore(file, *packed) : file.extension() != ".so" || remove_if_damaged(file)) continue;
         throw SystemError(

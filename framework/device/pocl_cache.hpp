@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <string_view>
+#include <vector>
 
 // PoCL compiles, and unpacks binaries, in a cache of its own. It has no device without one, and it trusts
 // every file there, so that a damaged one ends the process.
@@ -19,8 +19,20 @@ bool has_pocl_cache();
 /// starts, and if possible before other threads do.
 void provide_pocl_cache();
 
-/// Puts right the damaged files that PoCL would take in place of this binary's. Throws SystemError if it
-/// cannot.
-void mend_pocl_cache(std::string_view binary);
+/// What PoCL keeps of the binaries that one device loads.
+class PoclFiles {
+public:
+    PoclFiles() = default;
+    PoclFiles(const PoclFiles&) = delete;
+    PoclFiles& operator=(const PoclFiles&) = delete;
+    /// Notes the checksums of the code that PoCL has compiled since, at the launches.
+    ~PoclFiles();
+
+    /// Puts right the damaged files that PoCL would use with this binary. Throws SystemError if it cannot.
+    void mend(std::string_view binary);
+
+private:
+    std::vector<std::filesystem::path> folders_;
+};
 
 }  // namespace pixvet

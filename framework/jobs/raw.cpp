@@ -127,6 +127,7 @@ private:
                    JobLog& log) const {
         if (TiledPipeline* tiled = worker.fallback()) {
             std::vector<ImageView> inputs;
+            inputs.reserve(task_.extras.size());
             for (const std::optional<LoadedImage>& extra : task_.extras)
                 inputs.push_back(extra ? ImageView(extra->image) : in_.view(in));
             tiled->set_frame(index);

@@ -31,7 +31,8 @@ bool is_due_for_trimming(const std::filesystem::path& folder, std::int64_t writt
     static std::mutex mutex;
     static auto& room = *new std::map<std::filesystem::path, std::int64_t>;  // threads may store at the exit
     const std::lock_guard lock(mutex);
-    if ((room[folder] -= written) >= 0) return false;
+    room[folder] -= written;
+    if (room[folder] >= 0) return false;
     room[folder] = slack;
     return true;
 }

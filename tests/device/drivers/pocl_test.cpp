@@ -1,4 +1,4 @@
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "command.hpp"
 #include "device/catalogue.hpp"
@@ -13,6 +13,12 @@ TEST_F(Command, PoclIsToldToDeclareTheImageFunctionsOfOpenClC12) {
     const std::string needed = "MOCK_OPTION=-cl-std=CL1.2 -w -D__opencl_c_images=1";
     EXPECT_EQ(run("", {needed, "MOCK_PLATFORM=Portable Computing Language"}).status, 0);
     EXPECT_THAT(failure("", {needed}), ::testing::HasSubstr("the driver rejects"));
+}
+
+/// It leaves a library's header and its table of sections.
+std::string spoil_inside(std::string bytes) {
+    std::fill(bytes.begin() + 64, bytes.end() - 2048, 'x');
+    return bytes;
 }
 
 class RealPocl : public ::testing::Test {
@@ -65,11 +71,13 @@ TEST_F(RealPocl, RunsWithNoWritableHomeAndWithADamagedCache) {
     const fs::path cache = folder / ("pixvet-pocl-" + std::to_string(geteuid()));
     EXPECT_EQ(fs::status(cache).permissions(), fs::perms::owner_all);
 
+    for (const fs::path& file : std::vector<fs::path>(fs::recursive_directory_iterator(cache), {}))
+        if (file.extension() == ".pixvet") fs::remove(file);  // as if the run had been killed
     EXPECT_GE(damage(cache, [](const std::string& bytes) { return bytes.substr(0, bytes.size() / 2); }), 3);
     expect_a_run({"POCL_CACHE_DIR=/proc/none"});
 
     // Now the builder meets the damage first.
-    EXPECT_GE(damage(cache, [](const std::string& bytes) { return std::string(bytes.size(), 'x'); }), 3);
+    EXPECT_GE(damage(cache, spoil_inside), 3);
     fs::remove_all(folder / "cache");
     expect_a_run({"POCL_CACHE_DIR=" + cache.string()});
 }
