@@ -43,6 +43,9 @@ public:
         rounded_.find_hazards(prover, launch_, solver_, findings,
                               {[&](const Hazard& hazard) { return is_open(hazard, errors); }});
         Diagnostics doubts = std::exchange(findings.diagnostics, {});
+        rounded_.find_undefined_behaviour(
+            prover, launch_, solver_, findings,
+            [](const PartialOperation& operation) { return operation.rule == Rule::division_by_zero; });
         rounded_.find_collective_faults(prover, launch_, findings);
         for (Diagnostic& found : findings.diagnostics)
             if (found.severity() == Severity::error && !is_unavoidable(found))
@@ -61,12 +64,65 @@ public:
         std::erase_if(doubts, [&](const Diagnostic& doubt) {
             return doubt.is_about_argument && !messages.insert(doubt.message).second;
         });
-        for (const Diagnostics& found :
-             {errors, doubts, overruns, findings.diagnostics, in_example(false, &Hazard::is_warning)})
+        for (const Diagnostics& found : {errors, doubts, overruns})
             report.diagnostics.insert(report.diagnostics.end(), found.begin(), found.end());
+        for (const Diagnostics& found :
+             {findings.diagnostics, in_example(false, &Hazard::is_warning), in_groups(findings.guards)})
+            add_new(found, report.diagnostics);
+        if (report.verdict() == Verdict::safe) prove_no_races(prover, report);
+        const auto may_overflow = [&](const PartialOperation& operation) {
+            return operation.rule == Rule::signed_overflow && !prover.range(operation.fails).is_false();
+        };
+        if (std::ranges::any_of(rounded_.summary().partial_operations, may_overflow))
+            report.assumptions.emplace_back(
+                "the arguments and sizes let no signed arithmetic overflow that an access depends on");
     }
 
 private:
+    /// Those of a rule that their line does not have yet.
+    static void add_new(const Diagnostics& found, Diagnostics& all) {
+        const std::size_t known = all.size();
+        for (const Diagnostic& one : found) {
+            const auto is_like = [&](const Diagnostic& other) {
+                return other.rule == one.rule && one.rule != Rule::unproven_access &&
+                       other.where.line == one.where.line && other.where.file == one.where.file;
+            };
+            if (std::ranges::none_of(std::span(all).first(known), is_like)) all.push_back(one);
+        }
+    }
+
+    /// The races and the overflows that a small launch has, whatever its other arguments are.
+    Diagnostics in_groups(const std::set<RuntimeGuard>& unproven) const {
+        const Launch example = assumptions_.example_in_groups(launch_);
+        const Terms& terms = rounded_.terms();
+        const Prover prover(terms, summary_.signature, example);
+        std::vector<TermId> open = rounded_.summary().settings;
+        for (TermId id = 0; id < terms.size(); ++id)
+            if (terms[id].op == Op::input && !prover.range(id).single()) open.push_back(id);
+        const Dependence::Marks is_open = Dependence(terms, rounded_.summary().flows).users_of(open);
+
+        Findings findings{.guards = unproven};
+        rounded_.find_undefined_behaviour(
+            prover, example, solver_, findings, [&](const PartialOperation& operation) {
+                return operation.rule == Rule::signed_overflow && !is_open[operation.fails];
+            });
+        rounded_.find_races(prover, example, solver_, findings, false);
+        for (Diagnostic& found : findings.diagnostics) {
+            if (found.rule == Rule::write_race || found.rule == Rule::same_value_race) continue;
+            found.level = Severity::warning;
+            found.is_doubt = true;
+        }
+        return findings.diagnostics;
+    }
+
+    void prove_no_races(const Prover& prover, Report& report) const {
+        Findings findings;
+        rounded_.find_races(prover, launch_, solver_, findings);
+        std::erase_if(findings.diagnostics,
+                      [](const Diagnostic& found) { return found.rule == Rule::write_race; });
+        add_new(findings.diagnostics, report.diagnostics);
+    }
+
     Prover prover_for(const ProofObligations& obligations) const {
         const std::int64_t range =
             assumptions_.has_range() ? 2 * Assumptions::longest_side : NDRange::most_items;

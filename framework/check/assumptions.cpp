@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "check/size_names.hpp"
+#include "check/texel_use.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -39,24 +40,31 @@ std::vector<std::pair<std::string, int>> owners(const Signature& signature, int 
     return found;
 }
 
-/// Whether the kernel uses its id on the axis for more than knowing that it exists.
-bool uses_axis(const Terms& terms, int axis) {
-    return std::ranges::any_of(terms.list, [&](const Term& term) {
-        const auto is_id = [&](TermId id) {
-            return id != no_term && terms[id].op == Op::work_item && terms[id].value == axis;
-        };
-        return term.op != Op::slt && std::ranges::any_of(term.operands, is_id);
-    });
-}
-
 }  // namespace
 
-Assumptions::Assumptions(const Summary& summary, const Launch& launch) : signature_(summary.signature) {
+IdUse id_use(const Summary& summary, int axis) {
+    const Terms& terms = summary.terms;
+    const auto is_id = [&](TermId id) {
+        return id != no_term && terms[id].op == Op::work_item && terms[id].value == axis;
+    };
+    bool has_local_id = false;
+    for (const Term& term : terms.list) {
+        if (term.op == Op::slt || std::ranges::none_of(term.operands, is_id)) continue;
+        if (term.op != Op::urem || terms[term.operands[1]].op != Op::input) return IdUse::global;
+        has_local_id = true;
+    }
+    for (const MemoryAccess& access : summary.memory_accesses)
+        if (std::ranges::any_of(access.stored.keys, is_id)) return IdUse::global;
+    return has_local_id ? IdUse::local_only : IdUse::none;
+}
+
+Assumptions::Assumptions(const Summary& summary, const Launch& launch)
+    : summary_(summary), signature_(summary.signature) {
     const Signature& signature = signature_;
     main_ = first_image(signature, first_image(signature, true) >= 0);
     find_size_arguments(launch);
-    is_planar_ = (main_ >= 0 || !scalars_.empty()) && uses_axis(summary.terms, 0) &&
-                 uses_axis(summary.terms, 1) && !uses_axis(summary.terms, 2) &&
+    is_planar_ = (main_ >= 0 || !scalars_.empty()) && id_use(summary, 0) != IdUse::none &&
+                 id_use(summary, 1) != IdUse::none && id_use(summary, 2) == IdUse::none &&
                  signature.required_group.value_or(Extent{1, 1, 1})[2] == 1;
     if (!has_range()) stated_.emplace_back("the range has no offset");
     if (main_ < 0) return;
@@ -107,6 +115,38 @@ void Assumptions::find_size_arguments(const Launch& launch) {
     }
 }
 
+/// It has 8 bits, and the channels that the kernel seems to be written for.
+PixelFormat Assumptions::example_format(int port) const {
+    int channels = 1;
+    for (const ImageAccess& access : summary_.image_accesses)
+        if (access.port == port && access.writes) channels = std::max(channels, access.channels);
+    const Texel texel = texel_used(summary_, signature_.parameters[port].name);
+    return {channels == 1   ? ChannelOrder::r
+            : channels == 2 ? ChannelOrder::rg
+                            : ChannelOrder::rgba,
+            texel == Texel::floating         ? ChannelType::unorm8
+            : texel == Texel::signed_integer ? ChannelType::sint8
+                                             : ChannelType::uint8};
+}
+
+Launch Assumptions::example_in_groups(const Launch& launch) const {
+    Launch grouped = example(launch, false);
+    NDRange range = grouped.range.value_or(NDRange{.dimensions = 1, .global = {32, 8, 4}});
+    Extent& group = range.local.emplace();
+    for (int axis = 0; axis < 3; ++axis) {
+        const IdUse use = id_use(summary_, axis);
+        group[axis] = signature_.required_group ? (*signature_.required_group)[axis]
+                      : use == IdUse::none      ? 1
+                                                : 2;
+        const std::int64_t groups = use == IdUse::global ? range.global[axis] / group[axis] : 1;
+        range.global[axis] =
+            group[axis] * std::max<std::int64_t>(groups, use == IdUse::global && !is_planar_ ? 2 : 1);
+        if (range.global[axis] > 1) range.dimensions = std::max(range.dimensions, axis + 1);
+    }
+    grouped.range = range;
+    return grouped;
+}
+
 Launch Assumptions::example(Launch launch, bool is_rounded) const {
     constexpr Size size{100, 70};
     constexpr std::int64_t group = 16;
@@ -114,7 +154,9 @@ Launch Assumptions::example(Launch launch, bool is_rounded) const {
         if (parameter.kind != Parameter::image) continue;
         const auto* given = launch.find<ImageArgument>(parameter.name);
         launch.arguments[parameter.name] = ImageArgument{
-            size, given != nullptr && given->format ? *given->format : PixelFormat{ChannelOrder::r}};
+            size, given != nullptr && given->format
+                      ? *given->format
+                      : example_format(static_cast<int>(&parameter - signature_.parameters.data()))};
     }
     for (const auto& [index, side] : scalars_) {
         const std::uint64_t value = side.kind == Input::image_width ? size.width : size.height;

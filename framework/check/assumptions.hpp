@@ -6,6 +6,10 @@
 
 namespace pixvet {
 
+/// What a kernel's accesses make of a work-item's id on one axis, beyond knowing that it exists.
+enum class IdUse { none, local_only, global };
+IdUse id_use(const Summary& summary, int axis);
+
 /// What a check takes for granted of the launches that it is not given. docs/assumptions.md has the list.
 class Assumptions {
 public:
@@ -33,6 +37,10 @@ public:
     /// One launch that meets the assumptions, with what `launch` gives. Only a planar kernel's has a range.
     Launch example(Launch launch, bool is_rounded) const;
 
+    /// The same with an exact range on the axes that the kernel uses, in groups that are as small as can be
+    /// shared.
+    Launch example_in_groups(const Launch& launch) const;
+
 private:
     struct Side {
         int image = 0;  ///< -1 in a kernel that has none
@@ -41,6 +49,9 @@ private:
 
     void find_size_arguments(const Launch& launch);
 
+    PixelFormat example_format(int port) const;
+
+    const Summary& summary_;
     const Signature& signature_;
 
     int main_ = -1;                // the first output, else the first input

@@ -66,8 +66,14 @@ bool is_harmless(std::string_view option) {
 
 }  // namespace
 
+void set_standard(int standard, Source& source) {
+    source.standard = standard;
+    source.defines.push_back(fmt::format("{}{}", version_macro, standard));
+}
+
 void apply_build_options(std::string_view options, Source& source) {
     HostBuild& build = source.host_build ? *source.host_build : source.host_build.emplace();
+    build.is_particular = true;
     const std::vector<std::string> words = words_of(options);
     for (auto word = words.begin(); word != words.end(); ++word) {
         const std::string& option = *word;
@@ -77,9 +83,7 @@ void apply_build_options(std::string_view options, Source& source) {
             (option[1] == 'D' ? source.defines : source.include_folders)
                 .push_back(option.size() == 2 ? *word : option.substr(2));
         } else if (option.starts_with("-cl-std=")) {
-            source.standard = parse_standard(option.substr(option.find('=') + 1));
-            // Only so is it settled: with no option, the specification says 1.x, and PoCL takes 3.0.
-            source.defines.push_back(fmt::format("{}{}", version_macro, source.standard));
+            set_standard(parse_standard(option.substr(option.find('=') + 1)), source);
         } else if (option == "-cl-single-precision-constant") {
             build.single_precision_constants = true;
         } else if (option == "-cl-fast-relaxed-math") {

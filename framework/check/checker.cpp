@@ -26,27 +26,27 @@ void require_small_ids(const NDRange& range) {
 
 bool is_suppressed(const Diagnostic& diagnostic, const Program& program) {
     return std::ranges::any_of(program.suppressions, [&](const Suppression& waived) {
-        return waived.rule == diagnostic.rule && waived.line == diagnostic.where.line &&
+        const bool is_doubt = diagnostic.is_doubt && waived.rule == Rule::unproven_access;
+        return (waived.rule == diagnostic.rule || is_doubt) && waived.line == diagnostic.where.line &&
                waived.file == diagnostic.where.file;
     });
 }
 
 /// Applies the source's suppressions, and puts the worst first. An error may be suppressed only if a guard
-/// can catch it.
+/// can catch it, or if it spoils no more than the results.
 Report finish(Report report, const Program& program) {
     for (Diagnostic& diagnostic : report.diagnostics) {
         if (!is_suppressed(diagnostic, program)) continue;
-        if (diagnostic.severity() == Severity::warning || is_guardable(diagnostic.rule)) {
+        if (diagnostic.severity() == Severity::warning || is_guardable(diagnostic.rule) ||
+            diagnostic.rule == Rule::global_race) {
+            diagnostic.is_doubt = diagnostic.is_doubt || diagnostic.severity() == Severity::error;
             diagnostic.level = Severity::note;
         } else {
             diagnostic.notes.emplace_back("the comment cannot suppress this, since no guard can catch it");
         }
     }
 
-    // Only a doubt about which lines the driver compiles belongs to the source. No fault is then certain.
-    if (program.compiles &&
-        std::ranges::any_of(program.kernel(report.kernel).faults,
-                            [](const Diagnostic& d) { return d.rule == Rule::unproven_access; }))
+    if (program.may_be_other_text)
         for (Diagnostic& diagnostic : report.diagnostics)
             if (diagnostic.severity() == Severity::error) diagnostic.level = Severity::warning;
 
@@ -92,7 +92,9 @@ struct Checker::State {
 
         const Prover prover(obligations.terms(), summary.signature, launch);
         obligations.find_hazards(prover, launch, checker.solver_, findings, {});
+        obligations.find_undefined_behaviour(prover, launch, checker.solver_, findings);
         obligations.find_collective_faults(prover, launch, findings);
+        obligations.find_races(prover, launch, checker.solver_, findings);
         std::ranges::move(findings.diagnostics, std::back_inserter(report.diagnostics));
     }
 
@@ -164,13 +166,24 @@ CheckedLaunch Checker::admit(Launch launch) const {
         return d.severity() == Severity::error || (is_gap && d.severity() != Severity::note);
     };
     const auto is_waived = [&](const Diagnostic& d) {
-        return d.rule == Rule::unproven_access && (launch.trusted || is_suppressed(d, *program_));
+        return (d.is_doubt || d.rule == Rule::unproven_access) &&
+               (launch.trusted || is_suppressed(d, *program_));
     };
     if (std::ranges::any_of(report.diagnostics, forbids) ||
         !std::ranges::all_of(judgement.findings.unguardable, is_waived))
         throw refusal(report);
     const std::set<RuntimeGuard>& guards = judgement.findings.guards;
-    return {program_, summary_, std::move(launch), report, {guards.begin(), guards.end()}};
+    const bool needs_writing_back = launch.is_written_back || !guards.empty() ||
+                                    judgement.findings.rests_on_undefined ||
+                                    report.has(Rule::constant_vec3_struct);
+    return {program_,          summary_, std::move(launch), report, {guards.begin(), guards.end()},
+            needs_writing_back};
+}
+
+CheckedLaunch CheckedLaunch::as_written(Solver solver) const {
+    Launch launch = launch_;
+    launch.is_written_back = false;
+    return Checker(program_, *summary_, std::move(solver)).admit(std::move(launch));
 }
 
 RefusedError refusal(const Report& report) {

@@ -20,22 +20,29 @@ public:
     const Report& report() const { return report_; }
     /// The accesses that are not proven, in order. The kernel may run only with a test around each.
     const std::vector<RuntimeGuard>& guards() const { return guards_; }
+    /// Whether the proof holds only for text that is written back from the IR, and not for the source's own.
+    bool needs_writing_back() const { return needs_writing_back_; }
+
+    /// The same launch, judged for the source's own text. Throws as Checker::admit() does.
+    CheckedLaunch as_written(Solver solver) const;
 
 private:
     friend class Checker;
     CheckedLaunch(std::shared_ptr<const Program> program, const Summary& summary, Launch launch,
-                  Report report, std::vector<RuntimeGuard> guards)
+                  Report report, std::vector<RuntimeGuard> guards, bool needs_writing_back)
         : program_(std::move(program)),
           summary_(&summary),
           launch_(std::move(launch)),
           report_(std::move(report)),
-          guards_(std::move(guards)) {}
+          guards_(std::move(guards)),
+          needs_writing_back_(needs_writing_back) {}
 
     std::shared_ptr<const Program> program_;
     const Summary* summary_;
     Launch launch_;
     Report report_;
     std::vector<RuntimeGuard> guards_;
+    bool needs_writing_back_;
 };
 
 /// Judges launches of one kernel, from its summary. It remembers the last ones, and is for one thread at a

@@ -29,7 +29,7 @@ Verdict Report::verdict() const {
     if (std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) != diagnostics.end())
         return Verdict::unsafe;
     const auto is_doubt = [](const Diagnostic& d) {
-        return is_guardable(d.rule) || d.rule == Rule::unproven_access;
+        return d.is_doubt || is_guardable(d.rule) || d.rule == Rule::unproven_access;
     };
     return std::ranges::any_of(diagnostics, is_doubt) ? Verdict::unproven : Verdict::safe;
 }

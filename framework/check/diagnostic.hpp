@@ -38,6 +38,8 @@ struct Diagnostic {
     std::optional<Severity> level;
     /// It is about an argument, so it reads the same at each line that uses that.
     bool is_about_argument = false;
+    /// A warning that leaves the launch unproven, as `unproven-access` always does.
+    bool is_doubt = false;
 
     Severity severity() const { return level.value_or(severity_of(rule)); }
 };

@@ -45,6 +45,7 @@ struct BufferArgument {
     std::int64_t bytes = 0;
     bool read_only = false;  ///< by the port's declaration or the memory flags
     std::optional<MemoryId> memory;
+    std::int64_t start = 0;  ///< in bytes. Sub-buffers of one memory differ in this
     bool operator==(const BufferArgument&) const = default;
 };
 
@@ -121,6 +122,8 @@ struct Launch {
     std::optional<DeviceLimits> device;
     bool complete = false;  ///< an absent argument is an error
     bool trusted = false;   ///< it may run with doubts that no guard can settle, such as an unproven barrier
+    /// The driver is to get text that is written back from the IR, in which no behaviour is undefined.
+    bool is_written_back = false;
 
     bool operator==(const Launch&) const = default;
 

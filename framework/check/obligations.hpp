@@ -3,6 +3,7 @@
 #include <set>
 
 #include "check/groups/group_terms.hpp"
+#include "check/races/shared_accesses.hpp"
 #include "check/rules/coverage.hpp"
 #include "check/rules/hazard.hpp"
 
@@ -12,6 +13,7 @@ struct Findings {
     std::vector<Diagnostic> diagnostics;
     std::set<RuntimeGuard> guards;  ///< that catch the faults and doubts which a guard can
     std::vector<Diagnostic> unguardable;
+    bool rests_on_undefined = false;  ///< a doubt that text with no undefined behaviour would not have
 };
 
 /// The rules that need proofs, stated once for a kernel and then held against launches.
@@ -34,14 +36,25 @@ public:
     void find_hazards(const Prover& prover, const Launch& launch, const Solver& solver, Findings& findings,
                       const Scope& scope) const;
 
-    /// The rules about whole outputs and whole work-groups.
+    /// The proofs that rest on what C leaves undefined. `findings` has those of find_hazards(). Only the
+    /// operations that are `wanted` count, or all if that is empty.
+    void find_undefined_behaviour(const Prover& prover, const Launch& launch, const Solver& solver,
+                                  Findings& findings,
+                                  const std::function<bool(const PartialOperation&)>& wanted = {}) const;
+
+    /// The rules about whole outputs, whole work-groups and whole loops.
     void find_collective_faults(const Prover& prover, const Launch& launch, Findings& findings) const;
+
+    /// In global memory and images. None of these doubts keeps a launch from running.
+    void find_races(const Prover& prover, const Launch& launch, const Solver& solver, Findings& findings,
+                    bool needs_proof = true) const;
 
 private:
     Summary summary_;  // with the rules' terms added
     std::vector<Hazard> hazards_;
     std::vector<Coverage> outputs_;
     std::optional<GroupTerms> group_;
+    std::vector<MemoryAccess> shared_accesses_;
 };
 
 }  // namespace pixvet

@@ -21,6 +21,8 @@ struct Dialect {
 struct HostBuild {
     bool relaxed_math = false;  ///< sums, products and functions of floats may have any accuracy
     bool single_precision_constants = false;
+    /// It is one build, with its own options and driver, and not any that a host may make.
+    bool is_particular = false;
 };
 
 /// A program to analyse.
@@ -38,6 +40,9 @@ struct Source {
     std::string kernel;  ///< if given, the others get only a signature
     std::optional<HostBuild> host_build;
     std::vector<Source> linked;  ///< each is compiled by itself; Program::resolved has none of them
+    /// It is a built-in filter's, or generated. Tests cover the results of those, so a run spends no time on
+    /// their races outside local memory, their unset memory or their endless loops.
+    bool is_own = false;
 };
 
 /// A file that was included or looked for.
@@ -63,6 +68,8 @@ struct Program {
     int standard = 120;                 ///< the source's
     std::vector<StructLayout> structs;  ///< each after those that it holds
     std::vector<StructArgument> struct_arguments;
+    /// The driver of a particular build may compile other lines than were analysed, so no fault is certain.
+    bool may_be_other_text = false;
 
     /// The kernel of that name, or the only one if `name` is empty. Throws InputError if the source compiles
     /// and there is none.

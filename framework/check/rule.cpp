@@ -83,10 +83,19 @@ RuleEntry entry_of(Rule rule) {
         case Rule::sampler_coordinate_scale:
             return {"sampler-coordinate-scale", warning, "Pixel positions go to a normalized sampler."};
         case Rule::uninitialized_value:
-            return {"uninitialized-value", warning,
-                    "A value that was never set reaches an output or a coordinate."};
+            return {"uninitialized-value", warning, "A value that was never set is used."};
         case Rule::double_precision:
             return {"double-precision", warning, "An unsuffixed literal makes arithmetic double."};
+        case Rule::signed_overflow:
+            return {"signed-overflow", warning, "An access depends on signed arithmetic that can overflow."};
+        case Rule::division_by_zero: return {"division-by-zero", error, "An integer divisor is zero."};
+        case Rule::global_race:
+            return {"global-race", error, "Two work-items race for a cell of global memory."};
+        case Rule::same_value_race:
+            return {"same-value-race", warning, "Work-items race to store one value in a cell."};
+        case Rule::endless_loop: return {"endless-loop", error, "A loop never ends."};
+        case Rule::constant_vec3_struct:
+            return {"constant-vec3-struct", warning, "A constant's struct holds a vector of three lanes."};
     }
     return {};
 }

@@ -45,6 +45,12 @@ enum class Rule {
     sampler_coordinate_scale,
     uninitialized_value,
     double_precision,
+    signed_overflow,
+    division_by_zero,
+    global_race,
+    same_value_race,
+    endless_loop,
+    constant_vec3_struct,
 };
 
 enum class Severity { error, warning, note };

@@ -42,7 +42,12 @@ struct Parameter {
     Space space = Space::global;        ///< of a buffer
     NumberType type;                    ///< of a number
     std::optional<NumberType> element;  ///< of a buffer of numbers
+    bool is_restrict = false;
 };
+
+inline bool is_local_buffer(const Parameter& parameter) {
+    return parameter.kind == Parameter::buffer && parameter.space == Space::local;
+}
 
 using Extent = std::array<std::int64_t, 3>;
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "check/model/terms.hpp"
+#include "check/model/dependence.hpp"
 #include "check/pixel_format.hpp"
 #include "check/signature.hpp"
 
@@ -28,6 +28,7 @@ struct ImageAccess {
     std::array<TermId, 2> coord{};  ///< both int or both float
     std::string image_text;         ///< the arguments as the source spells them
     std::string coord_text;
+    int channels = 4;  ///< of a write: its lanes up to the last one that is ever set
 };
 
 /// A buffer, or an array or variable that stays in memory.
@@ -37,6 +38,16 @@ struct MemoryObject {
     TermId bytes = no_term;
     int alignment = 1;   ///< that its start is certain to have
     int parameter = -1;  ///< if it is one
+    bool starts_unset = false;
+};
+
+/// Tells whether two writes store the same value: they do if they have one `shape`, and equal `keys`.
+struct StoredValue {
+    static constexpr int unknown = -1;
+
+    int shape = unknown;
+    std::vector<TermId> keys;  ///< the value is a function of these and the launch
+    bool fills_cell = false;   ///< the write is aligned to its whole size
 };
 
 struct MemoryAccess {
@@ -47,6 +58,14 @@ struct MemoryAccess {
     TermId bytes = no_term;                          ///< 64-bit, not negative
     int alignment = 1;                               ///< that the address must have
     enum Kind { plain, atomic, copy } kind = plain;  ///< `copy` is one side of an async copy
+    bool has_gaps = false;  ///< it is a strided copy, which leaves some of the bytes alone
+    StoredValue stored;
+    /// Of an atomic that adds the positive constant `step`: the value that it returns.
+    TermId ticket = no_term;
+    std::int64_t step = 0;
+    /// For equal parts of the bytes in an object that starts unset: whether the part was never set. A read's
+    /// are free terms, and a write's are conditions. With none, a write sets all of its bytes.
+    std::vector<TermId> unset;
 };
 
 /// An index into an array or a vector.
@@ -67,10 +86,24 @@ struct GroupCall {
     TermId event = no_term;  ///< a free term, 1 below a new copy's event. Its accesses have its order
 };
 
-/// A value that goes to an output or a coordinate. Its site is reached only if the value was never set.
+/// A use of a value that may never have been set.
 struct UnsetUse {
     Site site;
     std::string what;
+    /// A compiler may take it that this never happens, and drop the tests that lead here: the value decides
+    /// a branch or an address, or is all of a call's argument.
+    bool is_exploitable = false;
+    TermId from_variable = no_term;  ///< the value comes from a variable that was never set
+    TermId from_memory = no_term;    ///< or from an array or local memory; see MemoryAccess::unset
+    int origin = 0;                  ///< stands for that variable or read, which is reported once
+};
+
+/// An integer operation that C defines only for some operands.
+struct PartialOperation {
+    Site site;
+    Rule rule = Rule::signed_overflow;
+    TermId fails = no_term;  ///< the operands are others
+    TermId result = no_term;
 };
 
 /// An access that is tested while the kernel runs: an index into one of the summary's lists.
@@ -98,9 +131,15 @@ struct Summary {
     std::vector<Subscript> subscripts;
     std::vector<GroupCall> group_calls;
     std::vector<UnsetUse> unset_uses;
+    std::vector<PartialOperation> partial_operations;
+    std::vector<Flow> flows;  ///< by which the results of those get to an access
+    /// The loads from fixed places of buffers that are only read. Those act as further arguments.
+    std::vector<TermId> settings;
+    std::vector<Site> loops;  ///< each is in its own loop, and is reached if that is entered
     std::vector<Unmodelled> unmodelled;
     std::int64_t local_bytes = 0;    ///< that the kernel declares
     bool asks_range = false;         ///< it calls get_global_size or get_num_groups
+    bool is_own = false;             ///< see Source
     std::vector<Diagnostic> faults;  ///< that do not depend on the launch, such as compile errors
 };
 
@@ -111,13 +150,22 @@ void for_each_term(Summary& summary, Visit visit) {
     for (ImageAccess& access : summary.image_accesses)
         each(access.site.reach, access.sampler, access.coord[0], access.coord[1]);
     for (MemoryObject& object : summary.objects) each(object.bytes);
-    for (MemoryAccess& access : summary.memory_accesses) each(access.site.reach, access.offset, access.bytes);
+    for (MemoryAccess& access : summary.memory_accesses) {
+        each(access.site.reach, access.offset, access.bytes, access.ticket);
+        for (TermId& key : access.stored.keys) each(key);
+        for (TermId& part : access.unset) each(part);
+    }
     for (Subscript& subscript : summary.subscripts) each(subscript.site.reach, subscript.index);
     for (GroupCall& call : summary.group_calls) {
         each(call.site.reach, call.event);
         for (TermId& argument : call.arguments) each(argument);
     }
-    for (UnsetUse& use : summary.unset_uses) each(use.site.reach);
+    for (UnsetUse& use : summary.unset_uses) each(use.site.reach, use.from_variable, use.from_memory);
+    for (PartialOperation& operation : summary.partial_operations)
+        each(operation.site.reach, operation.fails, operation.result);
+    for (Flow& flow : summary.flows) each(flow.from, flow.to);
+    for (TermId& setting : summary.settings) each(setting);
+    for (Site& loop : summary.loops) each(loop.reach);
     for (Unmodelled& part : summary.unmodelled) each(part.site.reach);
 }
 

@@ -21,7 +21,8 @@ Program analyse(const Source& source) {
                     .suppressions = facts.suppressions,
                     .standard = source.standard,
                     .structs = facts.structs,
-                    .struct_arguments = facts.struct_arguments};
+                    .struct_arguments = facts.struct_arguments,
+                    .may_be_other_text = facts.tests_drivers_macro && source.host_build->is_particular};
     if (facts.kernels.empty()) {
         facts.kernels.push_back({.where = {source.name}});
         if (facts.errors.empty())
@@ -32,7 +33,7 @@ Program analyse(const Source& source) {
     }
     if (program.compiles) prepare_module(*module);
     for (const Signature& signature : facts.kernels) {
-        Summary summary{.signature = signature, .faults = facts.errors};
+        Summary summary{.signature = signature, .is_own = source.is_own, .faults = facts.errors};
         for (const auto& warnings : {facts.file_warnings, facts.warnings[signature.name]})
             summary.faults.insert(summary.faults.end(), warnings.begin(), warnings.end());
         if (program.compiles && (source.kernel.empty() || source.kernel == signature.name)) {

@@ -10,7 +10,9 @@ CheckedLaunch Admission::admit(const Source& source, bool is_file, const Checker
                                const Launch& launch, const PassSettings& pass) {
     try {
         CheckedLaunch checked = attempt(checker, launch, pass);
-        runner_.program_for(checked);  // may still refuse it
+        // It may still be refused, if its guards cannot be written.
+        if (!checked.guards().empty() || fixes_samplers(checked.program().resolved))
+            runner_.program_for(checked);
         return checked;
     } catch (const RefusedError& error) {
         if (!is_file) throw;
@@ -53,8 +55,9 @@ std::string Admission::way_round(Source source, const Checker& checker, const La
     source.defines.emplace_back(sampler_fix_macro);
     const auto try_launch = [&](const FileLaunch& changed) -> std::optional<Report> {
         try {
-            const Checker& judge =
-                changed.fixes_samplers ? *runner_.ready(source, changed.pass.kernel->name).checker : checker;
+            const Checker& judge = changed.fixes_samplers
+                                       ? *runner_.analysed(source, changed.pass.kernel->name).checker
+                                       : checker;
             return admit(source, false, judge, changed.launch, changed.pass).report();
         } catch (const RefusedError&) {
             return std::nullopt;

@@ -64,7 +64,6 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
       kernel_(device_.kernel(runner.program_for(checked, tile != nullptr), checked.signature().name)),
       range_(*checked.launch().range),
       launch_(checked.launch()) {
-    if (!checked.guards().empty()) guards_.emplace(device_, checked, kernel_);
     cl_uint index = 0;
     for (const Parameter& parameter : checked.signature().parameters) {
         const auto set_memory = [&](auto argument) {
@@ -97,7 +96,14 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
         }
         ++index;
     }
+    if (&runner.program_for(checked, tile != nullptr) != &checked.program() && !checked.summary().is_own)
+        for (const Parameter& parameter : signature_.parameters)
+            if (is_local_buffer(parameter))
+                kernel_.setArg(index++,
+                               static_cast<cl_uint>(launch_.find<BufferArgument>(parameter.name)->bytes));
+    if (!checked.guards().empty()) guards_.emplace(device_, checked, kernel_, index);
     if (tile == nullptr) return;
+    first_of_tile_ = index;
     tile_ = *tile;
     move_to(*tile);
 }
@@ -110,13 +116,8 @@ void Dispatch::move_to(const CheckedTile& tile) {
     const Size items = tile.items().size();
     range_.global = {items.width, items.height, 1};
 
-    const auto has_guard_argument = [](const Parameter& parameter) {
-        return parameter.kind == Parameter::image || parameter.kind == Parameter::buffer ||
-               parameter.kind == Parameter::sampler;
-    };
     const std::vector<Parameter>& parameters = signature_.parameters;
-    auto index = static_cast<cl_uint>(
-        parameters.size() + (guards_ ? 1 + std::ranges::count_if(parameters, has_guard_argument) : 0));
+    cl_uint index = first_of_tile_;
     kernel_.setArg(index++,
                    corner_and_size(tile.items(), launch_.range->global[0], launch_.range->global[1]));
     for (int i = 0; i < std::ssize(parameters); ++i) {

@@ -56,6 +56,7 @@ private:
     std::optional<GuardArguments> guards_;
     Launch launch_;
     std::optional<CheckedTile> tile_;
+    cl_uint first_of_tile_ = 0;  // the index of the arguments that place it
 };
 
 }  // namespace pixvet

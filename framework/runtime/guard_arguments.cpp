@@ -6,7 +6,7 @@
 
 namespace pixvet {
 
-GuardArguments::GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel& kernel)
+GuardArguments::GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel& kernel, cl_uint& index)
     : device_(device), checked_(std::move(checked)) {
     record_ = device.watch("an allocation", [&context = device.context()] {
         GuardRecord blank;
@@ -14,7 +14,6 @@ GuardArguments::GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel
     });
     const std::vector<Parameter>& parameters = checked_.signature().parameters;
     const Launch& launch = checked_.launch();
-    auto index = static_cast<cl_uint>(parameters.size());
     kernel.setArg(index++, record_);
     for (const Parameter& parameter : parameters) {
         if (const auto* image = launch.find<ImageArgument>(parameter.name))

@@ -11,8 +11,9 @@ namespace pixvet {
 /// as the device's do.
 class GuardArguments {
 public:
-    /// Sets them on `kernel`, which is the guarded form of the launch's.
-    GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel& kernel);
+    /// Sets them on `kernel`, which is the guarded form of the launch's, from `index` on. Moves that past
+    /// them.
+    GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel& kernel, cl_uint& index);
 
     /// Why the launches since the last call have failed, if they have. The device has finished them.
     /// A shifted kernel's ids count from the corner of `items`.

@@ -64,7 +64,8 @@ std::optional<KernelStruct> probe_struct(Runner& runner, ReadyKernel& kernel, co
         const Source source{.name = signature.where.file,
                             .text = program.resolved + probe_text(argument->spelling, specified),
                             .standard = program.standard,
-                            .kernel = probe_name};
+                            .kernel = probe_name,
+                            .is_own = true};
         const std::vector<cl_uint> numbers =
             with_driver([&] { return run_probe(runner, source, 2 * specified.members.size() + 1); });
         FlatLayout& reported = kernel.layouts[parameter.name] = specified;

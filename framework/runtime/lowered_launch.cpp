@@ -130,8 +130,8 @@ LoweredKernel FusedLaunch::build(Runner& runner) const {
     if (!kernel.shape.obstacle.empty()) throw InputError(kernel.shape.obstacle);
     const std::string name = lowered_name(wanted);
     try {
-        kernel.ready =
-            &runner.ready({.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text}, name);
+        kernel.ready = &runner.ready(
+            {.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text, .is_own = true}, name);
     } catch (const Error& error) {
         throw unusable(error);
     }

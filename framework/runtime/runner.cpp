@@ -8,12 +8,20 @@
 
 namespace pixvet {
 
-Source proven_source(const CheckedLaunch& checked, const DeviceInfo& device) {
-    return {.name = checked.signature().where.file,
-            .text = checked.program().resolved,
+namespace {
+
+Source source_in(const Program& program, const Signature& kernel, const DeviceInfo& device) {
+    return {.name = kernel.where.file,
+            .text = program.resolved,
             .dialect = device.dialect,
-            .standard = checked.program().standard,
-            .kernel = checked.signature().name};
+            .standard = program.standard,
+            .kernel = kernel.name};
+}
+
+}  // namespace
+
+Source proven_source(const CheckedLaunch& checked, const DeviceInfo& device) {
+    return source_in(checked.program(), checked.signature(), device);
 }
 
 Runner::Runner(const DeviceInfo& device, Analyser analyser, cl_command_queue queue)
@@ -38,15 +46,20 @@ int Runner::builds() const {
     return device_->builds();
 }
 
-ReadyKernel& Runner::ready(Source source, const std::string& name) {
+ReadyKernel& Runner::ready(Source source, const std::string& name, bool is_written_back) {
     ReadyKernel& kernel = analysed(std::move(source), name);
-    kernel.limits.group_items = with_driver(
-        [&] { return device_->group_items(*kernel.program, kernel.checker->summary().signature.name); });
+    const Summary& summary = kernel.checker->summary();
+    const Program* program = kernel.program.get();
+    if (is_written_back)
+        if (const WrittenBack& written = written_back(*program, summary, {}); written.error.empty())
+            program = &written.program;
+    kernel.limits.group_items =
+        with_driver([&] { return device_->group_items(*program, summary.signature.name); });
     return kernel;
 }
 
 bool Runner::build_fits(const CheckedLaunch& checked, bool is_shifted) {
-    const Program& program = is_shifted ? program_for(checked, true) : checked.program();
+    const Program& program = program_for(checked, is_shifted);
     const Extent& group = *checked.launch().range->local;
     return group[0] * group[1] * group[2] <=
            with_driver([&] { return device_->group_items(program, checked.signature().name); });
@@ -68,30 +81,45 @@ ReadyKernel& Runner::analysed(Source source, const std::string& name) {
     return kernels_[key + name] = std::move(kernel);
 }
 
-const Program& Runner::program_for(const CheckedLaunch& checked, bool is_shifted) {
-    if (!is_shifted && checked.guards().empty() && !fixes_samplers(checked.program().resolved))
-        return checked.program();
-    const Signature& signature = checked.signature();
-    const RewriteRequest request{proven_source(checked, device_info()), checked.guards(),
-                                 count_accesses(checked.summary()), is_shifted,
-                                 is_shifted && scales_coordinates()};
+const Runner::WrittenBack& Runner::written_back(const Program& program, const Summary& summary,
+                                                RewriteRequest request) {
+    request.source = source_in(program, summary.signature, device_info());
+    request.accesses = count_accesses(summary);
+    request.zeroes_local_memory = !summary.is_own;
     const std::string key = hash_of(pack(request));
-    if (const auto known = guarded_.find(key); known != guarded_.end()) return known->second;
-
+    if (const auto known = written_back_.find(key); known != written_back_.end()) return known->second;
     const auto [text, error] = analyser_.rewrite(request);
-    if (!error.empty() && is_shifted)
-        throw RefusedError(
-            fmt::format("'{}' cannot be tiled, since it cannot be written again with an origin: {}",
-                        signature.name, error));
-    if (!error.empty() && checked.guards().empty())
-        throw RefusedError(fmt::format("the samplers of '{}' cannot be fixed: {}", signature.name, error));
-    if (!error.empty())
+    return written_back_[key] = {{.kernels = {summary},
+                                  .compiles = true,
+                                  .resolved = text,
+                                  .standard = std::max(program.standard, 120)},
+                                 error};
+}
+
+const Program& Runner::program_for(const CheckedLaunch& checked, bool is_shifted) {
+    const bool has_fixed_samplers = fixes_samplers(checked.program().resolved);
+    if (!is_shifted && !has_fixed_samplers && !checked.needs_writing_back()) return checked.program();
+    const auto& [program, error] = written_back(checked.program(), checked.summary(),
+                                                {.guards = checked.guards(),
+                                                 .is_shifted = is_shifted,
+                                                 .scales_coordinates = is_shifted && scales_coordinates()});
+    if (error.empty()) return program;
+
+    const std::string& name = checked.signature().name;
+    if (is_shifted)
+        throw RefusedError(fmt::format(
+            "'{}' cannot be tiled, since it cannot be written again with an origin: {}", name, error));
+    if (!checked.guards().empty())
         throw RefusedError(
             fmt::format("{}\n  note: it cannot run guarded: {}", refusal(checked.report()).what(), error));
-    return guarded_[key] = {.kernels = {{.signature = signature}},
-                            .compiles = true,
-                            .resolved = text,
-                            .standard = std::max(request.source.standard, 120)};
+    if (has_fixed_samplers)
+        throw RefusedError(fmt::format("the samplers of '{}' cannot be fixed: {}", name, error));
+    // The driver gets the author's text after all, so the proof must hold for that.
+    const CheckedLaunch as_written = checked.as_written(analyser_.solver());
+    if (as_written.needs_writing_back() && !checked.launch().trusted)
+        throw RefusedError(fmt::format("{}\n  note: pixvet would give this a defined meaning, but {}",
+                                       refusal(as_written.report()).what(), error));
+    return checked.program();
 }
 
 }  // namespace pixvet

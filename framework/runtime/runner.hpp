@@ -48,10 +48,11 @@ public:
     void allow_unproven(bool allowed) { allows_unproven_ = allowed; }
     bool allows_unproven() const { return allows_unproven_; }
 
-    /// Analyses and builds a kernel, unless that has been done. `name` may be empty if the source has only
-    /// one. Throws RefusedError if it does not compile, and ToolFailure if a compiler crashes or hangs.
-    /// The result is valid until this is called for the same source after a change to one of its includes.
-    ReadyKernel& ready(Source source, const std::string& name);
+    /// Analyses and builds a kernel, unless that has been done; see Launch for `is_written_back`. `name` may
+    /// be empty if the source has only one. Throws RefusedError if it does not compile, and ToolFailure if a
+    /// compiler crashes or hangs. The result is valid until this is called for the same source after a change
+    /// to one of its includes.
+    ReadyKernel& ready(Source source, const std::string& name, bool is_written_back = false);
 
     /// The same without the build, which a kernel that is lowered never needs.
     ReadyKernel& analysed(Source source, const std::string& name);
@@ -59,9 +60,9 @@ public:
     /// Builds the kernel. Returns whether the driver takes its work-groups, if it was only analysed.
     bool build_fits(const CheckedLaunch& checked, bool is_shifted);
 
-    /// What the driver gets for a launch: the program that was proven or, with guards or fixed samplers, its
-    /// kernel written again with them. Throws RefusedError if that cannot be written.
-    /// One that `is_shifted` does a CheckedTile.
+    /// What the driver gets for a launch: its kernel written back from the IR, with its guards and fixed
+    /// samplers, or else the very program that was proven. Throws RefusedError if it needs the first, and
+    /// that cannot be written. One that `is_shifted` does a CheckedTile.
     const Program& program_for(const CheckedLaunch& checked, bool is_shifted = false);
 
     /// Whether a shifted kernel gets the same pixels if it scales normalized coordinates itself. A CPU's
@@ -75,11 +76,18 @@ public:
     int builds() const;
 
 private:
+    struct WrittenBack {
+        Program program;
+        std::string error;  ///< what could not be written
+    };
+
+    const WrittenBack& written_back(const Program& program, const Summary& summary, RewriteRequest request);
+
     std::unique_ptr<Device> device_;
     Analyser analyser_;
     std::map<std::string, std::shared_ptr<const Program>> programs_;
     std::map<std::string, ReadyKernel> kernels_;
-    std::map<std::string, Program> guarded_;
+    std::map<std::string, WrittenBack> written_back_;
     bool allows_unproven_ = false;
 };
 

@@ -24,6 +24,7 @@ Source source_of(const FilterEntry& entry, const PassSettings& pass) {
                         ? *entry.source
                         : Source{.name = file, .text = entry.files->at(file), .embedded = *entry.files};
     source.defines.insert(source.defines.end(), pass.defines.begin(), pass.defines.end());
+    source.is_own = is_built_in(entry);
     return source;
 }
 
@@ -113,8 +114,12 @@ private:
         ReadyKernel& kernel = runner_.analysed(source, name);
         const bool may_be_lowered =
             target() != Target::plain && !kernel.checker->summary().image_accesses.empty();
-        return (may_be_lowered || is_for_tiles_) && !builds_all_ ? kernel : runner_.ready(source, name);
+        const bool may_not_run = may_be_lowered || is_for_tiles_ || is_written_back(source);
+        return may_not_run && !builds_all_ ? kernel : runner_.ready(source, name, is_written_back(source));
     }
+
+    /// A built-in filter's kernel is tuned as it is written, and is held to the rules for such text.
+    bool is_written_back(const Source& source) const { return settings_.optimize && !source.is_own; }
 
     void add_stage(const FilterUse& use) {
         ScheduledStage& stage = schedule_.stages.emplace_back(plan_among(places_, use));
@@ -245,6 +250,7 @@ private:
             const Source source = source_of(*use.entry, Inside::settings(pass));
             ReadyKernel& kernel = kernel_for(source, Inside::settings(pass).kernel->name);
             Launch launch = binder.bind(Inside::settings(pass), kernel);
+            launch.is_written_back = is_written_back(source);
             if (is_for_tiles_) {
                 launch.device->image_size = {NDRange::most_items, NDRange::most_items};
                 launch.device->allocation_bytes = std::numeric_limits<std::int64_t>::max();

@@ -74,8 +74,9 @@ struct SeenArgument {
     Size size;
     PixelFormat format;
     Access allowed = Access::read_write;
-    int first_use = 0;     ///< of an image: the first argument that has its storage
-    int host_address = 0;  ///< the low bits of the host's memory that a buffer uses
+    int first_use = 0;       ///< the first argument that has an image's storage, or overlaps a buffer
+    std::int64_t start = 0;  ///< of a buffer: how far after that argument's first byte
+    int host_address = 0;    ///< the low bits of the host's memory that a buffer uses
     Sampler traits;
 
     bool operator==(const SeenArgument&) const = default;

@@ -90,7 +90,7 @@ std::optional<Argument> WatchedKernel::argument_of(const SeenArgument& seen, int
         case SeenArgument::buffer:
             if (is_local) return StructValue{std::vector<std::byte>(sizeof(void*))};
             require_alignment(seen, index);
-            return BufferArgument{seen.bytes, seen.allowed == Access::read_only};
+            return BufferArgument{seen.bytes, seen.allowed == Access::read_only, seen.first_use, seen.start};
         case SeenArgument::image:
             return ImageArgument{seen.size, seen.format, seen.allowed, false, seen.first_use};
         case SeenArgument::sampler: return seen.traits;

@@ -13,10 +13,10 @@ kernel void resample(read_only image2d_t src, write_only image2d_t dst, int axes
     const int2 last = get_image_dim(src) - 1;
     float4 sum = 0;
     for (int j = 0; j < rows; ++j) {
-        const int y = axes == ACROSS ? p.y : clamp(first_y[p.y] + j, 0, last.y);
+        const int y = axes == ACROSS ? p.y : clamp(as_int(as_uint(first_y[p.y]) + j), 0, last.y);
         float4 line = 0;
         for (int i = 0; i < columns; ++i) {
-            const int x = axes == DOWN ? p.x : clamp(first_x[p.x] + i, 0, last.x);
+            const int x = axes == DOWN ? p.x : clamp(as_int(as_uint(first_x[p.x]) + i), 0, last.x);
             line += weighed(read_imagef(src, (int2)(x, y)), axes == DOWN ? 1 : weights_x[i * size.x + p.x],
                             multiplies_alpha);
         }

@@ -101,7 +101,7 @@ INLINE void extend(Line* lines, int count, const int* ends, int left, int width)
     ROLLED_FOR (int end = left == 0 ? 0 : RADIUS_X; end < ENDS; ++end) {
         const uint to = (uint)end_column(end, width) * CHANNELS - left + MARGIN;
         if (to > FAR - CHANNELS) break;
-        const uint x = ends[end] * CHANNELS;
+        const uint x = as_uint(ends[end]) * CHANNELS;
         const uint near = x - left + MARGIN;
         const uint from =
             min(near < FAR ? near : FAR + x - far_start(left, width), (uint)(LINE_LENGTH - CHANNELS));

@@ -70,10 +70,10 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
                 float16 sums[SUMS] = {0};
                 ROLLED_FOR (int tap = 0; tap < min(rows[y].y, strides.y); ++tap) {
                     global const VECTOR* source =
-                        (global const VECTOR*)SRC_ROW(min(as_uint(rows[y].x + tap), as_uint(src_height - 1)));
+                        (global const VECTOR*)SRC_ROW(min(as_uint(rows[y].x) + tap, as_uint(src_height - 1)));
                     EACH (i, SUMS)
                         sums[i] += weights_y[y * strides.y + tap] *
-                                   load(source[min(as_uint(chunk.x + at + i), last_vector)]);
+                                   load(source[min(as_uint(chunk.x) + at + i, last_vector)]);
                 }
                 EACH (i, SUMS) line[((at + i) * BATCH + row) & (LINE - 1)] = sums[i];
             }
@@ -84,7 +84,7 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
             float16 square[BATCH];
             ROLLED_FOR (int i = 0; i < BATCH; ++i) {
                 const int x = min(corner + i, width - 1);
-                const int first = columns[x].x - chunk.x * BATCH;
+                const uint first = columns[x].x - as_uint(chunk.x) * BATCH;
                 float16 sum = 0;
                 ROLLED_FOR (int tap = 0; tap < min(columns[x].y, strides.x); ++tap)
                     sum += weights_x[x * strides.x + tap] * line[(first + tap) & (LINE - 1)];

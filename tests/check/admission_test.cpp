@@ -12,7 +12,7 @@ using ::testing::ThrowsMessage;
 
 static_assert(!std::is_default_constructible_v<CheckedLaunch> && !std::is_aggregate_v<CheckedLaunch> &&
                   !std::is_constructible_v<CheckedLaunch, std::shared_ptr<const Program>, const Summary&,
-                                           Launch, Report, std::vector<RuntimeGuard>>,
+                                           Launch, Report, std::vector<RuntimeGuard>, bool>,
               "only Checker::admit makes a CheckedLaunch");
 static_assert(!std::is_assignable_v<decltype(std::declval<CheckedLaunch>().launch()), Launch>,
               "a launch cannot change once it is checked");
@@ -114,6 +114,19 @@ TEST(Check, RejectsARangeWhoseIdsDoNotFitAnInt) {
     EXPECT_EQ(subject.verdict(launch), Verdict::safe);
     launch.range->offset[0] = 1;
     EXPECT_THROW(subject.check(launch), InputError);
+}
+
+TEST(Admit, RefusesACertainRaceInGlobalMemoryButNotOneThatHangsOnData) {
+    Launch launch = runnable();
+    launch.arguments["sums"] = BufferArgument{8};
+    const auto adding_to = [](const std::string& cell) {
+        return filter(std::string(guard) + "sums[" + cell + "] += p.x;" + std::string(copy),
+                      "global int* sums");
+    };
+    EXPECT_THAT(admitting(adding_to("0"), launch), is_refused("is unsafe", "global-race"));
+    const CheckedLaunch checked = Subject(adding_to("read_imagef(src, p).x > 0.5f")).checker().admit(launch);
+    EXPECT_EQ(checked.report().verdict(), Verdict::unproven);
+    EXPECT_EQ(only(checked.report(), Rule::global_race).severity(), Severity::warning);
 }
 
 /// Whether a launch of 112x80 is as good as one of 100x70.

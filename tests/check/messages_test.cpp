@@ -191,6 +191,7 @@ TEST(Messages, AnUncoveredOutputNamesAMissingPixel) {
 TEST(Messages, AnUnprovenWriteSaysWhatItDependsOn) {
     Launch launch = launch_over({100, 70});
     launch.arguments["table"] = BufferArgument{4};
+    launch.is_written_back = true;  // so that the sum wraps
     const std::string pattern =
         filter(prologue + "    int unset;\n    p.x += SHIFT;\n" + tail, "global int* table, int shift");
     for (const auto& [shift, reason] : {std::pair{"(int)read_imagef(src, p).x", "it depends on pixel values"},

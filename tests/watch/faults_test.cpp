@@ -42,8 +42,8 @@ INSTANTIATE_TEST_SUITE_P(
                       Planted{"long-for-int", "argument-mismatch"}, Planted{"short-struct", "struct-layout"},
                       Planted{"small-tile", "buffer-out-of-bounds"}, Planted{"huge-group", "device-limit"},
                       Planted{"reuse", "buffer-out-of-bounds", 10, 10},
-                      Planted{"sub-buffer", "buffer-out-of-bounds", 2},
-                      Planted{"link", "buffer-out-of-bounds", 1},
+                      Planted{"sub-buffer", "buffer-out-of-bounds", 2}, Planted{"overlap", "global-race", 2},
+                      Planted{"restrict", "argument-mismatch", 1}, Planted{"link", "buffer-out-of-bounds", 1},
                       Planted{"rebuild", "buffer-out-of-bounds", 1},
                       Planted{"clone", "buffer-out-of-bounds"}));
 

@@ -18,7 +18,7 @@ namespace {
 
 int standard_of(const CheckOptions& options) {
     try {
-        return parse_standard(options.standard);
+        return options.standard.empty() ? Source{}.standard : parse_standard(options.standard);
     } catch (const InputError& error) {
         throw InputError(fmt::format("--std {}: {}", options.standard, error.what()));
     }
@@ -69,7 +69,9 @@ private:
                       .include_folders = options_.include_folders,
                       .defines = options_.defines,
                       .standard = standard_,
-                      .kernel = options_.kernel};
+                      .kernel = options_.kernel,
+                      .host_build = HostBuild{}};
+        if (!options_.standard.empty()) set_standard(standard_, source);
         const std::vector<std::string>& builds = options_.build_options;
         if (!builds.empty()) apply_build_options(builds[std::min(place, builds.size() - 1)], source);
         source.dialect = runner_ ? runner_->device_info().dialect : plain_dialect(source.standard);

@@ -242,7 +242,8 @@ private:
         add_repeated(command, "--arg", launch.numbers, "NAME=VALUE",
                      "A scalar, a vector as 1,2, a struct as bytes:COUNT, or unset");
         add_repeated(command, "--buffer", launch.buffers, "NAME=BYTES[:read-only]",
-                     "A global, constant or local pointer");
+                     "A global, constant or local pointer; NAME=OTHER passes one buffer twice, and "
+                     "NAME=BYTES@OTHER+START a sub-buffer that overlaps it");
         add_repeated(command, "--sampler", launch.samplers, "NAME=COORDS,ADDRESS,FILTER",
                      "normalized or unnormalized; none, clamp, clamp-to-edge, repeat or mirrored-repeat; "
                      "nearest or linear");

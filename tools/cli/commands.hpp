@@ -23,7 +23,7 @@ struct CheckOptions : CommonOptions {
     std::string kernel;
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
-    std::string standard = "CL1.2";
+    std::string standard;
     bool strict = false;
     bool layout = false;
     std::vector<std::string> linked;

@@ -65,6 +65,27 @@ ImageArgument share_image(std::string_view other, Launch& launch) {
     return *image;
 }
 
+BufferArgument share_buffer(std::string_view other, Launch& launch) {
+    const auto given = launch.arguments.find(other);
+    auto* buffer = given != launch.arguments.end() ? std::get_if<BufferArgument>(&given->second) : nullptr;
+    if (buffer == nullptr) throw InputError(fmt::format("'{}' is neither a size nor another buffer", other));
+    if (!buffer->memory) buffer->memory = std::ssize(launch.arguments);
+    return *buffer;
+}
+
+/// BYTES, OTHER, or BYTES@OTHER+START for a sub-buffer that starts so many bytes after or before OTHER.
+BufferArgument parse_buffer(std::string_view text, Launch& launch) {
+    if (is_identifier(text)) return share_buffer(text, launch);
+    const std::size_t at = text.find('@');
+    if (at == std::string_view::npos) return {parse_count(text)};
+    const std::size_t sign = text.find_first_of("+-", at);
+    BufferArgument part = share_buffer(trim(text.substr(0, sign).substr(at + 1)), launch);
+    part.bytes = parse_count(trim(text.substr(0, at)));
+    if (sign != std::string_view::npos)
+        part.start += (text[sign] == '-' ? -1 : 1) * parse_count(trim(text.substr(sign + 1)));
+    return part;
+}
+
 /// A format that has no name is given as one with four channels of its kind.
 std::string text_of(const ImageArgument& image, const Parameter& port) {
     PixelFormat format = *image.format;
@@ -152,10 +173,17 @@ Launch launch_for(const LaunchFlags& flags, const Signature& signature) {
             allowed};
     });
     add("--arg", flags.numbers, parse_value);
-    add("--buffer", flags.buffers, [](std::string_view text, const Parameter*) {
+    std::vector<std::string> buffers = flags.buffers;
+    std::ranges::stable_partition(buffers, [](std::string_view text) {
+        return text.find('@') == std::string_view::npos &&
+               !is_identifier(trim(text.substr(text.find('=') + 1)));
+    });
+    add("--buffer", buffers, [&](std::string_view text, const Parameter*) {
         const Access allowed = take_access(text);
         if (allowed == Access::write_only) throw InputError("no rule checks that a buffer is only written");
-        return BufferArgument{parse_count(text), allowed == Access::read_only};
+        BufferArgument buffer = parse_buffer(text, launch);
+        buffer.read_only = allowed == Access::read_only;
+        return buffer;
     });
     add("--sampler", flags.samplers,
         [](std::string_view text, const Parameter*) { return parse_sampler(text); });
@@ -168,6 +196,7 @@ Launch launch_for(const LaunchFlags& flags, const Signature& signature) {
 std::vector<std::string> flags_for(const Launch& launch, const Signature& signature) {
     std::vector<std::string> words;
     std::map<MemoryId, std::string> first_ports;
+    std::map<MemoryId, std::string> first_buffers;
     for (const Parameter& parameter : signature.parameters) {
         const std::string& name = parameter.name;
         const auto add = [&](const char* flag, const std::string& value) {
@@ -178,7 +207,12 @@ std::vector<std::string> flags_for(const Launch& launch, const Signature& signat
             add("--image", first != name ? first : text_of(*image, parameter));
         } else if (const auto* buffer = launch.find<BufferArgument>(name)) {
             const bool matters = buffer->read_only && parameter.access != Access::read_only;
-            add("--buffer", fmt::format("{}{}", buffer->bytes, matters ? ":read-only" : ""));
+            const std::string& first =
+                buffer->memory ? first_buffers.try_emplace(*buffer->memory, name).first->second : name;
+            const std::int64_t start = buffer->start - launch.find<BufferArgument>(first)->start;
+            add("--buffer", fmt::format("{}{}{}", buffer->bytes,
+                                        first == name ? "" : fmt::format("@{}{:+}", first, start),
+                                        matters ? ":read-only" : ""));
         } else if (const auto* sampler = launch.find<Sampler>(name)) {
             add("--sampler", to_string(*sampler));
         } else if (const auto* number = launch.find<NumberArgument>(name)) {

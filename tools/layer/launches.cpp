@@ -65,6 +65,30 @@ std::shared_ptr<const Reply> introduce(cl_kernel kernel, const KernelRecord& rec
     return reply ? build->kernels[record.name] = std::make_shared<const Reply>(*reply) : nullptr;
 }
 
+/// Sub-buffers of one parent count as one memory if any two of the arguments overlap. Those of a pool, which
+/// lie apart, stay different memories, so that it makes no difference where in the pool they are.
+void place_among(const std::vector<SetArgument>& all, std::size_t index, SeenArgument& seen) {
+    const auto& [parent, start] = all[index].resource->storage;
+    const auto is_kin = [parent = parent](const SetArgument& other) {
+        return other.resource && other.resource->seen.kind == SeenArgument::buffer &&
+               other.resource->storage.first == parent;
+    };
+    const auto begins_within = [](const Resource& one, const Resource& other) {
+        return one.storage.second - other.storage.second < static_cast<std::size_t>(other.seen.bytes);
+    };
+    seen.first_use = static_cast<int>(index);
+    for (const SetArgument& one : all) {
+        for (const SetArgument& other : all) {
+            if (!is_kin(one)) break;
+            if (&one == &other || !is_kin(other) || !begins_within(*one.resource, *other.resource)) continue;
+            const auto first = std::ranges::find_if(all, is_kin);
+            seen.first_use = static_cast<int>(first - all.begin());
+            seen.start = static_cast<std::int64_t>(start - first->resource->storage.second);
+            return;
+        }
+    }
+}
+
 SeenArgument read(const std::vector<SetArgument>& all, std::size_t index, Reading reading) {
     const SetArgument& argument = all[index];
     const SeenArgument& value = argument.seen;
@@ -75,6 +99,7 @@ SeenArgument read(const std::vector<SetArgument>& all, std::size_t index, Readin
     if (!argument.resource) return {SeenArgument::stranger};
     if (argument.resource->is_released) return {SeenArgument::released};
     SeenArgument seen = argument.resource->seen;
+    if (seen.kind == SeenArgument::buffer) place_among(all, index, seen);
     if (seen.kind != SeenArgument::image) return seen;
     while (!all[seen.first_use].resource ||
            all[seen.first_use].resource->storage != argument.resource->storage)

@@ -25,11 +25,10 @@ bool varies(const Terms& terms, const Term& term, const std::vector<Range>& inva
 
 GroupTerms::GroupTerms(Builder& build) {
     for (int axis = 0; axis < 3; ++axis) {
-        const TermId item = build.work_item(axis);
+        item[axis] = build.work_item(axis);
         size[axis] = build.input({Input::local_size, axis});
-
-        group_id[axis] = build.make(Op::udiv, item, size[axis]);
-        exists[axis] = build.make(Op::slt, item, build.input({Input::global_size, axis}));
+        group_id[axis] = build.make(Op::udiv, item[axis], size[axis]);
+        exists[axis] = build.make(Op::slt, item[axis], build.input({Input::global_size, axis}));
     }
 }
 

@@ -1,13 +1,11 @@
 #include "check/groups/simulation.hpp"
 
 #include <algorithm>
-
 #include <utility>
 
 namespace pixvet {
 namespace {
 
-constexpr int local_fence = 1;  // CLK_LOCAL_MEM_FENCE
 constexpr int no_event = -1;
 constexpr int steps_per_record = 16;  // which bounds the memory that records take
 
@@ -28,7 +26,10 @@ std::vector<const Site*> sites_of(const Summary& summary, const std::vector<cons
 
 std::vector<TermId> values_of(const Summary& summary, const std::vector<const MemoryAccess*>& accesses) {
     std::vector<TermId> values;
-    for (const MemoryAccess* access : accesses) values.insert(values.end(), {access->offset, access->bytes});
+    for (const MemoryAccess* access : accesses) {
+        values.insert(values.end(), {access->offset, access->bytes});
+        values.insert(values.end(), access->stored.keys.begin(), access->stored.keys.end());
+    }
     for (const GroupCall& call : summary.group_calls) {
         values.insert(values.end(), call.arguments.begin(), call.arguments.end());
         values.push_back(call.event);
@@ -113,18 +114,65 @@ std::optional<GroupFault> compare_calls(const std::vector<CallMade>& first, cons
     return std::nullopt;
 }
 
-/// Keeps the first fault, or the first doubt while there is no fault.
-void keep_worse(std::optional<GroupFault>& kept, const std::optional<GroupFault>& found) {
-    if (found && (!kept || (found->is_certain && !kept->is_certain))) kept = found;
+void add_fault(GroupFaults& faults, const GroupFault& fault) {
+    const auto known =
+        std::ranges::find_if(faults, [&](const GroupFault& other) { return other.is_like(fault); });
+    if (known == faults.end())
+        faults.push_back(fault);
+    else if (fault.sureness() > known->sureness())
+        *known = fault;
 }
+
+GroupFault race_of(const Clash& clash) {
+    return {.rule = clash.is_harmless() ? Rule::same_value_race : Rule::local_race,
+            .is_certain = clash.is_certain(),
+            .site = &clash.later.access->site,
+            .item = clash.later.item,
+            .other = clash.earlier.item,
+            .clash = clash};
+}
+
+/// What the work-items of a group do to local memory.
+struct GroupTouches {
+    std::vector<Touch> all;  ///< a phase ends at each barrier that is certain
+    /// For each of those, as it is if every barrier that may be passed is passed.
+    struct Supposed {
+        int phase = 0;
+        bool is_certain = false;
+    };
+    std::vector<Supposed> supposed;
+    bool has_uncertain_barrier = false;
+
+    void find_races(GroupFaults& faults, Budget& budget) const {
+        const bool has_doubtful_call = std::ranges::any_of(
+            faults, [](const GroupFault& fault) { return fault.rule == Rule::barrier_divergence; });
+        // Races that would follow only from such a doubt are no news.
+        if (!has_uncertain_barrier || !has_doubtful_call)
+            for (const Clash& clash : find_clashes(all, budget)) add_fault(faults, race_of(clash));
+        if (!has_uncertain_barrier) return;
+        std::vector<Touch> touches = all;
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            touches[i].phase = supposed[i].phase;
+            touches[i].is_certain = supposed[i].is_certain;
+        }
+        for (const Clash& clash : find_clashes(std::move(touches), budget)) {
+            GroupFault race = race_of(clash);
+            race.is_likely = std::exchange(race.is_certain, false);
+            add_fault(faults, race);
+        }
+        touches = all;
+        std::erase_if(touches, [](const Touch& touch) { return !touch.is_certain; });
+        for (const Clash& clash : find_clashes(std::move(touches), budget)) add_fault(faults, race_of(clash));
+    }
+};
 
 }  // namespace
 
 /// Follows one work-item. All of a group make the same copies, so each can be held against those by itself.
 class GroupSimulation::Item {
 public:
-    Item(GroupSimulation& group, int item, std::vector<Touch>& touches)
-        : group_(group), item_(item), touches_(touches), phase_start_(touches.size()) {
+    Item(GroupSimulation& group, int item, GroupTouches& touches, GroupFaults& faults)
+        : group_(group), item_(item), touches_(touches), faults_(faults), phase_start_(touches.all.size()) {
         for (const GroupCall& call : group.summary_.group_calls)
             if (call.kind == GroupCall::copy) renew_event(call);
     }
@@ -140,12 +188,11 @@ public:
 
     void finish() {
         for (const Copy& copy : copies_)
-            keep_worse(fault, GroupFault{Rule::async_copy_not_waited, copy.is_certain, &copy.call->site,
-                                         item_, item_, copy.call});
+            add_fault(faults_, GroupFault{Rule::async_copy_not_waited, copy.is_certain, &copy.call->site,
+                                          item_, item_, copy.call});
     }
 
     std::vector<CallMade> calls;
-    std::optional<GroupFault> fault;
 
 private:
     /// A copy that may not have been waited for.
@@ -163,26 +210,40 @@ private:
 
     void hold_against(const Touch& earlier, const Touch& later, bool is_certain) {
         if (!collide(earlier, later)) return;
-        keep_worse(fault, GroupFault{.is_certain = is_certain && earlier.is_exact && later.is_exact,
-                                     .site = &later.access->site,
-                                     .item = item_,
-                                     .other = item_,
-                                     .clash = Clash{earlier, later}});
+        add_fault(faults_, GroupFault{.is_certain = is_certain && earlier.is_certain && later.is_certain,
+                                      .site = &later.access->site,
+                                      .item = item_,
+                                      .other = item_,
+                                      .clash = Clash{earlier, later}});
+    }
+
+    /// Whether the condition holds, if those of the barriers do.
+    bool holds_with_barriers(TermId condition) const {
+        if (value(condition).is_true() || group_.at_barriers_.contains(condition)) return true;
+        const Term& term = group_.summary_.terms[condition];
+        return term.op == Op::conjunction && holds_with_barriers(term.operands[1]) &&
+               holds_with_barriers(term.operands[0]);
     }
 
     void touch(const MemoryAccess& access, bool is_certain, Budget& budget) {
-        const Range& offset = value(access.offset);
-        const Range& bytes = value(access.bytes);
-        const auto end =
-            static_cast<std::int64_t>(std::min<Wide>(Wide{offset.hi} + bytes.hi, Range::all(int64).hi));
-        const Touch touch{&access, offset.lo, end,
-                          item_,   phase_,    is_certain && is_sure_ && offset.single() && bytes.single()};
+        const Tracer& tracer = group_.tracer_;
+        Touch touch = touch_at(access, tracer, item_, is_certain && is_sure_);
+        touch.phase = phase_;
+        touch.value = stored_value_at(access, tracer, [&](TermId key) {
+            return !group_.varying_[tracer.program().find(key)] && group_.summary_.terms[key].loop == no_loop;
+        });
         for (const Copy& copy : copies_)
             for (const Touch& earlier : copy.touches) hold_against(earlier, touch, copy.is_certain);
-        if (access.kind != MemoryAccess::copy) return touches_.push_back(touch);
-        budget.spend(static_cast<std::int64_t>(touches_.size() - phase_start_));
-        for (const Touch& earlier : std::span(touches_).subspan(phase_start_))
-            hold_against(earlier, touch, true);
+        std::vector<Touch>& all = touches_.all;
+        if (access.kind != MemoryAccess::copy) {
+            all.push_back(touch);
+            recall_own_write(all);
+            touches_.supposed.push_back(
+                {supposed_phase_, touch.is_exact && holds_with_barriers(access.site.reach)});
+            return;
+        }
+        budget.spend(static_cast<std::int64_t>(all.size() - phase_start_));
+        for (const Touch& earlier : std::span(all).subspan(phase_start_)) hold_against(earlier, touch, true);
         coming_.push_back(touch);
     }
 
@@ -192,7 +253,7 @@ private:
         for (const TermId argument : call.arguments) made.arguments.push_back(value(argument));
         if (!group_.is_uniform_[index] &&
             !(made.is_certain && std::ranges::all_of(made.arguments, &Range::single)))
-            keep_worse(fault, GroupFault{divergence_rule(call), false, &call.site, item_, item_, &call});
+            add_fault(faults_, GroupFault{divergence_rule(call), false, &call.site, item_, item_, &call});
         is_sure_ = is_sure_ && made.is_certain;
         if (call.kind == GroupCall::barrier) pass_barrier(made);
         if (call.kind == GroupCall::copy) start_copy(made);
@@ -203,11 +264,13 @@ private:
     void pass_barrier(const CallMade& made) {
         const Range& flags = made.arguments[0];
         if (flags.single() && (flags.lo & local_fence) == 0) return;
+        ++supposed_phase_;
         if (made.is_certain && flags.single()) {
             ++phase_;
-            phase_start_ = touches_.size();
+            phase_start_ = touches_.all.size();
         } else {
             is_sure_ = false;
+            touches_.has_uncertain_barrier = true;
         }
     }
 
@@ -230,7 +293,9 @@ private:
     GroupSimulation& group_;
     int item_;
     int phase_ = 0;
-    std::vector<Touch>& touches_;
+    int supposed_phase_ = 0;
+    GroupTouches& touches_;
+    GroupFaults& faults_;
     std::size_t phase_start_;
     bool is_sure_ = true;  // of every call so far, and so of the phase
     int events_ = 0;
@@ -245,7 +310,7 @@ GroupSimulation::GroupSimulation(const Summary& summary, const GroupTerms& terms
       tracer_(prover, sites_of(summary, accesses_), values_of(summary, accesses_),
               pinned_terms(terms, remainders_)) {
     const Slice& program = tracer_.program();
-    const std::vector<bool> varying = find_varying(program, tracer_.invariants(), terms);
+    varying_ = find_varying(program, tracer_.invariants(), terms);
     for (const GroupCall& call : summary.group_calls) {
         std::vector<TermId> inputs = call.arguments;
         inputs.push_back(call.site.reach);
@@ -253,7 +318,12 @@ GroupSimulation::GroupSimulation(const Summary& summary, const GroupTerms& terms
             inputs.push_back(summary.terms.loops[id].again);
         is_uniform_.push_back(
             prover.range(call.site.reach).is_false() ||
-            std::ranges::none_of(inputs, [&](TermId id) { return varying[program.find(id)]; }));
+            std::ranges::none_of(inputs, [&](TermId id) { return varying_[program.find(id)]; }));
+        for (TermId id = call.site.reach; at_barriers_.insert(id).second;)
+            if (const Term& term = summary.terms[id]; term.op == Op::conjunction) {
+                at_barriers_.insert(term.operands[1]);
+                id = term.operands[0];
+            }
     }
     for (const TermId exists : terms.exists) tracer_.pin(exists, Range::boolean(false, true));
 }
@@ -277,16 +347,14 @@ bool GroupSimulation::proves_in_brief(const Extent& size, const Box& groups, Bud
         for (LoopId id = call.site.loop; id != no_loop; id = summary_.terms.loops[id].parent)
             loops.push_back(id);
     }
-    return !loops.empty() && !follow(size, groups, budget, loops);
+    return !loops.empty() && follow(size, groups, budget, loops).empty() && !budget.exhausted();
 }
 
-std::optional<GroupFault> GroupSimulation::follow(const Extent& size, const Box& groups, Budget& budget,
-                                                  std::span<const LoopId> abridged) {
-    std::optional<GroupFault> fault;
-    std::vector<Touch> touches;
-
+GroupFaults GroupSimulation::follow(const Extent& size, const Box& groups, Budget& budget,
+                                    std::span<const LoopId> abridged) {
+    GroupFaults faults;
+    GroupTouches touches;
     std::vector<CallMade> first_calls;
-
     for (int item = 0; item < size[0] * size[1] * size[2]; ++item) {
         const Extent id = local_id_of(item, size);
         Box box;
@@ -296,33 +364,25 @@ std::optional<GroupFault> GroupSimulation::follow(const Extent& size, const Box&
         }
         for (const auto& [term, axis, divisor] : remainders_)
             tracer_.pin(term, Range::exactly(id[axis] % divisor));
-        Item follower(*this, item, touches);
+        Item follower(*this, item, touches, faults);
         tracer_.run(
             box, [&](const Tracer::Visit& visit) { follower.visit(visit, budget); }, budget, abridged);
-        if (budget.exhausted()) return fault && fault->is_certain ? fault : GroupFault{};
+        if (budget.exhausted()) {
+            std::erase_if(faults, [](const GroupFault& fault) { return !fault.is_certain; });
+            return faults;
+        }
         follower.finish();
         if (item == 0) first_calls = follower.calls;
         if (const std::optional<GroupFault> parting = compare_calls(first_calls, follower.calls, item)) {
-            if (parting->is_certain) return parting;
-
-            keep_worse(fault, parting);
+            add_fault(faults, *parting);
+            if (!parting->is_certain) continue;
+            // Their phases no longer match, so their touches cannot be compared.
+            std::erase_if(faults, [](const GroupFault& fault) { return !fault.is_certain; });
+            return faults;
         }
-        keep_worse(fault, follower.fault);
     }
-
-    const auto as_fault = [](const Clash& clash, bool is_certain) {
-        return GroupFault{.is_certain = is_certain,
-                          .site = &clash.later.access->site,
-                          .item = clash.later.item,
-                          .other = clash.earlier.item,
-                          .clash = clash};
-    };
-    const std::optional<Clash> possible = find_clash(touches);
-    if (!possible) return fault;
-    std::erase_if(touches, [&](const Touch& touch) { return !touch.is_exact; });
-    const std::optional<Clash> certain = find_clash(std::move(touches));
-    keep_worse(fault, as_fault(certain.value_or(*possible), certain.has_value()));
-    return fault;
+    touches.find_races(faults, budget);
+    return faults;
 }
 
 Extent local_id_of(int item, const Extent& size) {

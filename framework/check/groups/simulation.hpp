@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "check/groups/group_terms.hpp"
 #include "check/groups/touches.hpp"
 #include "check/proof/tracer.hpp"
@@ -16,7 +18,16 @@ struct GroupFault {
     const GroupCall* call = nullptr;  ///< that diverges or is not waited for
     bool arguments_differ = false;    ///< both work-items make the call
     std::optional<Clash> clash;
+    /// A race that happens if the group runs as many iterations as the data may ask for.
+    bool is_likely = false;
+
+    bool is_like(const GroupFault& fault) const { return rule == fault.rule && site == fault.site; }
+    /// The greater, the surer.
+    auto sureness() const { return std::pair(is_certain, is_likely); }
 };
+
+/// Each rule has one for a site: the first of the surest.
+using GroupFaults = std::vector<GroupFault>;
 
 /// Runs each work-item of a group, for one group or for a block of groups at once, and compares what they do.
 class GroupSimulation {
@@ -35,9 +46,9 @@ public:
     /// The first write to local memory, by a work-item or a copy.
     const MemoryAccess* first_local_write() const;
 
-    /// Nothing if all of `groups` are proven free of faults. A certain one is in each of them, and one
-    /// without a site means that the budget ran out.
-    std::optional<GroupFault> run(const Extent& size, const Box& groups, Budget& budget) {
+    /// None if all of `groups` are proven free of faults, unless the budget has run out. A certain one is in
+    /// each of them.
+    GroupFaults run(const Extent& size, const Box& groups, Budget& budget) {
         return follow(size, groups, budget, {});
     }
 
@@ -48,8 +59,8 @@ public:
 private:
     class Item;
 
-    std::optional<GroupFault> follow(const Extent& size, const Box& groups, Budget& budget,
-                                     std::span<const LoopId> abridged);
+    GroupFaults follow(const Extent& size, const Box& groups, Budget& budget,
+                       std::span<const LoopId> abridged);
 
     const Summary& summary_;
 
@@ -57,6 +68,8 @@ private:
     std::vector<Remainder> remainders_;          // among them the local ids
     Tracer tracer_;                              // over the accesses, and then the calls
     std::vector<bool> is_uniform_;               // by call
+    std::vector<bool> varying_;                  // by term of the tracer's program
+    std::set<TermId> at_barriers_;               // conditions that hold at some barrier
 };
 
 /// The local id of the work-item that is counted as `item`.

@@ -14,7 +14,7 @@ using Tables = std::vector<std::string>;
 /// Integer operations on single values are exact. A leaf that is no constant may have any value.
 Range evaluate(const Term& term, const Range& a, const Range& b, const Range& c, const Tables& tables);
 
-/// The parts of evaluate() for Op::add to Op::ult, and from Op::fadd on.
+/// The parts of evaluate() for the integer and the floating family.
 Range evaluate_integer(const Term& term, const Range& a, const Range& b);
 Range evaluate_float(const Term& term, const Range& a, const Range& b);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "check/model/evaluate.hpp"
 
@@ -108,6 +109,14 @@ Range less(Bounds a, Bounds b) {
     return Range::boolean(a.hi >= b.lo, a.lo < b.hi);
 }
 
+template <class Operation>
+Range overflows(const Range& a, const Range& b, Type type, Operation operation) {
+    const auto [lo, hi] = std::minmax({operation(Wide{a.lo}, b.lo), operation(Wide{a.lo}, b.hi),
+                                       operation(Wide{a.hi}, b.lo), operation(Wide{a.hi}, b.hi)});
+    const Range all = Range::all(type);
+    return Range::boolean(lo <= all.hi && hi >= all.lo, lo < all.lo || hi > all.hi);
+}
+
 }  // namespace
 
 Range evaluate_integer(const Term& term, const Range& a, const Range& b) {
@@ -140,6 +149,9 @@ Range evaluate_integer(const Term& term, const Range& a, const Range& b) {
         case Op::eq: return Range::boolean(!a.single() || !b.single() || a.lo != b.lo, !meet(a, b).empty());
         case Op::slt: return less(signed_bounds(a), signed_bounds(b));
         case Op::ult: return less(without_sign(a), without_sign(b));
+        case Op::add_overflows: return overflows(a, b, term.operand_type, std::plus());
+        case Op::sub_overflows: return overflows(a, b, term.operand_type, std::minus());
+        case Op::mul_overflows: return overflows(a, b, term.operand_type, std::multiplies());
         default: return Range::all(type);
     }
 }

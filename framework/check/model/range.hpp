@@ -9,6 +9,14 @@ namespace pixvet {
 /// Holds any sum or product of two 64-bit integers, with or without sign, that the checker forms.
 __extension__ using Wide = __int128;
 
+inline Wide divide_down(Wide a, Wide b) {
+    return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+}
+
+inline Wide divide_up(Wide a, Wide b) {
+    return -divide_down(-a, b);
+}
+
 /// A set that holds every value a term may take. Integers and booleans use the first three members,
 /// floats the last three.
 struct Range {

@@ -61,6 +61,9 @@ enum class Op : std::uint8_t {
     eq,
     slt,
     ult,
+    add_overflows,  ///< the exact result of signed operands does not fit their type
+    sub_overflows,
+    mul_overflows,
     negation,
     conjunction,
     disjunction,
@@ -133,7 +136,10 @@ constexpr OpFamily family_of(Op op) {
         case Op::trunc:
         case Op::eq:
         case Op::slt:
-        case Op::ult: return OpFamily::integer;
+        case Op::ult:
+        case Op::add_overflows:
+        case Op::sub_overflows:
+        case Op::mul_overflows: return OpFamily::integer;
         case Op::negation:
         case Op::conjunction:
         case Op::disjunction:

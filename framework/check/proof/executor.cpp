@@ -21,12 +21,16 @@ Executor::Executor(const Terms& terms, const std::vector<Range>& invariants, con
       exits_(terms.loops.size()),
       has_marks_(terms.loops.size()),
       values_(invariants) {
-    // A term is evaluated as soon as the last loop that it needs has ended, so it is ready for any later one.
-    std::vector<LoopId> after(terms.size(), no_loop);
+    // A term is evaluated as soon as the last loop and the last mark that it needs are past, so it is ready
+    // for any later one.
+    using Place = std::pair<LoopId, int>;  // as in a Mark: after, and order
+    std::vector<Place> after(terms.size());
+    for (const Mark& mark : plan.marks)
+        for (const TermId id : mark.defined) after[id] = {mark.after, mark.order};
     for (TermId id = 0; id < terms.size(); ++id) {
         const Term& term = terms[id];
         if (term.op == Op::exit) {
-            after[id] = static_cast<LoopId>(term.value);
+            after[id] = {static_cast<LoopId>(term.value), 0};
             exits_[term.value].push_back(id);
             continue;
         }
@@ -47,8 +51,8 @@ Executor::Executor(const Terms& terms, const std::vector<Range>& invariants, con
     for (std::vector<Step>& body : bodies_)
         std::ranges::stable_sort(body, {}, [&](const Step& step) {
             if (step.mark >= 0)
-                return std::pair(plan.marks[step.mark].after, terms.size() + plan.marks[step.mark].order);
-            return std::pair(step.term == no_term ? step.loop : after[step.term], step.term);
+                return std::pair(Place{plan.marks[step.mark].after, plan.marks[step.mark].order}, no_term);
+            return std::pair(step.term == no_term ? Place{step.loop, 0} : after[step.term], step.term);
         });
 }
 

@@ -25,6 +25,8 @@ public:
         LoopId loop = no_loop;
         LoopId after = no_loop;
         int order = 0;
+        /// Free terms that the observer pins here. What is computed from them waits for that.
+        std::vector<TermId> defined;
     };
     /// Called with a mark's index, `certain` as above, and a number that stands for the loops' iterations.
     using MarkObserver = std::function<void(int mark, bool certain, std::uint64_t iteration)>;

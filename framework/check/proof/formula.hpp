@@ -8,6 +8,9 @@
 
 namespace pixvet {
 
+/// A formula about two work-items adds this to the axes of the second.
+constexpr int second_item = 3;
+
 /// A question for the solver: can `goal` be true while each term is in its range? Loop variables, data and
 /// all that comes from floats are free within their ranges.
 struct Formula {
@@ -20,6 +23,7 @@ struct Formula {
 struct Solution {
     bool impossible = false;
     std::optional<Extent> item;  ///< a work-item for which the goal may be true
+    Extent other{};              ///< the second one, if the formula has two
 };
 
 /// `goal`, with what is known of the loop variables in it. `invariants` hold for every work-item.

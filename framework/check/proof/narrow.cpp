@@ -8,14 +8,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-Wide divide_down(Wide a, Wide b) {
-    return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
-}
-
-Wide divide_up(Wide a, Wide b) {
-    return -divide_down(-a, b);
-}
-
 /// Draws conclusions about the operands of one term from the range of its result.
 class Backward {
 public:

@@ -18,7 +18,7 @@ constexpr std::int64_t least_steps = 50'000;
 
 Prover::Prover(const Terms& terms, const Signature& signature, const Launch& launch,
                std::optional<AssumedSizes> assumed)
-    : terms_(terms), assumes_sizes_(assumed.has_value()), invariants_(terms.size()) {
+    : terms_(terms), signature_(signature), launch_(launch), assumed_(assumed), invariants_(terms.size()) {
     const auto range_of = [&](Input input, Type type) {
         const Range range = input_range(input, type, signature, launch);
         const bool is_side = input.kind == Input::image_width || input.kind == Input::image_height;
@@ -35,6 +35,14 @@ Prover::Prover(const Terms& terms, const Signature& signature, const Launch& lau
         if (term.op == Op::input) invariants_[id] = range_of(Input::unpack(term.value), term.type);
     }
     find_invariants(terms, invariants_);
+}
+
+std::vector<Range> Prover::invariants_within(const Slice& part, const Box& box) const {
+    std::vector<Range> ranges = part.pick(invariants_);
+    for (TermId id = 0; id < part.terms.size(); ++id)
+        if (part.terms[id].op == Op::work_item) ranges[id] = box[part.terms[id].value];
+    find_invariants(part.terms, ranges);
+    return ranges;
 }
 
 bool Prover::refutes(TermId goal, const Box& box) const {

@@ -35,11 +35,14 @@ struct AssumedSizes {
 /// Answers questions about one launch. `never` is a proof; `certain` comes from running that work-item.
 class Prover {
 public:
-    /// `terms` must outlive this.
+    /// The arguments must outlive this.
     Prover(const Terms& terms, const Signature& signature, const Launch& launch,
            std::optional<AssumedSizes> assumed = {});
 
-    bool assumes_sizes() const { return assumes_sizes_; }
+    /// For the same launch, and other terms of the same kernel. They must outlive the result.
+    Prover for_terms(const Terms& terms) const { return {terms, signature_, launch_, assumed_}; }
+
+    bool assumes_sizes() const { return assumed_.has_value(); }
     const Terms& terms() const { return terms_; }
     const std::vector<Range>& invariants() const { return invariants_; }
 
@@ -47,6 +50,9 @@ public:
 
     /// Holds for every work-item in every iteration.
     const Range& range(TermId term) const { return invariants_[term]; }
+
+    /// The same for the work-items of `box`, and the terms of a slice that has its loops.
+    std::vector<Range> invariants_within(const Slice& part, const Box& box) const;
 
     /// A quick attempt to prove that `goal` is false throughout `box`.
     bool refutes(TermId goal, const Box& box) const;
@@ -56,7 +62,9 @@ public:
 
 private:
     const Terms& terms_;
-    bool assumes_sizes_;
+    const Signature& signature_;
+    const Launch& launch_;
+    std::optional<AssumedSizes> assumed_;
     Box items_;
     std::vector<Range> invariants_;
 };

@@ -146,10 +146,11 @@ Answer Search::explore(const Box& all, Budget& budget) {
     };
     // With sizes open, every box holds work-items on both sides of a guard, and cutting it gains nothing.
     if (Answer answer = run_corners(*start, budget);
-        answer.kind == Answer::certain || leaves_open(Input::global_size) ||
-        leaves_open(Input::image_width) || leaves_open(Input::image_height) ||
-        leaves_open(Input::buffer_bytes))
+        answer.kind == Answer::certain || leaves_open(Input::buffer_bytes))
         return answer;
+    if (leaves_open(Input::global_size) || leaves_open(Input::image_width) ||
+        leaves_open(Input::image_height))
+        return run_briefly(*start);
     std::vector<Box> pending{*start};
     int undecided = 0;
     while (!pending.empty() && !budget.exhausted() && undecided < most_undecided) {

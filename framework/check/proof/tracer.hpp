@@ -12,12 +12,13 @@ public:
         int site = 0;                 ///< its index among those given
         bool is_certain = false;      ///< every work-item of the box is here
         std::uint64_t iteration = 0;  ///< stands for the iterations of the loops around it
+        bool is_in_certain_iteration = false;
     };
 
     /// `shown` are the terms, besides the sites' own, that value() is to give. The `pinned` ones keep the
-    /// value that pin() gives them.
+    /// value that pin() gives them. `defined` has, by site, the free terms that get theirs during its visits.
     Tracer(const Prover& prover, std::vector<const Site*> sites, std::vector<TermId> shown,
-           const std::vector<TermId>& pinned = {});
+           const std::vector<TermId>& pinned = {}, const std::vector<std::vector<TermId>>& defined = {});
     Tracer(const Tracer&) = delete;
     Tracer& operator=(const Tracer&) = delete;
 

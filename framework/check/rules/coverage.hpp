@@ -29,7 +29,4 @@ private:
     std::vector<Probe> probes_;
 };
 
-void find_write_race(const Summary& summary, const Prover& prover, const NDRange& range,
-                     std::vector<Diagnostic>& found);
-
 }  // namespace pixvet

@@ -104,6 +104,16 @@ std::vector<std::string> site_notes(const Site& site) {
 
 }  // namespace
 
+void ObligationBuilder::warn(Rule rule, const Site& site, TermId slip, const Finding& finding,
+                             std::optional<int> origin) const {
+    hazards.push_back({.rule = rule,
+                       .site = site,
+                       .questions = {{.goal = build.both(site.reach, slip), .needs_proof = false}},
+                       .describe = [finding](const Evidence&) { return finding; },
+                       .slip = slip,
+                       .origin = origin});
+}
+
 std::string show(const Range& value, Type type) {
     if (!type.is_float)
         return value.single() ? std::to_string(value.lo) : fmt::format("{}..{}", value.lo, value.hi);
@@ -124,6 +134,11 @@ Diagnostic report_fault(const Hazard& hazard, const Answer& answer, const Terms&
     const std::vector<std::string> scalars = scalars_in(roots_of(hazard, terms, false), signature, launch);
     if (!scalars.empty()) notes.push_back("the launch passes " + join_words(scalars, "and"));
     return {hazard.rule, hazard.site.where, finding.message, finding.help, notes, witness};
+}
+
+Diagnostic report_slip(const Hazard& hazard, const Launch& launch) {
+    const Finding finding = hazard.describe({launch, {}});
+    return {hazard.rule, hazard.site.where, finding.message, finding.help, site_notes(hazard.site)};
 }
 
 Diagnostic report_doubt(const Hazard& hazard, const Terms& terms, const Signature& signature,

@@ -23,7 +23,7 @@ struct Finding {
 };
 
 /// A way in which a launch could break a rule. It does if the answer to every question is `certain`, and is
-/// proven not to if one is `never`. Anything else is a doubt, unless the rule is a warning.
+/// proven not to if one is `never`. Anything else is a doubt, if it needs a proof.
 struct Hazard {
     Rule rule = Rule::unproven_access;
     Site site;
@@ -32,8 +32,12 @@ struct Hazard {
     std::string claim;                                 ///< completes "cannot prove that ..."
     std::string advice;                                ///< how to make it provable
     std::optional<RuntimeGuard> guard;                 ///< that would catch it while the kernel runs
+    /// Of a warning: the fault apart from getting there. If that always holds, no witness is needed.
+    TermId slip = no_term;
+    std::optional<int> origin;  ///< of the hazards that have the same, only the first is reported
 
-    /// Then it is reported only if it is certain.
+    /// Else it is reported only if it is certain.
+    bool needs_proof() const { return questions[0].needs_proof; }
     bool is_warning() const {
         return severity_of(rule) == Severity::warning && rule != Rule::unproven_access;
     }
@@ -46,6 +50,9 @@ struct ObligationBuilder {
     std::vector<Hazard>& hazards;
 
     const std::string& name(int parameter) const { return summary.signature.parameters[parameter].name; }
+    /// Adds the hazard of a warning that is due where `slip` holds.
+    void warn(Rule rule, const Site& site, TermId slip, const Finding& finding,
+              std::optional<int> origin = {}) const;
 };
 
 void find_image_bounds_hazards(ObligationBuilder& obligations);
@@ -53,6 +60,8 @@ void find_memory_hazards(ObligationBuilder& obligations);
 void find_sampler_hazards(ObligationBuilder& obligations);
 void find_channel_type_hazards(ObligationBuilder& obligations);
 void find_pixel_slips(ObligationBuilder& obligations);
+void find_unset_hazards(ObligationBuilder& obligations);
+void find_zero_divisors(ObligationBuilder& obligations);
 void find_forgotten_waits(ObligationBuilder& obligations);
 
 /// A shown value as a message gives it: the number, or its bounds where data or rounding leave it open.
@@ -61,6 +70,9 @@ std::string show(const Range& value, Type type);
 /// The diagnostic for a hazard whose first question has the answer `certain`.
 Diagnostic report_fault(const Hazard& hazard, const Answer& answer, const Terms& terms,
                         const Signature& signature, const Launch& launch);
+
+/// The diagnostic for a warning whose slip always holds, at a site that may be reached.
+Diagnostic report_slip(const Hazard& hazard, const Launch& launch);
 
 /// The diagnostic for a hazard that was neither proven nor refuted, with the likely reason.
 Diagnostic report_doubt(const Hazard& hazard, const Terms& terms, const Signature& signature,

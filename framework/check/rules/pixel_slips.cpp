@@ -1,5 +1,4 @@
-// Legal code that gives wrong pixels: half-pixel-offset (C 8.2), sampler-coordinate-scale and
-// uninitialized-value.
+// Legal code that gives wrong pixels: half-pixel-offset (C 8.2) and sampler-coordinate-scale.
 
 #include <fmt/core.h>
 
@@ -54,15 +53,6 @@ std::vector<Shape> shapes_of(const Terms& terms) {
     return shapes;
 }
 
-void warn(ObligationBuilder& obligations, Rule rule, const Site& site, TermId condition,
-          const Finding& finding) {
-    obligations.hazards.push_back(
-        {.rule = rule,
-         .site = site,
-         .questions = {{.goal = obligations.build.both(site.reach, condition), .needs_proof = false}},
-         .describe = [finding](const Evidence&) { return finding; }});
-}
-
 }  // namespace
 
 void find_pixel_slips(ObligationBuilder& obligations) {
@@ -77,23 +67,21 @@ void find_pixel_slips(ObligationBuilder& obligations) {
         const SamplerTerms sampler(build, access.sampler);
         const std::string& name = obligations.name(access.port);
         if (x.is_whole && y.is_whole)
-            warn(obligations, Rule::half_pixel_offset, access.site,
-                 build.both(sampler.linear, build.negation(sampler.normalized)),
-                 {fmt::format(
-                      "this linear read of '{}' is at whole-number coordinates, so it averages four pixels",
-                      name),
-                  "add 0.5f to both coordinates, where a pixel's centre is"});
-        warn(obligations, Rule::sampler_coordinate_scale, access.site,
-             build.both(sampler.normalized, build.negation(sampler.repeating)),
-             {fmt::format("'{}' is read at pixel positions, but its sampler takes coordinates from 0 to 1",
-                          name),
-              fmt::format("use CLK_NORMALIZED_COORDS_FALSE, or divide by convert_float2(get_image_dim({}))",
-                          access.image_text)});
+            obligations.warn(
+                Rule::half_pixel_offset, access.site,
+                build.both(sampler.linear, build.negation(sampler.normalized)),
+                {fmt::format(
+                     "this linear read of '{}' is at whole-number coordinates, so it averages four pixels",
+                     name),
+                 "add 0.5f to both coordinates, where a pixel's centre is"});
+        obligations.warn(
+            Rule::sampler_coordinate_scale, access.site,
+            build.both(sampler.normalized, build.negation(sampler.repeating)),
+            {fmt::format("'{}' is read at pixel positions, but its sampler takes coordinates from 0 to 1",
+                         name),
+             fmt::format("use CLK_NORMALIZED_COORDS_FALSE, or divide by convert_float2(get_image_dim({}))",
+                         access.image_text)});
     }
-    for (const UnsetUse& use : obligations.summary.unset_uses)
-        warn(obligations, Rule::uninitialized_value, use.site, build.boolean(true),
-             {use.what + " comes from a variable that was never set",
-              "give the variable, and each of its lanes, a value where it is declared"});
 }
 
 }  // namespace pixvet

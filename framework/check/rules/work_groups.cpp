@@ -5,10 +5,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "check/groups/simulation.hpp"
 #include "check/proof/search.hpp"
 #include "check/rules/hazard.hpp"
+#include "check/rules/races.hpp"
 
 namespace pixvet {
 namespace {
@@ -24,15 +27,11 @@ std::string_view name_of(const GroupCall& call) {
     return {};
 }
 
-std::string_view deed_of(const MemoryAccess& access) {
-    if (access.kind == MemoryAccess::atomic) return "updates";
-    return access.writes ? "writes" : "reads";
-}
-
 std::string help_for(const GroupFault& fault) {
     if (fault.rule == Rule::async_copy_not_waited)
         return "keep the event that the copy returns, and call wait_group_events(1, &event) on every path to "
                "the end";
+    if (fault.rule == Rule::same_value_race) return "let only one work-item write it, before a barrier";
     if (fault.arguments_differ)
         return "work out its arguments from get_group_id(), and not from get_local_id() or get_global_id()";
     if (fault.call != nullptr)
@@ -80,6 +79,7 @@ Diagnostic describe_fault(const GroupFault& fault, const Summary& summary, const
             return touch.access->kind == MemoryAccess::copy ? "an async copy" : name(touch.item);
         };
         const std::int64_t offset = std::max(earlier.begin, later.begin);
+        if (fault.rule == Rule::same_value_race) found.notes.emplace_back(same_value_note);
         found.message =
             fmt::format("{} {} '{}' at byte {}, which {} {} on line {}, with no {} between", actor(later),
                         deed_of(*later.access), summary.objects[later.access->object].name, offset,
@@ -104,45 +104,102 @@ struct Located {
     Box groups;
 };
 
-/// One group, then all at once, then the corners for a witness, then ever smaller blocks.
-std::optional<Located> search_groups(GroupSimulation& simulation, const Extent& size, const Box& all) {
-    if (Budget brief(most_steps / 2); simulation.proves_in_brief(size, all, brief)) return std::nullopt;
-    Budget budget(most_steps);
-    std::optional<Located> result;  // what one group shows, or what is certain of several
-    // A block that takes much longer than one group has lost count of a loop, and is better cut.
-    std::int64_t steps_per_block = most_steps;
-    const auto is_proven = [&](const Box& groups) {
-        const bool is_one_group = std::ranges::all_of(groups, &Range::single);
-        const std::int64_t steps = std::min(budget.left(), is_one_group ? most_steps : steps_per_block);
-        Budget share(steps);
-        const std::optional<GroupFault> fault = simulation.run(size, groups, share);
-        budget.spend(steps - share.left());
-        if (fault && (fault->is_certain || (is_one_group && !result))) result = {*fault, groups};
-        return !fault;
-    };
-    const auto is_settled = [&] { return (result && result->fault.is_certain) || budget.exhausted(); };
+/// Looks at one group, then all at once, then the corners for a witness, then ever smaller blocks. A block
+/// is done with when it shows nothing new.
+class GroupSearch {
+public:
+    GroupSearch(GroupSimulation& simulation, const Extent& size, const Box& all)
+        : simulation_(simulation), size_(size) {
+        if (Budget brief(most_steps / 2); simulation.proves_in_brief(size, all, brief)) return;
+        examine(box_of({}));
+        steps_per_block_ = 3 * (most_steps - budget_.left());
+        const bool is_done = std::ranges::all_of(all, &Range::single) || examine(all);
+        for (const int corner : {1, 2, 7})
+            if (const Extent group = corner_of(all, corner);
+                (!is_done || !found.empty()) && group != Extent{})
+                examine(box_of(group));
+        if (!is_done) bisect(all);
+        is_complete = !budget_.exhausted();
+    }
 
-    const bool is_first_proven = is_proven(box_of({}));
-    steps_per_block = 3 * (most_steps - budget.left());
-    if (is_first_proven && (std::ranges::all_of(all, &Range::single) || is_proven(all))) return std::nullopt;
-    for (const int corner : {1, 2, 7})
-        if (!is_settled()) is_proven(box_of(corner_of(all, corner)));
-    std::vector<Box> pending{all};
-    while (!pending.empty() && !result && !budget.exhausted()) {
-        const Box groups = pending.back();
-        pending.pop_back();
-        const auto axis =
-            std::ranges::max_element(groups, {}, [](const Range& range) { return range.hi - range.lo; }) -
-            groups.begin();
-        const std::int64_t middle = (groups[axis].lo + groups[axis].hi) / 2;
-        for (const Range& half :
-             {Range::between(groups[axis].lo, middle), Range::between(middle + 1, groups[axis].hi)}) {
-            Box part = groups;
-            part[axis] = half;
-            if (!result && !is_proven(part)) pending.push_back(part);
+    std::vector<Located> found;  ///< what one group shows, or what is certain of several
+    bool is_complete = true;
+
+private:
+    /// Returns whether the groups have no fault but those that are found.
+    bool examine(const Box& groups) {
+        if (budget_.exhausted()) return false;
+        const bool is_one_group = std::ranges::all_of(groups, &Range::single);
+        const std::int64_t steps = std::min(budget_.left(), is_one_group ? most_steps : steps_per_block_);
+        Budget share(steps);
+        const GroupFaults faults = simulation_.run(size_, groups, share);
+        budget_.spend(steps - share.left());
+        bool is_known = !share.exhausted();
+        for (const GroupFault& fault : faults) {
+            const auto like =
+                std::ranges::find_if(found, [&](const Located& one) { return one.fault.is_like(fault); });
+            if (!is_one_group && !fault.is_certain)
+                is_known = is_known && like != found.end();
+            else if (like == found.end())
+                found.push_back({fault, groups});
+            else if (fault.sureness() > like->fault.sureness())
+                *like = {fault, groups};
+        }
+        return is_known;
+    }
+
+    void bisect(const Box& all) {
+        // Once there is something to mend, a long search for more is not worth the wait.
+        const std::int64_t enough = budget_.left() - most_steps / 8;
+        const auto is_harmful = [](const Located& one) { return one.fault.rule != Rule::same_value_race; };
+        std::vector<Box> pending{all};
+        while (!pending.empty() && !budget_.exhausted() &&
+               (budget_.left() > enough || std::ranges::none_of(found, is_harmful))) {
+            const Box groups = pending.back();
+            pending.pop_back();
+            const auto axis =
+                std::ranges::max_element(groups, {}, [](const Range& range) { return range.hi - range.lo; }) -
+                groups.begin();
+            const std::int64_t middle = (groups[axis].lo + groups[axis].hi) / 2;
+            for (const Range& half :
+                 {Range::between(groups[axis].lo, middle), Range::between(middle + 1, groups[axis].hi)}) {
+                Box part = groups;
+                part[axis] = half;
+                if (!examine(part)) pending.push_back(part);
+            }
         }
     }
-    return result || pending.empty() ? result : Located{};
+
+    GroupSimulation& simulation_;
+    Extent size_;
+    Budget budget_{most_steps};
+    // A block that takes much longer than one group has lost count of a loop, and is better cut.
+    std::int64_t steps_per_block_ = most_steps;
+};
+
+Diagnostic describe_located(const Located& found, const Summary& summary, const Extent& size,
+                            const Launch& launch) {
+    const GroupFault& fault = found.fault;
+    // Without a range, only the first group is sure to exist. What is not modelled may be a barrier or a
+    // wait.
+    const bool exists = launch.range || corner_of(found.groups, 0) == Extent{};
+    if (fault.is_certain && exists && summary.unmodelled.empty())
+        return describe_fault(fault, summary, size, found.groups, launch);
+    if (fault.rule == Rule::same_value_race)
+        return {fault.rule,
+                fault.site->where,
+                fmt::format("several work-items may write one cell of '{}', with no barrier between",
+                            summary.objects[fault.clash->later.object].name),
+                help_for(fault),
+                {same_value_note}};
+    if (!fault.is_likely || !summary.unmodelled.empty())
+        return describe_doubt(fault, "it depends on data, or on what the launch does not give");
+    Diagnostic race = describe_fault(fault, summary, size, found.groups, launch);
+    race.notes.emplace_back(
+        "whether the group gets this far depends on data, or on what the launch does not give");
+    race.level = Severity::warning;
+    race.is_doubt = true;
+    return race;
 }
 
 }  // namespace
@@ -165,10 +222,10 @@ void find_forgotten_waits(ObligationBuilder& obligations) {
                  .advice = finding.help});
 }
 
-std::optional<Diagnostic> check_work_groups(const Summary& summary, const GroupTerms& terms,
-                                            const Prover& prover, const Launch& launch) {
+std::vector<Diagnostic> check_work_groups(const Summary& summary, const GroupTerms& terms,
+                                          const Prover& prover, const Launch& launch) {
     const auto is_local = [](const MemoryObject& object) { return object.space == Space::local; };
-    if (summary.group_calls.empty() && std::ranges::none_of(summary.objects, is_local)) return std::nullopt;
+    if (summary.group_calls.empty() && std::ranges::none_of(summary.objects, is_local)) return {};
     GroupSimulation simulation(summary, terms, prover);
     GroupFault concern;
     if (const GroupCall* call = simulation.first_varying_call())
@@ -176,7 +233,7 @@ std::optional<Diagnostic> check_work_groups(const Summary& summary, const GroupT
     else if (const MemoryAccess* write = simulation.first_local_write())
         concern = {.site = &write->site};
     else
-        return std::nullopt;
+        return {};
 
     Extent size{};
     Box all;
@@ -186,28 +243,34 @@ std::optional<Diagnostic> check_work_groups(const Summary& summary, const GroupT
             doubt.help =
                 "give it with --local and a --size or --global, or declare it with "
                 "__attribute__((reqd_work_group_size(X, Y, Z)))";
-            return doubt;
+            return {doubt};
         }
         size[axis] = prover.range(terms.size[axis]).lo;
         all[axis] =
             Range::between(0, std::max<std::int64_t>((prover.all_items()[axis].hi + 1) / size[axis] - 1, 0));
     }
-    const bool is_too_large = Wide{size[0]} * size[1] * size[2] > most_steps;
-    const std::optional<Located> found = is_too_large ? Located{} : search_groups(simulation, size, all);
-    if (!found) return std::nullopt;
-    if (found->fault.site == nullptr) {
-        Diagnostic doubt = describe_doubt(concern, "the groups do too much to be followed one by one");
-        doubt.help =
-            "count loops and index local memory by get_local_id() and constants, so that all groups are "
-            "proven at once";
-        return doubt;
+    std::vector<Located> found;
+    bool is_complete = Wide{size[0]} * size[1] * size[2] <= most_steps;
+    if (is_complete) {
+        GroupSearch search(simulation, size, all);
+        found = std::move(search.found);
+        is_complete = search.is_complete;
     }
-    // Without a range, only the first group is sure to exist. What is not modelled may be a barrier or a
-    // wait.
-    const bool exists = launch.range || corner_of(found->groups, 0) == Extent{};
-    if (found->fault.is_certain && exists && summary.unmodelled.empty())
-        return describe_fault(found->fault, summary, size, found->groups, launch);
-    return describe_doubt(found->fault, "it depends on data, or on what the launch does not give");
+
+    std::ranges::stable_sort(found, std::greater(), [](const Located& one) { return one.fault.sureness(); });
+    std::vector<Diagnostic> diagnostics;
+    std::set<std::tuple<Rule, std::string, int>> lines;
+    for (const Located& one : found) {
+        if (lines.emplace(one.fault.rule, one.fault.site->where.file, one.fault.site->where.line).second)
+            diagnostics.push_back(describe_located(one, summary, size, launch));
+        is_complete = is_complete || one.fault.rule != Rule::same_value_race;
+    }
+    if (is_complete) return diagnostics;
+    diagnostics.push_back(describe_doubt(concern, "the groups do too much to be followed one by one"));
+    diagnostics.back().help =
+        "count loops and index local memory by get_local_id() and constants, so that all groups are proven "
+        "at once";
+    return diagnostics;
 }
 
 }  // namespace pixvet

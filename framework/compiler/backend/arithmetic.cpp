@@ -94,10 +94,7 @@ std::string Writer::binary(const Instruction& instruction, unsigned index) {
         return needs_sign(instruction) ? signed_lane(value, index) : lane(value, index);
     };
     const std::string a = operand(0);
-    std::string b = operand(1);
-    if (undefined_ == Undefined::settled && instruction.isIntDivRem() &&
-        !llvm::isa<llvm::ConstantInt>(instruction.getOperand(1)))
-        b = fmt::format("({0} == 0 ? 1 : {0})", b);
+    const std::string b = operand(1);
     const std::string_view sign = operator_of(instruction);
     if (type->isIntegerTy(1) && instruction.isBitwiseLogicOp()) {
         if (sign != "^") return fmt::format("{0} {1}{1} {2}", a, sign, b);
@@ -118,11 +115,8 @@ std::string Writer::conversion(const Instruction& instruction, unsigned index) {
         case Instruction::SIToFP: return fmt::format("({}){}", c_type(to), signed_lane(from, index));
         case Instruction::FPToSI:
         case Instruction::FPToUI: {
-            // Converted directly, a float that is too large may leave more bits set than a short type has.
             const bool is_signed = instruction.getOpcode() == Instruction::FPToSI;
-            const bool goes_by_int = undefined_ == Undefined::settled && to->getIntegerBitWidth() < 32;
-            const std::string first = goes_by_int ? "int" : c_type(to, is_signed);
-            return narrowed(fmt::format("({}){}", first, lane(from, index)), to);
+            return narrowed(fmt::format("({}){}", c_type(to, is_signed), lane(from, index)), to);
         }
         case Instruction::PtrToInt: return narrowed("(size_t)" + address(from).to("uchar"), to);
         default: return fmt::format("({}){}", c_type(to), lane(from, index));

@@ -41,7 +41,7 @@ std::int64_t constant_term(const Summary& summary, TermId id) {
 
 GuardWriter::GuardWriter(llvm::Function& kernel, const Summary& summary, const Origins& origins,
                          const std::vector<RuntimeGuard>& guards)
-    : Writer(kernel, summary.signature, Undefined::settled),
+    : Writer(kernel, summary.signature),
       summary_(summary),
       origins_(origins),
       guards_(guards),

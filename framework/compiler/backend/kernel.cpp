@@ -29,12 +29,10 @@ bool is_needed(llvm::StringRef name) {
 
 }  // namespace
 
-Writer::Writer(llvm::Function& kernel, const Signature& signature, Undefined undefined,
-               const std::string& prefix)
+Writer::Writer(llvm::Function& kernel, const Signature& signature, const std::string& prefix)
     : kernel_(kernel),
       layout_(kernel.getParent()->getDataLayout()),
       signature_(signature),
-      undefined_(undefined),
       listing_(signature, prefix) {}
 
 std::string Writer::parameter_name(unsigned index) const {
@@ -78,6 +76,8 @@ std::vector<std::string> Writer::parameters() {
     std::vector<std::string> all;
     all.reserve(kernel_.arg_size());
     for (unsigned i = 0; i < kernel_.arg_size(); ++i) all.push_back(parameter(i));
+    for (unsigned i = 0; i < kernel_.arg_size() && zeroes_local_memory_; ++i)
+        if (is_local_buffer(signature_.parameters[i])) all.push_back("uint " + local_bytes_parameter(i));
     return all;
 }
 
@@ -117,11 +117,13 @@ std::string Writer::head() {
     return text + fmt::format("kernel void {}({})", signature_.name, fmt::join(parameters(), ", "));
 }
 
-std::string Writer::write() {
+std::string Writer::write(bool zeroes_local_memory) {
+    zeroes_local_memory_ = zeroes_local_memory;
     enable_extensions();
     find_events();
     const std::string start = head();
     write_body();
+    if (zeroes_local_memory) write_zeroing();
     return listing_.text(start);
 }
 

@@ -9,7 +9,6 @@
 #include <bit>
 
 #include "compiler/backend/writer.hpp"
-#include "compiler/summary/prepare.hpp"
 
 namespace pixvet {
 namespace {
@@ -83,7 +82,7 @@ Writer::Address Writer::address(Value pointer) {
     } else if (llvm::isa<llvm::ConstantExpr>(pointer) &&
                llvm::Operator::getOpcode(pointer) == llvm::Instruction::IntToPtr) {
         result.offset = text(user->getOperand(0));
-    } else if (!llvm::isa<llvm::ConstantPointerNull, llvm::UndefValue>(pointer) && !is_unset(pointer)) {
+    } else if (!llvm::isa<llvm::ConstantPointerNull, llvm::UndefValue>(pointer)) {
         if (!llvm::isa<llvm::LoadInst, llvm::IntToPtrInst>(pointer))
             unwritable("a pointer that is not to a buffer, an array or a variable");
         result.base = variable(pointer, byte_pointer(space));
@@ -167,10 +166,7 @@ void Writer::write_lanes(Value value, const Address& to, std::uint64_t alignment
 void Writer::write_block_transfer(const llvm::MemIntrinsic& transfer) {
     if (llvm::isa<llvm::MemMoveInst>(transfer)) unwritable("memmove");
     const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&transfer);
-    if (copy != nullptr &&
-        (origins(copy->getRawSource()).at(0)->getName() == llvm::StringRef(undefined_source) ||
-         sole_initialiser(copy->getRawDest()) == copy))
-        return;
+    if (copy != nullptr && sole_initialiser(copy->getRawDest()) == copy) return;
     std::uint64_t alignment = std::min<std::uint64_t>(transfer.getDestAlign().valueOrOne().value(), 16);
     if (copy != nullptr) alignment = std::min(alignment, copy->getSourceAlign().valueOrOne().value());
     const auto* length = llvm::dyn_cast<llvm::ConstantInt>(transfer.getLength());
@@ -204,7 +200,6 @@ bool Writer::write_memory(const llvm::Instruction& instruction) {
     };
     if (instruction.isAtomic()) unwritable(fmt::format("LLVM's atomic '{}'", instruction.getOpcodeName()));
     if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-        if (is_unset(load)) return true;
         const Value from = load->getPointerOperand();
         if (kind(load) == Kind::number) {
             assign(load, read(load->getType(), address(from), load->getAlign().value(),
@@ -225,7 +220,6 @@ bool Writer::write_memory(const llvm::Instruction& instruction) {
     } else if (const auto* transfer = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
         write_block_transfer(*transfer);
     } else if (llvm::isa<llvm::GetElementPtrInst>(instruction)) {
-        if (origins(&instruction).at(0)->getName() == llvm::StringRef(undefined_source)) return true;
         set(address(&instruction).offset, element_offset(&instruction));
     } else if (llvm::isa<llvm::IntToPtrInst>(instruction)) {
         const Address made = address(&instruction);

@@ -50,21 +50,40 @@ bool is_only_read(const llvm::Value& pointer, const llvm::User* copy) {
 
 }  // namespace
 
-const llvm::MemIntrinsic* Writer::sole_initialiser(Value variable) const {
+const llvm::MemIntrinsic* Writer::sole_initialiser(Value variable) {
     const auto* array = llvm::dyn_cast<llvm::AllocaInst>(variable);
-    if (array == nullptr) return nullptr;
-    for (const llvm::User* user : array->users()) {
-        const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(user);
-        if (copy == nullptr) continue;
-        const auto* source = llvm::dyn_cast<llvm::GlobalVariable>(copy->getRawSource());
-        const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy->getLength());
-        // Clang gives this name to the initialiser in a declaration, which comes before every use.
-        if (source != nullptr && source->getName().starts_with("__const.") && length != nullptr &&
-            length->equalsInt(layout_.getTypeAllocSize(array->getAllocatedType())) &&
-            is_only_read(*array, copy))
-            return copy;
+    const llvm::MemCpyInst* copy = array != nullptr ? initialiser_of(*array) : nullptr;
+    return copy != nullptr && is_only_read(*array, copy) ? copy : nullptr;
+}
+
+std::string Writer::local_bytes_parameter(unsigned index) const {
+    return listing_.name(fmt::format("local_bytes{}", index));
+}
+
+void Writer::write_zeroing() {
+    const std::string i = listing_.name("i");
+    bool has_any = false;
+    const auto zero_words = [&](const std::string& start, std::uint64_t word, const std::string& first,
+                                const std::string& end) {
+        listing_.declare(fmt::format(
+            "for (uint {0} = {1} + get_local_id(0) + get_local_size(0) * (get_local_id(1) + "
+            "get_local_size(1) "
+            "* get_local_id(2));\n         {0} < {2}; {0} += get_local_size(0) * get_local_size(1) * "
+            "get_local_size(2))\n        ((local {3}*){4})[{0}] = 0;",
+            i, first, end, accessed_type(word_type(word), false), start));
+        has_any = true;
+    };
+    for (const auto& [array, word, count] : local_arrays_)
+        zero_words(array, word, "0", std::to_string(count));
+    for (const llvm::Argument& argument : kernel_.args()) {
+        if (!is_local_buffer(signature_.parameters[argument.getArgNo()])) continue;
+        const std::string start = parameter_name(argument.getArgNo());
+        const std::string bytes = local_bytes_parameter(argument.getArgNo());
+        const std::uint64_t word = word_bytes(4, argument.getParamAlign().valueOrOne().value());
+        zero_words(start, word, "0", fmt::format("{} / {}", bytes, word));
+        if (word > 1) zero_words(start, 1, fmt::format("{0} / {1} * {1}", bytes, word), bytes);
     }
-    return nullptr;
+    if (has_any) listing_.declare("barrier(CLK_LOCAL_MEM_FENCE);");
 }
 
 Writer::Address Writer::object(Value base) {
@@ -94,10 +113,10 @@ Writer::Address Writer::object(Value base) {
                                    word_type(word), name(base), std::max<std::uint64_t>(count, 1), alignment);
     if (const llvm::MemIntrinsic* copy = sole_initialiser(base))
         global = llvm::cast<llvm::GlobalVariable>(copy->getArgOperand(1));
-    if (global != nullptr && space != local_space) {
+    if (space == local_space) {
+        local_arrays_.push_back({name(base), word, count});
+    } else if (global != nullptr) {
         text += initialiser(*global->getInitializer(), count, word, layout_);
-    } else if (variable != nullptr && undefined_ == Undefined::settled) {
-        text += " = {0}";
     }
     if (space == constant_space) {
         listing_.define(text + ';');

@@ -10,6 +10,7 @@
 #include "compiler/backend/guard_writer.hpp"
 #include "compiler/backend/shift_writer.hpp"
 #include "compiler/frontend/frontend.hpp"
+#include "compiler/summary/define.hpp"
 #include "compiler/summary/fix_samplers.hpp"
 #include "compiler/summary/prepare.hpp"
 #include "compiler/summary/summarise.hpp"
@@ -29,20 +30,22 @@ Rewritten rewrite(const RewriteRequest& request) {
     prepare_module(*module);
     llvm::Function& kernel = flatten_kernel(*module, source.kernel);
     if (fixes_samplers(facts.resolved)) fix_samplers(kernel);
+    Summary summary{.signature = *signature};
+    const Origins origins = request.guards.empty() ? Origins{} : summarise(kernel, facts, summary);
+    if (!request.guards.empty() && count_accesses(summary) != request.accesses)
+        throw SystemError("a second analysis of '" + source.kernel + "' found other accesses than the first");
+    define_behaviour(kernel);
+    const auto text_of = [&](Writer&& writer) {
+        return Rewritten{writer.write(request.zeroes_local_memory)};
+    };
     try {
-        if (request.guards.empty() && request.is_shifted)
-            return {ShiftWriter<Writer>(request.scales_coordinates, kernel, *signature).write()};
-        if (request.guards.empty()) return {Writer(kernel, *signature).write()};
-        Summary summary{.signature = *signature};
-        const Origins origins = summarise(kernel, facts, summary);
-        if (count_accesses(summary) != request.accesses)
-            throw SystemError("a second analysis of '" + source.kernel +
-                              "' found other accesses than the first");
-        if (request.is_shifted)
-            return {
-                ShiftWriter<GuardWriter>(request.scales_coordinates, kernel, summary, origins, request.guards)
-                    .write()};
-        return {GuardWriter(kernel, summary, origins, request.guards).write()};
+        const bool scales = request.scales_coordinates;
+        if (request.guards.empty())
+            return request.is_shifted ? text_of(ShiftWriter<Writer>(scales, kernel, *signature))
+                                      : text_of(Writer(kernel, *signature));
+        return request.is_shifted
+                   ? text_of(ShiftWriter<GuardWriter>(scales, kernel, summary, origins, request.guards))
+                   : text_of(GuardWriter(kernel, summary, origins, request.guards));
     } catch (const InputError& error) {
         return {.error = error.what()};
     }

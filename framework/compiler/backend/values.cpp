@@ -72,12 +72,6 @@ void Writer::find_events() {
     }
 }
 
-bool Writer::is_unset(Value value) {
-    const auto* load = llvm::dyn_cast<llvm::LoadInst>(value);
-    if (load == nullptr) return false;
-    return origins(load->getPointerOperand()).at(0)->getName() == llvm::StringRef(undefined_source);
-}
-
 std::vector<Writer::Value> Writer::origins(Value value) {
     std::vector<Value> found;
     llvm::SmallSetVector<Value, 8> seen;
@@ -112,10 +106,8 @@ Writer::Kind Writer::kind(Value value) const {
     return llvm::any_of(origins(value), is_handle) ? Kind::handle : Kind::pointer;
 }
 
-Writer::Value Writer::settled(Value value) const {
-    const bool is_zero =
-        llvm::isa<llvm::UndefValue>(value) || (undefined_ == Undefined::settled && is_unset(value));
-    return is_zero ? llvm::Constant::getNullValue(value->getType()) : value;
+Writer::Value Writer::settled(Value value) {
+    return llvm::isa<llvm::UndefValue>(value) ? llvm::Constant::getNullValue(value->getType()) : value;
 }
 
 std::string Writer::name(Value value) {
@@ -185,7 +177,7 @@ std::string Writer::text(Value value) {
     const Kind what = kind(value);
     if (what == Kind::handle) return handle(value);
     if (what != Kind::number) {
-        if (llvm::isa<llvm::Constant>(value) || is_unset(value)) return "(event_t)0";
+        if (llvm::isa<llvm::Constant>(value)) return "(event_t)0";
         if (what == Kind::pointer) unwritable("an image or a sampler that is kept in memory");
         return variable(value, "event_t");
     }

@@ -26,7 +26,7 @@ namespace pixvet {
 /// Call before prepare_module(), which makes every load look volatile.
 void mark_volatile_loads(llvm::Module& module);
 
-/// Writes a kernel that flatten_kernel() made as OpenCL C 1.2, for a little-endian device.
+/// Writes a kernel that define_behaviour() has had as OpenCL C 1.2, for a little-endian device.
 ///
 /// Each SSA value is a variable, and each block a label. Integers are unsigned, so that they wrap, and get a
 /// sign where an operation needs one. A vector of i1 is one bool a lane. A pointer is the start of its object
@@ -36,20 +36,15 @@ void mark_volatile_loads(llvm::Module& module);
 /// A subclass changes what is written by overriding the virtual functions.
 class Writer {
 public:
-    /// What becomes of an unset variable, a division by zero, and a float that does not fit a char or a
-    /// short. A compiler may assume whatever suits it of a result that is `kept` undefined, and so drop a
-    /// test of it.
-    enum class Undefined { kept, settled };
-
     /// The names that it makes up begin with `prefix`.
-    Writer(llvm::Function& kernel, const Signature& signature, Undefined undefined = Undefined::kept,
-           const std::string& prefix = "px");
+    Writer(llvm::Function& kernel, const Signature& signature, const std::string& prefix = "px");
     Writer(const Writer&) = delete;
     Writer& operator=(const Writer&) = delete;
     virtual ~Writer() = default;
 
     /// Call once. Throws InputError, naming the construct and its line, for what it cannot write.
-    std::string write();
+    /// For `zeroes_local_memory`, see a RewriteRequest.
+    std::string write(bool zeroes_local_memory = false);
 
 protected:
     using Value = const llvm::Value*;
@@ -113,6 +108,11 @@ protected:
 private:
     enum class Kind { number, pointer, event, handle };
     class Flow;
+    struct LocalArray {
+        std::string name;
+        std::uint64_t word = 0;
+        std::uint64_t count = 0;
+    };
 
     // kernel.cpp
     std::string parameter(unsigned index);
@@ -123,11 +123,10 @@ private:
 
     // values.cpp
     void find_events();
-    static bool is_unset(Value value);
     /// What a value may be derived from, through casts, offsets and choices.
     static std::vector<Value> origins(Value value);
     Kind kind(Value value) const;
-    Value settled(Value value) const;
+    static Value settled(Value value);
     std::string name(Value value);
     std::string variable(Value value, const std::string& type, std::string_view suffix = "");
     std::string constant(const llvm::Constant& value);
@@ -157,7 +156,10 @@ private:
     // objects.cpp
     Address object(Value base);
     /// The copy that gives a private array the constants which it then keeps, if there is one.
-    const llvm::MemIntrinsic* sole_initialiser(Value variable) const;
+    static const llvm::MemIntrinsic* sole_initialiser(Value variable);
+    std::string local_bytes_parameter(unsigned index) const;
+    /// Has the work-items of a group clear its local memory before all else. Call after the body.
+    void write_zeroing();
 
     // calls.cpp
     void write_assembly(const llvm::CallBase& call);
@@ -168,10 +170,11 @@ private:
     llvm::Function& kernel_;
     const llvm::DataLayout& layout_;
     const Signature& signature_;
-    Undefined undefined_;
+    bool zeroes_local_memory_ = false;
     Listing listing_;
     std::map<Value, std::string> names_;
     std::map<Value, Address> addresses_;
+    std::vector<LocalArray> local_arrays_;
     std::set<Value> events_;  // LLVM 16 gives them the type of a pointer
 };
 

@@ -8,9 +8,12 @@
 #include "check/launch.hpp"
 #include "check/program.hpp"
 
-// What the helper, which writes a guarded kernel, and the runner, which launches it, agree on.
+// What the helper, which writes a kernel back from its IR, and the runner, which launches it, agree on.
 //
-// After its own parameters, a guarded kernel takes a buffer that holds a GuardRecord. Then it takes one more
+// After its own parameters, a kernel that zeroes its local memory takes a uint for each local pointer: its
+// bytes.
+//
+// After those, a guarded kernel takes a buffer that holds a GuardRecord. Then it takes one more
 // for each image (uint2: its size), buffer (ulong: its bytes) and sampler (int: its bits), in their order.
 //
 // A kernel that is shifted, so that it can do a tile, takes more after those: an int4 with its first
@@ -24,13 +27,14 @@ using AccessCounts = std::array<std::size_t, 3>;
 AccessCounts count_accesses(const Summary& summary);
 
 struct RewriteRequest {
-    Source source;                     ///< with the name of its `kernel`
-    std::vector<RuntimeGuard> guards;  ///< with none, the kernel keeps its parameters
-    AccessCounts accesses{};           ///< of the summary that the guards are for
+    Source source;  ///< with the name of its `kernel`
+    std::vector<RuntimeGuard> guards;
+    AccessCounts accesses{};  ///< of the summary that the guards are for
     bool is_shifted = false;
     /// A constant sampler that clamps, and takes normalized coordinates, is replaced by one that takes
     /// pixels.
     bool scales_coordinates = false;
+    bool zeroes_local_memory = false;
 };
 
 struct Rewritten {

@@ -30,14 +30,23 @@ bool may_be_a_drivers(std::string_view name) {
                                                        "__IMAGE_SUPPORT__",
                                                        "__LINE__",
                                                        "__VA_ARGS__"};
-    return (name.starts_with("__") || name.starts_with("FP_FAST_") || name.starts_with("POCL_")) &&
+    constexpr std::array<std::string_view, 6> beginnings{"__",    "FP_FAST_", "POCL_",
+                                                         "LLVM_", "CLANG_",   "CL_DEVICE_"};
+    return std::ranges::any_of(beginnings, [&](std::string_view start) { return name.starts_with(start); }) &&
            std::ranges::find(settled, name) == settled.end();
+}
+
+bool follows_from_device(std::string_view name) {
+    return name.starts_with("cl_") || name.starts_with("cles_") || name == "__OPENCL_VERSION__";
 }
 
 class Conditionals : public clang::PPCallbacks {
 public:
     Conditionals(clang::Preprocessor& preprocessor, const Source& source, SourceFacts& facts)
-        : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), facts_(facts) {
+        : preprocessor_(preprocessor),
+          sources_(preprocessor.getSourceManager()),
+          facts_(facts),
+          has_device_(!source.dialect.extensions.empty()) {
         for (const std::string& define : source.defines)
             given_.insert(define.substr(0, define.find_first_of("=(")));
     }
@@ -68,6 +77,8 @@ public:
     }
 
     void EndOfMainFile() override {
+        facts_.tests_drivers_macro = !tested_.empty();
+        tested_.merge(of_device_);
         for (const auto& [name, where] : tested_)
             facts_.file_warnings.push_back(
                 {Rule::unproven_access, where,
@@ -75,12 +86,37 @@ public:
                      "cannot prove that the driver compiles the lines that are checked: they depend on "
                      "{}, which each driver defines in its own way",
                      name),
-                 name == "__OPENCL_C_VERSION__"
-                     ? "build with a -cl-std option"
+                 name == "__OPENCL_C_VERSION__" ? "build with a -cl-std option"
+                 : follows_from_device(name)
+                     ? "check it for each device, with --device"
                      : "choose the lines with a -D option, or by an extension's macro"});
     }
 
 private:
+    clang::Lexer lexer_at(clang::SourceLocation at) const {
+        const auto [file, offset] = sources_.getDecomposedLoc(at);
+        const llvm::StringRef text = sources_.getBufferData(file);
+        return {sources_.getLocForStartOfFile(file), preprocessor_.getLangOpts(), text.begin(),
+                text.begin() + offset, text.end()};
+    }
+
+    /// Whether the rest of the conditional at `at` holds more than pragmas and complaints.
+    bool chooses_code(clang::SourceLocation at) const {
+        clang::Lexer lexer = lexer_at(at);
+        clang::Token token{};
+        lexer.LexFromRawLexer(token);
+        for (int depth = 1; depth > 0 && token.isNot(clang::tok::eof);) {
+            lexer.LexFromRawLexer(token);
+            if (!token.isAtStartOfLine()) continue;
+            if (token.isNot(clang::tok::hash)) return true;
+            lexer.LexFromRawLexer(token);
+            const llvm::StringRef word = token.is(clang::tok::raw_identifier) ? token.getRawIdentifier() : "";
+            depth += word.starts_with("if") ? 1 : word == "endif" ? -1 : 0;
+            if (word == "define" || word == "undef" || word == "include") return true;
+        }
+        return false;
+    }
+
     /// Goes on through the macros that the program has defined itself.
     void follow(const clang::IdentifierInfo& name, clang::SourceLocation at, std::set<const void*>& seen) {
         if (!seen.insert(&name).second) return;
@@ -91,8 +127,10 @@ private:
             defined.isValid() && (given_.contains(name.getName().str()) ||
                                   (sources_.getFileID(defined) != preprocessor_.getPredefinesFileID() &&
                                    !sources_.isInSystemHeader(defined)));
-        if (!is_own && may_be_a_drivers(name.getName()))
+        if (!is_own && may_be_a_drivers(name.getName()) && chooses_code(at))
             tested_.try_emplace(name.getName().str(), locate(at, sources_, facts_));
+        if (!is_own && !has_device_ && follows_from_device(name.getName()) && chooses_code(at))
+            of_device_.try_emplace(name.getName().str(), locate(at, sources_, facts_));
         if (!is_own) return;
         for (const clang::Token& token : macro->tokens())
             if (token.is(clang::tok::identifier) && macro->getParameterNum(token.getIdentifierInfo()) < 0)
@@ -101,10 +139,7 @@ private:
 
     void read(clang::SourceLocation at) {
         if (sources_.isInSystemHeader(at)) return;
-        const auto [file, offset] = sources_.getDecomposedLoc(at);
-        const llvm::StringRef text = sources_.getBufferData(file);
-        clang::Lexer lexer(sources_.getLocForStartOfFile(file), preprocessor_.getLangOpts(), text.begin(),
-                           text.begin() + offset, text.end());
+        clang::Lexer lexer = lexer_at(at);
         std::set<const void*> seen;
         clang::Token token{};
         lexer.LexFromRawLexer(token);
@@ -117,8 +152,10 @@ private:
     clang::Preprocessor& preprocessor_;
     const clang::SourceManager& sources_;
     SourceFacts& facts_;
+    bool has_device_;
     std::set<std::string> given_;  // by options
     std::map<std::string, Location> tested_;
+    std::map<std::string, Location> of_device_;  // those that a device would settle
 };
 
 }  // namespace

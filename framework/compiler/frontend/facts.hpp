@@ -24,6 +24,7 @@ struct SourceFacts {
     bool enables_fp64 = false;
     bool takes_ptx = false;  ///< the device is NVIDIA's, or is not given
     bool has_relaxed_math = false;
+    bool tests_drivers_macro = false;
     std::string resolved;
     std::vector<Dependency> dependencies;
     SourceLines lines;

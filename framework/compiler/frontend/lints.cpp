@@ -58,6 +58,18 @@ bool is_action(const clang::Expr* operand) {
            (unary != nullptr && unary->isIncrementDecrementOp());
 }
 
+/// The member of a struct in `type`, at any depth, that is or holds vectors of three lanes.
+const clang::FieldDecl* member_of_three_lanes(clang::QualType type) {
+    const clang::RecordDecl* record = type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+    if (record == nullptr) return nullptr;
+    for (const clang::FieldDecl* field : record->fields()) {
+        const auto* vector = field->getType()->getBaseElementTypeUnsafe()->getAs<clang::VectorType>();
+        if (vector != nullptr && vector->getNumElements() == 3) return field;
+        if (const clang::FieldDecl* inner = member_of_three_lanes(field->getType())) return inner;
+    }
+    return nullptr;
+}
+
 class Linter {
 public:
     Linter(const clang::ASTContext& tree, const SourceFacts& facts) : tree_(tree), facts_(facts) {}
@@ -80,6 +92,7 @@ private:
         const auto* function = dyn_cast<clang::FunctionDecl>(declaration);
         const auto* variable = dyn_cast<clang::VarDecl>(declaration);
         const clang::Stmt* code = function != nullptr ? function->getBody() : nullptr;
+        if (variable != nullptr) check_table(*variable);
         if (variable != nullptr && variable->isFileVarDecl()) code = variable->getAnyInitializer();
         if (code != nullptr && seen_.insert(code).second)
             pending_.emplace_back(code,
@@ -125,6 +138,17 @@ private:
         report(Rule::comma_operator, comma->getBeginLoc(),
                fmt::format("({}) is no vector: the comma operator keeps only the last value", list),
                fmt::format("put the type before it: ({})({})", to_string(*type), list));
+    }
+
+    void check_table(const clang::VarDecl& variable) {
+        if (variable.getType().getAddressSpace() != clang::LangAS::opencl_constant) return;
+        if (const clang::FieldDecl* member = member_of_three_lanes(variable.getType()))
+            report(Rule::constant_vec3_struct, variable.getLocation(),
+                   fmt::format(
+                       "the constant '{}' has the three-lane member '{}', after which NVIDIA's driver 580 "
+                       "lays the data out wrongly",
+                       variable.getNameAsString(), member->getNameAsString()),
+                   "give the member four lanes, which take the same room");
     }
 
     void check_precision(const clang::BinaryOperator& operation) {

@@ -20,7 +20,7 @@ Signature named(Signature signature, std::string name) {
 class FunctionWriter : public Writer {
 public:
     FunctionWriter(Function& function, const Signature& signature, bool is_for_gpu)
-        : Writer(function, signature, Undefined::kept, signature.name.substr(0, 1)),
+        : Writer(function, signature, signature.name.substr(0, 1)),
           returns_boolean_(!function.getReturnType()->isVoidTy()),
           is_for_gpu_(is_for_gpu) {}
 

@@ -11,6 +11,7 @@
 #include "check/sampler_fix.hpp"
 #include "compiler/backend/spelling.hpp"
 #include "compiler/frontend/frontend.hpp"
+#include "compiler/summary/define.hpp"
 #include "compiler/summary/fix_samplers.hpp"
 #include "compiler/summary/prepare.hpp"
 
@@ -23,21 +24,14 @@ const std::map<std::string, std::string>& lowering_kernels();
 namespace lower {
 namespace {
 
-/// Takes out what keeps the checker's faults in sight. A variable that was never set becomes 0.
+/// Takes out what keeps the checker's faults in sight.
 void undo_preparation(llvm::Module& module) {
-    llvm::GlobalVariable* unset = module.getNamedGlobal(undefined_source);
-    if (unset != nullptr) {
-        unset->setInitializer(llvm::Constant::getNullValue(unset->getValueType()));
-        unset->setConstant(true);
-    }
     for (Function& function : module) {
         for (Instruction* instruction : all_in(function)) {
             if (auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction)) load->setVolatile(false);
-            const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(instruction);
             if (as_call(instruction, subscript_marker) != nullptr ||
                 as_call(instruction, pin_marker) != nullptr ||
-                llvm::isa<llvm::NoAliasScopeDeclInst>(instruction) ||
-                (copy != nullptr && copy->getRawSource()->stripInBoundsOffsets() == unset))
+                llvm::isa<llvm::NoAliasScopeDeclInst>(instruction))
                 instruction->eraseFromParent();
         }
     }
@@ -70,6 +64,7 @@ Function& Unit::import(const Source& source, const std::string& name) {
     prepare_module(*own);
     Function& kernel = flatten_kernel(*own, source.kernel);
     if (fixes_samplers(facts.resolved)) fix_samplers(kernel);
+    define_behaviour(kernel);
     undo_preparation(*own);
 
     // The parts may use the same names.

@@ -25,11 +25,12 @@ public:
         const z3::check_result result = solver_.check();
         if (result != z3::sat) return {.impossible = result == z3::unsat};
         const z3::model model = solver_.get_model();
-        Extent item{};
+        std::array<Extent, 2> items{};
         for (TermId id = 0; id < std::ssize(values_); ++id)
-            if (formula_.terms[id].op == Op::work_item)
-                item[formula_.terms[id].value] = model.eval(values_[id], true).get_numeral_int64();
-        return {.item = item};
+            if (const Term& term = formula_.terms[id]; term.op == Op::work_item)
+                items[term.value / second_item][term.value % second_item] =
+                    model.eval(values_[id], true).get_numeral_int64();
+        return {.item = items[0], .other = items[1]};
     }
 
 private:
@@ -93,6 +94,13 @@ private:
             case Op::eq: return a == b;
             case Op::slt: return a < b;
             case Op::ult: return z3::ult(a, b);
+            case Op::add_overflows: return z3::sext(a, 1) + z3::sext(b, 1) != z3::sext(a + b, 1);
+            case Op::sub_overflows: return z3::sext(a, 1) - z3::sext(b, 1) != z3::sext(a - b, 1);
+            case Op::mul_overflows: {
+                const unsigned bits = term.operand_type.bits;
+                const z3::expr exact = z3::sext(a, bits) * z3::sext(b, bits);
+                return exact != z3::sext(exact.extract(bits - 1, 0), bits);
+            }
             case Op::negation: return !a;
             case Op::conjunction: return a && b;
             case Op::disjunction: return a || b;

@@ -91,16 +91,17 @@ Lanes Translation::image_transfer(const llvm::CallBase& call, const Callee& call
     summary_.image_accesses.push_back(access);
     origins_.image_accesses.push_back(&call);
 
-    require_set(call, coord, "this coordinate");
+    note_decision(call, {coord[0], coord[1]}, "this coordinate");
     if (access.writes) {
         const Lanes colour = lanes(call.getArgOperand(call.arg_size() - 1));
+        flow_.colours[static_cast<int>(summary_.image_accesses.size()) - 1] = colour;
         const TermId order = build_.input({Input::channel_order, port});
         const auto is = [&](ChannelOrder one) { return build_.equals(order, static_cast<int>(one)); };
         const TermId has_four = build_.either(is(ChannelOrder::rgba), is(ChannelOrder::bgra));
         const std::array stored{build_.boolean(true), build_.either(is(ChannelOrder::rg), has_four),
                                 has_four};
         for (std::size_t i = 0; i < colour.size(); ++i)
-            require_set(call, {colour[i]},
+            note_output(call, {colour[i]},
                         fmt::format("lane {} of the colour that is written here", "xyzw"[i]),
                         stored[std::min<std::size_t>(i, 2)]);
         return {};
@@ -117,6 +118,8 @@ Lanes Translation::image_transfer(const llvm::CallBase& call, const Callee& call
     for (const Type type : lane_types(call.getType())) {
         const TermId channel =
             build_.fresh(Op::pixel, type, loop_, build_.input({Input::channel_type, port}));
+        if (summary_.signature.parameters[port].access == Access::read_only)
+            flow_.read_at[channel] = {access.sampler, access.coord[0], access.coord[1]};
         pixel.push_back(type.is_float && may_interpolate
                             ? build_.make(Op::fnear, type, channel, no_term, interpolation_ulps)
                             : channel);
@@ -155,20 +158,18 @@ Lanes Translation::vector_transfer(const llvm::CallBase& call, const std::string
     const llvm::Value* pointer = call.getArgOperand(writes ? 2 : 1);
     const TermId displacement =
         build_.make(Op::mul, lanes(call.getArgOperand(writes ? 1 : 0))[0], size(stride));
-    access(call,
-           {pointer, writes, size(element * types.size()), is_aligned ? stride : element, displacement});
-    return writes || is_half ? fresh(Op::memory, call.getType())
-                             : load(pointer, call.getType(), displacement);
+    const Lanes value = writes    ? lanes(call.getArgOperand(0))
+                        : is_half ? fresh(Op::memory, call.getType())
+                                  : load(pointer, call.getType(), displacement);
+    access(call, {pointer, writes, size(element * types.size()), is_aligned ? stride : element, displacement,
+                  MemoryAccess::plain, value});
+    return writes ? Lanes{} : value;
 }
 
 std::optional<Lanes> Translation::memory_call(const llvm::CallBase& call, const Callee& callee) {
     const std::string& name = callee.name;
     if (name.starts_with("vload") || name.starts_with("vstore")) return vector_transfer(call, name);
-    if (is_atomic(name)) {
-        const std::uint64_t bytes = layout_.getTypeStoreSize(call.getType());
-        access(call, {call.getArgOperand(0), true, size(bytes), bytes, no_term, MemoryAccess::atomic});
-        return fresh(Op::memory, call.getType());
-    }
+    if (is_atomic(name)) return atomic(call, name);
     if (is_one_of(name, "fract modf sincos frexp lgamma_r remquo")) {
         const std::vector<Type> types = lane_types(call.getType());
         const std::uint64_t element = is_one_of(name, "fract modf sincos") ? types.at(0).bits / 8 : 4;
@@ -191,6 +192,11 @@ Lanes Translation::call(const llvm::CallBase& call) {
         origins_.subscripts.push_back(&call);
         return {};
     }
+    if (name == arguments_marker) {
+        note_arguments(call, "this call");
+        return {};
+    }
+    if (callee.is_built_in && !function->isIntrinsic()) note_arguments(call, "'" + name + "'");
     const bool is_harmless =
         name == pin_marker || name == "llvm.experimental.noalias.scope.decl" ||
         (name == "printf" && function->isDeclaration()) ||
@@ -208,7 +214,9 @@ Lanes Translation::call(const llvm::CallBase& call) {
             const bool is_exact =
                 name.starts_with("convert_") ||
                 is_one_of(name, "min max fmin fmax clamp floor ceil trunc rint round fabs select");
-            return is_exact || !is_relaxed(call) ? *value : fresh(Op::unknown, call.getType());
+            if (!is_exact && is_relaxed(call)) value = fresh(Op::unknown, call.getType());
+            note_built_in(call, callee, arguments, *value);
+            return *value;
         }
     }
     unmodelled(call, fmt::format("the call of '{}'", name));

@@ -40,7 +40,8 @@ Lanes Translation::async_copy(const llvm::CallBase& call, const Callee& callee) 
                       .writes = side == 0,
                       .bytes = bytes,
                       .alignment = element,
-                      .kind = MemoryAccess::copy});
+                      .kind = MemoryAccess::copy,
+                      .has_gaps = build_.constant(step) != 1});
     }
 
     GroupCall copy{site(call), GroupCall::copy};

@@ -11,8 +11,7 @@
 namespace pixvet {
 namespace {
 
-// SPIR's address spaces.
-constexpr unsigned global_space = 1;
+// SPIR's number for it.
 constexpr unsigned constant_space = 2;
 
 /// CL_DEVICE_MEM_BASE_ADDR_ALIGN is at least the size of a long16 (A 4.2).
@@ -25,8 +24,8 @@ llvm::SmallVector<const llvm::Value*> bases_of(const llvm::Value* pointer) {
     return bases;
 }
 
-bool is_undefined_source(const llvm::Value* pointer) {
-    return llvm::getUnderlyingObject(pointer, 0)->getName() == llvm::StringRef(undefined_source);
+bool is_numeric(const llvm::Type* type) {
+    return type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
 }
 
 /// Collects the uses of `pointer` that may write through it.
@@ -57,7 +56,7 @@ bool is_never_written(const llvm::Argument& buffer, const Signature& signature) 
 }
 
 /// The constant that an object holds throughout: a constant's own, or that which a private array starts as.
-const llvm::Constant* fixed_contents(const llvm::Value& base, const llvm::DataLayout& layout) {
+const llvm::Constant* fixed_contents(const llvm::Value& base) {
     if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&base))
         return global->isConstant() && global->hasDefinitiveInitializer() ? global->getInitializer()
                                                                           : nullptr;
@@ -65,17 +64,8 @@ const llvm::Constant* fixed_contents(const llvm::Value& base, const llvm::DataLa
     if (variable == nullptr) return nullptr;
     std::vector<const llvm::User*> writers;
     find_writers(base, writers);
-    const auto* copy = writers.size() == 1 ? llvm::dyn_cast<llvm::MemCpyInst>(writers[0]) : nullptr;
-    if (copy == nullptr || copy->getRawDest() != &base ||
-        !llvm::isa<llvm::GlobalVariable>(copy->getRawSource()))
-        return nullptr;
-    const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy->getLength());
-    // Clang gives this name to the initialiser in a declaration, which comes before every use.
-    const bool is_whole =
-        length != nullptr && length->getZExtValue() == layout.getTypeAllocSize(variable->getAllocatedType());
-    return is_whole && copy->getRawSource()->getName().starts_with("__const.")
-               ? fixed_contents(*copy->getRawSource(), layout)
-               : nullptr;
+    const llvm::MemCpyInst* copy = initialiser_of(*variable);
+    return copy != nullptr && writers.size() == 1 ? fixed_contents(*copy->getRawSource()) : nullptr;
 }
 
 std::optional<std::string> bytes_of(const llvm::Constant& contents, const llvm::DataLayout& layout) {
@@ -116,6 +106,7 @@ int Translation::object_of(const llvm::Value* base) {
     if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(base);
         variable != nullptr && !variable->isArrayAllocation()) {
         sized_as(variable->getAllocatedType(), variable->getAlign());
+        object.starts_unset = true;
     } else if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
                global != nullptr && !global->isDeclaration()) {
         sized_as(global->getValueType(), global->getAlign());
@@ -141,11 +132,12 @@ int Translation::object_of(const llvm::Value* base) {
         return no_object;
     }
 
-    const llvm::Constant* contents = fixed_contents(*base, layout_);
+    const llvm::Constant* contents = fixed_contents(*base);
     const std::optional<std::string> table =
         contents != nullptr ? bytes_of(*contents, layout_) : std::nullopt;
     tables_.push_back(table ? static_cast<int>(summary_.terms.tables.size()) : -1);
     if (table) summary_.terms.tables.push_back(*table);
+    object.starts_unset = (object.starts_unset || object.space == Space::local) && !table && !summary_.is_own;
     unchanging_.push_back(is_unchanging || object.space == Space::constant);
     summary_.objects.push_back(object);
     return objects_[base] = static_cast<int>(summary_.objects.size()) - 1;
@@ -198,6 +190,7 @@ void Translation::access(const llvm::Instruction& at, const Transfer& transfer) 
     const TermId offset = transfer.displacement == no_term
                               ? pointer[1]
                               : build_.make(Op::add, pointer[1], transfer.displacement);
+    note_decision(at, {pointer[0], offset}, "this address");
     bool may_be_lost = false;
     TermId is_followed = build_.boolean(false);
     Site place = site(at);
@@ -209,7 +202,9 @@ void Translation::access(const llvm::Instruction& at, const Transfer& transfer) 
         is_followed = build_.either(is_followed, is_here);
         place.reach = build_.both(reach_, is_here);
         summary_.memory_accesses.push_back({place, object, transfer.writes, offset, transfer.bytes,
-                                            static_cast<int>(transfer.alignment), transfer.kind});
+                                            static_cast<int>(transfer.alignment), transfer.kind,
+                                            transfer.has_gaps});
+        flow_.transferred.push_back(transfer.value);
         origins_.memory_accesses.push_back({&at, transfer.pointer, base});
     }
     place.reach = build_.both(reach_, build_.negation(is_followed));
@@ -243,19 +238,46 @@ Lanes Translation::load(const llvm::Value* pointer, const llvm::Type* type, Term
     return value;
 }
 
+Lanes Translation::atomic(const llvm::CallBase& call, const std::string& name) {
+    std::vector<MemoryAccess>& accesses = summary_.memory_accesses;
+    const std::size_t first = accesses.size();
+    const std::uint64_t bytes = layout_.getTypeStoreSize(call.getType());
+    Lanes old = fresh(Op::memory, call.getType());
+    access(call, {call.getArgOperand(0), true, size(bytes), bytes, no_term, MemoryAccess::atomic, old});
+    for (MemoryAccess& update : std::span(accesses).subspan(first)) {
+        update.step = name.ends_with("_inc")   ? 1
+                      : name.ends_with("_add") ? build_.constant(lanes(call.getArgOperand(1))[0]).value_or(0)
+                                               : 0;
+        if (update.step > 0) update.ticket = old[0];
+        if (name.ends_with("_xchg")) flow_.transferred[&update - accesses.data()].clear();
+        // A look at the cell beforehand is part of such an update, which is right even if that look is stale.
+        if (!is_one_of(name.substr(name.find('_') + 1), "cmpxchg min max")) continue;
+        for (MemoryAccess& look : std::span(accesses).first(first))
+            if (!look.writes && look.object == update.object && look.offset == update.offset &&
+                look.bytes == update.bytes &&
+                (summary_.group_calls.empty() || summary_.group_calls.back().site.order < look.site.order))
+                look.kind = MemoryAccess::atomic;
+    }
+    return old;
+}
+
 bool Translation::translate_memory(const llvm::Instruction& instruction) {
     if (llvm::isa<llvm::AllocaInst>(instruction)) {
         define(&instruction, pointer_to(object_of(&instruction)));
     } else if (const auto* read = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-        access(instruction, {read->getPointerOperand(), false,
-                             size(layout_.getTypeStoreSize(read->getType())), read->getAlign().value()});
-        define(read, load(read->getPointerOperand(), read->getType(), size(0)));
+        const Lanes value = load(read->getPointerOperand(), read->getType(), size(0));
+        access(instruction, {.pointer = read->getPointerOperand(),
+                             .bytes = size(layout_.getTypeStoreSize(read->getType())),
+                             .alignment = read->getAlign().value(),
+                             .value = is_numeric(read->getType()) ? value : Lanes{}});
+        define(read, value);
     } else if (const auto* write = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-        const TermId bytes = size(layout_.getTypeStoreSize(write->getValueOperand()->getType()));
-        access(instruction, {write->getPointerOperand(), true, bytes, write->getAlign().value()});
         const llvm::Value* stored = write->getValueOperand();
-        if (write->getPointerAddressSpace() == global_space && !stored->getType()->isPointerTy())
-            require_set(instruction, lanes(stored), "the value that is stored here");
+        access(instruction, {.pointer = write->getPointerOperand(),
+                             .writes = true,
+                             .bytes = size(layout_.getTypeStoreSize(stored->getType())),
+                             .alignment = write->getAlign().value(),
+                             .value = is_numeric(stored->getType()) ? lanes(stored) : Lanes{}});
     } else if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
                block != nullptr && llvm::isa<llvm::ConstantInt>(block->getLength())) {
         const TermId bytes = build_.resize(lanes(block->getLength())[0], int64, false);

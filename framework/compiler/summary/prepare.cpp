@@ -2,12 +2,14 @@
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -60,6 +62,19 @@ void mark_subscripts(llvm::Function& function) {
     llvm::EliminateUnreachableBlocks(function);
 }
 
+void mark_arguments(llvm::CallBase& call) {
+    std::vector<llvm::Value*> numbers;
+    for (llvm::Value* argument : call.args())
+        if (llvm::isa<llvm::Instruction>(argument) &&
+            (argument->getType()->isIntOrIntVectorTy() || argument->getType()->isFPOrFPVectorTy()))
+            numbers.push_back(argument);
+    if (numbers.empty()) return;
+    llvm::IRBuilder<> build(&call);
+    build.CreateCall(call.getModule()->getOrInsertFunction(arguments_marker,
+                                                           llvm::FunctionType::get(build.getVoidTy(), true)),
+                     numbers);
+}
+
 void inline_helpers(llvm::Function& kernel) {
     std::vector<llvm::CallBase*> pending = all_of_kind<llvm::CallBase>(kernel);
     unsigned size = kernel.getInstructionCount();
@@ -73,6 +88,7 @@ void inline_helpers(llvm::Function& kernel) {
             is_recursive = is_recursive || at->getScope()->getSubprogram() == callee->getSubprogram();
         size += callee->getInstructionCount();
         if (is_recursive || size > most_instructions) continue;
+        mark_arguments(*call);
         llvm::InlineFunctionInfo inlined;
         llvm::InlineFunction(*call, inlined, false, nullptr, false);
         pending.insert(pending.end(), inlined.InlinedCallSites.begin(), inlined.InlinedCallSites.end());
@@ -177,11 +193,32 @@ void promote_variables(llvm::Function& kernel) {
 
 }  // namespace
 
+bool is_undefined_source(const llvm::Value* pointer) {
+    return llvm::getUnderlyingObject(pointer, 0)->getName() == llvm::StringRef(undefined_source);
+}
+
+const llvm::MemCpyInst* initialiser_of(const llvm::AllocaInst& variable) {
+    const llvm::DataLayout& layout = variable.getModule()->getDataLayout();
+    for (const llvm::User* user : variable.users()) {
+        const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(user);
+        if (copy == nullptr || !llvm::isa<llvm::GlobalVariable>(copy->getRawSource())) continue;
+        const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy->getLength());
+        // Clang gives the constants this name.
+        if (copy->getRawSource()->getName().starts_with("__const.") && length != nullptr &&
+            length->equalsInt(layout.getTypeAllocSize(variable.getAllocatedType())))
+            return copy;
+    }
+    return nullptr;
+}
+
 void prepare_module(llvm::Module& module) {
     for (llvm::Function& function : module) {
         if (!function.isDeclaration()) mark_subscripts(function);
         if (!function.isIntrinsic()) function.removeFnAttr(llvm::Attribute::Memory);
         for (llvm::Instruction& instruction : llvm::instructions(function)) {
+            if (llvm::isa<llvm::OverflowingBinaryOperator>(instruction) && instruction.hasNoSignedWrap() &&
+                instruction.getOpcode() != llvm::Instruction::Shl)
+                instruction.setMetadata(signed_mark, llvm::MDNode::get(module.getContext(), {}));
             instruction.dropPoisonGeneratingFlags();
             if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
                 call->removeFnAttr(llvm::Attribute::Memory);

@@ -4,8 +4,11 @@
 #include <string_view>
 
 namespace llvm {
+class AllocaInst;
 class Function;
+class MemCpyInst;
 class Module;
+class Value;
 }  // namespace llvm
 
 namespace pixvet {
@@ -17,8 +20,17 @@ constexpr std::string_view subscript_marker = "pixvet.subscript";
 constexpr std::string_view pin_marker = "pixvet.pin";
 /// void(event_t): a wait for one event, as wait_group_events makes for each of its list.
 constexpr std::string_view wait_marker = "pixvet.wait";
+/// void(...): the numbers that are passed to a helper.
+constexpr std::string_view arguments_marker = "pixvet.arguments";
+/// The metadata of a sum, difference or product whose overflow is undefined.
+constexpr std::string_view signed_mark = "pixvet.signed";
 /// The global from which a variable gets its value before it is set.
 constexpr std::string_view undefined_source = "pixvet.undefined";
+
+bool is_undefined_source(const llvm::Value* pointer);
+
+/// The copy of constants with which a private array is declared, if it is. That comes before every use.
+const llvm::MemCpyInst* initialiser_of(const llvm::AllocaInst& variable);
 
 /// Turns Clang's subscript tests into markers, and keeps LLVM from deleting or folding what might be a fault.
 void prepare_module(llvm::Module& module);

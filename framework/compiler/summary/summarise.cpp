@@ -154,8 +154,7 @@ private:
         const LoopId level = loop_of(block);
         translation_.move_to(level, build_.both(entered_[level], paths_[block].local));
         for (const llvm::Instruction& instruction : *block)
-            if (!llvm::isa<llvm::PHINode, llvm::BranchInst, llvm::SwitchInst, llvm::ReturnInst>(instruction))
-                translation_.translate(instruction);
+            if (!llvm::isa<llvm::PHINode, llvm::ReturnInst>(instruction)) translation_.translate(instruction);
     }
 
     void visit_blocks(const llvm::Loop* level) {
@@ -185,7 +184,8 @@ private:
         loops.push_back({parent, entered_[id]});
         paths_[header].local = build_.boolean(true);
 
-        translation_.move_to(id, no_term);
+        translation_.move_to(id, entered_[id]);
+        translation_.note_loop(*header);
         std::vector<Lanes> variables;
         for (const llvm::PHINode& phi : header->phis()) {
             variables.push_back(translation_.fresh(Op::loop_variable, phi.getType()));

@@ -6,6 +6,7 @@
 
 #include "check/model/builder.hpp"
 #include "compiler/frontend/facts.hpp"
+#include "compiler/summary/data_flow.hpp"
 #include "compiler/summary/numeric_builtins.hpp"
 #include "compiler/summary/origins.hpp"
 
@@ -35,12 +36,14 @@ public:
     /// The first lane of a pointer that can only point into one object, else no_term.
     TermId sole_object(const llvm::Value* pointer);
 
-    /// Any instruction but a phi or a branch.
+    /// Any instruction but a phi or a return. Of a branch, it only notes the use of the condition.
     void translate(const llvm::Instruction& instruction);
     void unmodelled(const llvm::Instruction& at, std::string what);
 
-    /// Drops the terms that no access depends on.
-    void finish();
+    /// The present loop begins with `header`.
+    void note_loop(const llvm::BasicBlock& header);
+
+    void finish() { finish_summary(build_, flow_, summary_); }
 
 private:
     static constexpr int no_object = -1;
@@ -53,20 +56,13 @@ private:
         std::uint64_t alignment = 1;
         TermId displacement = no_term;
         MemoryAccess::Kind kind = MemoryAccess::plain;
-    };
-
-    /// A value that must have been set, if `counts`.
-    struct Use {
-        UnsetUse use;
-        TermId value = no_term;
-        TermId counts = no_term;
+        Lanes value;  ///< that is loaded or stored, if it is numbers
+        bool has_gaps = false;
     };
 
     // values.cpp
     static std::vector<Type> lane_types(const llvm::Type* type);
     Site site(const llvm::Instruction& at) const;
-    void require_set(const llvm::Instruction& at, const Lanes& values, const std::string& what,
-                     TermId counts = no_term);
     Lanes constant(const llvm::Constant& value);
     Lanes operation(const llvm::User& user, unsigned opcode);
     Lanes vector_operation(const llvm::User& user, unsigned opcode);
@@ -76,6 +72,19 @@ private:
     TermId scalar_operation(const llvm::User& user, unsigned opcode, Type type, TermId a, TermId b);
     TermId compare(llvm::CmpInst::Predicate predicate, TermId a, TermId b);
 
+    // undefined.cpp
+    /// Each of the values goes to an output, if `counts`.
+    void note_output(const llvm::Instruction& at, const Lanes& values, const std::string& what,
+                     TermId counts = no_term);
+    /// Each of the values decides a branch or an address.
+    void note_decision(const llvm::Instruction& at, const Lanes& values, const std::string& what);
+    void note_arguments(const llvm::CallBase& call, const std::string& callee);
+    void note_flows(const Lanes& from, TermId to);
+    void note_operation(const llvm::Instruction& instruction, Lanes& result);
+    void note_built_in(const llvm::CallBase& call, const Callee& callee, const std::vector<Lanes>& arguments,
+                       const Lanes& result);
+    void note_partial(const llvm::Instruction& at, Rule rule, TermId fails, TermId result);
+
     // memory.cpp
     int object_of(const llvm::Value* base);
     Lanes pointer_to(int object);
@@ -84,6 +93,7 @@ private:
     TermId compare_pointers(llvm::CmpInst::Predicate predicate, const Lanes& a, const Lanes& b);
     void access(const llvm::Instruction& at, const Transfer& transfer);
     Lanes load(const llvm::Value* pointer, const llvm::Type* type, TermId displacement);
+    Lanes atomic(const llvm::CallBase& call, const std::string& name);
     bool translate_memory(const llvm::Instruction& instruction);
     TermId size(std::uint64_t bytes) { return build_.integer(static_cast<std::int64_t>(bytes), int64); }
 
@@ -111,7 +121,7 @@ private:
     LoopId loop_ = no_loop;
     TermId reach_ = no_term;
     int order_ = 0;
-    std::vector<Use> uses_;
+    DataFlow flow_;
     std::map<std::array<int, 6>, Lanes> pixels_;  // an image does not change, so equal reads are equal
     llvm::DenseMap<const llvm::Value*, Lanes> values_;
     llvm::DenseMap<const llvm::Value*, int> objects_;

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <vector>
-
-#include "check/model/builder.hpp"
+#include "compiler/summary/data_flow.hpp"
 
 namespace pixvet {
 
-/// For each term so far, the condition under which its value comes from a variable that was never set.
-/// In doubt it is false: this feeds a warning, and no proof.
-std::vector<TermId> unset_conditions(Builder& build);
+/// Gives the summary the uses of values that may never have been set, and what its accesses tell of those.
+///
+/// As in MemorySanitizer, each such value gets a shadow: a boolean term that is true if it was never set.
+void find_unset_uses(Builder& build, const DataFlow& flow, Summary& summary);
 
 }  // namespace pixvet

@@ -9,7 +9,6 @@
 #include <cmath>
 
 #include "compiler/summary/translation.hpp"
-#include "compiler/summary/unset.hpp"
 
 namespace pixvet {
 namespace {
@@ -66,6 +65,7 @@ Translation::Translation(const llvm::Function& kernel, const SourceFacts& facts,
             value = fresh(Op::unknown, argument.getType());
         }
         define(&argument, value);
+        summary.signature.parameters[index].is_restrict = argument.hasNoAliasAttr();
         if (parameter.kind == Parameter::image && parameter.access == Access::read_only &&
             argument.use_empty())
             summary.faults.push_back({Rule::unused_port, parameter.where,
@@ -122,11 +122,8 @@ Site Translation::site(const Instruction& at) const {
     return site;
 }
 
-void Translation::require_set(const Instruction& at, const Lanes& values, const std::string& what,
-                              TermId counts) {
-    const UnsetUse use{site(at), what};
-    for (const TermId value : values)
-        uses_.push_back({use, value, counts == no_term ? build_.boolean(true) : counts});
+void Translation::note_loop(const llvm::BasicBlock& header) {
+    if (!summary_.is_own) summary_.loops.push_back(site(*header.getFirstNonPHI()));
 }
 
 void Translation::unmodelled(const Instruction& at, std::string what) {
@@ -235,6 +232,7 @@ Lanes Translation::reinterpret(const Lanes& from, const llvm::Type* to) {
             const TermId twin = build_.fresh(Op::unknown, type, summary_.terms[value].loop);
             reinterpreted_[value] = twin;
             reinterpreted_[twin] = value;
+            note_flows({value}, twin);
         }
         return reinterpreted_[value];
     };
@@ -321,40 +319,20 @@ void Translation::translate(const Instruction& instruction) {
     if (translate_memory(instruction)) return;
     if (const auto* called = llvm::dyn_cast<llvm::CallBase>(&instruction))
         return define(called, call(*called));
-    if (llvm::isa<llvm::BinaryOperator>(instruction) && is_relaxed(instruction))
-        return define(&instruction, fresh(Op::unknown, instruction.getType()));
-    if (only_computes(instruction))
-        return define(&instruction, operation(instruction, instruction.getOpcode()));
+    if (llvm::isa<llvm::BranchInst, llvm::SwitchInst>(instruction)) {
+        if (instruction.getNumSuccessors() > 1)
+            note_decision(instruction, lanes(instruction.getOperand(0)), "this test");
+        return;
+    }
+    if (only_computes(instruction)) {
+        Lanes result = instruction.isBinaryOp() && is_relaxed(instruction)
+                           ? fresh(Op::unknown, instruction.getType())
+                           : operation(instruction, instruction.getOpcode());
+        note_operation(instruction, result);
+        return define(&instruction, std::move(result));
+    }
     unmodelled(instruction, fmt::format("the instruction '{}'", instruction.getOpcodeName()));
     define(&instruction, fresh(Op::unknown, instruction.getType()));
-}
-
-void Translation::finish() {
-    const std::vector<TermId> unset = unset_conditions(build_);
-    for (auto& [use, value, counts] : uses_) {
-        use.site.reach = build_.both(use.site.reach, build_.both(counts, unset[value]));
-        if (build_.constant(use.site.reach) != 0) summary_.unset_uses.push_back(use);
-    }
-    std::vector<TermId> roots;
-    for_each_term(summary_, [&](TermId& id) { roots.push_back(id); });
-    // A site is got to again and again even if none of its terms changes in the loop.
-    const auto keep_loops = [&](const auto& events) {
-        const std::vector<Loop>& loops = summary_.terms.loops;
-        for (const auto& event : events)
-            for (LoopId id = event.site.loop; id != no_loop; id = loops[id].parent)
-                roots.insert(roots.end(), {loops[id].entered, loops[id].again});
-    };
-    keep_loops(summary_.image_accesses);
-    keep_loops(summary_.memory_accesses);
-    keep_loops(summary_.group_calls);
-    // The work-group size stays even if only a pixel's value has it, to tell the runner not to change it.
-    for (TermId id = 0; id < summary_.terms.size(); ++id)
-        if (const Term& term = summary_.terms[id];
-            term.op == Op::input && Input::unpack(term.value).kind == Input::local_size)
-            roots.push_back(id);
-    Slice kept = slice(summary_.terms, roots, Loops::whole);
-    for_each_term(summary_, [&](TermId& id) { id = kept.find(id); });
-    summary_.terms = std::move(kept.terms);
 }
 
 }  // namespace pixvet

@@ -1,5 +1,6 @@
-// A sum that starts from nothing, and a variable that the loop's first pass sets.
-// case: --size 64x64 -D START= => safe uninitialized-value
+// A sum that starts from nothing, which leaves a whole argument unset, and a variable that the loop's first pass sets.
+// case: --size 64x64 -D START= => unproven
+// case: --size 64x64 -D START= => reports uninitialized-value
 // case: --size 64x64 -D START==0 => clean
 __constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 kernel void spread(read_only image2d_t src, write_only image2d_t dst) {

@@ -32,7 +32,8 @@ cli::LaunchFlags read_flags(std::string_view text, Source& source) {
                                                                     {"--sampler", &flags.samplers},
                                                                     {"-D", &source.defines}};
     std::istringstream words{std::string(text)};
-    for (std::string flag, value; words >> flag && flag != "=>" && words >> std::quoted(value, '\'');) {
+    for (std::string flag, value; words >> flag >> std::ws && flag != "=>" &&
+                                  words >> std::quoted(value, words.peek() == '"' ? '"' : '\'');) {
         if (single.contains(flag)) {
             *single.at(flag) = value;
         } else if (flag == "--std") {

@@ -60,7 +60,17 @@ bool expect_round_trip(const Source& source, const Launch& launch, Run run) {
     EXPECT_TRUE(copy->compiles) << diagnostics;
     if (!copy->compiles) return false;
     expect_same_signature(copy->kernel(source.kernel).signature, signature);
-    EXPECT_EQ(to_string(report.verdict()), to_string(verdict)) << diagnostics;
+    // The copy has defined what those leave open, but for local memory, which this trip does not clear.
+    const auto is_settled = [](const Diagnostic& d) {
+        return is_any_of(d.rule, Rule::signed_overflow, Rule::division_by_zero, Rule::uninitialized_value);
+    };
+    for (const Diagnostic& found : report.diagnostics)
+        EXPECT_TRUE(!is_settled(found) ||
+                    (found.rule == Rule::uninitialized_value && text.find("local ") != std::string::npos))
+            << to_text(found);
+    if (std::ranges::none_of(first.diagnostics, is_settled)) {
+        EXPECT_EQ(to_string(report.verdict()), to_string(verdict)) << diagnostics;
+    }
 
     const bool allows_doubt = run == Run::unless_unsafe && test_device().kind != DeviceInfo::gpu;
     const Verdict worst = std::max(verdict, report.verdict());

@@ -30,6 +30,8 @@ kernel void count(global int* cells, int n) {
     if (get_global_id(0) < n) cells[get_global_id(0)] = get_global_id(0);
 }
 kernel void scatter(global int* cells) { cells[cells[0]] = 0; }
+kernel void move(global const int* from, global int* to) { to[get_global_id(0)] = from[get_global_id(0)]; }
+kernel void move_apart(global const int* restrict from, global int* to) { *to = *from; }
 typedef struct { float gain; float3 colour; } Tint;
 kernel void tint(global float* cells, Tint by) { cells[0] = by.gain; }
 kernel void share(global int* cells, local int* tile) {
@@ -151,6 +153,20 @@ void sub_buffer(const Host& host) {
     host.count(cl::Buffer(part.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>()(), true), 64);
 }
 
+/// Of one parent: apart, the same, and overlapping.
+void overlap(const Host& host) {
+    cl::Buffer whole = host.ints(4096);
+    const auto part_at = [&](std::size_t start) {
+        const cl_buffer_region region{start, 2048};
+        return whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    };
+    const cl::Buffer from = part_at(2048);
+    for (const std::size_t start : {4096, 2048, 1024}) {
+        const cl::Buffer to = part_at(start);
+        host.launch(Host::kernel(host.program, "move", from, to), {512});
+    }
+}
+
 void threads(const Host& host) {
     std::vector<std::jthread> all;
     all.reserve(4);
@@ -224,6 +240,13 @@ const std::map<std::string, std::function<void(const Host&)>> scenes{
     {"reuse", reuse},
     {"released", released},
     {"sub-buffer", sub_buffer},
+    {"overlap", overlap},
+    {"restrict",
+     [](const Host& host) {
+         const cl::Buffer one = host.ints(1);
+         for (const cl::Buffer& to : {host.ints(1), one})
+             host.launch(Host::kernel(host.program, "move_apart", one, to), {1});
+     }},
     {"threads", threads},
     {"link", separate},
     {"binary", binary},
