@@ -134,11 +134,11 @@ void arithmetic(KernelBuilder& builder) {
     builder.launch({builder.between(1, 300), builder.between(1, 4)},
                    {builder.pick({1, 3, 8, 13}), builder.pick({1, 2})});
     if (builder.one_in(4)) builder.kernel.offset = {builder.pick({5, 32700, 65500, 0x7FFFFE00}), 0};
-    const int buffer = builder.add(Object::output_buffer, {1, 1});
+    const int buffer = builder.add(Object::input_buffer, {1, 1});
     const Expr base = builder.argument(0, long_type);
     Scribbler scribbler(builder);
     builder.kernel.body = scribbler.around(builder.between(0, 3), [&] {
-        return builder.write(buffer, cast(long_type, scribbler.expression(builder.between(1, 3))) - base);
+        return builder.read(buffer, cast(long_type, scribbler.expression(builder.between(1, 3))) - base);
     });
 
     const std::optional<Pair> span = interpret(builder.kernel).spans[buffer];

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "interpreter.hpp"
+
 namespace pixvet::property {
 namespace {
 
@@ -45,11 +47,17 @@ Expr as(IntType type, const Expr& a) {
 }
 
 Expr combine(std::string text, const Expr& a, const Expr& b, IntType operands, IntType result,
-             Operation operation) {
-    return {std::move(text), result, [=, x = a.value, y = b.value](Item& item) {
-                return result.wrap(operation(exact(operands.wrap(x(item)), operands),
-                                             exact(operands.wrap(y(item)), operands), operands));
-            }};
+             Operation operation, bool may_overflow = false) {
+    Expr combined{std::move(text), result, [=, x = a.value, y = b.value](Item& item) {
+                      const Exact value = operation(exact(operands.wrap(x(item)), operands),
+                                                    exact(operands.wrap(y(item)), operands), operands);
+                      if (!may_overflow || value == saturate(value, result)) return result.wrap(value);
+                      item.has_overflowed = true;
+                      return result.wrap(
+                          item.world.wraps ? value : static_cast<std::uint64_t>(value) * 0x9E3779B1 + 77);
+                  }};
+    combined.is_literal = a.is_literal && b.is_literal;
+    return combined;
 }
 
 std::string infix(const Expr& a, std::string_view symbol, const Expr& b) {
@@ -57,7 +65,9 @@ std::string infix(const Expr& a, std::string_view symbol, const Expr& b) {
 }
 
 Expr operation_of(const Expr& a, std::string_view symbol, const Expr& b, Operation operation) {
-    return combine(infix(a, symbol, b), a, b, common(a, b), common(a, b), operation);
+    // Clang wraps an expression of literals before any optimiser sees it.
+    const bool may_overflow = common(a, b).is_signed && !(a.is_literal && b.is_literal);
+    return combine(infix(a, symbol, b), a, b, common(a, b), common(a, b), operation, may_overflow);
 }
 
 Expr comparison(const Expr& a, std::string_view symbol, const Expr& b, Operation operation) {
@@ -90,15 +100,19 @@ std::int64_t IntType::wrap(std::uint64_t value) const {
 
 Expr::Expr(int literal)
     : Expr(literal < 0 ? fmt::format("({})", literal) : std::to_string(literal), int_type,
-           [literal](Item&) { return literal; }) {}
+           [literal](Item&) { return literal; }) {
+    is_literal = true;
+}
 
 Expr spelled(std::string text, const Expr& meaning) {
     return {std::move(text), meaning.type, meaning.value};
 }
 
 Expr cast(IntType type, const Expr& a) {
-    return {fmt::format("({}){}", type.name, a.text), type,
-            [type, x = a.value](Item& item) { return type.wrap(x(item)); }};
+    Expr converted{fmt::format("({}){}", type.name, a.text), type,
+                   [type, x = a.value](Item& item) { return type.wrap(x(item)); }};
+    converted.is_literal = a.is_literal;
+    return converted;
 }
 
 Expr to_int(const Expr& a) {
@@ -114,8 +128,8 @@ Expr operator-(const Expr& a, const Expr& b) {
 }
 
 Expr operator*(const Expr& a, const Expr& b) {
-    return operation_of(a, "*", b, [](Exact x, Exact y, IntType) -> Exact {
-        return static_cast<std::uint64_t>(x) * static_cast<std::uint64_t>(y);
+    return operation_of(a, "*", b, [](Exact x, Exact y, IntType type) -> Exact {
+        return type.is_signed ? x * y : static_cast<std::uint64_t>(x) * static_cast<std::uint64_t>(y);
     });
 }
 

@@ -31,7 +31,7 @@ constexpr IntType size_type{"size_t", 64, false};
 /// Thrown by a kernel that has no single right verdict: it divides by zero, say, or seems not to end.
 struct Undefined {};
 
-/// An integer expression: its OpenCL C, and how a work-item computes it. Signed overflow wraps.
+/// An integer expression: its OpenCL C, and how a work-item computes it.
 struct Expr {
     using Meaning = std::function<std::int64_t(Item&)>;
 
@@ -42,6 +42,7 @@ struct Expr {
     std::string text;
     IntType type;
     Meaning value;
+    bool is_literal = false;  ///< it is made of literals alone
 };
 
 /// Other text for the same value, such as a call of a helper or a comparison of vectors.

@@ -18,4 +18,13 @@ void arithmetic(KernelBuilder& builder);
 /// Work-items that cooperate through local memory and barriers.
 void work_group(KernelBuilder& builder);
 
+/// Work-items that divide a global buffer among them.
+void shared_output(KernelBuilder& builder);
+
+/// Resampling at float coordinates, with no address mode.
+void resampling(KernelBuilder& builder);
+
+/// Tables, displacements and loops that data decides.
+void data_dependent(KernelBuilder& builder);
+
 }  // namespace pixvet::property

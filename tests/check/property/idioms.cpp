@@ -7,6 +7,9 @@ namespace pixvet::property {
 const std::string_view prelude = R"(#define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define LEAVE_IF(condition) do { if (condition) return; } while (0)
 constant sampler_t unchecked = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+constant sampler_t smooth = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_LINEAR;
+constant sampler_t unit_unchecked = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+constant sampler_t unit_smooth = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_NONE | CLK_FILTER_LINEAR;
 bool inside(int2 p, int2 size) { return all(p >= 0) && all(p < size); }
 int wrap(int v, int size) { int r = v % size; return r < 0 ? r + size : r; }
 int reflect(int v, int size) { if (v < 0) v = -v; if (v < size) return v; return 2 * size - 2 - v; }

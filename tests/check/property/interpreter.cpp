@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "statement.hpp"
 
@@ -24,12 +23,12 @@ bool is_inside(const Touch& touch, const Object& object) {
     return inside;
 }
 
-Group run_group(const Kernel& kernel, Pair corner) {
+Group run_group(const Kernel& kernel, World world, Pair corner) {
     Group group;
     for (std::int64_t y = 0; y < kernel.local[1]; ++y) {
         for (std::int64_t x = 0; x < kernel.local[0]; ++x) {
             group.push_back(
-                {kernel, {corner[0] + x, corner[1] + y}, std::vector<std::int64_t>(kernel.variables)});
+                {kernel, world, {corner[0] + x, corner[1] + y}, std::vector<std::int64_t>(kernel.variables)});
             run(kernel.body, group.back());
         }
     }
@@ -63,46 +62,64 @@ void find_divergence(const Group& group, Outcome& outcome) {
             outcome.faults.push_back({"barrier-divergence", site, global_id_of(item)});
 }
 
-void find_races(const Group& group, Outcome& outcome) {
-    using Use = std::pair<const Item*, const Touch*>;
-    std::map<std::tuple<int, int, std::int64_t>, std::vector<Use>> cells;
-    for (const Item& item : group)
-        for (const Touch& touch : item.touches)
-            if (item.kernel.objects[touch.object].is_local())
-                cells[{touch.phase, touch.object, touch.at[0]}].emplace_back(&item, &touch);
+struct Use {
+    Pair global_id{};
+    Pair group{};
+    Touch touch;
+};
+using UsesByCell = std::map<std::pair<int, std::int64_t>, std::vector<Use>>;
+
+void note_uses(const Item& item, Pair group, UsesByCell& local, UsesByCell& global) {
+    for (const Touch& touch : item.touches) {
+        const Object& object = item.kernel.objects[touch.object];
+        if (object.is_local() || object.kind == Object::output_buffer)
+            (object.is_local() ? local : global)[{touch.object, touch.at[0]}].push_back(
+                {global_id_of(item), group, touch});
+    }
+}
+
+/// `phase` counts the barriers that order the cells within a group.
+void find_races(const UsesByCell& cells, std::string_view rule, int Touch::*phase, Outcome& outcome) {
     for (const auto& [cell, uses] : cells) {
         for (const Use& use : uses) {
             const auto conflicts = [&](const Use& other) {
-                return other.first != use.first && (other.second->writes || use.second->writes);
+                const bool is_ordered = other.group == use.group && other.touch.*phase != use.touch.*phase;
+                return other.global_id != use.global_id && !is_ordered &&
+                       (other.touch.writes || use.touch.writes) &&
+                       !(other.touch.is_flag && use.touch.is_flag);
             };
             if (std::ranges::any_of(uses, conflicts))
-                outcome.faults.push_back(
-                    {"local-race", use.second->site, global_id_of(*use.first), use.second->at});
+                outcome.faults.push_back({rule, use.touch.site, use.global_id, use.touch.at});
         }
     }
 }
 
 }  // namespace
 
-Outcome interpret(const Kernel& kernel) {
+std::uint32_t World::datum(std::int64_t index) const {
+    const auto place = static_cast<std::uint32_t>(index);
+    return std::array<std::uint32_t, fills>{
+        0, ~0U, 0x7FFFFFFF, 0x80000000, place, place * 0x9E3779B1 >> 7}[fill];
+}
+
+Outcome interpret(const Kernel& kernel, World world) {
     Outcome outcome;
     outcome.spans.resize(kernel.objects.size());
-    std::map<std::pair<int, std::int64_t>, Pair> writers;
+    UsesByCell global;
     for (std::int64_t y = 0; y < kernel.global[1]; y += kernel.local[1]) {
         for (std::int64_t x = 0; x < kernel.global[0]; x += kernel.local[0]) {
-            const Group group = run_group(kernel, {x, y});
+            const Group group = run_group(kernel, world, {x, y});
             find_divergence(group, outcome);
-            find_races(group, outcome);
+            UsesByCell local;
             for (const Item& item : group) {
                 find_overruns(item, outcome);
-                for (const Touch& touch : item.touches)
-                    if (kernel.objects[touch.object].kind == Object::output_buffer)
-                        outcome.shares_output |=
-                            writers.try_emplace({touch.object, touch.at[0]}, item.index).first->second !=
-                            item.index;
+                note_uses(item, {x, y}, local, global);
+                if (item.has_overflowed) outcome.overflowing.push_back(global_id_of(item));
             }
+            find_races(local, "local-race", &Touch::phase, outcome);
         }
     }
+    find_races(global, "global-race", &Touch::global_phase, outcome);
     return outcome;
 }
 

@@ -2,18 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "statement.hpp"
 
 namespace pixvet::property {
 
+bool Kernel::has_data() const {
+    return std::ranges::count(objects, Object::data_buffer, &Object::kind) > 0;
+}
+
 std::string source_of(const Kernel& kernel) {
-    constexpr std::array types{"read_only image2d_t",
-                               "write_only image2d_t",
-                               "global const float*",
-                               "global float*",
-                               "local float*",
-                               "local float",
-                               "float"};
+    constexpr std::array types{
+        "read_only image2d_t",         "write_only image2d_t", "global const float*", "global float*",
+        "global const uint* restrict", "local float*",         "local float",         "float"};
     std::vector<std::string> parameters;
     std::string arrays;
     for (const Object& object : kernel.objects) {
@@ -27,7 +29,7 @@ std::string source_of(const Kernel& kernel) {
     for (const Scalar& scalar : kernel.scalars)
         parameters.push_back(fmt::format("{} {}", scalar.type.name, scalar.name));
     return fmt::format(
-        "kernel void {}({}) {{\n{}    float sum = get_local_id(0) + 64 * get_local_id(1);\n{}}}\n",
+        "kernel void {}({}) {{\n{}    float sum = get_global_id(0) + 4096 * get_global_id(1);\n{}}}\n",
         kernel.name, fmt::join(parameters, ", "), arrays, indented(kernel.body));
 }
 

@@ -20,13 +20,15 @@ struct Statement {
 };
 using Block = std::vector<Statement>;
 
-/// An image, or an array of floats whose height is 1. No index or condition depends on what one holds.
+/// An image, or an array of 4-byte elements whose height is 1. Indices and conditions depend only on what a
+/// data buffer holds.
 struct Object {
     enum Kind {
         input_image,
         output_image,
         input_buffer,
         output_buffer,
+        data_buffer,
         local_buffer,
         local_array,
         private_array
@@ -57,6 +59,8 @@ struct Kernel {
     Pair global{1, 1};
     Pair local{1, 1};
     Pair offset{};
+
+    bool has_data() const;
 };
 
 /// Its parameters are the objects that are arguments, then the scalars.

@@ -37,7 +37,7 @@ Expr KernelBuilder::number(int value) {
 }
 
 int KernelBuilder::add(Object::Kind kind, Pair size) {
-    constexpr std::array names{"src", "dst", "in", "out", "scratch", "tile", "window"};
+    constexpr std::array names{"src", "dst", "in", "out", "data", "scratch", "tile", "window"};
     const int index = static_cast<int>(kernel.objects.size());
     kernel.objects.push_back({fmt::format("{}{}", names[kind], index), kind, size});
     return index;
@@ -51,14 +51,16 @@ Expr KernelBuilder::image_size(int image, int axis) {
 }
 
 Statement KernelBuilder::access(const std::string& text, int object, bool writes, const Expr& x,
-                                const Expr& y) {
+                                const Expr& y, bool is_flag) {
     const int site = ++sites_;
     return {text + site_marker(site) + "\n", [=](Item& item) {
                 item.touches.push_back({site,
                                         object,
                                         writes,
                                         {x.value(item), y.value(item)},
-                                        static_cast<int>(item.barriers.size())});
+                                        static_cast<int>(item.barriers.size()),
+                                        item.global_fences,
+                                        is_flag});
                 return Flow::onward;
             }};
 }
@@ -88,11 +90,32 @@ Statement KernelBuilder::write(int array, const Expr& index) {
     return access(fmt::format("{} = sum;", element(array, index)), array, true, index, 0);
 }
 
-Statement KernelBuilder::barrier() {
+Statement KernelBuilder::raise_flag(int array, const Expr& index) {
+    return access(fmt::format("{} = 1;", element(array, index)), array, true, index, 0, true);
+}
+
+Expr KernelBuilder::datum() {
+    constexpr int count = 61;
+    const Expr index = (global_id(0) + global_id(1) * 7) % count;
+    return {fmt::format("{}[{}]", kernel.objects[add(Object::data_buffer, {count, 1})].name, index.text),
+            uint_type, [at = index.value](Item& item) { return item.world.datum(at(item)); }};
+}
+
+Statement KernelBuilder::sample(const std::string& call, int image,
+                                const std::function<std::array<Pair, 2>(Item&)>& pixels) {
     const int site = ++sites_;
-    return {fmt::format("barrier(CLK_LOCAL_MEM_FENCE{});{}\n", one_in(4) ? " | CLK_GLOBAL_MEM_FENCE" : "",
-                        site_marker(site)),
-            [site](Item& item) {
+    return {fmt::format("sum += {}.x;{}\n", call, site_marker(site)), [=](Item& item) {
+                for (const Pair& pixel : pixels(item)) item.touches.push_back({site, image, false, pixel});
+                return Flow::onward;
+            }};
+}
+
+Statement KernelBuilder::barrier(bool has_global_fence) {
+    const int site = ++sites_;
+    return {fmt::format("barrier(CLK_LOCAL_MEM_FENCE{});{}\n",
+                        has_global_fence ? " | CLK_GLOBAL_MEM_FENCE" : "", site_marker(site)),
+            [=](Item& item) {
+                item.global_fences += has_global_fence ? 1 : 0;
                 item.barriers.push_back(site);
                 return Flow::onward;
             }};

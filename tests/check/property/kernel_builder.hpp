@@ -47,10 +47,21 @@ public:
     Statement access_pixel(int image, const Expr& x, const Expr& y);
     Statement read(int array, const Expr& index);
     Statement write(int array, const Expr& index);
-    Statement barrier();
+    /// Stores 1.
+    Statement raise_flag(int array, const Expr& index);
+    /// Its fence is local, and perhaps global too.
+    Statement barrier() { return barrier(one_in(4)); }
+    Statement barrier(bool has_global_fence);
+    /// A uint from a new data buffer, which depends on the work-item.
+    Expr datum();
+    /// A read of an image with no address mode, at a float coordinate on each axis. `pixels` gives the first
+    /// and the last pixel that it touches.
+    Statement sample(const std::string& call, int image,
+                     const std::function<std::array<Pair, 2>(Item&)>& pixels);
 
 private:
-    Statement access(const std::string& text, int object, bool writes, const Expr& x, const Expr& y);
+    Statement access(const std::string& text, int object, bool writes, const Expr& x, const Expr& y,
+                     bool is_flag = false);
     std::string element(int array, const Expr& index);
 
     std::mt19937_64 random_;

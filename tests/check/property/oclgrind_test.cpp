@@ -36,11 +36,10 @@ std::string oclgrind_log(const Kernel& kernel) {
     const auto source = folder.write("k.cl", std::string(prelude) + source_of(kernel));
     const auto log = folder / "log";
     // Optimisation would delete faulty reads.
-    const ProcessResult result =
-        run_process({"oclgrind-kernel", "--data-races", "--uniform-writes", "--max-errors", "3",
-                     "--num-threads", "1", "--log", log, "--build-options", "-cl-opt-disable",
-                     folder.write("k.sim", simulation_of(kernel, source))},
-                    "", time_limit);
+    const ProcessResult result = run_process(
+        {"oclgrind-kernel", "--data-races", "--max-errors", "3", "--num-threads", "1", "--log", log,
+         "--build-options", "-cl-opt-disable", folder.write("k.sim", simulation_of(kernel, source))},
+        "", time_limit);
     if (!result.succeeded())
         throw SystemError(
             fmt::format("oclgrind-kernel {}: {}\n{}", result.ending(), result.errors, source_of(kernel)));
@@ -60,15 +59,14 @@ protected:
     static void expect_agreement(Family family, int count) {
         int safe = 0;
         int unsafe = 0;
-        for_each_trial(family, testing::case_count(count, 2 * count), [&](const Trial& trial) {
-            const Verdict verdict = trial.report.verdict();
-            // Oclgrind also reports a race in global memory, for which pixvet has no error.
-            if (verdict == Verdict::unproven || trial.kernel.offset != Pair{} || trial.truth.shares_output)
-                return;
-            ++(verdict == Verdict::safe ? safe : unsafe);
-            const std::string log = oclgrind_log(trial.kernel);
-            EXPECT_EQ(log.empty(), verdict == Verdict::safe) << trial.describe() << log;
-        });
+        for_each_trial(family, testing::case_count(count, 2 * count),
+                       [&](const Trial& trial, const auto&...) {
+                           const Verdict verdict = trial.report.verdict();
+                           if (verdict == Verdict::unproven || trial.kernel.offset != Pair{}) return;
+                           ++(verdict == Verdict::safe ? safe : unsafe);
+                           const std::string log = oclgrind_log(trial.kernel);
+                           EXPECT_EQ(log.empty(), verdict == Verdict::safe) << trial.describe() << log;
+                       });
         fmt::print("{}: {} safe and {} unsafe kernels\n",
                    ::testing::UnitTest::GetInstance()->current_test_info()->name(), safe, unsafe);
         EXPECT_GE(safe, count / 5);
@@ -82,6 +80,10 @@ TEST_F(Oclgrind, ComplainsOfJustTheUnsafeBufferFilters) {
 
 TEST_F(Oclgrind, ComplainsOfJustTheUnsafeWorkGroupKernels) {
     expect_agreement(work_group, 50);
+}
+
+TEST_F(Oclgrind, FindsJustTheSameRacesInGlobalMemory) {
+    expect_agreement(shared_output, 50);
 }
 
 }  // namespace
