@@ -48,8 +48,16 @@ IdUse id_use(const Summary& summary, int axis) {
         return id != no_term && terms[id].op == Op::work_item && terms[id].value == axis;
     };
     bool has_local_id = false;
-    for (const Term& term : terms.list) {
-        if (term.op == Op::slt || std::ranges::none_of(term.operands, is_id)) continue;
+    // A group id that no term uses is there for the rules alone.
+    std::vector<bool> has_user(terms.size());
+    for (const Term& term : terms.list)
+        for (const TermId operand : term.operands)
+            if (operand != no_term) has_user[operand] = true;
+    for (TermId id = 0; id < terms.size(); ++id) {
+        const Term& term = terms[id];
+        if (term.op == Op::slt || (term.op == Op::udiv && !has_user[id]) ||
+            std::ranges::none_of(term.operands, is_id))
+            continue;
         if (term.op != Op::urem || terms[term.operands[1]].op != Op::input) return IdUse::global;
         has_local_id = true;
     }
@@ -174,7 +182,11 @@ Substitute Assumptions::sizes(bool is_exact) const {
     return [this, is_exact](Builder& build, Input input, Type type) -> TermId {
         if (input.kind == Input::scalar && scalars_.contains(input.index)) {
             const Side& side = scalars_.at(input.index);
-            return side.image < 0 ? no_term : build.resize(build.input({side.kind, side.image}), type, true);
+            if (side.image < 0)
+                return build.make(Op::smax,
+                                  build.adopt({.op = Op::input, .type = type, .value = input.packed()}),
+                                  build.integer(1, type));
+            return build.resize(build.input({side.kind, side.image}), type, true);
         }
         if (input.kind == Input::image_width || input.kind == Input::image_height)
             return input.index == main_ || own_size_.contains(input.index) ? no_term

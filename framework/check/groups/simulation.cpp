@@ -382,6 +382,11 @@ GroupFaults GroupSimulation::follow(const Extent& size, const Box& groups, Budge
         }
     }
     touches.find_races(faults, budget);
+    // Whether two values of one shape differ may show only group by group.
+    for (GroupFault& fault : faults)
+        if (fault.rule == Rule::local_race && fault.clash && !std::ranges::all_of(groups, &Range::single) &&
+            fault.clash->may_be_harmless())
+            fault.is_certain = false;
     return faults;
 }
 

@@ -84,10 +84,11 @@ std::uint64_t stored_value_at(const MemoryAccess& access, const Tracer& tracer,
     if (access.stored.shape == StoredValue::unknown) return Touch::any_value;
     std::uint64_t hash = access.stored.shape + 1;
     for (const TermId key : access.stored.keys) {
-        if (is_common(key)) continue;
         const Range& value = tracer.value(key);
-        if (!value.single() || value.low != 0) return Touch::any_value;
-        hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15 + static_cast<std::uint64_t>(value.lo);
+        const bool is_known = value.single() && value.low == 0;
+        if (!is_known && !is_common(key)) return Touch::any_value;
+        for (const std::int64_t word : {std::int64_t{is_known ? 1 : 2}, is_known ? value.lo : key})
+            hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15 + static_cast<std::uint64_t>(word);
     }
     return hash;
 }
@@ -110,7 +111,13 @@ bool Clash::is_harmless() const {
     // Cells that are aligned to their size coincide if they overlap.
     const auto is_cell = [](const Touch& touch) { return touch.access->stored.fills_cell; };
     return is_exact() ? earlier.begin == later.begin && earlier.end == later.end
-                      : is_cell(earlier) && is_cell(later);
+                      : is_cell(earlier) && is_cell(later) && earlier.access->bytes == later.access->bytes;
+}
+
+bool Clash::may_be_harmless() const {
+    const int shape = earlier.access->stored.shape;
+    return shape != StoredValue::unknown && shape == later.access->stored.shape &&
+           (earlier.value == Touch::any_value || later.value == Touch::any_value);
 }
 
 bool conflict(const MemoryAccess& a, const MemoryAccess& b) {

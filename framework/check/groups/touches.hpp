@@ -41,6 +41,8 @@ struct Clash {
     bool is_certain() const { return earlier.is_certain && later.is_certain; }
     /// Their order makes no difference, since both have one value.
     bool is_harmless() const;
+    /// They store by one formula, from keys that are not known.
+    bool may_be_harmless() const;
 };
 
 /// Whether one of the two writes, and they are not both atomic.

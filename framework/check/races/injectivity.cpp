@@ -69,16 +69,17 @@ class Injectivity::Meeting {
 public:
     using Sides = std::array<std::span<const Range>, 2>;
 
-    Meeting(Injectivity& proof, Sides ranges)
-        : proof_(proof), terms_(proof.program_.terms), ranges_(ranges) {}
+    /// For `keeps_bounded`, see linear_form().
+    Meeting(Injectivity& proof, Sides ranges, bool keeps_bounded)
+        : proof_(proof), terms_(proof.program_.terms), ranges_(ranges), keeps_bounded_(keeps_bounded) {}
 
     /// Supposes that the first work-item's `a` less the second's `b` is within `difference`, once `more` is
     /// added. Returns whether that is possible.
     bool suppose(TermId a, TermId b, Bounds difference, std::optional<Summand> more = {}) {
         std::vector<Summand> summands;
         std::vector<std::array<TermId, 2>> meanings;  // of each: the terms whose difference it is
-        const Linear first = linear_form(terms_, ranges_[0], a);
-        Linear second = linear_form(terms_, ranges_[1], b);
+        const Linear first = linear_form(terms_, ranges_[0], a, keeps_bounded_);
+        Linear second = linear_form(terms_, ranges_[1], b, keeps_bounded_);
         for (const auto& [term, factor] : first.factors) {
             const auto twin =
                 std::ranges::find(second.factors, std::pair(stand_in(term), factor),
@@ -91,7 +92,11 @@ public:
             }
             const Bounds other = bounds(1, twin->first);
             if (term != twin->first || !is_equal(term)) {
-                summands.push_back({factor, {own.lo - other.hi, own.hi - other.lo}});
+                // The difference is counted in the power of two that divides both.
+                const Wide unit = Wide{1} << std::min(ranges_[0][term].zeros, ranges_[1][twin->first].zeros);
+                summands.push_back(
+                    {factor * unit,
+                     {divide_up(own.lo - other.hi, unit), divide_down(own.hi - other.lo, unit)}});
                 meanings.push_back({term, twin->first});
             }
             second.factors.erase(twin);
@@ -172,23 +177,55 @@ private:
             case Op::bit_xor:
                 if (is_equal(a) || is_equal(b)) add_equal(is_equal(a) ? b : a);
                 break;
-            case Op::loop_variable: {
-                const Loop& loop = terms_.loops[term.loop];
-                const LoopVariable& variable = *std::ranges::find(loop.variables, id, &LoopVariable::term);
-                const Wide step = proof_.step_of(variable, loop);
-                if (step == 0) return true;
-                const Bounds steps{-most_steps(terms_, ranges_[1], variable, step),
-                                   most_steps(terms_, ranges_[0], variable, step)};
-                return suppose(variable.first, variable.first, {}, Summand{step, steps});
+            case Op::urem:
+            case Op::srem: {
+                const Range& divisor = proof_.invariants_[b];
+                if (!divisor.single() || divisor.lo < 1 || ranges_[0][a].lo < 0 || ranges_[1][a].lo < 0)
+                    break;
+                const Wide turns = std::max(ranges_[0][a].hi, ranges_[1][a].hi) / divisor.lo;
+                return suppose(a, a, {}, Summand{divisor.lo, {-turns, turns}});
             }
+            case Op::loop_variable: return follow_variable(id);
             default: break;
         }
         return suppose(id, id, {});
     }
 
+    /// How many iterations of its loop a work-item can have finished, by any of the loop's counters.
+    Wide most_iterations(int side, const Loop& loop) const {
+        Wide most = Wide{1} << 64;
+        for (const LoopVariable& counter : loop.variables)
+            if (const Wide step = proof_.step_of(counter, loop); step != 0)
+                most = std::min(most, most_steps(terms_, ranges_[side], counter, step));
+        return most;
+    }
+
+    /// A variable is its first value and so many steps.
+    bool follow_variable(TermId id) {
+        const Loop& loop = terms_.loops[terms_[id].loop];
+        const LoopVariable& variable = *std::ranges::find(loop.variables, id, &LoopVariable::term);
+        const Bounds iterations{-most_iterations(1, loop), most_iterations(0, loop)};
+        Wide step = proof_.step_of(variable, loop);
+        // A variable that no test bounds cannot wrap either, if the loop ends soon enough.
+        const Term& next = terms_[variable.next];
+        if (step == 0 && next.op == Op::add && std::ranges::count(next.operands, id) == 1) {
+            const Range& by = proof_.invariants_[next.operands[next.operands[0] == id ? 1 : 0]];
+            const Wide most = std::max(-iterations.lo, iterations.hi);
+            const Range all = Range::all(next.type);
+            const auto fits = [&](std::span<const Range> side) {
+                const Range& first = side[variable.first];
+                return first.lo + most * by.lo >= all.lo && first.hi + most * by.lo <= all.hi;
+            };
+            if (by.single() && most <= Range::all(int32).hi && std::ranges::all_of(ranges_, fits))
+                step = by.lo;
+        }
+        return step == 0 || suppose(variable.first, variable.first, {}, Summand{step, iterations});
+    }
+
     Injectivity& proof_;
     const Terms& terms_;
     Sides ranges_;
+    bool keeps_bounded_;
     std::array<std::map<TermId, Bounds>, 2> learnt_;
     std::set<TermId> equal_;
     std::vector<TermId> pending_;
@@ -221,8 +258,20 @@ void Injectivity::find_divisions() {
         Division& division = found[{a, op == Op::ashr ? 1 << by.lo : by.single() ? by.lo : -b}];
         (is_any_of(op, Op::urem, Op::srem) ? division.remainder : division.quotient) = id;
     }
-    for (const auto& [operands, division] : found)
+    for (auto [operands, division] : found) {
+        // The quotient of a quotient may have been taken at once, as in i / (w * h) beside i / w % h.
+        const Term& dividend = terms[operands.first];
+        if (division.quotient == no_term && is_any_of(dividend.op, Op::udiv, Op::sdiv) &&
+            operands.second > 0) {
+            const Range& by = invariants_[dividend.operands[1]];
+            const bool is_plain =
+                by.single() && by.lo > 0 && Wide{by.lo} * operands.second <= Range::all(int64).hi;
+            const auto whole =
+                is_plain ? found.find({dividend.operands[0], by.lo * operands.second}) : found.end();
+            if (whole != found.end()) division.quotient = whole->second.quotient;
+        }
         if (division.quotient != no_term && division.remainder != no_term) divisions_.push_back(division);
+    }
 }
 
 void Injectivity::find_tickets() {
@@ -259,6 +308,8 @@ const std::vector<Range>& Injectivity::ranges_under(TermId condition, TermId oth
 }
 
 Wide Injectivity::step_of(const LoopVariable& variable, const Loop& loop) {
+    const Type type = program_.terms[variable.term].type;
+    if (type.is_float || type == bool1) return 0;
     const std::vector<Range>& going_on = ranges_under(loop.entered, loop.again);
     // A loop that never goes on keeps its first values, as if its step were beyond any difference.
     if (going_on.empty()) return Wide{1} << 65;
@@ -269,11 +320,17 @@ Wide Injectivity::step_of(const LoopVariable& variable, const Loop& loop) {
 }
 
 Injectivity::Result Injectivity::judge(const AccessPair& pair) {
+    const Result flat = judge(pair, false);
+    const Result bounded = flat == apart ? apart : judge(pair, true);
+    return bounded == open ? flat : bounded;
+}
+
+Injectivity::Result Injectivity::judge(const AccessPair& pair, bool keeps_bounded) {
     const auto own = [&](TermId whole) { return program_.find(whole); };
     const std::vector<Range>& first = ranges_under(own(pair.earlier->site.reach));
     const std::vector<Range>& second = ranges_under(own(pair.later->site.reach));
     if (first.empty() || second.empty()) return apart;
-    Meeting meeting(*this, {first, second});
+    Meeting meeting(*this, {first, second}, keeps_bounded);
     const Bounds overlap{Wide{pair.shift} - first[own(pair.earlier->bytes)].hi + 1,
                          Wide{pair.shift} + second[own(pair.later->bytes)].hi - 1};
     if (!meeting.suppose(own(pair.earlier->offset), own(pair.later->offset), overlap) ||

@@ -33,6 +33,7 @@ private:
         std::int64_t step = 1;
     };
 
+    Result judge(const AccessPair& pair, bool keeps_bounded);
     void find_divisions();
     void find_tickets();
     /// Where the conditions hold; empty if they never do.

@@ -7,15 +7,18 @@ namespace {
 
 class Lineariser {
 public:
-    Lineariser(const Terms& terms, std::span<const Range> ranges) : terms_(terms), ranges_(ranges) {}
+    /// With a `root`, any other term stays whole if its range tells more than its parts.
+    Lineariser(const Terms& terms, std::span<const Range> ranges, TermId root)
+        : terms_(terms), ranges_(ranges), root_(root) {}
 
     Linear form(TermId id) {
         if (ranges_[id].single()) return {ranges_[id].lo};
         if (const auto known = forms_.find(id); known != forms_.end()) return known->second;
         constexpr std::size_t most_terms = 500;
         forms_[id] = {0, {{id, 1}}};
-        if (forms_.size() < most_terms)
-            if (std::optional<Linear> parts = taken_apart(terms_[id])) forms_[id] = std::move(*parts);
+        std::optional<Linear> parts = forms_.size() < most_terms ? taken_apart(terms_[id]) : std::nullopt;
+        if (parts && (root_ == no_term || id == root_ || greatest(*parts, ranges_) <= ranges_[id].hi))
+            forms_[id] = std::move(*parts);
         return forms_[id];
     }
 
@@ -73,6 +76,7 @@ private:
 
     const Terms& terms_;
     std::span<const Range> ranges_;
+    TermId root_;
     std::map<TermId, Linear> forms_;
 };
 
@@ -89,8 +93,8 @@ void Linear::add(const Linear& other, Wide times) {
         if ((factors[term] += times * factor) == 0) factors.erase(term);
 }
 
-Linear linear_form(const Terms& terms, std::span<const Range> ranges, TermId term) {
-    return Lineariser(terms, ranges).form(term);
+Linear linear_form(const Terms& terms, std::span<const Range> ranges, TermId term, bool keeps_bounded) {
+    return Lineariser(terms, ranges, keeps_bounded ? term : no_term).form(term);
 }
 
 Wide greatest(const Linear& sum, std::span<const Range> ranges) {

@@ -16,8 +16,10 @@ struct Linear {
 };
 
 /// The signed value of an integer term, wherever all terms are within `ranges`. A part that is not linear, or
-/// may wrap, stays whole.
-Linear linear_form(const Terms& terms, std::span<const Range> ranges, TermId term);
+/// may wrap, stays whole. If it `keeps_bounded`, so does one whose range is narrower than its parts allow, as
+/// after a guard.
+Linear linear_form(const Terms& terms, std::span<const Range> ranges, TermId term,
+                   bool keeps_bounded = false);
 
 /// Its greatest value while all terms are within `ranges`.
 Wide greatest(const Linear& sum, std::span<const Range> ranges);

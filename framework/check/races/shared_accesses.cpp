@@ -30,13 +30,27 @@ bool has_barrier_between(const RaceScene& scene, const Site& earlier, const Site
     });
 }
 
-/// A copy is made once by its whole group. It is over after a wait, and starts after a barrier.
-bool is_copy_in_order(const Summary& summary, const MemoryAccess& earlier, const MemoryAccess& later) {
-    const GroupCall::Kind needed = earlier.kind == MemoryAccess::copy ? GroupCall::wait : GroupCall::barrier;
-    return &earlier == &later || std::ranges::any_of(summary.group_calls, [&](const GroupCall& call) {
-        return call.kind == needed && call.site.order > earlier.site.order &&
-               call.site.order < later.site.order;
-    });
+/// Whether a wait is for the event that a copy returns, or that it was given.
+bool waits_for(const Terms& terms, const GroupCall& wait, const GroupCall& copy) {
+    const TermId given = copy.arguments.end()[-2];
+    return (wait.arguments[0] == given && terms[given].op != Op::constant) ||
+           slice(terms, std::span(wait.arguments).first(1), Loops::whole).find(copy.event) != no_term;
+}
+
+/// A copy is made once by its whole group. It is over after its wait, and starts after a barrier, whose fence
+/// must be global if the copy is to see a write.
+bool is_copy_in_order(const RaceScene& scene, const MemoryAccess& earlier, const MemoryAccess& later) {
+    const std::vector<GroupCall>& calls = scene.summary.group_calls;
+    const auto copy =
+        std::ranges::find(calls, earlier.site.order, [](const GroupCall& call) { return call.site.order; });
+    const auto orders = [&](const GroupCall& call) {
+        if (call.site.order <= earlier.site.order || call.site.order >= later.site.order) return false;
+        if (earlier.kind == MemoryAccess::copy)
+            return call.kind == GroupCall::wait && waits_for(scene.summary.terms, call, *copy);
+        return call.kind == GroupCall::barrier &&
+               (!earlier.writes || has_fence(scene.prover.range(call.arguments[0]), global_fence));
+    };
+    return &earlier == &later || std::ranges::any_of(calls, orders);
 }
 
 }  // namespace
@@ -104,7 +118,7 @@ std::vector<AccessPair> conflicting_pairs(const RaceScene& scene) {
             AccessPair& pair =
                 pairs.emplace_back(AccessPair{access, later->first, later->second.start - place.start});
             pair.is_ordered_in_group = pair.has_copy()
-                                           ? is_copy_in_order(scene.summary, *access, *pair.later)
+                                           ? is_copy_in_order(scene, *access, *pair.later)
                                            : has_barrier_between(scene, access->site, pair.later->site);
         }
     }

@@ -5,8 +5,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
+
+#include "check/proof/relations.hpp"
 
 namespace pixvet {
 namespace {
@@ -75,34 +76,6 @@ private:
 /// The question whether `fault` can be true at a site, in terms that it is added to.
 Question ask_at(Builder& build, const Site& site, TermId fault) {
     return {build.both(site.reach, fault)};
-}
-
-/// The greatest or least of some floats equals one of them, unless it is NaN. Intervals cannot tell that, and
-/// conversions to a hue rely on it. Gives that fact for each such term that is compared.
-std::map<TermId, TermId> facts_of_extremes(Builder& build) {
-    const Terms& terms = build.terms();
-    std::map<TermId, std::map<TermId, TermId>> tests;  // by their two operands
-    for (TermId id = 0; id < terms.size(); ++id) {
-        const auto [a, b, unused] = terms[id].operands;
-        if (terms[id].op == Op::feq) tests[std::max(a, b)][std::min(a, b)] = id;
-    }
-    std::map<TermId, TermId> facts;
-    for (const auto& [extreme, own] : tests) {
-        if (!is_any_of(terms[extreme].op, Op::fmin, Op::fmax, Op::select)) continue;
-        const auto is_matched = [&, &own = own](const auto& self, TermId id, int depth) -> TermId {
-            const Term term = terms[id];
-            if (own.contains(id)) return own.at(id);
-            if (depth == 0 || !is_any_of(term.op, Op::fmin, Op::fmax, Op::select)) return build.boolean(true);
-            const std::size_t first = term.op == Op::select ? 1 : 0;
-            const TermId one = self(self, term.operands[first], depth - 1);
-            const TermId other = self(self, term.operands[first + 1], depth - 1);
-            return term.op == Op::select ? build.select(term.operands[0], one, other)
-                                         : build.either(one, other);
-        };
-        const TermId is_number = build.make(Op::fle, build.floating(-HUGE_VAL, build.type(extreme)), extreme);
-        facts[extreme] = build.either(build.negation(is_number), is_matched(is_matched, extreme, 6));
-    }
-    return facts;
 }
 
 Diagnostic doubt_at(const UndefinedBehaviour& rules, Rule rule, const Site& site, const Terms& terms,
@@ -224,7 +197,15 @@ std::vector<Diagnostic> UndefinedBehaviour::doubt_unset_variables() const {
                 unset = build.both(unset, fact);
         questions.push_back(ask_at(build, use->site, unset));
     }
-    const std::vector<Answer> answers = prover.for_terms(terms).answer(questions, solver);
+    const TermId flags = facts_of_flags(build, prover);
+    std::vector<TermId> with_flags;
+    with_flags.reserve(questions.size());
+    for (const Question& question : questions) with_flags.push_back(build.both(flags, question.goal));
+    const TermId never = build.boolean(false);
+    const Prover judge = prover.for_terms(terms);
+    for (std::size_t i = 0; i < questions.size(); ++i)
+        if (judge.refutes(with_flags[i], judge.all_items())) questions[i].goal = never;
+    const std::vector<Answer> answers = judge.answer(questions, solver);
     std::vector<Diagnostic> doubts;
     std::set<int> origins;
     for (std::size_t i = 0; i < uses.size(); ++i) {

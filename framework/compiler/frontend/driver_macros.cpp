@@ -68,6 +68,17 @@ public:
         read(at);
     }
 
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
+                      clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+        const llvm::StringRef text = name.getIdentifierInfo()->getName();
+        const clang::SourceLocation at = sources_.getExpansionLoc(name.getLocation());
+        if (preprocessor_.isParsingIfOrElifDirective() || sources_.isInSystemHeader(at) ||
+            is_own(*name.getIdentifierInfo()) ||
+            !(text.ends_with("_VERSION__") || text.starts_with("__clang")))
+            return;
+        doubt(text.str(), at);
+    }
+
     void MacroDefined(const clang::Token& name, const clang::MacroDirective* macro) override {
         const std::string text = name.getIdentifierInfo()->getName().str();
         const llvm::StringRef bare = llvm::StringRef(text).rtrim('_');
@@ -117,28 +128,34 @@ private:
         return false;
     }
 
-    /// Goes on through the macros that the program has defined itself.
-    void follow(const clang::IdentifierInfo& name, clang::SourceLocation at, std::set<const void*>& seen) {
-        if (!seen.insert(&name).second) return;
+    /// Whether the program or its options have defined it.
+    bool is_own(const clang::IdentifierInfo& name) const {
         const clang::MacroInfo* macro = preprocessor_.getMacroInfo(&name);
         const clang::SourceLocation defined =
             macro != nullptr ? macro->getDefinitionLoc() : clang::SourceLocation();
-        const bool is_own =
-            defined.isValid() && (given_.contains(name.getName().str()) ||
-                                  (sources_.getFileID(defined) != preprocessor_.getPredefinesFileID() &&
-                                   !sources_.isInSystemHeader(defined)));
-        if (!is_own && may_be_a_drivers(name.getName()) && chooses_code(at))
-            tested_.try_emplace(name.getName().str(), locate(at, sources_, facts_));
-        if (!is_own && !has_device_ && follows_from_device(name.getName()) && chooses_code(at))
-            of_device_.try_emplace(name.getName().str(), locate(at, sources_, facts_));
-        if (!is_own) return;
+        return defined.isValid() && (given_.contains(name.getName().str()) ||
+                                     (sources_.getFileID(defined) != preprocessor_.getPredefinesFileID() &&
+                                      !sources_.isInSystemHeader(defined)));
+    }
+
+    void doubt(const std::string& name, clang::SourceLocation at) {
+        if (may_be_a_drivers(name)) tested_.try_emplace(name, locate(at, sources_, facts_));
+        if (!has_device_ && follows_from_device(name))
+            of_device_.try_emplace(name, locate(at, sources_, facts_));
+    }
+
+    /// Goes on through the macros that the program has defined itself.
+    void follow(const clang::IdentifierInfo& name, clang::SourceLocation at, std::set<const void*>& seen) {
+        if (!seen.insert(&name).second) return;
+        if (!is_own(name)) return doubt(name.getName().str(), at);
+        const clang::MacroInfo* macro = preprocessor_.getMacroInfo(&name);
         for (const clang::Token& token : macro->tokens())
             if (token.is(clang::tok::identifier) && macro->getParameterNum(token.getIdentifierInfo()) < 0)
                 follow(*token.getIdentifierInfo(), at, seen);
     }
 
     void read(clang::SourceLocation at) {
-        if (sources_.isInSystemHeader(at)) return;
+        if (sources_.isInSystemHeader(at) || !chooses_code(at)) return;
         clang::Lexer lexer = lexer_at(at);
         std::set<const void*> seen;
         clang::Token token{};

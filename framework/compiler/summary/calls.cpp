@@ -119,7 +119,8 @@ Lanes Translation::image_transfer(const llvm::CallBase& call, const Callee& call
         const TermId channel =
             build_.fresh(Op::pixel, type, loop_, build_.input({Input::channel_type, port}));
         if (summary_.signature.parameters[port].access == Access::read_only)
-            flow_.read_at[channel] = {access.sampler, access.coord[0], access.coord[1]};
+            flow_.applications[channel] = {{port, std::ssize(pixel)},
+                                           {access.sampler, access.coord[0], access.coord[1]}};
         pixel.push_back(type.is_float && may_interpolate
                             ? build_.make(Op::fnear, type, channel, no_term, interpolation_ulps)
                             : channel);
@@ -210,12 +211,14 @@ Lanes Translation::call(const llvm::CallBase& call) {
         if (auto value = memory_call(call, callee)) return *value;
         std::vector<Lanes> arguments;
         for (const llvm::Use& argument : call.args()) arguments.push_back(lanes(argument));
+        const TermId first_new = summary_.terms.size();
         if (auto value = numeric_builtin(build_, loop_, callee, arguments, lane_types(call.getType()))) {
             const bool is_exact =
                 name.starts_with("convert_") ||
                 is_one_of(name, "min max fmin fmax clamp floor ceil trunc rint round fabs select");
             if (!is_exact && is_relaxed(call)) value = fresh(Op::unknown, call.getType());
             note_built_in(call, callee, arguments, *value);
+            note_results(first_new, arguments);
             return *value;
         }
     }

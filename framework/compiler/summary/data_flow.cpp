@@ -21,10 +21,6 @@ std::vector<Flow> with_flows_through_memory(Builder& build, const DataFlow& flow
         for (const TermId lane : flow.transferred[i])
             flows.push_back(access.writes && access.kind == MemoryAccess::plain ? Flow{lane, whole}
                                                                                 : Flow{whole, lane});
-        if (i == 0) continue;
-        const MemoryAccess& copied = summary.memory_accesses[i - 1];
-        if (access.writes && !copied.writes && copied.site.order == access.site.order)
-            flows.push_back({contents[copied.object], whole});
     }
     return flows;
 }

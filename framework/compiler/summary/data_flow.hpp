@@ -17,10 +17,15 @@ struct DataFlow {
     };
 
     std::vector<Use> uses;
-    std::vector<Flow> flows;          ///< through calculations
-    std::vector<Lanes> transferred;   ///< by memory access: what it loads or stores, if that is numbers
-    std::map<int, Lanes> colours;     ///< by image access: what it writes
-    std::map<TermId, Lanes> read_at;  ///< the place of each pixel that is read from an input
+    std::vector<Flow> flows;         ///< through calculations
+    std::vector<Lanes> transferred;  ///< by memory access: the numbers that it moves; a whole struct is one
+    std::map<int, Lanes> colours;    ///< by image access: what it writes
+    /// A datum that is a function of some terms. Two with one `function` are equal if those are.
+    struct Application {
+        std::array<std::int64_t, 3> function{};
+        Lanes arguments;
+    };
+    std::map<TermId, Application> applications;  ///< the pixels of inputs, and the results of built-ins
 };
 
 /// Draws those conclusions, and drops the terms that no rule needs.

@@ -281,10 +281,15 @@ bool Translation::translate_memory(const llvm::Instruction& instruction) {
     } else if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
                block != nullptr && llvm::isa<llvm::ConstantInt>(block->getLength())) {
         const TermId bytes = build_.resize(lanes(block->getLength())[0], int64, false);
-        if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(block))
-            access(instruction,
-                   {copy->getRawSource(), false, bytes, copy->getSourceAlign().valueOrOne().value()});
-        access(instruction, {block->getRawDest(), true, bytes, block->getDestAlign().valueOrOne().value()});
+        Transfer store{block->getRawDest(), true, bytes, block->getDestAlign().valueOrOne().value()};
+        if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(block)) {
+            store.value = {build_.fresh(Op::memory, int32, loop_)};
+            access(instruction, {.pointer = copy->getRawSource(),
+                                 .bytes = bytes,
+                                 .alignment = copy->getSourceAlign().valueOrOne().value(),
+                                 .value = store.value});
+        }
+        access(instruction, store);
     } else {
         return false;
     }

@@ -29,6 +29,38 @@ constexpr std::string_view pure_functions =
 /// The error that C 7.4 allows the sines and the exponentials.
 constexpr int transcendental_ulps = 4;
 
+/// At most the sum of the lanes' magnitudes, but for the error of C 7.4, and for squares that overflow or
+/// vanish.
+TermId length_of(Builder& build, LoopId loop, const Lanes& lanes) {
+    const Type type = build.type(lanes[0]);
+    const TermId some = build.make(Op::fabs, build.fresh(Op::unknown, type, loop));
+    if (type.bits < 32) return some;
+    TermId sum = build.floating(0x1p-60, type);
+    for (const TermId lane : lanes) sum = build.make(Op::fadd, sum, build.make(Op::fabs, lane));
+    const TermId overflow =
+        build.make(Op::fmul, build.make(Op::fmul, sum, sum), build.floating(0x1p-100, type));
+    return build.make(
+        Op::fmin, some,
+        build.make(Op::fadd, build.make(Op::fmul, sum, build.floating(0x1.01p0, type)), overflow));
+}
+
+/// C 6.15.13.
+Lanes shuffled(Builder& build, const std::vector<Lanes>& arguments) {
+    Lanes choices;
+    for (const Lanes& vector : std::span(arguments).first(arguments.size() - 1))
+        choices.insert(choices.end(), vector.begin(), vector.end());
+    Lanes result;
+    for (const TermId mask : arguments.back()) {
+        const TermId index =
+            build.make(Op::bit_and, mask, build.integer(std::ssize(choices) - 1, build.type(mask)));
+        TermId chosen = choices[0];
+        for (int i = 1; i < std::ssize(choices); ++i)
+            chosen = build.select(build.equals(index, i), choices[i], chosen);
+        result.push_back(chosen);
+    }
+    return result;
+}
+
 /// One lane of a call.
 class Lane {
 public:
@@ -190,7 +222,16 @@ private:
             const TermId is_defined = is_number(rest);
             return build_.select(is_defined, below_one, any());
         }
-        if (is_one_of(name_, "length distance hypot fast_length fast_distance")) return make(Op::fabs, any());
+        if (name_ == "hypot") return length_of(build_, loop_, in_);
+        if (name_ == "pow" || name_ == "powr") {  // a curve on 0 to 1 stays there, but for its 16 ulps
+            const TermId zero = build_.floating(0, type_);
+            const TermId is_curve =
+                build_.both(build_.both(make(Op::fle, zero, x), make(Op::fle, x, build_.floating(1, type_))),
+                            build_.both(make(Op::flt, zero, in_[1]),
+                                        make(Op::flt, in_[1], build_.floating(0x1p15, type_))));
+            const TermId within = make(Op::fmin, make(Op::fabs, any()), build_.floating(0x1.00004p0, type_));
+            return type_.bits < 32 ? any() : build_.select(is_curve, within, any());
+        }
         if (name_ == "atan2") {
             const TermId first = is_number(x);
             const TermId is_defined = build_.both(first, is_number(in_[1]));
@@ -278,6 +319,12 @@ std::optional<Lanes> numeric_builtin(Builder& build, LoopId loop, const Callee& 
     if (arguments.empty() || std::ranges::any_of(arguments, &Lanes::empty)) return std::nullopt;
     if (name == "any" || name == "all") return Lanes{reduce_signs(build, arguments[0], name == "all")};
 
+    if (name == "shuffle" || name == "shuffle2") return shuffled(build, arguments);
+    if (is_one_of(name, "length distance fast_length fast_distance")) {
+        Lanes lanes;
+        for (const Lanes& argument : arguments) lanes.insert(lanes.end(), argument.begin(), argument.end());
+        return Lanes{length_of(build, loop, lanes)};
+    }
     if (name == "dot" && result.at(0) == float32)
         return Lanes{dot_product(build, loop, arguments[0], arguments.at(1))};
 

@@ -1,6 +1,7 @@
 #include "compiler/summary/stored_values.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "check/groups/group_terms.hpp"
@@ -8,56 +9,73 @@
 namespace pixvet {
 namespace {
 
-class KeyFinder {
+/// A value as a formula of its keys.
+struct Recipe {
+    std::vector<std::int64_t> shape;
+    std::vector<TermId> keys;
+};
+
+class RecipeFinder {
 public:
-    /// Shared memory has one value for all who read it between two barriers, or that read is a race itself.
-    KeyFinder(Builder& build, const DataFlow& flow, const Dependence::Marks& kept, const Summary& summary)
-        : terms_(summary.terms), kept_(kept), sources_(flow.read_at) {
-        for (const auto [from, to] : flow.flows)
-            if (terms_[to].op == Op::unknown) sources_[to].push_back(from);
+    RecipeFinder(Builder& build, const DataFlow& flow, const Dependence::Marks& kept, const Summary& summary)
+        : terms_(summary.terms), kept_(kept), applications_(flow.applications) {
+        has_barrier_in_loop_ = std::ranges::any_of(
+            summary.group_calls, [](const GroupCall& call) { return call.site.loop != no_loop; });
         std::set<int> written;
         for (const MemoryAccess& access : summary.memory_accesses)
             if (access.writes) written.insert(access.object);
-        has_barrier_in_loop_ = std::ranges::any_of(
-            summary.group_calls, [](const GroupCall& call) { return call.site.loop != no_loop; });
-        if (!summary.group_calls.empty()) {
-            const GroupTerms group(build);
-            groups_.assign(group.group_id.begin(), group.group_id.end());
-        }
-        for (std::size_t i = 0; i < flow.transferred.size(); ++i) {
-            const MemoryAccess& access = summary.memory_accesses[i];
-            const bool changes = written.contains(access.object);
-            const bool is_private = summary.objects[access.object].space == Space::private_memory;
-            if (access.writes) continue;
-            for (const TermId lane : flow.transferred[i]) {
-                Lanes& sources = sources_[lane];
-                sources.push_back(access.offset);
-                if (changes) sources.insert(sources.end(), groups_.begin(), groups_.end());
-                if (changes)
-                    (is_private || access.kind == MemoryAccess::atomic ? own_ : changing_).insert(lane);
-            }
-        }
+        for (std::size_t i = 0; i < flow.transferred.size(); ++i)
+            if (const MemoryAccess& access = summary.memory_accesses[i]; !access.writes)
+                add_load(build, summary, access, flow.transferred[i], written.contains(access.object));
     }
 
     /// Nothing if the value hangs on what one work-item alone can know, or on too much to be worth following.
-    std::optional<std::vector<TermId>> keys_of(Lanes pending, LoopId loop) const {
+    std::optional<Recipe> recipe_of(Lanes pending, LoopId loop) const {
         constexpr std::size_t most_terms = 2000;
-        std::set<TermId> seen;
-        std::vector<TermId> keys;
+        enum Token { absent = -1, repeated = -2, key = -3 };
+        std::map<TermId, std::int64_t> seen;
+        Recipe recipe{{std::ssize(pending)}};
         while (!pending.empty()) {
             const TermId id = pending.back();
             pending.pop_back();
-            if (id == no_term || !seen.insert(id).second) continue;
-            if (is_key(id, loop)) {
-                keys.push_back(id);
-            } else if (seen.size() > most_terms || !add_sources(id, loop, pending)) {
+            if (id == no_term) {
+                recipe.shape.push_back(absent);
+            } else if (const auto [known, is_new] = seen.try_emplace(id, seen.size()); !is_new) {
+                recipe.shape.insert(recipe.shape.end(), {repeated, known->second});
+            } else if (is_key(id, loop)) {
+                recipe.shape.insert(recipe.shape.end(), {key, terms_[id].type.bits});
+                recipe.keys.push_back(id);
+            } else if (seen.size() > most_terms || !take_apart(id, loop, recipe, pending)) {
                 return std::nullopt;
             }
         }
-        return keys;
+        return recipe;
     }
 
 private:
+    /// Shared memory has one value for all of a group who read it between two barriers, or that read is a
+    /// race itself.
+    void add_load(Builder& build, const Summary& summary, const MemoryAccess& load, const Lanes& lanes,
+                  bool changes) {
+        const Space space = summary.objects[load.object].space;
+        const bool is_of_group = changes && (space == Space::local || !summary.group_calls.empty());
+        if (is_of_group && groups_.empty()) {
+            const GroupTerms group(build);
+            groups_.assign(group.group_id.begin(), group.group_id.end());
+        }
+        for (int i = 0; i < std::ssize(lanes); ++i) {
+            DataFlow::Application application{{load.object, i, changes ? load.site.order : -1},
+                                              {load.offset, load.bytes}};
+            if (is_of_group) std::ranges::copy(groups_, std::back_inserter(application.arguments));
+            const auto [known, is_new] = applications_.try_emplace(lanes[i], application);
+            // A pointer that may be to several objects has a load for each.
+            if (known->second.function[0] != load.object ||
+                (changes && (space == Space::private_memory || load.kind == MemoryAccess::atomic)))
+                own_.insert(lanes[i]);
+            if (changes) changing_.insert(lanes[i]);
+        }
+    }
+
     bool is_key(TermId id, LoopId loop) const {
         const Term& term = terms_[id];
         if (!terms_.within(loop, term.loop)) return false;
@@ -66,28 +84,30 @@ private:
                 is_any_of(family_of(term.op), OpFamily::integer, OpFamily::logic));
     }
 
-    bool add_sources(TermId id, LoopId loop, Lanes& pending) const {
+    bool take_apart(TermId id, LoopId loop, Recipe& recipe, Lanes& pending) const {
         const Term& term = terms_[id];
+        recipe.shape.insert(recipe.shape.end(),
+                            {static_cast<int>(term.op), term.type.bits, term.type.is_float ? 1 : 0});
+        if (const auto known = applications_.find(id);
+            known != applications_.end() && term.op != Op::constant) {
+            std::ranges::copy(known->second.function, std::back_inserter(recipe.shape));
+            std::ranges::copy(known->second.arguments, std::back_inserter(pending));
+            const bool spans_barriers = has_barrier_in_loop_ && loop != no_loop && term.loop != no_loop;
+            return !own_.contains(id) && !(changing_.contains(id) && spans_barriers);
+        }
+        recipe.shape.push_back(term.value);
         pending.insert(pending.end(), term.operands.begin(), term.operands.end());
         if (term.op == Op::exit) pending.push_back(terms_.loops[term.value].again);
-        if (term.op == Op::loop_variable) {
-            for (const LoopVariable& variable : terms_.loops[term.loop].variables)
-                if (variable.term == id) pending.insert(pending.end(), {variable.first, variable.next});
-            return true;
-        }
-        // What is not modelled and has no source is the leeway that a built-in has.
-        const auto sources = sources_.find(id);
-        if (sources == sources_.end()) return family_of(term.op) != OpFamily::data || term.op == Op::unknown;
-        pending.insert(pending.end(), sources->second.begin(), sources->second.end());
-        const bool spans_barriers = has_barrier_in_loop_ && loop != no_loop && term.loop != no_loop;
-        return !own_.contains(id) && !(changing_.contains(id) && spans_barriers);
+        for (const LoopVariable& variable : terms_.loops[term.loop].variables)
+            if (variable.term == id) pending.insert(pending.end(), {variable.first, variable.next});
+        return family_of(term.op) != OpFamily::data || term.op == Op::loop_variable;
     }
 
     const Terms& terms_;
     const Dependence::Marks& kept_;
-    std::map<TermId, Lanes> sources_;
-    std::set<TermId> own_;       // loads whose value may differ at one address
-    std::set<TermId> changing_;  // loads whose value may differ after a barrier
+    std::map<TermId, DataFlow::Application> applications_;  // with the loads
+    std::set<TermId> own_;                                  // loads whose value may differ at one address
+    std::set<TermId> changing_;                             // loads whose value may differ after a barrier
     Lanes groups_;
     bool has_barrier_in_loop_ = false;
 };
@@ -97,17 +117,17 @@ private:
 void describe_stored_values(Builder& build, const DataFlow& flow, const Dependence::Marks& kept,
                             Summary& summary) {
     if (summary.is_own || !summary.unmodelled.empty()) return;
-    const KeyFinder finder(build, flow, kept, summary);
-    std::map<Lanes, int> shapes;
+    const RecipeFinder finder(build, flow, kept, summary);
+    std::map<std::vector<std::int64_t>, int> shapes;
     for (std::size_t i = 0; i < flow.transferred.size(); ++i) {
         MemoryAccess& access = summary.memory_accesses[i];
         const Lanes& value = flow.transferred[i];
         if (!access.writes || access.kind != MemoryAccess::plain || value.empty() ||
             summary.objects[access.object].space == Space::private_memory)
             continue;
-        if (auto keys = finder.keys_of(value, access.site.loop))
-            access.stored = {shapes.try_emplace(value, shapes.size()).first->second, std::move(*keys),
-                             summary.terms[access.bytes].value <= access.alignment};
+        if (std::optional<Recipe> recipe = finder.recipe_of(value, access.site.loop))
+            access.stored = {shapes.try_emplace(recipe->shape, shapes.size()).first->second,
+                             std::move(recipe->keys), summary.terms[access.bytes].value <= access.alignment};
     }
 }
 

@@ -83,6 +83,8 @@ private:
     void note_operation(const llvm::Instruction& instruction, Lanes& result);
     void note_built_in(const llvm::CallBase& call, const Callee& callee, const std::vector<Lanes>& arguments,
                        const Lanes& result);
+    /// The unknown terms from `first` on are functions of the arguments.
+    void note_results(TermId first, const std::vector<Lanes>& arguments);
     void note_partial(const llvm::Instruction& at, Rule rule, TermId fails, TermId result);
 
     // memory.cpp

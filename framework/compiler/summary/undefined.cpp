@@ -45,6 +45,14 @@ void Translation::note_flows(const Lanes& from, TermId to) {
         if (summary_.terms[source].op != Op::constant) flow_.flows.push_back({source, to});
 }
 
+void Translation::note_results(TermId first, const std::vector<Lanes>& arguments) {
+    for (TermId id = first; id < summary_.terms.size(); ++id)
+        if (summary_.terms[id].op == Op::unknown) {
+            DataFlow::Application& application = flow_.applications[id] = {{id}};
+            for (const Lanes& argument : arguments) llvm::append_range(application.arguments, argument);
+        }
+}
+
 void Translation::note_partial(const llvm::Instruction& at, Rule rule, TermId fails, TermId result) {
     if (build_.constant(fails) != 0) summary_.partial_operations.push_back({site(at), rule, fails, result});
 }

@@ -132,7 +132,12 @@ void Translation::unmodelled(const Instruction& at, std::string what) {
 
 Lanes Translation::constant(const llvm::Constant& value) {
     const std::vector<Type> types = lane_types(value.getType());
-    if (types.empty() || llvm::isa<llvm::UndefValue>(value)) return fresh(Op::unknown, value.getType());
+    if (types.empty() || llvm::isa<llvm::UndefValue>(value)) {
+        const TermId first_new = summary_.terms.size();
+        Lanes padding = fresh(Op::unknown, value.getType());
+        note_results(first_new, {});
+        return padding;
+    }
     if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(&value))
         return operation(*expression, expression->getOpcode());
     if (value.getType()->isVectorTy()) {
@@ -325,10 +330,14 @@ void Translation::translate(const Instruction& instruction) {
         return;
     }
     if (only_computes(instruction)) {
+        std::vector<Lanes> operands;
+        for (const llvm::Use& operand : instruction.operands()) operands.push_back(lanes(operand));
+        const TermId first_new = summary_.terms.size();
         Lanes result = instruction.isBinaryOp() && is_relaxed(instruction)
                            ? fresh(Op::unknown, instruction.getType())
                            : operation(instruction, instruction.getOpcode());
         note_operation(instruction, result);
+        note_results(first_new, operands);
         return define(&instruction, std::move(result));
     }
     unmodelled(instruction, fmt::format("the instruction '{}'", instruction.getOpcodeName()));

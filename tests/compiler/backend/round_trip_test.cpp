@@ -45,9 +45,10 @@ cli::LaunchFlags read_flags(std::string_view text, Source& source) {
     return flags;
 }
 
-/// The cases whose output depends on the order of their work-items.
-const std::set<std::string> racing{"atomic_ticket", "from_pixel_data", "reload_after_store", "searches",
-                                   "three_lanes"};
+/// The cases whose output depends on the order of their work-items, or on what a driver makes of the source.
+const std::set<std::string> unrepeatable{"atomic_ticket",     "from_pixel_data", "reload_after_store",
+                                         "searches",          "three_lanes",     "constant_float3_table",
+                                         "overflow_elsewhere"};
 
 struct Counts {
     int checked = 0;
@@ -55,16 +56,18 @@ struct Counts {
 };
 
 /// Each line that begins with `mark` gives a launch. A file is run once, since builds are slow. The writer
-/// takes only some assembly.
+/// takes only some assembly, and settles the doubt about a narrow cast.
 Counts round_trips(const std::filesystem::path& folder, std::string_view mark, Run run, int one_in) {
     Counts counts;
     std::vector<std::filesystem::path> files;
     for (const std::filesystem::path& file : std::filesystem::recursive_directory_iterator(folder))
-        if (file.extension() == ".cl" && file.parent_path().filename() != "assembly") files.push_back(file);
+        if (file.extension() == ".cl" && file.parent_path().filename() != "assembly" &&
+            file.stem() != "narrow_cast")
+            files.push_back(file);
     std::ranges::sort(files);
     for (const std::filesystem::path& file : sample_of(files, one_in)) {
         const std::string text = read_file(file, Source::most_bytes);
-        bool is_done = racing.contains(file.stem().string());
+        bool is_done = unrepeatable.contains(file.stem().string());
         for (const std::string_view line : split(text, "\n")) {
             if (!line.starts_with(mark)) continue;
             SCOPED_TRACE(file.string() + ": " + std::string(line));

@@ -80,6 +80,8 @@ TEST(Library, GivesTheSamePixelsFromTilesAfterAnAllocationFailsEarlyOrLate) {
 
 TEST(LoopProbes, ChangeNoPixelAndRefuseOnlyTheRunInWhichALoopWasCut) {
     DeviceInfo device = test_device();
+    if (device.kind == DeviceInfo::gpu)
+        GTEST_SKIP() << "a probe needs a recent Clang, which a GPU's driver may lack";
     device.cuts_loops = true;
     QuickRunner runner(device);
     const Probe probe(
