@@ -50,7 +50,7 @@ struct Survey {
     std::string obstacle;  ///< why it cannot be lowered; else empty
     std::vector<int> loop_bounds;
     std::vector<Mode> modes;
-    bool writes_own_pixel = false;  ///< and no other
+    bool writes_own_pixel = false;  ///< and no other, whatever the values of its parameters
     bool interpolates = false;
     int operations = 0;
     std::vector<int> taps;  ///< by image: how many pixels it reads, or 0 if only its own

@@ -101,32 +101,32 @@ int count_operations(Function& interior) {
            (Analyses(interior).loops.empty() ? 0 : taps_of_a_loop);
 }
 
-Survey survey_of(LoweringRequest request) {
-    Survey found;
-    {
-        Unit unit(request);
-        Function& function = *make_pixel_function(unit).function;
-        const std::set<const Value*> sources = sources_of_counts(function);
-        for (const auto& [index, argument] : integers_of(unit, function)) {
-            if (const auto cases = cases_of(*argument))
-                found.modes.push_back({index, *cases});
-            else if (sources.contains(argument))
-                found.loop_bounds.push_back(index);
-        }
-    }
-    for (const int index : found.loop_bounds) request.parts[0].arguments[index].constant = usual_bound;
+/// What holds for every value of the parameters.
+Survey find_facts(const LoweringRequest& request) {
     Unit unit(request);
     const PixelFunction pixel = make_pixel_function(unit);
-    Interior interior(unit, pixel);
+    Survey found{.writes_own_pixel = pixel.writes_own_pixel, .interpolates = pixel.interpolates};
+    const std::set<const Value*> sources = sources_of_counts(*pixel.function);
+    for (const auto& [index, argument] : integers_of(unit, *pixel.function)) {
+        if (const auto cases = cases_of(*argument))
+            found.modes.push_back({index, *cases});
+        else if (sources.contains(argument))
+            found.loop_bounds.push_back(index);
+    }
+    return found;
+}
+
+/// The loop bounds get a value that the launch may not have, so only speed may depend on what this finds.
+void add_estimates(LoweringRequest request, Survey& found) {
+    for (const int index : found.loop_bounds) request.parts[0].arguments[index].constant = usual_bound;
+    Unit unit(request);
+    Interior interior(unit, make_pixel_function(unit));
     interior.finish();
     // A mode that matters only near the border is not worth a build.
     const std::map<int, llvm::Argument*> integers = integers_of(unit, interior.function());
     std::erase_if(found.modes, [&](const Mode& mode) { return integers.at(mode.parameter)->use_empty(); });
-    found.writes_own_pixel = pixel.writes_own_pixel;
-    found.interpolates = pixel.interpolates;
     found.operations = count_operations(interior.function());
     found.taps = count_taps(unit, interior.function());
-    return found;
 }
 
 }  // namespace
@@ -134,7 +134,9 @@ Survey survey_of(LoweringRequest request) {
 
 Survey survey(const LoweringRequest& request) {
     try {
-        return lower::survey_of(request);
+        Survey found = lower::find_facts(request);
+        lower::add_estimates(request, found);
+        return found;
     } catch (const InputError& error) {
         return {.obstacle = error.what()};
     }

@@ -171,6 +171,35 @@ TEST_P(Lowering, LeavesWorkItemsBeyondASmallerOutputToTheFrame) {
     EXPECT_LE(distance_of(filter, make_noise({{64, 24}}, 1)), 1);
 }
 
+TEST_P(Lowering, KeepsEveryRowOfAFlatRangeWhoseLoopBoundCanEndTheKernel) {
+    const std::string filter = file_with(R"(
+        constant sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+        kernel void k(read_only image2d_t src, write_only image2d_t dst, int width, int height, int side) {
+            const int i = get_global_id(0);
+            if (i >= width * height || side % 2 == 0) return;
+            const int2 p = (int2)(i % width, i / width);
+            float4 sum = 0;
+            for (int x = 0; x < side; ++x) sum += read_imagef(src, s, p + (int2)(x - side / 2, 0));
+            write_imagef(dst, p, sum / side);
+        })") + ":side=5:global=ow*oh";
+    EXPECT_EQ(fates_of(schedule_of(filter)), "l");
+    EXPECT_LE(distance_of(filter, make_noise({{67, 23}}, 1)), 1);
+}
+
+TEST_P(Lowering, KeepsTheEdgeOfAnOutputThatALoopBoundMoves) {
+    const std::string filter = file_with(R"(
+        kernel void k(read_only image2d_t src, write_only image2d_t dst, int side) {
+            const int2 p = (int2)(get_global_id(0), get_global_id(1));
+            const int r = (side - 1) / 2;
+            if (any(p < r) || any(p >= get_image_dim(src) - r)) return;
+            float4 sum = 0;
+            for (int i = 0; i < side; ++i) sum += read_imagef(src, p - r + i);
+            write_imagef(dst, p - r, sum / side);
+        })") + ":side=5:size=63x19:global=iwxih";
+    EXPECT_EQ(fates_of(schedule_of(filter + ",invert")), "ll");
+    EXPECT_LE(distance_of(filter, make_noise({{67, 23}}, 1)), 1);
+}
+
 TEST_P(Lowering, SaysWhyAKernelRunsAsWritten) {
     const auto reason = [&](const std::string& filter) {
         const Schedule schedule = schedule_of(filter, {{64, 32}});
