@@ -78,6 +78,8 @@ struct Lowered {
     int lanes = 1;                ///< the width of a block
     int rows = 1;
     bool gathers = false;  ///< it reads pixels that are not at a fixed distance
+    /// A block stores each of its work-items' own pixels, and gives one that is not written its old value.
+    bool stores_whole_blocks = false;
 };
 
 /// The name of the kernel.

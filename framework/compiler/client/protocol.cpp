@@ -52,7 +52,7 @@ PIXVET_PACKED(Mode, parameter, cases)
 PIXVET_PACKED(Survey, obstacle, loop_bounds, modes, writes_own_pixel, interpolates, operations, taps)
 PIXVET_PACKED(Bound::Size, parameter, lane, factor)
 PIXVET_PACKED(Bound, axis, is_upper, constant, terms)
-PIXVET_PACKED(Lowered, text, obstacle, interior, lanes, rows, gathers)
+PIXVET_PACKED(Lowered, text, obstacle, interior, lanes, rows, gathers, stores_whole_blocks)
 
 template <class T>
 std::string pack(const T& value) {

@@ -154,6 +154,7 @@ Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
     lowered.interior = interior.finish();
     const Footprint footprint = footprint_of(unit, *block);
     lowered.gathers = footprint.gathers;
+    lowered.stores_whole_blocks = pixel.writes_own_pixel;
 
     if (is_coarsened) {
         const Size size = block_for_gpu(footprint, block->getInstructionCount());

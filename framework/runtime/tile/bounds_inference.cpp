@@ -75,6 +75,7 @@ void BoundsInference::add(const Runner& runner, const FilterUse& use, const Writ
     TiledLaunch& launch = launches_.emplace_back(TiledLaunch{
         kind, &use, &checked, std::move(images), Footprints(checked, std::move(buffers), normalized)});
     launch.all_items = launch.footprints.all_items();
+    launch.makes_own_pixels = kind == TiledLaunch::fused;
     if (kind == TiledLaunch::shifted) {
         const Extent& group = *checked.launch().range->local;
         launch.step = {static_cast<int>(group[0]), static_cast<int>(group[1])};
@@ -84,6 +85,7 @@ void BoundsInference::add(const Runner& runner, const FilterUse& use, const Writ
         const LoweredLaunch& lowered = plan_.lowered.at(launches_.size() - 1);
         const bool is_cpu = runner.device_info().kind == DeviceInfo::cpu;
         launch.all_items = lowered.fused.items;
+        launch.makes_own_pixels = lowered.kernel.shape.stores_whole_blocks;
         launch.step.width = is_cpu && lowered.kernel.shape.gathers ? gathering_columns : widest_block;
         launch.margin = is_cpu ? widest_block : 0;
         launch.step.height = lowered.kernel.shape.rows;
@@ -107,10 +109,15 @@ TileBounds BoundsInference::infer(std::span<const Rect> outputs) const {
 
 void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const {
     const TiledLaunch& launch = launches_[index];
+    const auto is_output = [&](const ImageParameter& image) {
+        return launch.checked->signature().parameters[image.index].access != Access::read_only;
+    };
     Rect items;
     for (const ImageParameter& image : launch.images) {
-        if (launch.checked->signature().parameters[image.index].access == Access::read_only) continue;
-        items = hull(items, launch.footprints.writers(image.index, bounds.needed[image.image]));
+        if (!is_output(image)) continue;
+        const Rect& needed = bounds.needed[image.image];
+        items =
+            hull(items, launch.makes_own_pixels ? needed : launch.footprints.writers(image.index, needed));
     }
     if (items.empty()) return;
     items = grown(items, launch.margin, 0);
@@ -129,8 +136,10 @@ void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const 
     for (const ImageParameter& image : launch.images) {
         const Rect read = image.is_whole ? whole(image.image) : reads[image.index];
         const Rect loaded = has_blocks ? overlap(grown(read, widest_block, 1), whole(image.image)) : read;
+        const Rect stored = launch.makes_own_pixels && is_output(image) ? overlap(items, whole(image.image))
+                                                                        : writes[image.index];
         bounds.needed[image.image] = hull(bounds.needed[image.image], read);
-        bounds.touched[image.image] = hull(bounds.touched[image.image], hull(loaded, writes[image.index]));
+        bounds.touched[image.image] = hull(bounds.touched[image.image], hull(loaded, stored));
         const double growth = static_cast<double>(read.area()) / static_cast<double>(items.area());
         if (growth > bounds.widest.growth) bounds.widest = {index, image.index, read, growth};
     }

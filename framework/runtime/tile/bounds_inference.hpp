@@ -26,6 +26,8 @@ struct TiledLaunch {
     Size step{1, 1};  ///< a tile's work-items begin and end at multiples of this
     int lead = 0;     ///< if their rows are counted from this many above the first
     int margin = 0;   ///< more of them on the left and on the right
+    /// Each work-item makes its own pixel of each output, even where the kernel as written leaves it alone.
+    bool makes_own_pixels = false;
 };
 
 /// All that it takes to make one tile.

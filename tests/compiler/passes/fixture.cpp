@@ -1,10 +1,20 @@
 #include "fixture.hpp"
 
+#include <map>
+
 #include "testing/chains.hpp"
 #include "verify/as_written.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet::testing {
+
+Runner& runner_with_lanes(int lanes) {
+    DeviceInfo device = test_device_as(DeviceInfo::cpu);  // first, so that the driver outlives the runners
+    if (device.vector_bytes == 4 * lanes) return shared_runner_as(DeviceInfo::cpu);
+    device.vector_bytes = 4 * lanes;
+    static std::map<int, QuickRunner> runners;
+    return runners.try_emplace(lanes, device).first->second;
+}
 
 Runner& LoweringTest::runner() {
     return shared_runner_as(GetParam());

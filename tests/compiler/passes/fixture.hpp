@@ -23,6 +23,9 @@ protected:
     static std::string fates_of(const Schedule& schedule);
 };
 
+/// The test device, posing as a CPU whose vectors hold 8 or 16 pixels, whatever its own do.
+Runner& runner_with_lanes(int lanes);
+
 #define PIXVET_FOR_CPU_AND_GPU(Suite)                                                      \
     INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values(DeviceInfo::cpu, DeviceInfo::gpu), \
                              [](const auto& kind) { return std::string(to_string(kind.param)); })

@@ -1,8 +1,11 @@
+#include <fmt/core.h>
+
 #include "device/memory.hpp"
 #include "fixture.hpp"
 #include "image/noise.hpp"
 #include "runtime/dispatch.hpp"
 #include "runtime/lowered_launch.hpp"
+#include "runtime/tile/run_once.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -49,6 +52,23 @@ TEST_P(Tiles, ALoweredKernelSeesTheWholeImagesPositionsAndSize) {
     Image actual(expected.info());
     to.download(actual);
     EXPECT_TRUE(actual == expected);
+}
+
+TEST_P(Tiles, HaveRoomForAllOfABlockThatWritesSomeOfItsPixels) {
+    const std::string filter = kernel("int4 box", R"(
+        if (any(p < box.xy) || any(p >= box.zw)) return;
+        write_imagef(dst, p, read_imagef(src, s, p - box.xy));)");
+    Runner& wide = GetParam() == DeviceInfo::cpu ? runner_with_lanes(widest_block) : runner();
+    for (const Depth depth : {Depth::u8, Depth::u16}) {
+        const Image input = make_noise({{300, 37}, Layout::rgba, depth}, 1);
+        for (const auto& [place, tile] :
+             {std::pair{"47|0|100|37", Size{100, 20}}, {"16|0|70|30", {16, 16}}, {"35|2|131|30", {48, 9}}}) {
+            const Chain chain = parse_chain(fmt::format("{}:box={}:partial=1", filter, place));
+            EXPECT_TRUE(run_once(wide, chain, {&input}, {}, {.tile = tile}, 0) ==
+                        run_once(wide, chain, {&input}, {}, {}, 0))
+                << place;
+        }
+    }
 }
 
 }  // namespace
