@@ -203,6 +203,16 @@ void name_intrinsics(Function& function) {
     }
 }
 
+/// A kernel as written never has one pixel's value beside another's, so a library's faults in wide vectors
+/// are lowering's to avoid. With AVX-512, PoCL 3.1's pow of doubles is wrong beside a lane that is 0. Lanes
+/// of 64 bits take several registers and gain little, so only what is one instruction keeps them together.
+bool has_trusted_vector_form(const llvm::CallInst& scalar) {
+    const auto is_long = [](const Value* value) { return value->getType()->getScalarSizeInBits() == 64; };
+    return scalar.getIntrinsicID() != intrinsic::not_intrinsic ||
+           (!is_long(&scalar) && llvm::none_of(scalar.args(), is_long)) ||
+           is_among(built_in_of(scalar)->name, "sqrt fma");
+}
+
 Value* call_on_vectors(Builder& build, const llvm::CallInst& scalar, llvm::ArrayRef<Value*> arguments) {
     const unsigned lanes = lanes_in(arguments[0]->getType());
     llvm::Type* result = llvm::FixedVectorType::get(scalar.getType(), lanes);

@@ -17,6 +17,9 @@ void split_built_ins(Function& function);
 /// Leaves built-ins in place of the intrinsics that split_built_ins() has used, but for fmuladd.
 void name_intrinsics(Function& function);
 
+/// Whether a scalar built-in is left to the driver's form for vectors. Else each lane calls it by itself.
+bool has_trusted_vector_form(const llvm::CallInst& scalar);
+
 /// The form of a scalar built-in that takes these vectors.
 Value* call_on_vectors(Builder& build, const llvm::CallInst& scalar, llvm::ArrayRef<Value*> arguments);
 

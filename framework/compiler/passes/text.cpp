@@ -77,14 +77,14 @@ private:
             return false;
         const std::string type = c_type(made.getType());
         const std::string own = listing().name(fmt::format("{}_{}", name.str(), type));
-        listing().define(fmt::format(
-            "static {0} {1}({0} a) {{\n"
-            "    const {0} limit = {3};\n"
-            "    const {0} if_small = {2}(fabs(a) < limit ? a : ({0})0);\n"
-            "    if (all(fabs(a) < limit)) return if_small;\n"
-            "    return fabs(a) < limit ? if_small : {2}(fabs(a) < limit ? limit : a);\n"
-            "}}",
-            type, own, name.str(), made.getType()->getScalarType()->isFloatTy() ? "0x1p23f" : "0x1p30"));
+        listing().define(
+            fmt::format("static {0} {1}({0} a) {{\n"
+                        "    const {0} limit = 0x1p23f;\n"
+                        "    const {0} if_small = {2}(fabs(a) < limit ? a : ({0})0);\n"
+                        "    if (all(fabs(a) < limit)) return if_small;\n"
+                        "    return fabs(a) < limit ? if_small : {2}(fabs(a) < limit ? limit : a);\n"
+                        "}}",
+                        type, own, name.str()));
         assign(&made, fmt::format("{}({})", own, text(made.getArgOperand(0))));
         return true;
     }

@@ -134,9 +134,21 @@ private:
         auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&scalar);
         if (Value* value = intrinsic != nullptr && scalar.arg_size() == 2 ? bounded(*intrinsic) : nullptr)
             return value;
+        if (!has_trusted_vector_form(scalar)) return call_in_each_lane(scalar);
         Lanes arguments;
         for (Value* argument : scalar.args()) arguments.push_back(wide(argument));
         return call_on_vectors(build_, scalar, arguments);
+    }
+
+    Value* call_in_each_lane(const llvm::CallInst& scalar) {
+        Lanes results;
+        for (unsigned lane = 0; lane < lanes_; ++lane) {
+            Lanes arguments(scalar.arg_begin(), scalar.arg_end());
+            for (Value*& argument : arguments)
+                if (varying_.contains(argument)) argument = build_.CreateExtractElement(wide(argument), lane);
+            results.push_back(build_.CreateCall(scalar.getCalledFunction(), arguments));
+        }
+        return vector_of(results);
     }
 
     /// Only the last index of the innermost address may vary.

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "fixture.hpp"
 #include "image/convert.hpp"
 #include "image/noise.hpp"
@@ -160,6 +162,22 @@ TEST_P(Lowering, KeepsOnePixelsHugeAngleFromItsNeighbours) {
         const float zero = fract(-1.0f - p.x, &whole);
         write_imagef(dst, p, (float4)(sin(angle) * 40, tan(angle) * 40, cos(angle), signbit(zero)));)");
     EXPECT_LE(distance_of(filter, make_noise({{67, 3}}, 1)), 1);
+}
+
+TEST_P(Lowering, KeepsABlackPixelFromItsNeighboursPowerOfDoubles) {
+    const std::string filter =
+        kernel("", "write_imagef(dst, p, (float)pow((double)read_imagef(src, p).x, 1 / 2.2));") + ":widen=0";
+    const ImageInfo info{{64, 16}, Layout::gray};
+    std::vector<double> values = code_values(make_noise(info, 1));
+    for (int y = 0; y < info.size.height; ++y) values[y * info.size.width + 16 + y] = 0;
+    const Image input = from_code_values(info, values);
+    for (double& value : values) value = 255 * std::pow(value / 255, 1 / 2.2);
+    // Half a code value for the rounding, and the floats on either side are off by far less than the rest.
+    EXPECT_THAT(code_values(result_of(filter, input)),
+                ::testing::Pointwise(::testing::DoubleNear(0.501), values));
+    // Only some processors show the fault, so the call that has it must not be there.
+    EXPECT_THAT(last_launch(schedule_of(filter, info)).program().resolved,
+                ::testing::Not(::testing::ContainsRegex("pow\\([^;]*double(8|16)")));
 }
 
 TEST_P(Lowering, LeavesWorkItemsBeyondASmallerOutputToTheFrame) {
