@@ -37,7 +37,10 @@ FusedLaunch corner_of(FusedLaunch fused) {
 class Optimiser {
 public:
     Optimiser(Runner& runner, Schedule& schedule, const RunSettings& settings, bool is_for_tiles)
-        : runner_(runner), schedule_(schedule), is_for_tiles_(is_for_tiles) {
+        : runner_(runner),
+          schedule_(schedule),
+          is_for_tiles_(is_for_tiles),
+          audits_clamps_(settings.audits_clamps) {
         for (ScheduledStage& stage : schedule.stages) {
             for (WrittenLaunch& written : stage.launches) add_node(written);
             for (const Step& step : stage.steps)
@@ -134,7 +137,8 @@ private:
         parts.reserve(node.members.size());
         for (const Node* member : node.members) parts.push_back(&member->part);
         try {
-            const FusedLaunch whole(parts);
+            FusedLaunch whole(parts);
+            whole.audits_clamps = audits_clamps_;
             const FusedLaunch tried = is_for_tiles_ ? corner_of(whole) : whole;
             const LoweredKernel kernel = tried.build(runner_);
             node.lowered = admit_lowered(kernel, tried.launch(kernel, runner_.device_info()));
@@ -177,6 +181,7 @@ private:
     Runner& runner_;
     Schedule& schedule_;
     bool is_for_tiles_;
+    bool audits_clamps_;
     LoweredLaunches lowered_;
     std::deque<Node> nodes_;
     std::map<std::size_t, Traffic> traffic_;  // by number

@@ -81,6 +81,7 @@ LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
                                             : device.vector_bytes >= 64    ? 16
                                                                            : 8};
     request.has_ptx = device.kind == DeviceInfo::gpu && device.nvidia_capability > 0;
+    request.audits_clamps = audits_clamps;
     for (const LoweredImage& image : images) request.images.push_back(image.format);
     for (const Part& part : parts_) {
         request.parts.push_back(facts_of(*part.checked, device, images));
@@ -120,6 +121,7 @@ Launch FusedLaunch::arguments(const Signature& signature) const {
         give(lowered_image(i, "_start"), word(stored.top * pitch + stored.left));
         give(lowered_image(i, "_count"), word(pitch * buffer.size.height));
     }
+    give(clamp_record, BufferArgument{sizeof(std::uint32_t)});
     return launch;
 }
 

@@ -41,6 +41,7 @@ public:
     std::vector<LoweredImage> images;
     /// The work-items of the last part that are to run. `left` is a multiple of 16.
     Rect items;
+    bool audits_clamps = false;  ///< as in RunSettings
 
     /// Throws an Error that says why, if the kernel cannot be written or built.
     LoweredKernel build(Runner& runner) const;

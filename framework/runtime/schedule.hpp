@@ -19,6 +19,8 @@ struct RunSettings {
     std::optional<Size> group;
     /// Each output and temporary is filled with Pipeline::set_marker()'s value before it is first written.
     bool marks_outputs = false;
+    /// For tests: a run fails if a lowered kernel's clamp moves an access that the kernel as written makes.
+    bool audits_clamps = false;
 };
 
 /// A copy of an image into the other kind of storage.

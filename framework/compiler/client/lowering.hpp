@@ -34,9 +34,13 @@ struct KernelPart {
 struct LoweringRequest {
     std::vector<KernelPart> parts;
     std::vector<PixelFormat> images;
-    int vector_lanes = 0;  ///< of a CPU; 0 for a GPU
-    bool has_ptx = false;  ///< the GPU takes NVIDIA's assembly
+    int vector_lanes = 0;        ///< of a CPU; 0 for a GPU
+    bool has_ptx = false;        ///< the GPU takes NVIDIA's assembly
+    bool audits_clamps = false;  ///< the kernel takes `clamp_record`
 };
+
+/// A buffer of one uint. It counts up whenever a clamp has moved an access that the kernel as written makes.
+constexpr const char* clamp_record = "pixvet_clamp_record";
 
 /// An integer parameter that is only tested for equality with these constants.
 struct Mode {

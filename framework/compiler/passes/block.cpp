@@ -1,5 +1,6 @@
 #include "compiler/passes/block.hpp"
 
+#include "compiler/passes/audit.hpp"
 #include "compiler/passes/built_ins.hpp"
 #include "compiler/passes/coarsen.hpp"
 #include "compiler/passes/codes.hpp"
@@ -135,6 +136,7 @@ Function& with_verdict(Unit& unit, Function& body) {
 
 void lower_markers(Unit& unit, Function& function) {
     lower_pixel_accesses(unit, function);
+    gather_audits(function);
     lower_code_conversions(unit, function);
     if (unit.request().has_ptx) use_plain_exp2(function);
     name_intrinsics(function);
@@ -150,6 +152,8 @@ Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
     if (is_vectorised) remove_switches(*block);
     if (!is_coarsened) clamp_accesses(unit, *block);
     remove_dead_code(*block);
+    audit_loads(unit, *block);
+    gather_audits(*block);
     const Interior::RowFacts facts = is_vectorised ? interior.row_facts() : Interior::RowFacts{};
     lowered.interior = interior.finish();
     const Footprint footprint = footprint_of(unit, *block);

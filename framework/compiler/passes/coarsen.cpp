@@ -1,6 +1,7 @@
 #include "compiler/passes/coarsen.hpp"
 
 #include "compiler/passes/affine.hpp"
+#include "compiler/passes/audit.hpp"
 #include "compiler/passes/geometric.hpp"
 #include "compiler/passes/memory.hpp"
 #include "compiler/passes/simplify.hpp"
@@ -47,17 +48,20 @@ void share_loads(Unit& unit, Function& function) {
 class Chunks {
 public:
     Chunks(Unit& unit, Function& function, int image, int lanes)
-        : function_(function),
+        : unit_(unit),
+          function_(function),
           image_(unit, function, image),
           pixels_(std::min(lanes, widest_access / image_.layout().bytes())) {}
 
     Value* channel(Builder& build, Step step, int channel) {
         const int within = step.x & (pixels_ - 1);
+        if (channel == audit_channel)
+            return build.CreateZExt(address(build, {step.x - within, step.y}).is_moved, build.getInt32Ty());
         Lanes& words = loaded_[{step.x - within, step.y}];
         if (words.empty())
-            words = lanes_of(build,
-                             build.CreateAlignedLoad(type(build), address(build, {step.x - within, step.y}),
-                                                     llvm::Align(bytes())));
+            words = lanes_of(
+                build, build.CreateAlignedLoad(type(build), address(build, {step.x - within, step.y}).pointer,
+                                               llvm::Align(bytes())));
         const int index = within * image_.layout().channels + channel;
         return image_.unpack(build, words[image_.word_of(index)], index);
     }
@@ -67,8 +71,9 @@ public:
         llvm::append_range(channels_, image_.channels_of(pixel));
         if ((step.x + 1) % pixels_ != 0) return;
         Value* words = joined(build, image_.pack(build, std::exchange(channels_, {})));
-        build.CreateAlignedStore(build.CreateTrunc(words, type(build)),
-                                 address(build, {step.x + 1 - pixels_, step.y}), llvm::Align(bytes()));
+        const Clamped place = address(build, {step.x + 1 - pixels_, step.y});
+        audit_access(unit_, build, place.is_moved);
+        build.CreateAlignedStore(build.CreateTrunc(words, type(build)), place.pointer, llvm::Align(bytes()));
     }
 
 private:
@@ -79,11 +84,12 @@ private:
         return llvm::FixedVectorType::get(build.getInt32Ty(), bytes() / 4);
     }
 
-    Value* address(Builder& build, Step step) const {
+    Clamped address(Builder& build, Step step) const {
         Value* x = moved(build, x_of(function_), step.x);
         return image_.address(build, x, moved(build, y_of(function_), step.y), pixels_, true);
     }
 
+    const Unit& unit_;
     Function& function_;
     StoredImage image_;
     int pixels_;

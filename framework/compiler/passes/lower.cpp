@@ -4,6 +4,7 @@
 
 #include <pixvet/error.hpp>
 
+#include "compiler/passes/audit.hpp"
 #include "compiler/passes/block.hpp"
 #include "compiler/passes/memory.hpp"
 #include "compiler/passes/text.hpp"
@@ -26,6 +27,7 @@ Lowered lower_kernel(const LoweringRequest& request) {
         const lower::PixelFunction pixel = lower::make_pixel_function(unit);
         llvm::Function& block = lower::make_block(unit, pixel, lowered);
         lower::clamp_accesses(unit, *pixel.function);
+        lower::audit_loads(unit, *pixel.function);
         lower::lower_markers(unit, *pixel.function);
         require_sound(block);
         require_sound(*pixel.function);

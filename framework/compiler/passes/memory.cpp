@@ -6,6 +6,7 @@
 
 #include <bit>
 
+#include "compiler/passes/audit.hpp"
 #include "compiler/passes/ptx.hpp"
 
 namespace pixvet::lower {
@@ -65,10 +66,9 @@ Value* bytes_of(Unit& unit, Builder& build, Value* object, llvm::Align needed) {
 }
 
 /// A GPU has no unaligned loads, and shares just the address.
-std::vector<Value*> load_pair(Builder& build, const StoredImage& image, Value* x, Value* y, bool is_for_gpu) {
+std::vector<Value*> load_pair(Builder& build, const StoredImage& image, Value* left, bool is_for_gpu) {
     llvm::Type* word = image.word_type(build);
     const unsigned bits = word->getIntegerBitWidth();
-    Value* left = image.address(build, x, y, 2);
     const auto load = [&](llvm::Type* type, int index) {
         return build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, left, index),
                                        image.word_alignment());
@@ -99,7 +99,9 @@ void clamp_accesses(Unit& unit, Function& function) {
         const auto elements = [&](Value* count) { return build.CreateLShr(count, std::countr_zero(bytes)); };
         Value* last =
             build.CreateSub(elements(bytes_of(unit, build, object, llvm::Align(bytes))), build.getInt32(1));
-        Value* index = at_most(build, elements(build.CreateTrunc(offset, build.getInt32Ty())), last);
+        Value* wanted = elements(build.CreateTrunc(offset, build.getInt32Ty()));
+        Value* index = at_most(build, wanted, last);
+        audit_access(unit, build, build.CreateICmpNE(index, wanted));
         Value* place = build.CreateGEP(type, object, build.CreateZExt(index, build.getInt64Ty()));
         if (auto* store = llvm::dyn_cast<llvm::StoreInst>(access)) {
             build.CreateAlignedStore(store->getValueOperand(), place, llvm::Align(bytes));
@@ -133,14 +135,18 @@ Value* StoredImage::argument(std::string_view suffix) const {
     return unit_.argument(function_, lowered_image(image_, suffix));
 }
 
-Value* StoredImage::address(Builder& build, Value* x, Value* y, int run, bool aligned) const {
+Clamped StoredImage::address(Builder& build, Value* x, Value* y, int run, bool aligned) const {
     Value* row = build.CreateSub(build.CreateMul(y, argument("_pitch")), argument("_start"));
-    Value* index =
-        at_most(build, build.CreateAdd(row, x), build.CreateSub(argument("_count"), build.getInt32(run)));
+    Value* last = build.CreateSub(argument("_count"), build.getInt32(run));
+    Value* wanted = build.CreateAdd(row, x);
+    Value* index = at_most(build, wanted, last);
     const int step = aligned ? run : 1;
+    Value* is_moved =
+        build.CreateICmpNE(step > 1 ? build.CreateAnd(index, build.getInt32(-step)) : index, wanted);
     if (step > 1) index = build.CreateLShr(index, std::countr_zero(static_cast<unsigned>(step)));
-    return build.CreateGEP(llvm::ArrayType::get(build.getInt8Ty(), step * layout_.bytes()), argument(""),
-                           build.CreateZExt(index, build.getInt64Ty()));
+    return {build.CreateGEP(llvm::ArrayType::get(build.getInt8Ty(), step * layout_.bytes()), argument(""),
+                            build.CreateZExt(index, build.getInt64Ty())),
+            is_moved};
 }
 
 Value* StoredImage::unpack(Builder& build, Value* word, int index) const {
@@ -179,7 +185,7 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
     const auto& [in_rows, run, in_pairs] = moves;
     RowAccesses accesses;
     using Place = std::tuple<llvm::BasicBlock*, int, Value*, Value*, bool>;
-    std::map<Place, std::vector<Value*>> loaded;
+    std::map<Place, std::pair<Clamped, std::vector<Value*>>> loaded;
     // Erased last, so that no new value has the address of one in `in_rows` or in a Place.
     const std::vector<llvm::CallInst*> loads = calls_to(function, marker::load);
     const std::vector<llvm::CallInst*> stores = calls_to(function, marker::store);
@@ -189,14 +195,18 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         Value* x = load->getArgOperand(1);
         Value* y = load->getArgOperand(2);
         const bool is_pair = in_pairs.contains(load);
-        std::vector<Value*>& words = loaded[{load->getParent(), number(*load, 0), x, y, is_pair}];
-        if (is_pair && words.empty()) words = load_pair(build, image, x, y, unit.is_for_gpu());
-        Value* pixel = words.empty() ? image.address(build, x, y, in_rows.contains(load) ? run : 1) : nullptr;
-        for (int i = 0; pixel != nullptr && i < image.words(); ++i) {
+        auto& [pixel, words] = loaded[{load->getParent(), number(*load, 0), x, y, is_pair}];
+        if (words.empty()) pixel = image.address(build, x, y, is_pair ? 2 : in_rows.contains(load) ? run : 1);
+        if (is_pair && words.empty()) words = load_pair(build, image, pixel.pointer, unit.is_for_gpu());
+        for (int i = static_cast<int>(words.size()); i < image.words(); ++i) {
             llvm::Type* type = image.word_type(build);
-            words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel, i),
+            words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                     image.word_alignment()));
             if (in_rows.contains(load)) accesses[words.back()] = {i, image.words(), pixel};
+        }
+        if (number(*load, 3) == audit_channel) {
+            load->replaceAllUsesWith(build.CreateZExt(pixel.is_moved, build.getInt32Ty()));
+            continue;
         }
         const auto [second, channel] = std::div(number(*load, 3), image.layout().channels);
         load->replaceAllUsesWith(image.unpack(build, words[second + image.word_of(channel)], channel));
@@ -206,14 +216,15 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         Builder build(store);
         if (store->getArgOperand(3) != build.getTrue())
             build.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(store->getArgOperand(3), store, false));
-        Value* pixel = image.address(build, store->getArgOperand(1), store->getArgOperand(2),
-                                     in_rows.contains(store) ? run : 1);
+        const Clamped pixel = image.address(build, store->getArgOperand(1), store->getArgOperand(2),
+                                            in_rows.contains(store) ? run : 1);
+        audit_access(unit, build, pixel.is_moved);
         const std::vector<Value*> words = image.pack(build, image.channels_of(*store));
         for (int i = 0; i < image.words(); ++i) {
             llvm::Type* type = image.word_type(build);
-            const Value* made =
-                build.CreateAlignedStore(build.CreateTrunc(words[i], type),
-                                         build.CreateConstGEP1_64(type, pixel, i), image.word_alignment());
+            const Value* made = build.CreateAlignedStore(build.CreateTrunc(words[i], type),
+                                                         build.CreateConstGEP1_64(type, pixel.pointer, i),
+                                                         image.word_alignment());
             if (in_rows.contains(store)) accesses[made] = {i, image.words(), pixel};
         }
     }

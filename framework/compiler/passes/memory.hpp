@@ -16,6 +16,12 @@ void clamp_accesses(Unit& unit, Function& function);
 /// Keeps a division whose result is not wanted from trapping.
 void clamp_divisors(Function& function);
 
+/// A place that has been clamped into its object.
+struct Clamped {
+    Value* pointer = nullptr;
+    Value* is_moved = nullptr;  ///< whether that has changed it
+};
+
 /// A stored image, from within one function. A pixel is some words, or one short word.
 class StoredImage {
 public:
@@ -27,7 +33,7 @@ public:
     llvm::Align word_alignment() const { return llvm::Align(std::min(layout_.bytes(), 4)); }
 
     /// Of `run` pixels from (x, y) on. If they are `aligned`, x is a multiple of `run`.
-    Value* address(Builder& build, Value* x, Value* y, int run = 1, bool aligned = false) const;
+    Clamped address(Builder& build, Value* x, Value* y, int run = 1, bool aligned = false) const;
 
     /// Channel value number `index` of some words, from the word that holds it.
     Value* unpack(Builder& build, Value* word, int index) const;
@@ -51,7 +57,7 @@ private:
 struct RowAccess {
     int word = 0;
     int words = 1;
-    Value* pixel = nullptr;  ///< its address
+    Clamped pixel;  ///< of the row's first work-item
 };
 using RowAccesses = std::map<const Value*, RowAccess>;
 

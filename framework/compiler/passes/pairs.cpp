@@ -1,6 +1,7 @@
 #include "compiler/passes/pairs.hpp"
 
 #include "compiler/passes/affine.hpp"
+#include "compiler/passes/audit.hpp"
 
 namespace pixvet::lower {
 
@@ -38,7 +39,8 @@ void join_pairs(const Unit& unit, const Pairs& pairs, Moves& moves) {
         const int side = load->getArgOperand(1) == x ? 0 : 1;
         const int channels = PixelLayout(unit.request().images[number(*load, 0)]).channels;
         load->setArgOperand(1, x);
-        load->setArgOperand(3, Builder(load).getInt32(side * channels + number(*load, 3)));
+        if (number(*load, 3) != audit_channel)
+            load->setArgOperand(3, Builder(load).getInt32(side * channels + number(*load, 3)));
         moves.in_pairs.insert(load);
     }
 }

@@ -91,6 +91,11 @@ private:
 
     bool write_own_call(const llvm::CallInst& made) {
         if (write_circular_function(made)) return true;
+        if (made.getCalledOperand()->getName() == marker::audit) {
+            listing().line(fmt::format("if (!{}) atomic_inc((global uint*){});", text(made.getArgOperand(0)),
+                                       clamp_record));
+            return true;
+        }
         if (llvm::StringRef name = made.getCalledOperand()->getName(); name.consume_front(ptx_prefix)) {
             write_assembly(made, name);
             return true;

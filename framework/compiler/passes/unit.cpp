@@ -138,6 +138,9 @@ void Unit::declare_parameters() {
                 llvm::PointerType::get(context_, global_space));
         for (const char* suffix : {"_pitch", "_start", "_count"}) declare_word(lowered_image(image, suffix));
     }
+    if (request_.audits_clamps)
+        declare({.name = clamp_record, .kind = Parameter::buffer, .access = Access::read_write},
+                llvm::PointerType::get(context_, global_space));
     declare_word("x", true);
     declare_word("y", true);
 }

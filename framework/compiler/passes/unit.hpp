@@ -35,6 +35,8 @@ constexpr llvm::StringLiteral encode = "px.encode";
 constexpr llvm::StringLiteral position = "px.position";
 /// void (i1): unless this is true, the results are wrong. It comes before the stores.
 constexpr llvm::StringLiteral require = "px.require";
+/// void (i1): unless this is true, a clamp has moved a live access. See audit.hpp.
+constexpr llvm::StringLiteral audit = "px.audit";
 }  // namespace marker
 
 /// The module of one request.

@@ -25,10 +25,13 @@ bool has_vector_form(const Value* value) {
 /// The scalar instructions stay, and do the first lane. Most end up unused.
 class Vectoriser {
 public:
-    Vectoriser(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes)
+    Vectoriser(Function& function, ValueSet same, const RowAccesses& rows, unsigned lanes)
         : function_(function), rows_(rows), lanes_(lanes), build_(function.getContext()) {
         ValueSet accesses;
-        for (const auto& [access, row] : rows) accesses.insert(access);
+        for (const auto& [access, row] : rows) {
+            accesses.insert(access);
+            same.insert(row.pixel.is_moved);
+        }
         varying_ = varying_values(function, same, accesses);
     }
 
@@ -122,13 +125,13 @@ private:
     }
 
     Value* call_form(llvm::CallInst& scalar) {
-        if (as_call(&scalar, marker::require) != nullptr) {
+        if (as_call(&scalar, marker::require) != nullptr || as_call(&scalar, marker::audit) != nullptr) {
             Value* all = wide(scalar.getArgOperand(0));
             for (unsigned half = lanes_ / 2; half >= 2; half /= 2)
                 all = build_.CreateAnd(
                     build_.CreateShuffleVector(all, llvm::createSequentialMask(0, half, 0)),
                     build_.CreateShuffleVector(all, llvm::createSequentialMask(half, half, 0)));
-            return call(build_, build_.getVoidTy(), marker::require,
+            return call(build_, build_.getVoidTy(), scalar.getCalledOperand()->getName(),
                         {build_.CreateIsNotNull(build_.CreateAnd(lanes_of(build_, all)))});
         }
         auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&scalar);
@@ -176,7 +179,7 @@ private:
     Value* load_words(llvm::LoadInst& scalar, const RowAccess& row, int first, int count, int word) {
         llvm::Type* type = wide_type(scalar.getType());
         if (count == 1)
-            return build_.CreateAlignedLoad(type, build_.CreateConstGEP1_64(type, row.pixel, first),
+            return build_.CreateAlignedLoad(type, build_.CreateConstGEP1_64(type, row.pixel.pointer, first),
                                             scalar.getAlign());
         const int half = count / 2;
         Value* left = load_words(scalar, row, first, half, word % half);
@@ -205,7 +208,8 @@ private:
         int place = 0;
         for (Value* vector : interleaved(std::exchange(words_, {})))
             build_.CreateAlignedStore(
-                vector, build_.CreateConstGEP1_64(vector->getType(), row.pixel, place++), scalar.getAlign());
+                vector, build_.CreateConstGEP1_64(vector->getType(), row.pixel.pointer, place++),
+                scalar.getAlign());
     }
 
     Value* wide_form(Instruction& scalar) {
