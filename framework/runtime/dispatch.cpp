@@ -79,6 +79,8 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
         const Argument& argument = checked.launch().arguments.at(parameter.name);
         if (const auto* image = std::get_if<ImageArgument>(&argument)) {
             set_memory(*image);
+        } else if (ClampRecord::is_taken_by(parameter, argument)) {
+            clamps_.emplace(device_, kernel_, index);
         } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
             if (parameter.space == Space::local)
                 kernel_.setArg(index, cl::Local(buffer->bytes));

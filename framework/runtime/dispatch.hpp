@@ -4,6 +4,7 @@
 
 #include "check/footprint.hpp"
 #include "device/device.hpp"
+#include "runtime/clamp_record.hpp"
 #include "runtime/guard_arguments.hpp"
 #include "runtime/runner.hpp"
 
@@ -36,6 +37,7 @@ public:
     /// What a guard has caught since the last call. Call it after Device::finish(), and before any use of the
     /// launch's output. Only a kernel file's user can take up the offer of a sampler fix.
     std::optional<RefusedError> take_failure(bool offers_sampler_fix = false) {
+        if (clamps_) return clamps_->take_failure(signature_.name);  // a lowered kernel has no guard
         return guards_ ? guards_->take_failure(offers_sampler_fix, tile_ ? tile_->items() : Rect{})
                        : std::nullopt;
     }
@@ -54,6 +56,7 @@ private:
     std::vector<cl::Sampler> samplers_;
     std::vector<std::pair<cl_uint, int>> open_numbers_;  // the index and the bytes of each
     std::optional<GuardArguments> guards_;
+    std::optional<ClampRecord> clamps_;
     Launch launch_;
     std::optional<CheckedTile> tile_;
 };
