@@ -125,6 +125,18 @@ Lowered Analyser::lower(const LoweringRequest& request) {
     return unpack<Lowered>(ask("lower", pack(request), request.parts.back().source));
 }
 
+std::optional<std::string> Analyser::find_note(std::string_view subject) const {
+    const std::string entry = key("note", subject);
+    const auto known = replies_.find(hash_of(entry));
+    return known != replies_.end() ? known->second : cache_.find(entry);
+}
+
+void Analyser::store_note(std::string_view subject, const std::string& text) {
+    const std::string entry = key("note", subject);
+    replies_[hash_of(entry)] = text;
+    cache_.store(entry, text);
+}
+
 Solver Analyser::solver() {
     return [this](const std::vector<Formula>& formulas) {
         const std::string request = pack(formulas);

@@ -31,6 +31,11 @@ public:
     /// Valid while this lives. A helper that dies or runs out of time has decided nothing.
     Solver solver();
 
+    /// Texts that are kept like replies: for this build of the helper, and in memory if the cache cannot be
+    /// written.
+    std::optional<std::string> find_note(std::string_view subject) const;
+    void store_note(std::string_view subject, const std::string& text);
+
     const Cache& cache() const { return cache_; }
 
     /// How often the helper has been started.
