@@ -4,11 +4,15 @@
 #include <deque>
 #include <utility>
 
+#include "compiler/client/protocol.hpp"
+#include "runtime/part_facts.hpp"
+
 namespace pixvet {
 namespace {
 
 /// A launch of the chain, with those that it has inlined.
 struct Node {
+    ScheduledStage* stage = nullptr;
     WrittenLaunch* written = nullptr;
     Part part;
     std::vector<MemoryUse> uses;
@@ -36,13 +40,15 @@ FusedLaunch corner_of(FusedLaunch fused) {
 
 class Optimiser {
 public:
-    Optimiser(Runner& runner, Schedule& schedule, const RunSettings& settings, bool is_for_tiles)
+    Optimiser(Runner& runner, Schedule& schedule, const RunSettings& settings, OptimiserFailures& failures,
+              bool is_for_tiles)
         : runner_(runner),
           schedule_(schedule),
+          failures_(failures),
           is_for_tiles_(is_for_tiles),
           audits_clamps_(settings.audits_clamps) {
         for (ScheduledStage& stage : schedule.stages) {
-            for (WrittenLaunch& written : stage.launches) add_node(written);
+            for (WrittenLaunch& written : stage.launches) add_node(stage, written);
             for (const Step& step : stage.steps)
                 if (const auto* fill = std::get_if<Fill>(&step); fill != nullptr && fill->with_marker)
                     keep(fill->memory);
@@ -64,15 +70,12 @@ public:
 private:
     void keep(MemoryId id) { traffic_[number_of(id)].is_kept = true; }
 
-    void add_node(WrittenLaunch& written) {
-        Node& node =
-            nodes_.emplace_back(Node{&written, {&written.checked}, uses_of(written.checked), nodes_.size()});
-        try {
-            node.part.survey.obstacle = written.obstacle;
-            if (node.is_lowerable()) node.part = survey_launch(runner_, written.checked);
-        } catch (const Error& error) {
-            node.part.survey.obstacle = error.what();
-        }
+    void add_node(ScheduledStage& stage, WrittenLaunch& written) {
+        Node& node = nodes_.emplace_back(
+            Node{&stage, &written, {&written.checked}, uses_of(written.checked), nodes_.size()});
+        node.part.survey.obstacle = written.obstacle;
+        if (node.is_lowerable()) node.part.survey.obstacle = plain_obstacle(written.checked);
+        if (node.is_lowerable()) survey(node);
         written.obstacle = node.part.survey.obstacle;
         node.members = {&node};
         node.operations = node.part.survey.operations;
@@ -81,6 +84,13 @@ private:
             Traffic& traffic = traffic_[number_of(use.memory)];
             (use.writes ? traffic.writers : traffic.readers).push_back(&node);
         }
+    }
+
+    void survey(Node& node) {
+        const CheckedLaunch& checked = node.written->checked;
+        if (const auto failure = failures_.attempt(pack(proven_source(checked, runner_.device_info())),
+                                                   [&] { node.part = survey_launch(runner_, checked); }))
+            node.part.survey.obstacle = note_failure(node, *failure);
     }
 
     /// Whether `reader` can compute the image in place of `writer`, and get the same pixels.
@@ -131,29 +141,50 @@ private:
         }
     }
 
-    /// A fusion that fails is undone, and a launch that fails runs as written.
-    void lower(Node& node) {
+    /// Returns what is to be said of the launch.
+    static std::string note_failure(const Node& node, const std::string& reason) {
+        node.stage->failures.push_back(reason);
+        return reason.substr(0, reason.find('\n'));
+    }
+
+    /// Returns why not, or nothing if the node's members are now one lowered launch.
+    std::optional<std::string> try_to_lower(Node& node) {
         std::vector<const Part*> parts;
         parts.reserve(node.members.size());
         for (const Node* member : node.members) parts.push_back(&member->part);
+        FusedLaunch whole(parts);
+        whole.audits_clamps = audits_clamps_;
+        const FusedLaunch tried = is_for_tiles_ ? corner_of(whole) : whole;
+        const DeviceInfo& device = runner_.device_info();
+        LoweredKernel kernel;
         try {
-            FusedLaunch whole(parts);
-            whole.audits_clamps = audits_clamps_;
-            const FusedLaunch tried = is_for_tiles_ ? corner_of(whole) : whole;
-            const LoweredKernel kernel = tried.build(runner_);
-            node.lowered = admit_lowered(kernel, tried.launch(kernel, runner_.device_info()));
-            if (is_for_tiles_) lowered_.emplace(node.order, LoweredLaunch{whole, kernel});
-            for (Node* member : node.members)
-                member->written->fate = member == &node ? WrittenLaunch::lowered : WrittenLaunch::fused;
-        } catch (const Error& error) {
-            if (parts.size() == 1) {
-                node.written->obstacle = error.what();
-                return;
-            }
-            for (Node* member : std::exchange(node.members, {})) {
-                member->members = {member};
-                lower(*member);
-            }
+            if (const auto failure =
+                    failures_.attempt(pack(tried.request(device)), [&] { kernel = tried.build(runner_); }))
+                return note_failure(node, *failure);
+            node.lowered = admit_lowered(kernel, tried.launch(kernel, device));
+        } catch (const Unsupported& obstacle) {
+            return obstacle.what();
+        } catch (const SystemError& unproven) {
+            // It is about this launch alone, and the solver's answers are cached.
+            return note_failure(node, unproven.what());
+        }
+        if (is_for_tiles_) lowered_.emplace(node.order, LoweredLaunch{whole, kernel});
+        for (Node* member : node.members)
+            member->written->fate = member == &node ? WrittenLaunch::lowered : WrittenLaunch::fused;
+        return std::nullopt;
+    }
+
+    /// A fusion that cannot be had is undone, and a launch that cannot be lowered runs as written.
+    void lower(Node& node) {
+        const std::optional<std::string> obstacle = try_to_lower(node);
+        if (!obstacle) return;
+        if (node.members.size() == 1) {
+            node.written->obstacle = *obstacle;
+            return;
+        }
+        for (Node* member : std::exchange(node.members, {})) {
+            member->members = {member};
+            lower(*member);
         }
     }
 
@@ -180,6 +211,7 @@ private:
 
     Runner& runner_;
     Schedule& schedule_;
+    OptimiserFailures& failures_;
     bool is_for_tiles_;
     bool audits_clamps_;
     LoweredLaunches lowered_;
@@ -190,8 +222,8 @@ private:
 }  // namespace
 
 LoweredLaunches lower_and_fuse(Runner& runner, Schedule& schedule, const RunSettings& settings,
-                               bool is_for_tiles) {
-    return Optimiser(runner, schedule, settings, is_for_tiles).run();
+                               OptimiserFailures& failures, bool is_for_tiles) {
+    return Optimiser(runner, schedule, settings, failures, is_for_tiles).run();
 }
 
 }  // namespace pixvet

@@ -6,6 +6,7 @@
 
 #include "runtime/lowered_range.hpp"
 #include "runtime/memory_plan.hpp"
+#include "runtime/optimiser_failures.hpp"
 #include "runtime/part_facts.hpp"
 
 namespace pixvet {
@@ -30,16 +31,14 @@ NumberArgument word(std::int64_t value) {
     return {{.is_signed = false}, {static_cast<std::uint32_t>(value)}};
 }
 
-InputError unusable(const Error& error) {
-    InputError why(fmt::format("its lowered form cannot be used: {}", error.what()));
-    return why;
+std::string unusable(const RefusedError& error) {
+    return fmt::format("its lowered form cannot be used: {}", error.what());
 }
 
 }  // namespace
 
 Part survey_launch(Runner& runner, const CheckedLaunch& checked) {
-    Part part{&checked, {.obstacle = plain_obstacle(checked)}};
-    if (!part.survey.obstacle.empty()) return part;
+    Part part{&checked};
     const FusedLaunch alone({&part});
     LoweringRequest request{{facts_of(checked, runner.device_info(), alone.images)}};
     for (const LoweredImage& image : alone.images) {
@@ -113,7 +112,7 @@ Launch FusedLaunch::arguments(const Signature& signature) const {
         const Storage buffer = buffer_for(stored, format);
         const auto pitch = static_cast<std::int64_t>(buffer.pitch()) / buffer.pixel_bytes();
         if (pitch * buffer.size.height > std::numeric_limits<std::uint32_t>::max())
-            throw InputError("an image has over 2^32 pixels, with the padding of its rows");
+            throw Unsupported("an image has over 2^32 pixels, with the padding of its rows");
         give(lowered_image(i),
              BufferArgument{static_cast<std::int64_t>(buffer.bytes()), !is_written, memory});
         give(lowered_image(i, "_size"), integers({size.width, size.height}));
@@ -126,16 +125,17 @@ Launch FusedLaunch::arguments(const Signature& signature) const {
 }
 
 LoweredKernel FusedLaunch::build(Runner& runner) const {
-    if (items.area() > NDRange::most_items) throw InputError("its range is too large");
+    if (items.area() > NDRange::most_items) throw Unsupported("its range is too large");
     const LoweringRequest wanted = request(runner.device_info());
     LoweredKernel kernel{runner.analyser().lower(wanted)};
-    if (!kernel.shape.obstacle.empty()) throw InputError(kernel.shape.obstacle);
+    if (!kernel.shape.obstacle.empty()) throw Unsupported(kernel.shape.obstacle);
     const std::string name = lowered_name(wanted);
+    const Source source{.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text};
     try {
-        kernel.ready =
-            &runner.ready({.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text}, name);
-    } catch (const Error& error) {
-        throw unusable(error);
+        require_analysed(runner.analysed(source, name));
+        kernel.ready = &runner.ready(source, name);
+    } catch (const RefusedError& error) {
+        throw SystemError(unusable(error));
     }
     return kernel;
 }
@@ -165,8 +165,9 @@ CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch) {
         CheckedLaunch checked = kernel.ready->checker->admit(launch);
         if (!checked.guards().empty()) throw refusal(checked.report());
         return checked;
-    } catch (const Error& error) {
-        throw unusable(error);
+    } catch (const RefusedError& error) {
+        if (kernel.ready->checker->check(launch).has(Rule::device_limit)) throw Unsupported(unusable(error));
+        throw SystemError(unusable(error));
     }
 }
 

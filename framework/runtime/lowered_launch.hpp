@@ -23,7 +23,8 @@ struct Part {
     std::vector<MemoryId> images;  ///< in the order of the survey's
 };
 
-/// The survey has an obstacle if the launch is better left as it is.
+/// For a launch with no plain_obstacle(). The survey has an obstacle if the launch is better left as it is.
+/// Throws SystemError if the helper fails.
 Part survey_launch(Runner& runner, const CheckedLaunch& checked);
 
 /// A fused launch's kernel, which serves any regions and items.
@@ -43,7 +44,9 @@ public:
     Rect items;
     bool audits_clamps = false;  ///< as in RunSettings
 
-    /// Throws an Error that says why, if the kernel cannot be written or built.
+    LoweringRequest request(const DeviceInfo& device) const;
+
+    /// Throws Unsupported, or SystemError if the helper or the driver fails.
     LoweredKernel build(Runner& runner) const;
     Launch launch(const LoweredKernel& kernel, const DeviceInfo& device) const;
 
@@ -54,13 +57,13 @@ public:
     std::vector<std::string> moving_arguments(const Launch& launch) const;
 
 private:
-    LoweringRequest request(const DeviceInfo& device) const;
     Launch arguments(const Signature& signature) const;
 
     std::vector<Part> parts_;
 };
 
-/// Throws an Error that says why, unless the launch is proven with no guard.
+/// Throws Unsupported if the launch is beyond the device's limits, and SystemError if it is otherwise not
+/// proven with no guard.
 CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch);
 
 }  // namespace pixvet

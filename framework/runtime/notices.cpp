@@ -37,6 +37,12 @@ void add_warnings(const CheckedLaunch& checked, std::vector<Notice>& notices) {
 std::vector<Notice> notices_of(const Schedule& schedule) {
     std::vector<Notice> notices;
     for (const ScheduledStage& stage : schedule.stages) {
+        for (const std::string& failure : stage.failures) {
+            const std::string warning = fmt::format(
+                "pixvet: warning: {} runs in a slower form, since its optimised kernel failed: {}\n",
+                stage.use.text, failure);
+            notices.push_back({warning.substr(0, warning.find('\n')), warning});
+        }
         if (is_built_in(*stage.use.entry)) continue;
         for (const WrittenLaunch& launch : stage.launches) add_warnings(launch.checked, notices);
         if (assumes_16_bit_white(stage.use.filter(), stage.stage))

@@ -7,13 +7,14 @@ namespace pixvet {
 
 struct Schedule;
 
-/// What the user of a kernel file or a plugin should know of a launch that is admitted.
+/// What the user should know of a launch that is admitted.
 struct Notice {
     std::string subject;  ///< the same for all that tell of one thing, whatever the image
     std::string text;     ///< whole lines
 };
 
-/// The checker's warnings, with one note in place of those that guards settle. Built-in filters have none.
+/// A warning for each optimised kernel that has failed. For kernel files and plugins, also the checker's
+/// warnings, with one note in place of those that guards settle.
 std::vector<Notice> notices_of(const Schedule& schedule);
 
 /// Adds those with a new subject to `known`, and returns their text.

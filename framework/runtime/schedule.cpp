@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/client/protocol.hpp"
 #include "graph/adapter.hpp"
 #include "graph/conversions.hpp"
 #include "graph/filter_call.hpp"
@@ -44,6 +45,16 @@ void require_own_values(const Plan& plan) {
     }
 }
 
+/// A built-in filter's kernels that are in kernels/tuned, with their names. Its plain plan has none.
+std::vector<std::pair<Source, std::string>> tuned_sources(const FilterEntry& entry, const Plan& plan) {
+    std::vector<std::pair<Source, std::string>> tuned;
+    for (const Pass& pass : Inside::passes(plan))
+        if (const Kernel* kernel = Inside::settings(pass).kernel;
+            kernel != nullptr && kernel->file.starts_with("tuned/"))
+            tuned.emplace_back(source_of(entry, Inside::settings(pass)), kernel->name);
+    return tuned;
+}
+
 bool is_tuned_stencil(const FilterUse& use, const Plan& plan) {
     const auto is_marked = [](const Pass& pass) {
         return std::ranges::any_of(Inside::settings(pass).defines,
@@ -57,8 +68,13 @@ class Scheduler {
 public:
     /// Unless it `builds_all`, a kernel that may be lowered or shifted is admitted by the device's limits,
     /// and not its own. One that `is_for_tiles` takes the device to have room for any image.
-    Scheduler(Runner& runner, const RunSettings& settings, bool builds_all, bool is_for_tiles)
-        : runner_(runner), settings_(settings), builds_all_(builds_all), is_for_tiles_(is_for_tiles) {}
+    Scheduler(Runner& runner, const RunSettings& settings, OptimiserFailures& failures, bool builds_all,
+              bool is_for_tiles)
+        : runner_(runner),
+          settings_(settings),
+          failures_(failures),
+          builds_all_(builds_all),
+          is_for_tiles_(is_for_tiles) {}
 
     WholePlan make(const Chain& chain, const std::vector<ImageInfo>& infos) {
         const std::vector<std::string> inputs = inputs_of(chain);
@@ -79,7 +95,7 @@ public:
         for (const std::string& label : outputs_of(chain)) schedule_.outputs.push_back(stored(label));
         WholePlan plan;
         if (target() != Target::plain)
-            plan.lowered = lower_and_fuse(runner_, schedule_, settings_, is_for_tiles_);
+            plan.lowered = lower_and_fuse(runner_, schedule_, settings_, failures_, is_for_tiles_);
         plan.schedule = std::move(schedule_);
         plan.memory = std::move(memory_);
         plan.stencils = std::move(stencils_);
@@ -134,6 +150,7 @@ private:
     static void append(ScheduledStage& stage, ScheduledStage part) {
         std::ranges::move(part.steps, std::back_inserter(stage.steps));
         std::ranges::move(part.launches, std::back_inserter(stage.launches));
+        std::ranges::move(part.failures, std::back_inserter(stage.failures));
     }
 
     ScheduledStage plan_among(std::map<std::string, Place>& places, const FilterUse& use) {
@@ -202,10 +219,24 @@ private:
         });
     }
 
-    Plan fitting_plan(const FilterUse& use, const std::vector<ImageInfo>& infos) {
-        Plan plan = plan_for(use, infos, target());
-        if (target() != Target::gpu || !is_built_in(*use.entry) || !outgrows_groups(use, plan)) return plan;
-        return plan_for(use, infos, Target::plain);
+    /// Builds the plan's tuned kernels. Returns false if the plain plan is to take its place, and adds to
+    /// `failures` if that is for a compiler's fault.
+    bool can_run(const FilterUse& use, const Plan& plan, std::vector<std::string>& failures) {
+        if (!is_built_in(*use.entry)) return true;
+        const auto fits = [&] { return target() != Target::gpu || !outgrows_groups(use, plan); };
+        const auto tuned = tuned_sources(*use.entry, plan);
+        if (tuned.empty()) return fits();
+        std::string subject;
+        for (const auto& [source, name] : tuned) subject += pack(source) + name;
+        bool is_built = false;
+        const std::optional<std::string> failure = failures_.attempt(subject, [&] {
+            for (const auto& [source, name] : tuned) require_analysed(runner_.analysed(source, name));
+            if (!fits()) return;
+            for (const auto& [source, name] : tuned) runner_.ready(source, name);
+            is_built = true;
+        });
+        if (failure) failures.push_back(*failure);
+        return is_built;
     }
 
     /// All but the stage's list of outputs. The places are by port, and those of the outputs are set anew.
@@ -214,9 +245,15 @@ private:
         std::vector<ImageInfo> infos;
         infos.reserve(inputs.size());
         for (const Place* input : inputs) infos.push_back(input->info);
-        const Plan plan = fitting_plan(use, infos);
+        std::vector<std::string> failures;
+        const Plan wanted = plan_for(use, infos, target());
+        const Plan plan = can_run(use, wanted, failures) ? wanted : plan_for(use, infos, Target::plain);
         for (std::size_t i = 0; i < outputs.size(); ++i) *outputs[i] = {plan.info(*use.members().outputs[i])};
-        if (!is_for_tiles_ || !is_tuned_stencil(use, plan)) return bind_stage(use, plan, inputs, outputs);
+        if (!is_for_tiles_ || !is_tuned_stencil(use, plan)) {
+            ScheduledStage stage = bind_stage(use, plan, inputs, outputs);
+            std::ranges::move(failures, std::back_inserter(stage.failures));
+            return stage;
+        }
 
         const std::size_t first = launches_;
         ScheduledStage stage = bind_stage(use, plan_for(use, infos, Target::plain), inputs, outputs);
@@ -262,6 +299,7 @@ private:
 
     Runner& runner_;
     const RunSettings& settings_;
+    OptimiserFailures& failures_;
     bool builds_all_;
     bool is_for_tiles_;
     std::size_t launches_ = 0;
@@ -288,9 +326,12 @@ bool builds_fit(Runner& runner, const WholePlan& plan, bool is_for_tiles) {
 
 WholePlan plan_chain(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
                      const RunSettings& settings, bool is_for_tiles) {
-    WholePlan plan = Scheduler(runner, settings, false, is_for_tiles).make(chain, inputs);
-    if (builds_fit(runner, plan, is_for_tiles)) return plan;
-    return Scheduler(runner, settings, true, is_for_tiles).make(chain, inputs);
+    OptimiserFailures failures(runner);
+    WholePlan plan = Scheduler(runner, settings, failures, false, is_for_tiles).make(chain, inputs);
+    if (!builds_fit(runner, plan, is_for_tiles))
+        plan = Scheduler(runner, settings, failures, true, is_for_tiles).make(chain, inputs);
+    failures.remember();
+    return plan;
 }
 
 }  // namespace
@@ -310,7 +351,8 @@ WholePlan plan_whole(Runner& runner, const Chain& chain, const std::vector<Image
 ScheduledStage plan_stencil(Runner& runner, StencilUse stencil, Size size, const RunSettings& settings,
                             MemoryPlan& memory) {
     stencil.input.info.size = stencil.output.info.size = size;
-    return Scheduler(runner, settings, true, false).make_one(stencil, memory);
+    OptimiserFailures failures(runner);
+    return Scheduler(runner, settings, failures, true, false).make_one(stencil, memory);
 }
 
 }  // namespace pixvet

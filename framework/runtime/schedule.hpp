@@ -61,6 +61,8 @@ struct ScheduledStage {
     std::vector<Step> steps;
     std::vector<WrittenLaunch> launches;  ///< in the order of the steps
     std::vector<StoredImage> outputs;     ///< by port. A later stage may reuse their memory
+    /// Why an optimised kernel that it should have had is not there, as OptimiserFailures gives it.
+    std::vector<std::string> failures;
 };
 
 /// All that a chain does for one kind of input, with every launch checked and nothing yet allocated.

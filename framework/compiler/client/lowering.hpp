@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <pixvet/error.hpp>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,13 @@
 // What the helper, which writes a lowered kernel, and the runner, which launches it, agree on.
 
 namespace pixvet {
+
+/// Lowering does not take this kernel or launch, which is nobody's fault. what() is such as "it calls
+/// printf". A failure of lowering, or of a compiler, is a SystemError.
+class Unsupported : public Error {
+public:
+    using Error::Error;
+};
 
 /// No side of an image or of a range may be longer, so that sums of a few of them fit an int.
 constexpr std::int64_t longest_lowered_side = std::int64_t{1} << 28;

@@ -33,7 +33,7 @@ Lowered lower_kernel(const LoweringRequest& request) {
         require_sound(*pixel.function);
         lowered.text = lower::write_program(unit, lowered_name(request), *pixel.function, block, lowered);
         return lowered;
-    } catch (const InputError& error) {
+    } catch (const Unsupported& error) {
         return {.obstacle = error.what()};
     }
 }

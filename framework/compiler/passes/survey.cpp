@@ -1,7 +1,5 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
-#include <pixvet/error.hpp>
-
 #include "compiler/passes/interior.hpp"
 #include "compiler/passes/lower.hpp"
 
@@ -137,7 +135,7 @@ Survey survey(const LoweringRequest& request) {
         Survey found = lower::find_facts(request);
         lower::add_estimates(request, found);
         return found;
-    } catch (const InputError& error) {
+    } catch (const Unsupported& error) {
         return {.obstacle = error.what()};
     }
 }

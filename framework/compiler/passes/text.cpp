@@ -182,7 +182,11 @@ std::string write_program(const Unit& unit, const std::string& name, Function& p
         name, shape.lanes, shape.rows, fmt::join(declarations, ", \\\n    "), fmt::join(names, ", "));
     for (const auto& [function, own_name] : {std::pair(&pixel, "pixel"), {&block, "block"}}) {
         const Signature signature = named(unit.signature(), own_name);
-        text += '\n' + FunctionWriter(*function, signature, unit.is_for_gpu()).write();
+        try {
+            text += '\n' + FunctionWriter(*function, signature, unit.is_for_gpu()).write();
+        } catch (const InputError& unwritable) {
+            give_up(unwritable.what());
+        }
     }
     return text + '\n' + kernel_text(unit.is_for_gpu() ? "gpu.cl" : "cpu.cl");
 }

@@ -51,7 +51,7 @@ const std::string& kernel_text(const std::string& file) {
 }
 
 void give_up(const std::string& reason) {
-    throw InputError(reason);
+    throw Unsupported(reason);
 }
 
 Unit::Unit(const LoweringRequest& request)
@@ -65,7 +65,8 @@ Function& Unit::import(const Source& source, const std::string& name) {
     SourceFacts facts;
     std::unique_ptr<llvm::Module> own = compile(source, context_, facts);
     const auto signature = std::ranges::find(facts.kernels, source.kernel, &Signature::name);
-    if (own == nullptr || signature == facts.kernels.end()) give_up("it does not compile");
+    if (own == nullptr || signature == facts.kernels.end())
+        throw SystemError("a kernel that was proven does not compile");
     signatures_.push_back(*signature);
     prepare_module(*own);
     Function& kernel = flatten_kernel(*own, source.kernel);
@@ -80,7 +81,8 @@ Function& Unit::import(const Source& source, const std::string& name) {
     }
     kernel.setName("px." + name);
     kernel.setLinkage(llvm::GlobalValue::ExternalLinkage);
-    if (llvm::Linker::linkModules(*module_, std::move(own))) give_up("LLVM could not link it");
+    if (llvm::Linker::linkModules(*module_, std::move(own)))
+        throw SystemError("LLVM could not link a kernel");
     return *module_->getFunction("px." + name);
 }
 
@@ -92,7 +94,8 @@ Function& Unit::sampling_function(llvm::StringRef name) {
         if (own == nullptr) throw SystemError("sampling.cl: " + facts.errors.at(0).message);
         prepare_module(*own);
         undo_preparation(*own);
-        if (llvm::Linker::linkModules(*module_, std::move(own))) give_up("LLVM could not link it");
+        if (llvm::Linker::linkModules(*module_, std::move(own)))
+            throw SystemError("LLVM could not link sampling.cl");
     }
     return *module_->getFunction(name);
 }

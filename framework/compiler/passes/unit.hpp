@@ -19,7 +19,7 @@ using llvm::Value;
 /// The files of compiler/passes/kernels.
 const std::string& kernel_text(const std::string& file);
 
-/// Throws the InputError that says why a kernel is not lowered. `reason` is such as "it calls printf".
+/// Throws Unsupported.
 [[noreturn]] void give_up(const std::string& reason);
 
 namespace marker {

@@ -26,7 +26,7 @@ CheckedLaunch LoweredTiles::admit() const {
         std::get<NumberArgument>(launch.arguments.at(name)).lanes.clear();
     try {
         return admit_lowered(*kernel_, launch);
-    } catch (const InputError& error) {
+    } catch (const Error& error) {
         throw RefusedError(std::string("cannot be tiled, since ") + error.what());
     }
 }
