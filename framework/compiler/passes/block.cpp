@@ -132,19 +132,7 @@ Function& with_verdict(Unit& unit, Function& body) {
     return function;
 }
 
-}  // namespace
-
-void lower_markers(Unit& unit, Function& function) {
-    lower_pixel_accesses(unit, function);
-    gather_audits(function);
-    lower_code_conversions(unit, function);
-    if (unit.request().has_ptx) use_plain_exp2(function);
-    name_intrinsics(function);
-    remove_dead_code(function);
-}
-
-Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
-    Interior interior(unit, pixel);
+Function& block_of(Unit& unit, const PixelFunction& pixel, Interior& interior, Lowered& lowered) {
     Function* block = &interior.function();
     clamp_divisors(*block);
     const bool is_coarsened = unit.is_for_gpu() && pixel.writes_own_pixel;
@@ -172,7 +160,42 @@ Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
         vectorise_for_cpu(unit, *block, facts, lowered);
     }
     lower_markers(unit, *block);
-    return with_verdict(unit, *block);
+    return *block;
+}
+
+/// In proportion to a driver's time to build it. The order of accesses takes most of that.
+double build_cost(const Function& function) {
+    double cost = 0;
+    for (const Instruction& instruction : llvm::instructions(function))
+        cost += llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) ? 4 : 1;
+    return cost;
+}
+
+}  // namespace
+
+void lower_markers(Unit& unit, Function& function) {
+    lower_pixel_accesses(unit, function);
+    gather_audits(function);
+    lower_code_conversions(unit, function);
+    if (unit.request().has_ptx) use_plain_exp2(function);
+    name_intrinsics(function);
+    remove_dead_code(function);
+}
+
+/// What an unrolled instruction turns into depends on the formats and on the passes after it: a pixel of four
+/// floats takes 12 loads and shuffles in a CPU's vectors, and a gather takes one for each lane. So the
+/// finished block is measured, and made again with less unrolling if that has cost too much.
+Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
+    // A second or two for PoCL. A GPU's blocks have a bound of their own, so there it is for each pixel.
+    const double most_cost = unit.is_for_gpu() ? 6000 : 5000;
+    for (unsigned limit = Interior::most_unrolled;; limit /= 2) {
+        lowered = {};
+        Interior interior(unit, pixel, limit);
+        Function& block = block_of(unit, pixel, interior, lowered);
+        const int copies = unit.is_for_gpu() ? lowered.lanes * lowered.rows : 1;
+        if (build_cost(block) * interior.unrolled_share() <= most_cost * copies)
+            return with_verdict(unit, block);
+    }
 }
 
 }  // namespace pixvet::lower

@@ -68,7 +68,7 @@ void store_always(const Unit& unit, Function& function) {
 
 }  // namespace
 
-Interior::Interior(Unit& unit, const PixelFunction& pixel)
+Interior::Interior(Unit& unit, const PixelFunction& pixel, unsigned unroll_limit)
     : unit_(unit), function_(unit.new_function("interior")) {
     constexpr int most_rounds = 12;
     Builder build(&function_.getEntryBlock());
@@ -84,7 +84,7 @@ Interior::Interior(Unit& unit, const PixelFunction& pixel)
     simplify(function_);
 
     for (int round = 0; round < most_rounds; ++round) {
-        if (decide_tests() || unroll_loops(function_)) continue;
+        if (decide_tests() || unroll(unroll_limit)) continue;
         if (!pixel.writes_own_pixel || !mark_computed_positions()) break;
     }
     if (pixel.writes_own_pixel) {
@@ -100,6 +100,13 @@ Interior::Interior(Unit& unit, const PixelFunction& pixel)
 Affine Interior::last_pixel(int image, unsigned axis) const {
     const auto* size = llvm::cast<llvm::Argument>(unit_.argument(function_, lowered_image(image, "_size")));
     return {.sizes = {{{size->getArgNo(), axis}, 1}}, .low = -1, .high = -1};
+}
+
+bool Interior::unroll(unsigned limit) {
+    const double before = function_.getInstructionCount();
+    if (!unroll_loops(function_, limit)) return false;
+    unrolled_share_ = 1 - (1 - unrolled_share_) * std::min(1.0, before / function_.getInstructionCount());
+    return true;
 }
 
 bool Interior::decide_tests() {

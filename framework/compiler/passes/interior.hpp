@@ -14,7 +14,13 @@ namespace pixvet::lower {
 /// of a computed position, such as a rotation's, is left to a `require` marker.
 class Interior {
 public:
-    Interior(Unit& unit, const PixelFunction& pixel);
+    /// The most instructions that unrolling ever leaves.
+    static constexpr unsigned most_unrolled = 4000;
+
+    Interior(Unit& unit, const PixelFunction& pixel, unsigned unroll_limit = most_unrolled);
+
+    /// The share of the function's instructions that unrolling has added, from 0 to 1.
+    double unrolled_share() const { return unrolled_share_; }
 
     /// One that writes its own pixel then always does.
     Function& function() { return function_; }
@@ -37,6 +43,7 @@ private:
     using Fact = std::tuple<int, std::int64_t, std::map<Affine::Size, std::int64_t>>;
 
     Affine last_pixel(int image, unsigned axis) const;
+    bool unroll(unsigned limit);
     bool decide_tests();
     std::optional<bool> outcome(AffineForms& forms, llvm::ICmpInst& test);
     bool assume(const std::vector<Affine>& naturals);
@@ -48,6 +55,7 @@ private:
     std::map<Fact, std::int64_t> facts_;     // with the least constant
     std::map<Fact, std::int64_t> required_;  // those that have their marker
     int positions_ = 2;
+    double unrolled_share_ = 0;
 };
 
 }  // namespace pixvet::lower

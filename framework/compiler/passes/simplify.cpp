@@ -23,9 +23,6 @@
 namespace pixvet::lower {
 namespace {
 
-/// Beyond this, the checker and the driver take seconds.
-constexpr unsigned most_unrolled_instructions = 4000;
-
 /// Returns whether the pass changed anything.
 template <class Pass>
 bool run(Function& function, Pass pass) {
@@ -111,7 +108,7 @@ unsigned size_of(const llvm::Loop& loop) {
 }
 
 /// An inner loop comes first, and is left if it is long: then the loop around it would not fit.
-bool unroll_one_loop(Function& function) {
+bool unroll_one_loop(Function& function, unsigned limit) {
     constexpr unsigned most_inner_rounds = 18;
     Analyses known(function);
     for (llvm::Loop* loop : std::vector(known.loops.begin(), known.loops.end())) {
@@ -122,7 +119,7 @@ bool unroll_one_loop(Function& function) {
     for (llvm::Loop* loop : llvm::reverse(loops)) {
         const std::uint64_t rounds = known.evolution.getSmallConstantMaxTripCount(loop);
         if (rounds == 0 || (rounds > most_inner_rounds && !loop->isOutermost()) ||
-            function.getInstructionCount() + (rounds - 1) * size_of(*loop) > most_unrolled_instructions ||
+            function.getInstructionCount() + (rounds - 1) * size_of(*loop) > limit ||
             llvm::none_of(loop->blocks(), [&](const llvm::BasicBlock* block) {
                 return loop->isLoopExiting(block) &&
                        known.evolution.getSmallConstantTripCount(loop, block) == rounds;
@@ -160,9 +157,9 @@ void simplify(Function& function) {
     for (Instruction& instruction : llvm::instructions(function)) instruction.dropPoisonGeneratingFlags();
 }
 
-bool unroll_loops(Function& function) {
+bool unroll_loops(Function& function, unsigned limit) {
     bool changed = false;
-    for (; unroll_one_loop(function); changed = true) simplify(function);
+    for (; unroll_one_loop(function, limit); changed = true) simplify(function);
     simplify(function);
     return changed;
 }

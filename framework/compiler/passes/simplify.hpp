@@ -8,9 +8,9 @@ namespace pixvet::lower {
 /// float's value, and brings in no instruction that the writer lacks.
 void simplify(Function& function);
 
-/// Unrolls the loops whose count is known, as far as the function stays small. Returns whether there were
-/// any.
-bool unroll_loops(Function& function);
+/// Unrolls the loops whose count is known, as far as the function stays within that size. Returns whether
+/// there were any.
+bool unroll_loops(Function& function, unsigned limit);
 
 /// Leaves branches in place of switches.
 void remove_switches(Function& function);

@@ -6,6 +6,8 @@
 #include "fixture.hpp"
 #include "image/convert.hpp"
 #include "image/noise.hpp"
+#include "runtime/lowered_launch.hpp"
+#include "testing/chains.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -79,6 +81,24 @@ TEST_P(Lowering, MovesManyPixelsAtOnceInAnAuthorsOwnBorderCode) {
         EXPECT_THAT(text, ::testing::Not(HasSubstr("#define LANES 1\n#define ROWS 1\n"))) << chain;
         EXPECT_THAT(block, ::testing::Not(HasSubstr(" % "))) << chain;
     }
+}
+
+TEST_P(Lowering, UnrollsALoopOnlyAsFarAsItStaysQuickToBuild) {
+    const auto lines_for = [](const std::string& chain) {
+        const Schedule schedule = make_schedule(shared_runner(), parse_chain(chain),
+                                                {{{67, 23}, Layout::rgba, Depth::f32}}, {.optimize = false});
+        const Part part = survey_launch(runner(), schedule.stages[0].launches.back().checked);
+        const Lowered lowered =
+            runner().analyser().lower(FusedLaunch({&part}).request(runner().device_info()));
+        EXPECT_EQ(lowered.obstacle, "");
+        return std::ranges::count(lowered.text, '\n');
+    };
+    const auto rolled = lines_for("gaussian=100");
+    EXPECT_GT(lines_for("gaussian=3"), 2 * rolled);
+    // PoCL takes about a millisecond for a line, and far more from some 5000 on.
+    const int most = GetParam() == DeviceInfo::gpu ? 9000 : 5000;
+    for (const char* chain : {"gaussian=6", "gaussian=10", "gaussian=21", "gaussian=25", "median=5"})
+        EXPECT_LT(lines_for(chain), most) << chain;
 }
 
 TEST_P(Lowering, RoundsEachCodeValueCorrectlyWhereAStepCouldShowIt) {
@@ -222,6 +242,7 @@ TEST_P(Lowering, SaysWhyAKernelRunsAsWritten) {
     const auto reason = [&](const std::string& filter) {
         const Schedule schedule = schedule_of(filter, {{64, 32}});
         EXPECT_EQ(fates_of(schedule), "w");
+        EXPECT_THAT(schedule.stages[0].failures, ::testing::IsEmpty());
         return schedule.stages[0].launches[0].obstacle;
     };
     EXPECT_THAT(reason(kernel("", "write_imagef(dst, p, (float4)(get_local_id(0) / 64.0f));")),
