@@ -171,7 +171,10 @@ llvm::CallInst* call(Builder& build, llvm::Type* result, llvm::StringRef name,
     auto* function = llvm::cast<Function>(callee.getCallee());
     function->setDoesNotThrow();
     function->setWillReturn();
-    if (!result->isVoidTy()) function->setDoesNotAccessMemory();
+    if (result->isVoidTy())
+        function->setConvergent();  // or LLVM may copy a store into each arm of the branch before it
+    else
+        function->setDoesNotAccessMemory();
     return build.CreateCall(callee, arguments);
 }
 
