@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <gmock/gmock.h>
 
 #include "device/memory.hpp"
 #include "fixture.hpp"
@@ -9,9 +10,6 @@
 
 namespace pixvet::testing {
 namespace {
-
-using Tiles = LoweringTest;
-PIXVET_FOR_CPU_AND_GPU(Tiles);
 
 Image cut(const Image& image, const Rect& region) {
     ImageInfo info = image.info();
@@ -24,34 +22,60 @@ Image cut(const Image& image, const Rect& region) {
     return part;
 }
 
+class Tiles : public LoweringTest {
+protected:
+    /// Runs the filter's lowered kernel for `tile`, with only `halo` of its input on the device. Throws what
+    /// the audit of its clamps finds.
+    static Image run_tile(const std::string& filter, const Image& input, const Rect& tile, const Rect& halo,
+                          bool audits_clamps) {
+        const Schedule schedule = schedule_of(filter, input.info());
+        const Part part = survey_launch(runner(), schedule.stages[0].launches[0].checked);
+        FusedLaunch fused({&part});
+        fused.images[0].stored = halo;
+        fused.images[1].stored = fused.items = tile;
+        fused.audits_clamps = audits_clamps;
+
+        const Image source = cut(input, halo);
+        Image result = cut(input, tile);
+        DeviceImage from(runner().device(), {Storage::buffer, source.info()});
+        DeviceImage to(runner().device(), {Storage::buffer, result.info()});
+        std::vector<cl::Memory> memory(schedule.allocation_of.size());
+        memory[fused.images[0].memory] = from.memory();
+        memory[fused.images[1].memory] = to.memory();
+        from.upload(source);
+        const LoweredKernel built = fused.build(runner());
+        Dispatch dispatch(runner(), admit_lowered(built, fused.launch(built, runner().device_info())),
+                          memory);
+        dispatch.enqueue(nullptr);
+        runner().device().finish();
+        if (const std::optional<RefusedError> failure = dispatch.take_failure()) throw RefusedError(*failure);
+        to.download(result);
+        return result;
+    }
+};
+PIXVET_FOR_CPU_AND_GPU(Tiles);
+
 TEST_P(Tiles, ALoweredKernelSeesTheWholeImagesPositionsAndSize) {
     const std::string filter = kernel("", R"(
         const float4 v = read_imagef(src, s, p - 3) + read_imagef(src, s, p + 3);
         write_imagef(dst, p, v * (p.x + p.y) / (get_image_width(dst) + get_image_height(src)) / 2);)");
     const Image input = make_noise({{101, 50}}, 1);
-    const Schedule schedule = schedule_of(filter, input.info());
-    const Part part = survey_launch(runner(), schedule.stages[0].launches[0].checked);
     const Rect tile{32, 20, 101, 41};
-    const Rect halo{16, 17, 101, 44};
-    FusedLaunch fused({&part});
-    fused.images[0].stored = halo;
-    fused.images[1].stored = fused.items = tile;
+    EXPECT_TRUE(run_tile(filter, input, tile, {16, 17, 101, 44}, false) ==
+                cut(result_of(filter, input), tile));
+}
 
-    const Image expected = cut(result_of(filter, input), tile);
-    const Image source = cut(input, halo);
-    DeviceImage from(runner().device(), {Storage::buffer, source.info()});
-    DeviceImage to(runner().device(), {Storage::buffer, expected.info()});
-    std::vector<cl::Memory> memory(schedule.allocation_of.size());
-    memory[fused.images[0].memory] = from.memory();
-    memory[fused.images[1].memory] = to.memory();
-    from.upload(source);
-    const LoweredKernel built = fused.build(runner());
-    const Dispatch dispatch(runner(), admit_lowered(built, fused.launch(built, runner().device_info())),
-                            memory);
-    dispatch.enqueue(nullptr);
-    Image actual(expected.info());
-    to.download(actual);
-    EXPECT_TRUE(actual == expected);
+TEST_P(Tiles, AnAuditFindsAClampThatMovesALiveReadAndNoOther) {
+    const std::string filter = kernel("int last", R"(
+        write_imagef(dst, p, p.y * 1000 + p.x <= last ? read_imagef(src, s, p + (int2)(0, 1)) : (float4)1);)");
+    const Image input = make_noise({{64, 48}}, 1);
+    // The halo lacks row 32. Blocks load it just in case, and the last row's first pixels may want it.
+    const auto run = [&](const char* last) {
+        run_tile(filter + last, input, {0, 16, 64, 32}, {0, 16, 64, 32}, true);
+    };
+    EXPECT_NO_THROW(run(":last=30999"));
+    EXPECT_THAT([&] { run(":last=31002"); },
+                ::testing::ThrowsMessage<RefusedError>(::testing::HasSubstr("moved a live access")));
 }
 
 TEST_P(Tiles, HaveRoomForAllOfABlockThatWritesSomeOfItsPixels) {
