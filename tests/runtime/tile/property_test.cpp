@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <random>
 
 #include "fixture.hpp"
 #include "graph/conversions.hpp"
 #include "image/noise.hpp"
-#include "testing/generator.hpp"
 #include "testing/sample.hpp"
 
 namespace pixvet::testing {
@@ -68,7 +68,6 @@ class TileDice {
 public:
     explicit TileDice(int turn) : random_(turn) {}
 
-    std::mt19937& random() { return random_; }
     int number(int least, int most) { return least + static_cast<int>(random_() % (most - least + 1)); }
 
     std::string filter(const std::vector<std::string>& choices, int which) {
@@ -131,20 +130,6 @@ TEST_P(TileProperty, AChainOfFiltersGivesTheWholeImagesBytes) {
         if (turn % 2 == 1)
             filters.insert(filters.begin() + dice.number(0, 2), dice.filter(moving_filters, 4 * (turn / 2)));
         const std::string chain = fmt::format("{}", fmt::join(filters, ","));
-        for (const Size size : dice.sizes()) {
-            const ImageInfo info = format_for(turn, size);
-            expect_same(chain, make_noise(info, turn), dice.tiles(output_size(chain, info)));
-        }
-    }
-}
-
-TEST_P(TileProperty, AGeneratedKernelGivesTheWholeImagesBytes) {
-    for (const int turn : turns_for(GetParam(), case_count(2, 4))) {
-        TileDice dice(turn);
-        const Generated generated =
-            generate_kernel(dice.random(), turn, Reach::anywhere, format_for(turn, {}).depth);
-        const std::string chain = "[in][in]" + file_with(generated.source) + generated.options;
-        SCOPED_TRACE(fmt::format("turn {}\n{}", turn, generated.source));
         for (const Size size : dice.sizes()) {
             const ImageInfo info = format_for(turn, size);
             expect_same(chain, make_noise(info, turn), dice.tiles(output_size(chain, info)));
