@@ -7,10 +7,12 @@
 namespace pixvet::testing {
 
 const char* const call_helpers = R"(
-constant float extremes[32] = {0, 1, -1, 0.5f, 2, -0.0f, INFINITY, 0.75f, 3, -2.5f, 1e9f, 0.01f, -INFINITY, 1.5f,
-    0.0f / 0.0f, 0.3f, 100, 1e-20f, -0.6f, 7, FLT_MAX, 0.999f, -1e9f, 2.5f, 1e-3f, -100.5f, FLT_MIN, 0.1f, 255.5f, -3, 70000, 1};
+constant float extremes[32] = {0, 1, -1, 0.5f, 2, -0.0f, 0, 0.75f, 3, -2.5f, 1e9f, 0.01f, 0, 1.5f,
+    0, 0.3f, 100, 1e-20f, -0.6f, 7, FLT_MAX, 0.999f, -1e9f, 2.5f, 1e-3f, -100.5f, FLT_MIN, 0.1f, 255.5f, -3, 70000, 1};
 constant ulong patterns[16] = {0, 1, ~0UL, 0x7F, 0x80, 0x7FFF, 0x8000, 0x7FFFFFFF, 0x80000000, ~0UL >> 1, 1UL << 63,
     0x9E3779B97F4A7C15, 0x0123456789ABCDEF, 37, ~40UL, 0xFFFFFFFF00000003};
+// Some drivers' INFINITY and NAN are no constants.
+float extreme(int i) { return i == 6 ? INFINITY : i == 12 ? -INFINITY : i == 14 ? NAN : extremes[i]; }
 // It keeps order, and makes a relative error an absolute one that is smaller.
 float squash(float x) {
     const float finite = fmin(fmax(x, -1e6f), 1e6f);
@@ -133,8 +135,8 @@ std::string float_call(Dice& dice, int turn) {
     add_operand(dice, "u", is_vector, "(($n + 1) * 0.03125f)");
     // In a vector, extremes would find the driver's faults in the kernel as written.
     dice.rule("x", is_vector ? Texts{"$t"}
-                             : Texts{"$t", "(($T)($n * 0.015625f))", "(($T)extremes[$n & 31])",
-                                     "(($T)extremes[$n & 31])"});
+                             : Texts{"$t", "(($T)($n * 0.015625f))", "(($T)extreme($n & 31))",
+                                     "(($T)extreme($n & 31))"});
     dice.rule("k", Texts{is_vector ? "((int2)($n, $n) % 8 - 3)" : "($n % 8 - 3)"});
     dice.rule("v", Texts{"(convert_float4(n - 24) / 16)", "(convert_float4(n.yzwx) / 64)",
                          "(convert_float4(n.zxyw & 1))"});

@@ -261,26 +261,35 @@ private:
         return dice_.one_of(way == 7 ? array_reads : single_reads);
     }
 
+    /// Statements that add three built-ins' results to `calls`. Turns in a row go through them all.
+    std::string calls(int turn) {
+        std::string text;
+        for (int i = 0; i < 3; ++i) {
+            const bool is_integer = made_.is_exact || i == 2;
+            const std::string call = made_.is_exact ? integer_call(dice_, 3 * turn + i)
+                                     : is_integer   ? integer_call(dice_, turn)
+                                                    : float_call(dice_, 2 * turn + i);
+            // The first channel is all that a gray output keeps.
+            text +=
+                fmt::format("        {{ {} result; {} calls.x{} += {}; }}\n", is_integer ? "uint" : "float",
+                            call, "yzw"[i], is_integer && !made_.is_exact ? "result / 256.0f" : "result");
+        }
+        return text;
+    }
+
     /// Statements that set `value`, which may lie a little beyond black and white.
     std::string value() {
         // A channel that is only copied or complemented stays an integer, and one that meets no step is
         // scaled roughly.
-        if (dice_.chance(8))
+        if (!made_.is_pointwise && dice_.chance(6))
             return made_.is_exact
                        ? "    const $V value = v0.zyxw;\n"
                        : "    const $V value = " + dice_.one_of({"v0", "1 - v0", "($f + v0) / 2"}) + ";\n";
         std::string text = made_.is_exact ? "    uint4 calls = 0;\n" : "    float4 calls = 0;\n";
-        constexpr int count = 3;
-        for (int i = 0; i < count; ++i) {
-            const bool is_integer = made_.is_exact || i == count - 1;
-            const int turn = made_.is_exact ? count * number_ + i
-                             : is_integer   ? number_
-                                            : (count - 1) * number_ + i;
-            // The first channel is all that a gray output keeps.
-            text += fmt::format("    {{ {} result; {} calls.x{} += {}; }}\n", is_integer ? "uint" : "float",
-                                is_integer ? integer_call(dice_, turn) : float_call(dice_, turn), "yzw"[i],
-                                is_integer && !made_.is_exact ? "result / 256.0f" : "result");
-        }
+        // A point kernel is sure to be vectorised, so it has most of the calls, in rows that take turns.
+        for (int row = 0; row < 4 && made_.is_pointwise; ++row)
+            text += fmt::format("    if (p.y % 4 == {}) {{\n{}    }}\n", row, calls(number_ - 3 + row));
+        if (!made_.is_pointwise && dice_.chance(3)) text += calls(dice_.number(0, 9999));
         return text +
                (made_.is_exact
                     ? fmt::format("    const $V value = as_$V(($w + calls + as_uint4(v0 + v1)) % 300u){};\n",

@@ -26,7 +26,7 @@ constexpr RunSettings audited{.audits_clamps = true};
 /// The first and the count, from $PIXVET_GENERATED if that is FIRST+COUNT.
 std::pair<int, int> numbers_to_run() {
     const std::string given = environment("PIXVET_GENERATED");
-    const int count = case_count(2 * batch_size, 24 * batch_size);
+    const int count = case_count(3 * batch_size, 24 * batch_size);
     if (given.empty()) return {(sample_seed() - 1) * count, count};
     const std::vector<std::string_view> words = split(given, "+");
     const int first = parse_number<int>(words.front()).value_or(-1);
@@ -83,13 +83,24 @@ struct Tally {
     int tiled = 0;
 };
 
-/// Compares all the forms of one kernel.
+/// A build takes most of a second, so the forms take turns, four kernels each. A GPU runs only its own.
+Runner& runner_for(int number) {
+    constexpr std::array lanes{16, 0, 8, 16, 0};
+    const int own = test_device().kind == DeviceInfo::gpu ? 0 : lanes[number / 4 % lanes.size()];
+    return own == 0 ? shared_runner_as(DeviceInfo::gpu) : runner_with_lanes(own);
+}
+
+/// Compares the forms of one kernel.
 class Trial {
 public:
-    Trial(int number, OwnKernels& files, const std::string& batch, Tally& tally)
-        : number_(number), kernel_(generate_kernel(number)), dice_(~number), files_(files), tally_(tally) {
-        filter_ = files.file_with(kernel_.source) + kernel_.options;
-        oracle_ = twice("in", fmt::format("{}:which={}{}", batch, number, kernel_.options));
+    Trial(int number, OwnKernels& files, Tally& tally)
+        : number_(number),
+          kernel_(generate_kernel(number)),
+          dice_(~number),
+          runner_(runner_for(number)),
+          files_(files),
+          tally_(tally),
+          filter_(files.file_with(kernel_.source) + kernel_.options) {
         // The first has regions that touch no edge, and the last has hardly an interior.
         for (const auto& [least, most] :
              {std::pair<Size, Size>{{130, 24}, {330, 45}}, {{16, 4}, {70, 30}}, {{1, 1}, {17, 9}}}) {
@@ -100,14 +111,12 @@ public:
         }
     }
 
-    void run() {
+    /// `batch` is the filter that has generate_batch()'s kernel.
+    void run(const std::string& batch) {
         SCOPED_TRACE(fmt::format("generated kernel {}, {}\n{}", number_, kernel_.options, kernel_.source));
         try {
-            for (const Image& input : inputs_)
-                expected_.push_back(results(shared_runner(), oracle_, input, unoptimised));
-            expect_same_in_tiles(shared_runner(), oracle_, unoptimised, expected_[0]);
-            if (test_device().kind != DeviceInfo::gpu) compare(runner_with_lanes(dice_.chance(2) ? 8 : 16));
-            compare(shared_runner_as(DeviceInfo::gpu));
+            compare_lowered(results_as_written(batch));
+            compare_fused();
         } catch (const std::exception& error) {
             fail(error.what());
         }
@@ -116,11 +125,6 @@ public:
 private:
     std::string twice(const std::string& label, const std::string& filter) const {
         return fmt::format("[{0}][{0}]{1}{2}", label, filter, kernel_.outputs == 2 ? "[out][second]" : "");
-    }
-
-    static Images results(Runner& runner, const std::string& chain, const Image& input,
-                          const RunSettings& settings, const TileSettings& tiles = {}) {
-        return run_once(runner, parse_chain(chain), {&input}, settings, tiles);
     }
 
     void fail(const std::string& what) const {
@@ -132,9 +136,9 @@ private:
     }
 
     /// Returns whether any launch is fused.
-    bool expect_lowered(Runner& runner, const std::string& chain, bool may_interpolate) {
-        const Schedule schedule = make_schedule(runner, parse_chain(chain), {inputs_[0].info()}, audited);
-        const bool uses_texture_unit = may_interpolate && runner.device_info().kind == DeviceInfo::gpu;
+    bool expect_lowered(const Chain& chain, bool may_interpolate) {
+        const Schedule schedule = make_schedule(runner_, chain, {inputs_[0].info()}, audited);
+        const bool uses_texture_unit = may_interpolate && runner_.device_info().kind == DeviceInfo::gpu;
         bool is_fused = false;
         for (const ScheduledStage& stage : schedule.stages) {
             for (const std::string& failure : stage.failures) fail(failure);
@@ -143,75 +147,92 @@ private:
                 is_fused = is_fused || launch.fate == WrittenLaunch::fused;
             }
         }
+        tally_.fused += is_fused ? 1 : 0;
         return is_fused;
     }
 
-    void expect_same_in_tiles(Runner& runner, const std::string& chain, const RunSettings& settings,
-                              const Images& whole) {
+    void expect_same_in_tiles(Runner& runner, const Chain& chain, const RunSettings& settings,
+                              const Images& whole, double error) {
         const auto [width, height] = whole[0].info().size;
-        for (int i = 0; i < (settings.optimize ? 2 : 1); ++i) {
+        for (int i = 0; i < 2; ++i) {
             const int columns = dice_.number(width / 12 + 1, width / 2 + 1);
             const Size tile{columns, dice_.number(height / 4 + 1, height)};
-            expect_none(difference(whole, results(runner, chain, inputs_[0], settings, {.tile = tile}), 0),
-                        fmt::format("{} in tiles of {}", to_string(inputs_[0].info()), to_string(tile)));
+            expect_none(
+                difference(whole, run_once(runner, chain, {inputs_.data()}, settings, {.tile = tile}), error),
+                fmt::format("{} in tiles of {}", to_string(inputs_[0].info()), to_string(tile)));
         }
         ++tally_.tiled;
     }
 
-    void compare(Runner& runner) {
-        const DeviceInfo& device = runner.device_info();
-        form_ = device.kind == DeviceInfo::gpu ? "for a GPU"
-                                               : fmt::format("for {} lanes", device.vector_bytes / 4);
-        const std::string chain = twice("in", filter_);
-        tally_.fused += expect_lowered(runner, chain, kernel_.interpolates) ? 1 : 0;
-        for (std::size_t i = 0; i < inputs_.size(); ++i) {
-            const Images lowered = results(runner, chain, inputs_[i], audited);
-            expect_none(difference(expected_[i], lowered, float_error_of(kernel_)),
-                        to_string(inputs_[i].info()));
-            if (i == 0) expect_same_in_tiles(runner, chain, audited, lowered);
-        }
-        ++tally_.lowered;
-        // Each of these is one more build, so the forms take turns.
-        if (test_device().kind == DeviceInfo::gpu ||
-            (device.kind == DeviceInfo::gpu) == (number_ / 4 % 2 == 0))
-            compare_fused(runner);
+    /// A tile of a kernel that is not lowered runs another text, in which a GPU's compiler may join other
+    /// products with their sums.
+    double error_of_shifting() const {
+        return test_device().kind == DeviceInfo::gpu ? float_error_of(kernel_) : 0;
     }
 
-    /// A point kernel follows the one before it, and another may come between built-in filters.
-    void compare_fused(Runner& runner) {
-        std::string chain;
+    /// By input.
+    std::vector<Images> results_as_written(const std::string& batch) {
+        const Chain chain =
+            parse_chain(twice("in", fmt::format("{}:which={}{}", batch, number_, kernel_.options)));
+        std::vector<Images> results;
+        results.reserve(inputs_.size());
+        for (const Image& input : inputs_)
+            results.push_back(run_once(shared_runner(), chain, {&input}, unoptimised));
+        if (number_ / batch_size % 5 == 0)  // it is one more build of the batch
+            expect_same_in_tiles(shared_runner(), chain, unoptimised, results[0], error_of_shifting());
+        return results;
+    }
+
+    void compare_lowered(const std::vector<Images>& expected) {
+        const DeviceInfo& device = runner_.device_info();
+        const bool is_for_gpu = device.kind == DeviceInfo::gpu;
+        form_ = is_for_gpu ? "for a GPU" : fmt::format("for {} lanes", device.vector_bytes / 4);
+        const Chain chain = parse_chain(twice("in", filter_));
+        expect_lowered(chain, kernel_.interpolates);
+        const bool is_lowered = !is_for_gpu || !kernel_.interpolates;
+        for (std::size_t i = 0; i < inputs_.size(); ++i) {
+            const Images actual = run_once(runner_, chain, {&inputs_[i]}, audited);
+            expect_none(difference(expected[i], actual, float_error_of(kernel_)),
+                        to_string(inputs_[i].info()));
+            if (i == 0 && is_lowered) expect_same_in_tiles(runner_, chain, audited, actual, 0);
+        }
+        tally_.lowered += is_lowered ? 1 : 0;
+    }
+
+    /// Many kernels are fused with their adapters already. In each batch, a point kernel also follows the
+    /// kernel before it, and another comes between built-in filters.
+    void compare_fused() {
+        std::string text;
         bool may_interpolate = kernel_.interpolates;
-        if (kernel_.is_pointwise && kernel_.outputs == 1) {
+        if (number_ % batch_size == 3 && kernel_.outputs == 1) {
             const Generated first = generate_kernel(number_ - 1);
             may_interpolate = first.interpolates;
-            chain =
-                twice("in", files_.file_with(first.source) + first.options) + "[a];" + twice("a", filter_);
-        } else if (number_ % 4 == 1) {
-            chain = "invert[a];" + twice("a", filter_) + (kernel_.outputs == 1 ? ",invert" : "");
-        } else {
-            return;
+            text = twice("in", files_.file_with(first.source) + first.options) + "[a];" + twice("a", filter_);
+        } else if (number_ % batch_size == 5) {
+            text = "invert[a];" + twice("a", filter_) + (kernel_.outputs == 1 ? ",invert" : "");
         }
+        if (text.empty() || (may_interpolate && runner_.device_info().kind == DeviceInfo::gpu)) return;
         form_ += ", fused";
-        if (!expect_lowered(runner, chain, may_interpolate)) return;
-        ++tally_.fused;
+        const Chain chain = parse_chain(text);
+        if (!expect_lowered(chain, false)) return;
         for (const Image& input : inputs_) {
-            const Images fused = results(runner, chain, input, audited);
-            const Images apart = results(runner, chain, input, {.keeps_stages = true, .audits_clamps = true});
+            const Images fused = run_once(runner_, chain, {&input}, audited);
+            const Images apart =
+                run_once(runner_, chain, {&input}, {.keeps_stages = true, .audits_clamps = true});
             expect_none(difference(apart, fused, 0), to_string(input.info()));
-            if (&input == inputs_.data()) expect_same_in_tiles(runner, chain, audited, fused);
+            if (&input == inputs_.data()) expect_same_in_tiles(runner_, chain, audited, fused, 0);
         }
     }
 
     int number_;
     Generated kernel_;
     Dice dice_;
+    Runner& runner_;
     OwnKernels& files_;
     Tally& tally_;
     std::string filter_;
-    std::string oracle_;
     std::string form_ = "as written";
     Images inputs_;
-    std::vector<Images> expected_;  // by input
 };
 
 TEST(GeneratedKernels, GiveTheSamePixelsAsWrittenLoweredFusedAndTiled) {
@@ -221,12 +242,12 @@ TEST(GeneratedKernels, GiveTheSamePixelsAsWrittenLoweredFusedAndTiled) {
     std::string batch;
     for (int number = first; number < first + count; ++number) {
         if (number == first || number % batch_size == 0) batch = files.file_with(generate_batch(number));
-        Trial(number, files, batch, tally).run();
+        Trial(number, files, tally).run(batch);
     }
     fmt::print("kernels {} to {} on {}: {} lowered, {} fused and {} tiled forms\n", first, first + count - 1,
                test_device().name, tally.lowered, tally.fused, tally.tiled);
-    EXPECT_GE(tally.lowered, count);
-    EXPECT_GE(tally.fused, count / batch_size);
+    EXPECT_GE(tally.lowered, count / 2);
+    EXPECT_GE(tally.fused, count / (2 * batch_size));
 }
 
 }  // namespace
