@@ -177,14 +177,17 @@ private:
 
     /// Of the vectors from `first` on, as many as the pixel has words, every `count`th word from `word` on.
     Value* load_words(llvm::LoadInst& scalar, const RowAccess& row, int first, int count, int word) {
+        Value*& shared = loaded_[{row.pixel.pointer, first, count, word}];
+        if (shared != nullptr) return shared;
         llvm::Type* type = wide_type(scalar.getType());
         if (count == 1)
-            return build_.CreateAlignedLoad(type, build_.CreateConstGEP1_64(type, row.pixel.pointer, first),
-                                            scalar.getAlign());
+            return shared = build_.CreateAlignedLoad(
+                       type, build_.CreateConstGEP1_64(type, row.pixel.pointer, first), scalar.getAlign());
         const int half = count / 2;
         Value* left = load_words(scalar, row, first, half, word % half);
-        return build_.CreateShuffleVector(left, load_words(scalar, row, first + half, half, word % half),
-                                          llvm::createStrideMask(word / half, 2, lanes_));
+        return shared =
+                   build_.CreateShuffleVector(left, load_words(scalar, row, first + half, half, word % half),
+                                              llvm::createStrideMask(word / half, 2, lanes_));
     }
 
     Lanes interleaved(const Lanes& words) {
@@ -245,6 +248,8 @@ private:
     Builder build_;
     ValueSet varying_;
     std::map<const Value*, Value*> wide_;
+    std::map<std::tuple<Value*, int, int, int>, Value*>
+        loaded_;  // by load_words(), whose pixels' words share them
     Lanes words_;
 };
 
