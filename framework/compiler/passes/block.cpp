@@ -178,6 +178,7 @@ void lower_markers(Unit& unit, Function& function) {
     gather_audits(function);
     lower_code_conversions(unit, function);
     if (unit.request().has_ptx) use_plain_exp2(function);
+    if (!unit.is_for_gpu()) round_scalars_as_vectors(function);
     name_intrinsics(function);
     remove_dead_code(function);
 }

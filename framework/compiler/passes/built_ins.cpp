@@ -213,6 +213,18 @@ bool has_trusted_vector_form(const llvm::CallInst& scalar) {
            is_among(built_in_of(scalar)->name, "sqrt fma");
 }
 
+bool is_transcendental(const llvm::CallInst& call) {
+    const std::optional<BuiltIn> function = call.getType()->isFloatTy() ? built_in_of(call) : std::nullopt;
+    if (!function) return false;
+    llvm::StringRef stem = function->name;
+    for (const char* prefix : {"native_", "half_"}) stem.consume_front(prefix);
+    return is_among(
+        stem,
+        "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt cos cosh cospi erfc "
+        "erf exp exp2 exp10 expm1 hypot lgamma log log2 log10 log1p pow pown powr rootn sin sinh sinpi "
+        "tan tanh tanpi tgamma");
+}
+
 Value* call_on_vectors(Builder& build, const llvm::CallInst& scalar, llvm::ArrayRef<Value*> arguments) {
     const unsigned lanes = lanes_in(arguments[0]->getType());
     llvm::Type* result = llvm::FixedVectorType::get(scalar.getType(), lanes);

@@ -20,6 +20,9 @@ void name_intrinsics(Function& function);
 /// Whether a scalar built-in is left to the driver's form for vectors. Else each lane calls it by itself.
 bool has_trusted_vector_form(const llvm::CallInst& scalar);
 
+/// Whether it calls a built-in of one float whose rounding is the driver's to choose, such as exp.
+bool is_transcendental(const llvm::CallInst& call);
+
 /// The form of a scalar built-in that takes these vectors.
 Value* call_on_vectors(Builder& build, const llvm::CallInst& scalar, llvm::ArrayRef<Value*> arguments);
 

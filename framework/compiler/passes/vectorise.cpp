@@ -22,6 +22,13 @@ bool has_vector_form(const Value* value) {
            (type->isIntegerTy() && llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth()));
 }
 
+/// One value fills it.
+Value* make_vector(Builder& build, const Lanes& values, unsigned lanes) {
+    llvm::Type* type = llvm::FixedVectorType::get(values[0]->getType(), lanes);
+    return call(build, type, (vector_maker + type_name(type) + "." + llvm::Twine(values.size())).str(),
+                values);
+}
+
 /// The scalar instructions stay, and do the first lane. Most end up unused.
 class Vectoriser {
 public:
@@ -68,11 +75,7 @@ private:
         return llvm::FixedVectorType::get(type->isIntegerTy(1) ? build_.getInt32Ty() : type, lanes_);
     }
 
-    Value* vector_of(const Lanes& values) {
-        llvm::Type* type = wide_type(values[0]->getType());
-        return call(build_, type, (vector_maker + type_name(type) + "." + llvm::Twine(values.size())).str(),
-                    values);
-    }
+    Value* vector_of(const Lanes& values) { return make_vector(build_, values, lanes_); }
 
     Value* wide(Value* value) {
         if (varying_.contains(value)) return wide_.at(value);
@@ -270,6 +273,17 @@ bool can_vectorise(Function& function, const ValueSet& same) {
 
 void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes) {
     Vectoriser(function, same, rows, lanes).vectorise();
+}
+
+void round_scalars_as_vectors(Function& function) {
+    constexpr unsigned lanes = 4;
+    for (llvm::CallInst* scalar : all_in<llvm::CallInst>(function)) {
+        if (!is_transcendental(*scalar)) continue;
+        Builder build(scalar);
+        Lanes arguments;
+        for (Value* argument : scalar->args()) arguments.push_back(make_vector(build, {argument}, lanes));
+        replace(*scalar, build.CreateExtractElement(call_on_vectors(build, *scalar, arguments), 0UL));
+    }
 }
 
 }  // namespace pixvet::lower

@@ -15,4 +15,9 @@ bool can_vectorise(Function& function, const ValueSet& same);
 /// boolean is then a word of zeros or ones, which a comparison gives by way of a sign extension.
 void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes);
 
+/// A CPU's driver rounds a scalar's exp or atan otherwise than a vector's. This has each scalar call take a
+/// short vector, which is about as fast, so that a pixel is the same in a block and out of one, and so fused
+/// and apart.
+void round_scalars_as_vectors(Function& function);
+
 }  // namespace pixvet::lower

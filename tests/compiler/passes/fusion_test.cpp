@@ -38,6 +38,14 @@ TEST_P(Fusion, TakesAPointFilterIntoAStencilOnEitherSide) {
     expect_fates("invert," + smear() + ",invert", "ffl", {{67, 23}, Layout::rgba, Depth::f32});
 }
 
+TEST_P(Fusion, RoundsAPointFiltersFunctionsAlikeInAStencilsBorder) {
+    const std::string far = kernel("", "write_imagef(dst, p, read_imagef(src, s, p + 20));");
+    const std::string curve = kernel("", R"(
+        const float4 v = read_imagef(src, p);
+        write_imagef(dst, p, (float4)(exp(v.x), atan(v.y), native_cos(v.z), exp2(v.w)));)");
+    expect_fates(far + ',' + curve, "fl", {{67, 23}, Layout::rgba, Depth::f32});
+}
+
 TEST_P(Fusion, LeavesTwoStencilsApart) {
     expect_fates(smear() + ',' + smear(), "ll");
 }
