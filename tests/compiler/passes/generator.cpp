@@ -82,42 +82,46 @@ const std::vector<Shape> other_shapes{
 
 /// Statements that set `v`, which starts as 0, from the pixels around `p`.
 const Texts loop_reads{
-    "for (int dy = -radius; dy <= radius; ++dy) for (int dx = -radius; dx <= radius; ++dx) v += $tap; v /= "
-    "25;",
+    R"(for (int dy = -radius; dy <= radius; ++dy) for (int dx = -radius; dx <= radius; ++dx) v += $tap;
+       v /= 25;)",
     "for (int dy = 0; dy < side; ++dy) { const int dx = $margin - dy; v += $tap; } v /= 5;",
     "for (int i = 0; i < side; ++i) { const int dx = i - side / 2, dy = shift; v += $tap; } v /= 5;",
-    "for (int y = max(p.y - 1, 0); y <= min(p.y + 1, size.y - 1); ++y) for (int x = p.x - radius; "
-    "x <= p.x + radius; ++x) { const int dx = x - p.x, dy = y - p.y; if (x >= 0) v += $tap; } v /= 15;",
+    R"(for (int y = max(p.y - 1, 0); y <= min(p.y + 1, size.y - 1); ++y) for (int x = p.x - radius;
+       x <= p.x + radius; ++x) { const int dx = x - p.x, dy = y - p.y; if (x >= 0) v += $tap; } v /= 15;)",
     "for (int dx = 0, dy = 1; dx < (p.x & 3); ++dx) v += $tap; v /= 3;",
     "for (int dy = -10; dy <= 10; dy += 10) for (int dx = -12; dx <= 12; ++dx) v += $tap; v /= 75;",
     "for (int dx = -side, dy = 0; dx <= side; dx += 2) { if ($test) continue; v += $tap; } v /= 6;",
     "for (int dx = 0, dy = -1; dx < side; ++dx) { v += $tap; if (n.x < 9 * dx) break; } v /= 5;",
     "for (int i = 0; i <= radius; ++i) { const int dx = steps[i].x, dy = steps[i].y; v += $tap; } v /= 3;",
-    "for (int i = 0; i < side; ++i) { const int2 q = p + (int2)(i - $margin, i & 1); v += $bordered; } v /= "
-    "5;"};
+    R"(for (int i = 0; i < side; ++i) { const int2 q = p + (int2)(i - $margin, i & 1); v += $bordered;
+       } v /= 5;)",
+};
 
 const Texts array_reads{
     "$V a[3]; for (int dx = 0, dy = 0; dx < 3; ++dx) a[dx] = $tap; v = a[$index % 3];",
-    "$V a[5] = {0}; for (int dy = 0, dx = -1; dy < side; ++dy) a[dy] = $tap; v = (a[$index & 3] + a[side - "
-    "1]) / 2;",
-    "$V a[4] = {0}; for (int dx = 0, dy = 1; dx < 3; ++dx) a[($index + dx * dx) & 3] += $tap; v = (a[0] + "
-    "a[mode]) / 6;",
-    "$V a[3]; for (int dx = -1, dy = 0; dx < 2; ++dx) a[dx + 1] = $tap; for (int i = 0; i < 2; ++i) "
-    "for (int j = 0; j < 2 - i; ++j) { const $V low = min(a[j], a[j + 1]); a[j + 1] = max(a[j], a[j + 1]); "
-    "a[j] = low; } v = a[1];",
+    R"($V a[5] = {0}; for (int dy = 0, dx = -1; dy < side; ++dy) a[dy] = $tap;
+       v = (a[$index & 3] + a[side - 1]) / 2;)",
+    R"($V a[4] = {0}; for (int dx = 0, dy = 1; dx < 3; ++dx) a[($index + dx * dx) & 3] += $tap;
+       v = (a[0] + a[mode]) / 6;)",
+    R"($V a[3]; for (int dx = -1, dy = 0; dx < 2; ++dx) a[dx + 1] = $tap; for (int i = 0; i < 2; ++i)
+       for (int j = 0; j < 2 - i; ++j) { const $V low = min(a[j], a[j + 1]);
+       a[j + 1] = max(a[j], a[j + 1]); a[j] = low; } v = a[1];)",
     "const int ways[4] = {-2, 0, 1, 3}; const int dx = ways[$index & 3], dy = ways[mode]; v = $tap;",
-    "uchar counts[4] = {0}; ++counts[n.x & 3]; ++counts[n.y >> 4]; const int dx = counts[$index & 3], dy = "
-    "0; v = $tap;"};
+    R"(uchar counts[4] = {0}; ++counts[n.x & 3]; ++counts[n.y >> 4];
+       const int dx = counts[$index & 3], dy = 0; v = $tap;)",
+};
 
-const Texts single_reads{"const int2 q = p + $step; v = $bordered;",
-                         "const int2 q = p + (int2)(shift, $margin); v = $bordered;",
-                         "const int2 q = p - box.xy; v = $bordered;",
-                         "const int2 q = $far; v = $bordered;",
-                         "const int2 q = $far; v = all(q >= 0) && q.x + 1 < size.x && q.y < size.y ? "
-                         "($read(src, q) + $read(src, q + (int2)(1, 0))) / 2 : ($V)1;",
-                         "int2 q = p; switch ($index & 3) { case 0: q.x -= 2; case 1: ++q.y; break; case 3: "
-                         "q += shift; } v = $bordered;",
-                         "if ($test) { const int2 q = p + $step; v = $bordered; }"};
+const Texts single_reads{
+    "const int2 q = p + $step; v = $bordered;",
+    "const int2 q = p + (int2)(shift, $margin); v = $bordered;",
+    "const int2 q = p - box.xy; v = $bordered;",
+    "const int2 q = $far; v = $bordered;",
+    R"(const int2 q = $far; v = all(q >= 0) && q.x + 1 < size.x && q.y < size.y ?
+       ($read(src, q) + $read(src, q + (int2)(1, 0))) / 2 : ($V)1;)",
+    R"(int2 q = p; switch ($index & 3) { case 0: q.x -= 2; case 1: ++q.y; break; case 3: q += shift;
+       } v = $bordered;)",
+    "if ($test) { const int2 q = p + $step; v = $bordered; }",
+};
 
 class Generator {
 public:
