@@ -45,6 +45,7 @@ struct BufferArgument {
     std::int64_t bytes = 0;
     bool read_only = false;  ///< by the port's declaration or the memory flags
     std::optional<MemoryId> memory;
+    std::int64_t start = 0;  ///< in bytes. Sub-buffers of one memory differ in this
     bool operator==(const BufferArgument&) const = default;
 };
 
@@ -94,6 +95,8 @@ constexpr std::int64_t round_up(std::int64_t count, std::int64_t step) {
 std::string to_string(const Extent& extent, int dimensions);
 
 struct DeviceLimits {
+    static constexpr std::int64_t unknown = std::numeric_limits<std::int64_t>::max();
+
     std::string name;
     std::int64_t group_items = 0;  ///< in one work-group of the kernel
     Extent group_extent{};
@@ -104,6 +107,11 @@ struct DeviceLimits {
     Size image_size;
     std::set<PixelFormat> readable;
     std::set<PixelFormat> writable;
+    std::int64_t item_private_bytes = unknown;
+    std::int64_t group_private_bytes = unknown;  ///< of all its work-items together
+    std::int64_t read_images = unknown;          ///< among a kernel's arguments
+    std::int64_t write_images = unknown;
+    std::int64_t samplers = unknown;
     bool operator==(const DeviceLimits&) const = default;
 };
 
@@ -114,6 +122,8 @@ struct Launch {
     std::optional<DeviceLimits> device;
     bool complete = false;  ///< an absent argument is an error
     bool trusted = false;   ///< it may run with doubts that no guard can settle, such as an unproven barrier
+    /// The driver is to get text that is written back from the IR, in which no behaviour is undefined.
+    bool is_written_back = false;
 
     bool operator==(const Launch&) const = default;
 

@@ -130,7 +130,8 @@ LoweredKernel FusedLaunch::build(Runner& runner) const {
     LoweredKernel kernel{runner.analyser().lower(wanted)};
     if (!kernel.shape.obstacle.empty()) throw Unsupported(kernel.shape.obstacle);
     const std::string name = lowered_name(wanted);
-    const Source source{.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text};
+    const Source source{
+        .name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text, .is_own = true};
     try {
         require_analysed(runner.analysed(source, name));
         kernel.ready = &runner.ready(source, name);

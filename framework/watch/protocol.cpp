@@ -8,7 +8,8 @@ PIXVET_PACKED(Size, width, height)
 PIXVET_PACKED(Sampler, normalized, address, linear)
 PIXVET_PACKED(NDRange, dimensions, global, local, offset)
 PIXVET_PACKED(DeviceLimits, name, group_items, group_extent, local_bytes, constant_bytes, constant_arguments,
-              allocation_bytes, image_size, readable, writable)
+              allocation_bytes, image_size, readable, writable, item_private_bytes, group_private_bytes,
+              read_images, write_images, samplers)
 
 }  // namespace pixvet
 
@@ -18,7 +19,8 @@ PIXVET_PACKED(SeenUnit, text, options, folder, headers, dialect)
 PIXVET_PACKED(SeenBuild, units, link_options, obstacle)
 PIXVET_PACKED(SeenDevice, limits, shares_memory, has_uneven_groups, obstacle)
 PIXVET_PACKED(SeenKernel, name, build, device)
-PIXVET_PACKED(SeenArgument, kind, bytes, contents, size, format, allowed, first_use, host_address, traits)
+PIXVET_PACKED(SeenArgument, kind, bytes, contents, size, format, allowed, first_use, start, host_address,
+              traits)
 PIXVET_PACKED(SeenLaunch, kernel, range, arguments)
 PIXVET_PACKED(Reply, id, is_checked, readings, blocks)
 
