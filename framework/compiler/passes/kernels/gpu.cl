@@ -1,15 +1,18 @@
+// Sums wrap, so that the proof for a tile, whose arguments may have any value, rests on nothing undefined.
+#define PLUS(a, b) as_int((uint)(a) + (uint)(b))
+
 // Work-item number `i` of those in `whole` that are not in `inner`: first those above, then those beside and
 // then those below. A number that is too large gives a row beyond `whole`.
-static int2 place_at_edge(uint i, int4 whole, int4 inner) {
-    const uint width = whole.z - whole.x;
+static int2 place_at_edge(uint i, uint4 whole, uint4 inner) {
+    const uint width = max(whole.z - whole.x, 1u);
     const uint above = (inner.y - whole.y) * width;
-    if (i < above) return whole.xy + (int2)(i % width, i / width);
+    if (i < above) return as_int2(whole.xy + (uint2)(i % width, i / width));
     i -= above;
     const uint sides = width - (inner.z - inner.x);
     const uint beside = (inner.w - inner.y) * sides;
     if (i < beside) {
-        const int x = whole.x + i % sides;
-        return (int2)(x < inner.x ? x : x + inner.z - inner.x, inner.y + i / sides);
+        const uint x = whole.x + i % max(sides, 1u);
+        return (int2)(x < inner.x ? x : x + inner.z - inner.x, inner.y + i / max(sides, 1u));
     }
     i -= beside;
     return (int2)(whole.x + i % width, inner.w + i / width);
@@ -21,15 +24,15 @@ static int2 place_at_edge(uint i, int4 whole, int4 inner) {
 kernel void NAME(PARAMETERS, int4 whole, int4 inner, int edge_rows) {
     const int2 id = (int2)(get_global_id(0), get_global_id(1));
     int2 p;
-    int count = 1;
+    uint count = 1;
     if (id.y >= edge_rows) {
-        p = inner.xy + (int2)(id.x * LANES, (id.y - edge_rows) * ROWS);
+        p = (int2)(PLUS(inner.x, (uint)id.x * LANES), PLUS(inner.y, ((uint)id.y - edge_rows) * ROWS));
         if (p.x >= inner.z || p.y >= inner.w || block(ARGUMENTS, p.x, p.y)) return;
         count = LANES * ROWS;
     } else {
-        p = place_at_edge(id.y * (uint)get_global_size(0) + id.x, whole, inner);
+        p = place_at_edge(id.y * (uint)get_global_size(0) + id.x, as_uint4(whole), as_uint4(inner));
         if (p.y >= whole.w) return;
     }
 #pragma unroll 1
-    for (int i = 0; i < count; ++i) pixel(ARGUMENTS, p.x + i % LANES, p.y + i / LANES);
+    for (uint i = 0; i < count; ++i) pixel(ARGUMENTS, PLUS(p.x, i % LANES), PLUS(p.y, i / LANES));
 }
