@@ -78,6 +78,12 @@ TEST_P(Tiles, AnAuditFindsAClampThatMovesALiveReadAndNoOther) {
                 ::testing::ThrowsMessage<RefusedError>(::testing::HasSubstr("moved a live access")));
 }
 
+TEST_P(Tiles, GiveTheDriverALoweredKernelAsItIs) {
+    const auto tiled =
+        TiledPipeline::if_needed(runner(), parse_chain("invert"), {{{67, 23}}}, {}, {.tile = Size{16, 8}});
+    EXPECT_FALSE(std::get<CheckedLaunch>(tiled->schedule().stages[0].steps.back()).needs_writing_back());
+}
+
 TEST_P(Tiles, HaveRoomForAllOfABlockThatWritesSomeOfItsPixels) {
     const std::string filter = kernel("int4 box", R"(
         if (any(p < box.xy) || any(p >= box.zw)) return;
