@@ -19,6 +19,8 @@ struct RunSettings {
     std::optional<Size> group;
     /// Each output and temporary is filled with Pipeline::set_marker()'s value before it is first written.
     bool marks_outputs = false;
+    /// For tests: a run fails if a lowered kernel's clamp moves an access that the kernel as written makes.
+    bool audits_clamps = false;
 };
 
 /// A copy of an image into the other kind of storage.
@@ -59,6 +61,8 @@ struct ScheduledStage {
     std::vector<Step> steps;
     std::vector<WrittenLaunch> launches;  ///< in the order of the steps
     std::vector<StoredImage> outputs;     ///< by port. A later stage may reuse their memory
+    /// Why an optimised kernel that it should have had is not there, as OptimiserFailures gives it.
+    std::vector<std::string> failures;
 };
 
 /// All that a chain does for one kind of input, with every launch checked and nothing yet allocated.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <pixvet/error.hpp>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,13 @@
 // What the helper, which writes a lowered kernel, and the runner, which launches it, agree on.
 
 namespace pixvet {
+
+/// Lowering does not take this kernel or launch, which is nobody's fault. what() is such as "it calls
+/// printf". A failure of lowering, or of a compiler, is a SystemError.
+class Unsupported : public Error {
+public:
+    using Error::Error;
+};
 
 /// No side of an image or of a range may be longer, so that sums of a few of them fit an int.
 constexpr std::int64_t longest_lowered_side = std::int64_t{1} << 28;
@@ -34,9 +42,13 @@ struct KernelPart {
 struct LoweringRequest {
     std::vector<KernelPart> parts;
     std::vector<PixelFormat> images;
-    int vector_lanes = 0;  ///< of a CPU; 0 for a GPU
-    bool has_ptx = false;  ///< the GPU takes NVIDIA's assembly
+    int vector_lanes = 0;        ///< of a CPU; 0 for a GPU
+    bool has_ptx = false;        ///< the GPU takes NVIDIA's assembly
+    bool audits_clamps = false;  ///< the kernel takes `clamp_record`
 };
+
+/// A buffer of one uint. It counts up whenever a clamp has moved an access that the kernel as written makes.
+constexpr const char* clamp_record = "pixvet_clamp_record";
 
 /// An integer parameter that is only tested for equality with these constants.
 struct Mode {
@@ -50,7 +62,7 @@ struct Survey {
     std::string obstacle;  ///< why it cannot be lowered; else empty
     std::vector<int> loop_bounds;
     std::vector<Mode> modes;
-    bool writes_own_pixel = false;  ///< and no other
+    bool writes_own_pixel = false;  ///< and no other, whatever the values of its parameters
     bool interpolates = false;
     int operations = 0;
     std::vector<int> taps;  ///< by image: how many pixels it reads, or 0 if only its own
@@ -78,6 +90,8 @@ struct Lowered {
     int lanes = 1;                ///< the width of a block
     int rows = 1;
     bool gathers = false;  ///< it reads pixels that are not at a fixed distance
+    /// A block stores each of its work-items' own pixels, and gives one that is not written its old value.
+    bool stores_whole_blocks = false;
 };
 
 /// The name of the kernel.

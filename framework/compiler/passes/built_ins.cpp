@@ -203,6 +203,28 @@ void name_intrinsics(Function& function) {
     }
 }
 
+/// A kernel as written never has one pixel's value beside another's, so a library's faults in wide vectors
+/// are lowering's to avoid. With AVX-512, PoCL 3.1's pow of doubles is wrong beside a lane that is 0. Lanes
+/// of 64 bits take several registers and gain little, so only what is one instruction keeps them together.
+bool has_trusted_vector_form(const llvm::CallInst& scalar) {
+    const auto is_long = [](const Value* value) { return value->getType()->getScalarSizeInBits() == 64; };
+    return scalar.getIntrinsicID() != intrinsic::not_intrinsic ||
+           (!is_long(&scalar) && llvm::none_of(scalar.args(), is_long)) ||
+           is_among(built_in_of(scalar)->name, "sqrt fma");
+}
+
+bool is_transcendental(const llvm::CallInst& call) {
+    const std::optional<BuiltIn> function = call.getType()->isFloatTy() ? built_in_of(call) : std::nullopt;
+    if (!function) return false;
+    llvm::StringRef stem = function->name;
+    for (const char* prefix : {"native_", "half_"}) stem.consume_front(prefix);
+    return is_among(
+        stem,
+        "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt cos cosh cospi erfc "
+        "erf exp exp2 exp10 expm1 hypot lgamma log log2 log10 log1p pow pown powr rootn sin sinh sinpi "
+        "tan tanh tanpi tgamma");
+}
+
 Value* call_on_vectors(Builder& build, const llvm::CallInst& scalar, llvm::ArrayRef<Value*> arguments) {
     const unsigned lanes = lanes_in(arguments[0]->getType());
     llvm::Type* result = llvm::FixedVectorType::get(scalar.getType(), lanes);

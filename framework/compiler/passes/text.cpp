@@ -77,20 +77,25 @@ private:
             return false;
         const std::string type = c_type(made.getType());
         const std::string own = listing().name(fmt::format("{}_{}", name.str(), type));
-        listing().define(fmt::format(
-            "static {0} {1}({0} a) {{\n"
-            "    const {0} limit = {3};\n"
-            "    const {0} if_small = {2}(fabs(a) < limit ? a : ({0})0);\n"
-            "    if (all(fabs(a) < limit)) return if_small;\n"
-            "    return fabs(a) < limit ? if_small : {2}(fabs(a) < limit ? limit : a);\n"
-            "}}",
-            type, own, name.str(), made.getType()->getScalarType()->isFloatTy() ? "0x1p23f" : "0x1p30"));
+        listing().define(
+            fmt::format("static {0} {1}({0} a) {{\n"
+                        "    const {0} limit = 0x1p23f;\n"
+                        "    const {0} if_small = {2}(fabs(a) < limit ? a : ({0})0);\n"
+                        "    if (all(fabs(a) < limit)) return if_small;\n"
+                        "    return fabs(a) < limit ? if_small : {2}(fabs(a) < limit ? limit : a);\n"
+                        "}}",
+                        type, own, name.str()));
         assign(&made, fmt::format("{}({})", own, text(made.getArgOperand(0))));
         return true;
     }
 
     bool write_own_call(const llvm::CallInst& made) {
         if (write_circular_function(made)) return true;
+        if (made.getCalledOperand()->getName() == marker::audit) {
+            listing().line(fmt::format("if (!{}) atomic_inc((global uint*){});", text(made.getArgOperand(0)),
+                                       clamp_record));
+            return true;
+        }
         if (llvm::StringRef name = made.getCalledOperand()->getName(); name.consume_front(ptx_prefix)) {
             write_assembly(made, name);
             return true;
@@ -177,7 +182,11 @@ std::string write_program(const Unit& unit, const std::string& name, Function& p
         name, shape.lanes, shape.rows, fmt::join(declarations, ", \\\n    "), fmt::join(names, ", "));
     for (const auto& [function, own_name] : {std::pair(&pixel, "pixel"), {&block, "block"}}) {
         const Signature signature = named(unit.signature(), own_name);
-        text += '\n' + FunctionWriter(*function, signature, unit.is_for_gpu()).write();
+        try {
+            text += '\n' + FunctionWriter(*function, signature, unit.is_for_gpu()).write();
+        } catch (const InputError& unwritable) {
+            give_up(unwritable.what());
+        }
     }
     return text + '\n' + kernel_text(unit.is_for_gpu() ? "gpu.cl" : "cpu.cl");
 }

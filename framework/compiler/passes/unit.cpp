@@ -45,7 +45,7 @@ const std::string& kernel_text(const std::string& file) {
 }
 
 void give_up(const std::string& reason) {
-    throw InputError(reason);
+    throw Unsupported(reason);
 }
 
 Unit::Unit(const LoweringRequest& request)
@@ -59,7 +59,8 @@ Function& Unit::import(const Source& source, const std::string& name) {
     SourceFacts facts;
     std::unique_ptr<llvm::Module> own = compile(source, context_, facts);
     const auto signature = std::ranges::find(facts.kernels, source.kernel, &Signature::name);
-    if (own == nullptr || signature == facts.kernels.end()) give_up("it does not compile");
+    if (own == nullptr || signature == facts.kernels.end())
+        throw SystemError("a kernel that was proven does not compile");
     signatures_.push_back(*signature);
     prepare_module(*own);
     Function& kernel = flatten_kernel(*own, source.kernel);
@@ -75,7 +76,8 @@ Function& Unit::import(const Source& source, const std::string& name) {
     }
     kernel.setName("px." + name);
     kernel.setLinkage(llvm::GlobalValue::ExternalLinkage);
-    if (llvm::Linker::linkModules(*module_, std::move(own))) give_up("LLVM could not link it");
+    if (llvm::Linker::linkModules(*module_, std::move(own)))
+        throw SystemError("LLVM could not link a kernel");
     return *module_->getFunction("px." + name);
 }
 
@@ -87,7 +89,8 @@ Function& Unit::sampling_function(llvm::StringRef name) {
         if (own == nullptr) throw SystemError("sampling.cl: " + facts.errors.at(0).message);
         prepare_module(*own);
         undo_preparation(*own);
-        if (llvm::Linker::linkModules(*module_, std::move(own))) give_up("LLVM could not link it");
+        if (llvm::Linker::linkModules(*module_, std::move(own)))
+            throw SystemError("LLVM could not link sampling.cl");
     }
     return *module_->getFunction(name);
 }
@@ -133,6 +136,9 @@ void Unit::declare_parameters() {
                 llvm::PointerType::get(context_, global_space));
         for (const char* suffix : {"_pitch", "_start", "_count"}) declare_word(lowered_image(image, suffix));
     }
+    if (request_.audits_clamps)
+        declare({.name = clamp_record, .kind = Parameter::buffer, .access = Access::read_write},
+                llvm::PointerType::get(context_, global_space));
     declare_word("x", true);
     declare_word("y", true);
 }
@@ -160,7 +166,10 @@ llvm::CallInst* call(Builder& build, llvm::Type* result, llvm::StringRef name,
     auto* function = llvm::cast<Function>(callee.getCallee());
     function->setDoesNotThrow();
     function->setWillReturn();
-    if (!result->isVoidTy()) function->setDoesNotAccessMemory();
+    if (result->isVoidTy())
+        function->setConvergent();  // or LLVM may copy a store into each arm of the branch before it
+    else
+        function->setDoesNotAccessMemory();
     return build.CreateCall(callee, arguments);
 }
 

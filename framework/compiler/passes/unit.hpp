@@ -19,7 +19,7 @@ using llvm::Value;
 /// The files of compiler/passes/kernels.
 const std::string& kernel_text(const std::string& file);
 
-/// Throws the InputError that says why a kernel is not lowered. `reason` is such as "it calls printf".
+/// Throws Unsupported.
 [[noreturn]] void give_up(const std::string& reason);
 
 namespace marker {
@@ -35,6 +35,8 @@ constexpr llvm::StringLiteral encode = "px.encode";
 constexpr llvm::StringLiteral position = "px.position";
 /// void (i1): unless this is true, the results are wrong. It comes before the stores.
 constexpr llvm::StringLiteral require = "px.require";
+/// void (i1): unless this is true, a clamp has moved a live access. See audit.hpp.
+constexpr llvm::StringLiteral audit = "px.audit";
 }  // namespace marker
 
 /// The module of one request.

@@ -22,13 +22,23 @@ bool has_vector_form(const Value* value) {
            (type->isIntegerTy() && llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth()));
 }
 
+/// One value fills it.
+Value* make_vector(Builder& build, const Lanes& values, unsigned lanes) {
+    llvm::Type* type = llvm::FixedVectorType::get(values[0]->getType(), lanes);
+    return call(build, type, (vector_maker + type_name(type) + "." + llvm::Twine(values.size())).str(),
+                values);
+}
+
 /// The scalar instructions stay, and do the first lane. Most end up unused.
 class Vectoriser {
 public:
-    Vectoriser(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes)
+    Vectoriser(Function& function, ValueSet same, const RowAccesses& rows, unsigned lanes)
         : function_(function), rows_(rows), lanes_(lanes), build_(function.getContext()) {
         ValueSet accesses;
-        for (const auto& [access, row] : rows) accesses.insert(access);
+        for (const auto& [access, row] : rows) {
+            accesses.insert(access);
+            same.insert(row.pixel.is_moved);
+        }
         varying_ = varying_values(function, same, accesses);
     }
 
@@ -65,11 +75,7 @@ private:
         return llvm::FixedVectorType::get(type->isIntegerTy(1) ? build_.getInt32Ty() : type, lanes_);
     }
 
-    Value* vector_of(const Lanes& values) {
-        llvm::Type* type = wide_type(values[0]->getType());
-        return call(build_, type, (vector_maker + type_name(type) + "." + llvm::Twine(values.size())).str(),
-                    values);
-    }
+    Value* vector_of(const Lanes& values) { return make_vector(build_, values, lanes_); }
 
     Value* wide(Value* value) {
         if (varying_.contains(value)) return wide_.at(value);
@@ -122,21 +128,33 @@ private:
     }
 
     Value* call_form(llvm::CallInst& scalar) {
-        if (as_call(&scalar, marker::require) != nullptr) {
+        if (as_call(&scalar, marker::require) != nullptr || as_call(&scalar, marker::audit) != nullptr) {
             Value* all = wide(scalar.getArgOperand(0));
             for (unsigned half = lanes_ / 2; half >= 2; half /= 2)
                 all = build_.CreateAnd(
                     build_.CreateShuffleVector(all, llvm::createSequentialMask(0, half, 0)),
                     build_.CreateShuffleVector(all, llvm::createSequentialMask(half, half, 0)));
-            return call(build_, build_.getVoidTy(), marker::require,
+            return call(build_, build_.getVoidTy(), scalar.getCalledOperand()->getName(),
                         {build_.CreateIsNotNull(build_.CreateAnd(lanes_of(build_, all)))});
         }
         auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&scalar);
         if (Value* value = intrinsic != nullptr && scalar.arg_size() == 2 ? bounded(*intrinsic) : nullptr)
             return value;
+        if (!has_trusted_vector_form(scalar)) return call_in_each_lane(scalar);
         Lanes arguments;
         for (Value* argument : scalar.args()) arguments.push_back(wide(argument));
         return call_on_vectors(build_, scalar, arguments);
+    }
+
+    Value* call_in_each_lane(const llvm::CallInst& scalar) {
+        Lanes results;
+        for (unsigned lane = 0; lane < lanes_; ++lane) {
+            Lanes arguments(scalar.arg_begin(), scalar.arg_end());
+            for (Value*& argument : arguments)
+                if (varying_.contains(argument)) argument = build_.CreateExtractElement(wide(argument), lane);
+            results.push_back(build_.CreateCall(scalar.getCalledFunction(), arguments));
+        }
+        return vector_of(results);
     }
 
     /// Only the last index of the innermost address may vary.
@@ -162,14 +180,17 @@ private:
 
     /// Of the vectors from `first` on, as many as the pixel has words, every `count`th word from `word` on.
     Value* load_words(llvm::LoadInst& scalar, const RowAccess& row, int first, int count, int word) {
+        Value*& shared = loaded_[{row.pixel.pointer, first, count, word}];
+        if (shared != nullptr) return shared;
         llvm::Type* type = wide_type(scalar.getType());
         if (count == 1)
-            return build_.CreateAlignedLoad(type, build_.CreateConstGEP1_64(type, row.pixel, first),
-                                            scalar.getAlign());
+            return shared = build_.CreateAlignedLoad(
+                       type, build_.CreateConstGEP1_64(type, row.pixel.pointer, first), scalar.getAlign());
         const int half = count / 2;
         Value* left = load_words(scalar, row, first, half, word % half);
-        return build_.CreateShuffleVector(left, load_words(scalar, row, first + half, half, word % half),
-                                          llvm::createStrideMask(word / half, 2, lanes_));
+        return shared =
+                   build_.CreateShuffleVector(left, load_words(scalar, row, first + half, half, word % half),
+                                              llvm::createStrideMask(word / half, 2, lanes_));
     }
 
     Lanes interleaved(const Lanes& words) {
@@ -193,7 +214,8 @@ private:
         int place = 0;
         for (Value* vector : interleaved(std::exchange(words_, {})))
             build_.CreateAlignedStore(
-                vector, build_.CreateConstGEP1_64(vector->getType(), row.pixel, place++), scalar.getAlign());
+                vector, build_.CreateConstGEP1_64(vector->getType(), row.pixel.pointer, place++),
+                scalar.getAlign());
     }
 
     Value* wide_form(Instruction& scalar) {
@@ -229,6 +251,8 @@ private:
     Builder build_;
     ValueSet varying_;
     std::map<const Value*, Value*> wide_;
+    std::map<std::tuple<Value*, int, int, int>, Value*>
+        loaded_;  // by load_words(), whose pixels' words share them
     Lanes words_;
 };
 
@@ -249,6 +273,17 @@ bool can_vectorise(Function& function, const ValueSet& same) {
 
 void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes) {
     Vectoriser(function, same, rows, lanes).vectorise();
+}
+
+void round_scalars_as_vectors(Function& function) {
+    constexpr unsigned lanes = 4;
+    for (llvm::CallInst* scalar : all_in<llvm::CallInst>(function)) {
+        if (!is_transcendental(*scalar)) continue;
+        Builder build(scalar);
+        Lanes arguments;
+        for (Value* argument : scalar->args()) arguments.push_back(make_vector(build, {argument}, lanes));
+        replace(*scalar, build.CreateExtractElement(call_on_vectors(build, *scalar, arguments), 0UL));
+    }
 }
 
 }  // namespace pixvet::lower

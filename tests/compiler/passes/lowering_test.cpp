@@ -1,9 +1,13 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "fixture.hpp"
 #include "image/convert.hpp"
 #include "image/noise.hpp"
+#include "runtime/lowered_launch.hpp"
+#include "testing/chains.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -77,6 +81,24 @@ TEST_P(Lowering, MovesManyPixelsAtOnceInAnAuthorsOwnBorderCode) {
         EXPECT_THAT(text, ::testing::Not(HasSubstr("#define LANES 1\n#define ROWS 1\n"))) << chain;
         EXPECT_THAT(block, ::testing::Not(HasSubstr(" % "))) << chain;
     }
+}
+
+TEST_P(Lowering, UnrollsALoopOnlyAsFarAsItStaysQuickToBuild) {
+    const auto lines_for = [](const std::string& chain) {
+        const Schedule schedule = make_schedule(shared_runner(), parse_chain(chain),
+                                                {{{67, 23}, Layout::rgba, Depth::f32}}, {.optimize = false});
+        const Part part = survey_launch(runner(), schedule.stages[0].launches.back().checked);
+        const Lowered lowered =
+            runner().analyser().lower(FusedLaunch({&part}).request(runner().device_info()));
+        EXPECT_EQ(lowered.obstacle, "");
+        return std::ranges::count(lowered.text, '\n');
+    };
+    const auto rolled = lines_for("gaussian=100");
+    EXPECT_GT(lines_for("gaussian=3"), 2 * rolled);
+    // PoCL takes about a millisecond for a line, and far more from some 5000 on.
+    const int most = GetParam() == DeviceInfo::gpu ? 9000 : 5000;
+    for (const char* chain : {"gaussian=6", "gaussian=10", "gaussian=21", "gaussian=25", "median=5"})
+        EXPECT_LT(lines_for(chain), most) << chain;
 }
 
 TEST_P(Lowering, RoundsEachCodeValueCorrectlyWhereAStepCouldShowIt) {
@@ -162,6 +184,22 @@ TEST_P(Lowering, KeepsOnePixelsHugeAngleFromItsNeighbours) {
     EXPECT_LE(distance_of(filter, make_noise({{67, 3}}, 1)), 1);
 }
 
+TEST_P(Lowering, KeepsABlackPixelFromItsNeighboursPowerOfDoubles) {
+    const std::string filter =
+        kernel("", "write_imagef(dst, p, (float)pow((double)read_imagef(src, p).x, 1 / 2.2));") + ":widen=0";
+    const ImageInfo info{{64, 16}, Layout::gray};
+    std::vector<double> values = code_values(make_noise(info, 1));
+    for (int y = 0; y < info.size.height; ++y) values[y * info.size.width + 16 + y] = 0;
+    const Image input = from_code_values(info, values);
+    for (double& value : values) value = 255 * std::pow(value / 255, 1 / 2.2);
+    // Half a code value for the rounding, and the floats on either side are off by far less than the rest.
+    EXPECT_THAT(code_values(result_of(filter, input)),
+                ::testing::Pointwise(::testing::DoubleNear(0.501), values));
+    // Only some processors show the fault, so the call that has it must not be there.
+    EXPECT_THAT(last_launch(schedule_of(filter, info)).program().resolved,
+                ::testing::Not(::testing::ContainsRegex("pow\\([^;]*double(8|16)")));
+}
+
 TEST_P(Lowering, LeavesWorkItemsBeyondASmallerOutputToTheFrame) {
     const std::string filter = kernel("write_only image2d_t small", R"(
         write_imagef(dst, p, read_imagef(src, p));
@@ -171,10 +209,40 @@ TEST_P(Lowering, LeavesWorkItemsBeyondASmallerOutputToTheFrame) {
     EXPECT_LE(distance_of(filter, make_noise({{64, 24}}, 1)), 1);
 }
 
+TEST_P(Lowering, KeepsEveryRowOfAFlatRangeWhoseLoopBoundCanEndTheKernel) {
+    const std::string filter = file_with(R"(
+        constant sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+        kernel void k(read_only image2d_t src, write_only image2d_t dst, int width, int height, int side) {
+            const int i = get_global_id(0);
+            if (i >= width * height || side % 2 == 0) return;
+            const int2 p = (int2)(i % width, i / width);
+            float4 sum = 0;
+            for (int x = 0; x < side; ++x) sum += read_imagef(src, s, p + (int2)(x - side / 2, 0));
+            write_imagef(dst, p, sum / side);
+        })") + ":side=5:global=ow*oh";
+    EXPECT_EQ(fates_of(schedule_of(filter)), "l");
+    EXPECT_LE(distance_of(filter, make_noise({{67, 23}}, 1)), 1);
+}
+
+TEST_P(Lowering, KeepsTheEdgeOfAnOutputThatALoopBoundMoves) {
+    const std::string filter = file_with(R"(
+        kernel void k(read_only image2d_t src, write_only image2d_t dst, int side) {
+            const int2 p = (int2)(get_global_id(0), get_global_id(1));
+            const int r = (side - 1) / 2;
+            if (any(p < r) || any(p >= get_image_dim(src) - r)) return;
+            float4 sum = 0;
+            for (int i = 0; i < side; ++i) sum += read_imagef(src, p - r + i);
+            write_imagef(dst, p - r, sum / side);
+        })") + ":side=5:size=63x19:global=iwxih";
+    EXPECT_EQ(fates_of(schedule_of(filter + ",invert")), "ll");
+    EXPECT_LE(distance_of(filter, make_noise({{67, 23}}, 1)), 1);
+}
+
 TEST_P(Lowering, SaysWhyAKernelRunsAsWritten) {
     const auto reason = [&](const std::string& filter) {
         const Schedule schedule = schedule_of(filter, {{64, 32}});
         EXPECT_EQ(fates_of(schedule), "w");
+        EXPECT_THAT(schedule.stages[0].failures, ::testing::IsEmpty());
         return schedule.stages[0].launches[0].obstacle;
     };
     EXPECT_THAT(reason(kernel("", "write_imagef(dst, p, (float4)(get_local_id(0) / 64.0f));")),
