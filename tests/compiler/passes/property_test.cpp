@@ -146,6 +146,10 @@ private:
                 if (!uses_texture_unit) expect_none(launch.obstacle, "it is not lowered");
                 is_fused = is_fused || launch.fate == WrittenLaunch::fused;
             }
+            for (const Step& step : stage.steps)
+                if (const auto* checked = std::get_if<CheckedLaunch>(&step);
+                    checked != nullptr && checked->summary().is_own && checked->needs_writing_back())
+                    fail(fmt::format("its lowered text is in doubt: {}", refusal(checked->report()).what()));
         }
         tally_.fused += is_fused ? 1 : 0;
         return is_fused;
@@ -164,8 +168,8 @@ private:
         ++tally_.tiled;
     }
 
-    /// A tile of a kernel that is not lowered runs another text, in which a GPU's compiler may join other
-    /// products with their sums.
+    /// Unoptimised, the whole image runs the author's text and a tile does not. A GPU's compiler may join
+    /// other products with their sums in the two.
     double error_of_shifting() const {
         return test_device().kind == DeviceInfo::gpu ? float_error_of(kernel_) : 0;
     }
@@ -194,7 +198,7 @@ private:
             const Images actual = run_once(runner_, chain, {&inputs_[i]}, audited);
             expect_none(difference(expected[i], actual, float_error_of(kernel_)),
                         to_string(inputs_[i].info()));
-            if (i == 0 && is_lowered) expect_same_in_tiles(runner_, chain, audited, actual, 0);
+            if (i == 0) expect_same_in_tiles(runner_, chain, audited, actual, 0);
         }
         tally_.lowered += is_lowered ? 1 : 0;
     }
