@@ -75,7 +75,7 @@ std::string describe(const Schedule& schedule, const Entry& entry) {
     if (fate == WrittenLaunch::lowered)
         return fmt::format("{}\n      lowered to {}{}", describe(checked),
                            describe(std::get<CheckedLaunch>(*entry.step)), time);
-    return describe(checked) + time + (obstacle.empty() ? "" : "\n      runs as written, since " + obstacle);
+    return describe(checked) + time + (obstacle.empty() ? "" : "\n      not lowered, since " + obstacle);
 }
 
 }  // namespace

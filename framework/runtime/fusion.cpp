@@ -174,7 +174,7 @@ private:
         return std::nullopt;
     }
 
-    /// A fusion that cannot be had is undone, and a launch that cannot be lowered runs as written.
+    /// A fusion that cannot be had is undone, and a launch that cannot be lowered runs unlowered.
     void lower(Node& node) {
         const std::optional<std::string> obstacle = try_to_lower(node);
         if (!obstacle) return;

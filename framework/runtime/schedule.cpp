@@ -316,7 +316,7 @@ private:
     std::set<std::string> read_;
 };
 
-/// Whether the driver takes the work-groups of each kernel that runs as written, which it builds.
+/// Whether the driver takes the work-groups of each kernel that is not lowered, which it builds.
 bool builds_fit(Runner& runner, const WholePlan& plan, bool is_for_tiles) {
     std::size_t place = 0;
     for (const ScheduledStage& stage : plan.schedule.stages) {

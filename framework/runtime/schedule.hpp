@@ -44,7 +44,7 @@ struct WrittenLaunch {
 
     CheckedLaunch checked;
     Fate fate = as_written;
-    std::string obstacle;  ///< why it runs as written, if the run is optimised
+    std::string obstacle;  ///< why it is not lowered, if the run is optimised
 };
 
 struct StoredImage {

@@ -35,7 +35,7 @@ struct WholePlan {
     LoweredLaunches lowered;
 };
 
-/// Throws as make_schedule() does. It builds the shifted form of each kernel that runs as written.
+/// Throws as make_schedule() does. It builds the shifted form of each kernel that is not lowered.
 WholePlan plan_whole(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
                      const RunSettings& settings);
 
