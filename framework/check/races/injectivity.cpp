@@ -251,8 +251,9 @@ void Injectivity::find_divisions() {
     for (TermId id = 0; id < terms.size(); ++id) {
         const Op op = terms[id].op;
         const auto [a, b, unused] = terms[id].operands;
-        if (!is_any_of(op, Op::udiv, Op::sdiv, Op::ashr, Op::urem, Op::srem) || !is_uniform_[b]) continue;
+        if (!is_any_of(op, Op::udiv, Op::sdiv, Op::ashr, Op::urem, Op::srem)) continue;
         const Range& by = invariants_[b];
+        if (!by.single() && !is_uniform_[b]) continue;
         // For a dividend that is not negative, the forms with and without sign agree.
         if (invariants_[a].lo < 0 || by.lo < 1 || (op == Op::ashr && (!by.single() || by.lo > 30))) continue;
         Division& division = found[{a, op == Op::ashr ? 1 << by.lo : by.single() ? by.lo : -b}];

@@ -89,8 +89,10 @@ Bounds times(Wide factor, Bounds value) {
 
 void Linear::add(const Linear& other, Wide times) {
     constant += times * other.constant;
-    for (const auto& [term, factor] : other.factors)
-        if ((factors[term] += times * factor) == 0) factors.erase(term);
+    for (const auto& [term, factor] : other.factors) {
+        factors[term] += times * factor;
+        if (factors[term] == 0) factors.erase(term);
+    }
 }
 
 Linear linear_form(const Terms& terms, std::span<const Range> ranges, TermId term, bool keeps_bounded) {

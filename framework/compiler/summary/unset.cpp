@@ -19,6 +19,7 @@ public:
         if (seeds.empty()) return;
         const Terms& terms = build.terms();
         std::vector<TermId> leaves;
+        leaves.reserve(seeds.size());
         for (const auto& [leaf, shadow] : seeds) leaves.push_back(leaf);
         const Dependence::Marks may_be_unset = Dependence(terms, flow.flows).users_of(leaves);
         std::multimap<TermId, TermId> sources;

@@ -33,7 +33,7 @@ Real binary(const Real& a, char sign, const Real& b) {
             a.is_exact && b.is_exact && sign != '/'};
 }
 
-Real clamped(const Real& a, const Real& low, const Real& high, bool by_name) {
+Real kept_within(const Real& a, const Real& low, const Real& high, bool by_name) {
     return {fmt::format(fmt::runtime(by_name ? "clamp({}, {}, {})" : "fmin(fmax({}, {}), {})"), a.text,
                         low.text, high.text),
             [x = a.value, from = low.value, to = high.value](Item& item) {
@@ -60,7 +60,7 @@ Real position_in_input(KernelBuilder& builder, const Expr& id, const Expr& from,
     const int margin = is_linear ? 4 : 0;
     const Real low = eighths(builder.slips() ? margin - 1 : margin + builder.between(0, 1));
     const Real high = binary(real(from), '+', eighths(builder.slips() ? -margin : -margin - 1));
-    return clamped(moved, low, high, builder.one_in(2));
+    return kept_within(moved, low, high, builder.one_in(2));
 }
 
 }  // namespace

@@ -46,9 +46,9 @@ cli::LaunchFlags read_flags(std::string_view text, Source& source) {
 }
 
 /// The cases whose output depends on the order of their work-items, or on what a driver makes of the source.
-const std::set<std::string> unrepeatable{"atomic_ticket",     "from_pixel_data", "reload_after_store",
-                                         "searches",          "three_lanes",     "constant_float3_table",
-                                         "overflow_elsewhere"};
+const std::set<std::string> unrepeatable{
+    "atomic_ticket", "from_pixel_data",       "reload_after_store", "searches",
+    "three_lanes",   "constant_float3_table", "overflow_elsewhere", "driver_macro_as_value"};
 
 struct Counts {
     int checked = 0;
