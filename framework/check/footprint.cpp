@@ -43,8 +43,8 @@ Ingredients ingredients_of(const Terms& terms, TermId root, const std::vector<Ra
         if (term.op == Op::unknown || term.op == Op::undefined) found.has_unknowns = true;
         if (term.op != Op::holds) pending.insert(pending.end(), term.operands.begin(), term.operands.end());
         if (term.op != Op::loop_variable) continue;
-        for (const LoopVariable& variable : terms.loops[term.loop].variables)
-            if (variable.term == id) pending.insert(pending.end(), {variable.first, variable.next});
+        if (const LoopVariable* variable = terms.variable_of(id))
+            pending.insert(pending.end(), {variable->first, variable->next});
     }
     return found;
 }

@@ -22,8 +22,8 @@ std::vector<bool> needed_terms(const Terms& terms, std::span<const TermId> roots
         for (LoopId outer = loop.parent; outer != no_loop; outer = terms.loops[outer].parent)
             pending.insert(pending.end(), {terms.loops[outer].entered, terms.loops[outer].again});
         if (term.op != Op::loop_variable) continue;
-        for (const LoopVariable& variable : loop.variables)
-            if (variable.term == id) pending.insert(pending.end(), {variable.first, variable.next});
+        if (const LoopVariable* variable = terms.variable_of(id))
+            pending.insert(pending.end(), {variable->first, variable->next});
     }
     return needed;
 }
@@ -33,6 +33,12 @@ std::vector<bool> needed_terms(const Terms& terms, std::span<const TermId> roots
 bool Terms::within(LoopId inner, LoopId outer) const {
     while (inner > outer) inner = loops[inner].parent;
     return inner == outer;
+}
+
+const LoopVariable* Terms::variable_of(TermId id) const {
+    const std::vector<LoopVariable>& variables = loops[list[id].loop].variables;
+    const auto found = std::ranges::find(variables, id, &LoopVariable::term);
+    return found == variables.end() ? nullptr : &*found;
 }
 
 Range Terms::evaluate(TermId id, std::span<const Range> ranges) const {

@@ -35,6 +35,9 @@ struct Terms {
     /// Whether `inner` is `outer` or lies within it.
     bool within(LoopId inner, LoopId outer) const;
 
+    /// The variable of its loop that term `id` stands for; null if it is none.
+    const LoopVariable* variable_of(TermId id) const;
+
     /// The range of term `id`, from those of its operands.
     Range evaluate(TermId id, std::span<const Range> ranges) const;
 };

@@ -16,8 +16,7 @@ struct Candidate {
 
 /// The constant that a variable starts from, through the loops around its own; else no_term.
 TermId starting_constant(const Terms& terms, TermId id) {
-    while (terms[id].op == Op::loop_variable)
-        id = std::ranges::find(terms.loops[terms[id].loop].variables, id, &LoopVariable::term)->first;
+    while (terms[id].op == Op::loop_variable) id = terms.variable_of(id)->first;
     return terms[id].op == Op::constant && !terms[id].type.is_float && terms[id].type != bool1 ? id : no_term;
 }
 

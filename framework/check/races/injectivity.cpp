@@ -203,7 +203,7 @@ private:
     /// A variable is its first value and so many steps.
     bool follow_variable(TermId id) {
         const Loop& loop = terms_.loops[terms_[id].loop];
-        const LoopVariable& variable = *std::ranges::find(loop.variables, id, &LoopVariable::term);
+        const LoopVariable& variable = *terms_.variable_of(id);
         const Bounds iterations{-most_iterations(1, loop), most_iterations(0, loop)};
         Wide step = proof_.step_of(variable, loop);
         // A variable that no test bounds cannot wrap either, if the loop ends soon enough.

@@ -42,8 +42,8 @@ bool hangs_on_data(const RaceScene& scene, TermId root) {
                                                    {c, is_choice && prover.range(a).is_true()}})
             if (!is_left_out && operand != no_term && !(is_choice && terms[operand].op == Op::unknown))
                 pending.push_back(operand);
-        for (const LoopVariable& variable : terms.loops[term.loop].variables)
-            if (variable.term == id) pending.insert(pending.end(), {variable.first, variable.next});
+        if (const LoopVariable* variable = terms.variable_of(id))
+            pending.insert(pending.end(), {variable->first, variable->next});
     }
     return false;
 }

@@ -12,6 +12,8 @@
 namespace pixvet {
 namespace {
 
+constexpr const char* divisor_help = "test the divisor before this line, or use max(divisor, 1)";
+
 using Operations = std::vector<const PartialOperation*>;
 
 bool has_marked(std::span<const TermId> terms, const Dependence::Marks& marks) {
@@ -95,8 +97,7 @@ Diagnostic doubt_at(const UndefinedBehaviour& rules, Rule rule, const Site& site
 
 Finding describe_failure(Rule rule, bool is_certain) {
     if (rule == Rule::division_by_zero)
-        return {"this divisor may be 0, and an access depends on the result",
-                "test the divisor before this line, or use max(divisor, 1)"};
+        return {"this divisor may be 0, and an access depends on the result", divisor_help};
     return {fmt::format("this signed arithmetic {}, and an access depends on the result",
                         is_certain ? "overflows" : "may overflow"),
             "do it in an unsigned type, which wraps, or in a wider one, or clamp the operands first"};
@@ -113,8 +114,7 @@ void find_zero_divisors(ObligationBuilder& obligations) {
                  .questions = {{.goal = ask_at(obligations.build, operation.site, operation.fails).goal,
                                 .needs_proof = false}},
                  .describe = [](const Evidence&) {
-                     return Finding{"this divisor is 0",
-                                    "test the divisor before this line, or use max(divisor, 1)"};
+                     return Finding{"this divisor is 0", divisor_help};
                  }});
 }
 

@@ -24,10 +24,6 @@ llvm::SmallVector<const llvm::Value*> bases_of(const llvm::Value* pointer) {
     return bases;
 }
 
-bool is_numeric(const llvm::Type* type) {
-    return type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
-}
-
 /// Collects the uses of `pointer` that may write through it.
 void find_writers(const llvm::Value& pointer, std::vector<const llvm::User*>& writers) {
     for (const llvm::User* user : pointer.users()) {

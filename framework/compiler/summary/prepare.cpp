@@ -65,8 +65,7 @@ void mark_subscripts(llvm::Function& function) {
 void mark_arguments(llvm::CallBase& call) {
     std::vector<llvm::Value*> numbers;
     for (llvm::Value* argument : call.args())
-        if (llvm::isa<llvm::Instruction>(argument) &&
-            (argument->getType()->isIntOrIntVectorTy() || argument->getType()->isFPOrFPVectorTy()))
+        if (llvm::isa<llvm::Instruction>(argument) && is_numeric(argument->getType()))
             numbers.push_back(argument);
     if (numbers.empty()) return;
     llvm::IRBuilder<> build(&call);
@@ -192,6 +191,10 @@ void promote_variables(llvm::Function& kernel) {
 }
 
 }  // namespace
+
+bool is_numeric(const llvm::Type* type) {
+    return type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
+}
 
 bool is_undefined_source(const llvm::Value* pointer) {
     return llvm::getUnderlyingObject(pointer, 0)->getName() == llvm::StringRef(undefined_source);

@@ -8,6 +8,7 @@ class AllocaInst;
 class Function;
 class MemCpyInst;
 class Module;
+class Type;
 class Value;
 }  // namespace llvm
 
@@ -28,6 +29,9 @@ constexpr std::string_view signed_mark = "pixvet.signed";
 constexpr std::string_view undefined_source = "pixvet.undefined";
 
 bool is_undefined_source(const llvm::Value* pointer);
+
+/// An integer or a float, or a vector of either.
+bool is_numeric(const llvm::Type* type);
 
 /// The copy of constants with which a private array is declared, if it is. That comes before every use.
 const llvm::MemCpyInst* initialiser_of(const llvm::AllocaInst& variable);

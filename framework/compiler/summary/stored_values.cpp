@@ -98,8 +98,8 @@ private:
         recipe.shape.push_back(term.value);
         pending.insert(pending.end(), term.operands.begin(), term.operands.end());
         if (term.op == Op::exit) pending.push_back(terms_.loops[term.value].again);
-        for (const LoopVariable& variable : terms_.loops[term.loop].variables)
-            if (variable.term == id) pending.insert(pending.end(), {variable.first, variable.next});
+        if (const LoopVariable* variable = terms_.variable_of(id))
+            pending.insert(pending.end(), {variable->first, variable->next});
         return family_of(term.op) != OpFamily::data || term.op == Op::loop_variable;
     }
 

@@ -32,7 +32,7 @@ void Translation::note_decision(const llvm::Instruction& at, const Lanes& values
 /// Clang marks each argument `noundef`.
 void Translation::note_arguments(const llvm::CallBase& call, const std::string& callee) {
     for (const llvm::Use& argument : call.args())
-        if (argument->getType()->isIntOrIntVectorTy() || argument->getType()->isFPOrFPVectorTy())
+        if (is_numeric(argument->getType()))
             flow_.uses.push_back({{site(call), "the argument of " + callee, true},
                                   lanes(argument),
                                   build_.boolean(true),

@@ -34,8 +34,7 @@ public:
             Lanes from(terms[id].operands.begin(), terms[id].operands.end());
             for (auto [source, end] = sources.equal_range(id); source != end; ++source)
                 from.push_back(source->second);
-            for (const LoopVariable& variable : terms.loops[terms[id].loop].variables)
-                if (variable.term == id) from.push_back(variable.first);
+            if (const LoopVariable* variable = terms.variable_of(id)) from.push_back(variable->first);
             origins_[id] = origin_of(from) == no_term ? id : origin_of(from);
         }
         for (Loop& loop : build.terms().loops)
@@ -91,8 +90,8 @@ bool is_never_set(const Terms& terms, TermId value) {
         if (!seen.insert(id).second) continue;
         if (term.op == Op::select) pending.insert(pending.end(), {term.operands[1], term.operands[2]});
         if (term.op == Op::exit) pending.push_back(term.operands[0]);
-        for (const LoopVariable& variable : terms.loops[term.loop].variables)
-            if (variable.term == id) pending.insert(pending.end(), {variable.first, variable.next});
+        if (const LoopVariable* variable = terms.variable_of(id))
+            pending.insert(pending.end(), {variable->first, variable->next});
     }
     return true;
 }
