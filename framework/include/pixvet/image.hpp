@@ -8,8 +8,12 @@
 
 namespace pixvet {
 
-/// The channels of a pixel, in memory order. Alpha is straight, not premultiplied.
+/// The channels of a pixel, in memory order.
 enum class Layout { gray, gray_alpha, rgb, rgba };
+
+/// What the last channel of `gray_alpha` and `rgba` is: opacity, opacity that the colours have been multiplied
+/// by, or one more number.
+enum class Alpha { straight, premultiplied, data };
 
 /// The type of one channel. White is 255, 65535 and 1.0; floats may lie outside 0..1.
 enum class Depth { u8, u16, f32 };
@@ -56,12 +60,20 @@ struct ImageInfo {
     Size size;
     Layout layout = Layout::rgba;
     Depth depth = Depth::u8;
+    Alpha alpha = Alpha::straight;  ///< means nothing in a layout without it
 
-    bool operator==(const ImageInfo&) const = default;
+    bool operator==(const ImageInfo& other) const {
+        return size == other.size && layout == other.layout && depth == other.depth &&
+               (alpha == other.alpha || !has_alpha(layout));
+    }
     std::size_t row_bytes() const {
         return static_cast<std::size_t>(size.width) * channel_count(layout) * channel_bytes(depth);
     }
 };
+
+constexpr bool has_alpha(const ImageInfo& info, Alpha kind) {
+    return has_alpha(info.layout) && info.alpha == kind;
+}
 
 /// The order of a colour pixel's channels in memory. Alpha is last in both. OpenCV's functions use `bgr`.
 enum class Order { rgb, bgr };
