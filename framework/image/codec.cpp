@@ -14,12 +14,15 @@ Image load_image(const fs::path& path) {
 }
 
 void save_image(const fs::path& path, const Image& image) {
-    save_file(path, rows_of(image));
+    // As load_image() gives them, only premultiplied floats can be a file's.
+    save_file(path, rows_of(image),
+              {.alpha = image.info().depth == Depth::f32 ? Alpha::premultiplied : Alpha::straight});
 }
 
 Image as_saved(const fs::path& path, const Image& image) {
     const std::string file = encode_file(path, rows_of(image));
-    return ImageReader(file, path.string(), {}).load().image;
+    FileReader reader(file, path.string(), {});
+    return load_page(reader).image;
 }
 
 bool has_picture_extension(const fs::path& path) {

@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 namespace pixvet {
 namespace {
 
 /// Calls `use` with a value of the depth's C++ type.
 template <class Use>
-void with_sample_type(Depth depth, Use use) {
+void with_depth_type(Depth depth, Use use) {
     if (depth == Depth::u8) use(std::uint8_t{});
     if (depth == Depth::u16) use(std::uint16_t{});
     if (depth == Depth::f32) use(float{});
@@ -20,8 +22,13 @@ void with_sample_type(Depth depth, Use use) {
 
 template <class T>
 T sample_of(double value) {
-    if constexpr (std::is_integral_v<T>)
+    if constexpr (std::is_unsigned_v<T> && sizeof(T) <= 2) {
         value = value > 0 ? std::min<double>(value, std::numeric_limits<T>::max()) + 0.5 : 0;
+    } else if constexpr (std::is_integral_v<T>) {
+        using Limits = std::numeric_limits<T>;
+        if (value >= static_cast<double>(Limits::max())) return Limits::max();
+        value = std::isnan(value) ? 0 : std::max(std::round(value), static_cast<double>(Limits::min()));
+    }
     return static_cast<T>(value);
 }
 
@@ -29,6 +36,10 @@ template <class From, class To>
 void convert_pixels(const ImageInfo& from, const std::byte* source, const ImageInfo& to, std::byte* target) {
     const double scale = white(to.depth) / white(from.depth);
     const double brightest = white(to.depth);
+    const bool is_blended = !has_alpha(to.layout) && has_alpha(from.layout) && from.alpha != Alpha::data;
+    const bool multiplies =
+        has_alpha(from, Alpha::straight) && (is_blended || has_alpha(to, Alpha::premultiplied));
+    const bool divides = has_alpha(from, Alpha::premultiplied) && has_alpha(to, Alpha::straight);
     const auto take = [&] {
         From sample{};
         std::memcpy(&sample, source, sizeof sample);
@@ -47,6 +58,14 @@ void convert_pixels(const ImageInfo& from, const std::byte* source, const ImageI
         else
             colour.fill(take());
         const double alpha = has_alpha(from.layout) ? take() : brightest;
+        if (alpha != brightest) {
+            const double opacity = is_blended ? std::clamp(alpha / brightest, 0.0, 1.0) : alpha / brightest;
+            for (double& value : colour) {
+                if (multiplies) value = opacity == 0 ? 0 : value * opacity;  // even a NaN may be hidden
+                if (divides && opacity > 0) value /= opacity;
+                if (is_blended) value += (1 - opacity) * brightest;
+            }
+        }
 
         if (has_colour(to.layout))
             std::ranges::for_each(colour, put);
@@ -62,14 +81,45 @@ void convert_pixels(const ImageInfo& from, const std::byte* source, const ImageI
 
 void convert_row(const ImageInfo& from, std::span<const std::byte> source, const ImageInfo& to,
                  std::span<std::byte> target) {
-    if (from.layout == to.layout && from.depth == to.depth) {
+    if (from == ImageInfo{from.size, to.layout, to.depth, to.alpha}) {
         std::ranges::copy(source, target.begin());
         return;
     }
-    with_sample_type(from.depth, [&]<class From>(From) {
-        with_sample_type(to.depth, [&]<class To>(To) {
+    with_depth_type(from.depth, [&]<class From>(From) {
+        with_depth_type(to.depth, [&]<class To>(To) {
             convert_pixels<From, To>(from, source.data(), to, target.data());
         });
+    });
+}
+
+void convert_samples(SampleType from, std::span<const std::byte> source, SampleType to,
+                     std::span<std::byte> target) {
+    std::array<double, 1024> values;
+    while (!source.empty()) {
+        const std::span part =
+            std::span(values).first(std::min(values.size(), source.size() / sample_bytes(from)));
+        with_sample_type(from, [&](auto sample) {
+            for (double& value : part) {
+                std::memcpy(&sample, source.data(), sizeof sample);
+                source = source.subspan(sizeof sample);
+                value = static_cast<double>(sample);
+            }
+        });
+        with_sample_type(to, [&](auto sample) {
+            for (const double value : part) {
+                sample = sample_of<decltype(sample)>(value);
+                std::memcpy(target.data(), &sample, sizeof sample);
+                target = target.subspan(sizeof sample);
+            }
+        });
+    }
+}
+
+Raster convert_samples(const Raster& raster, SampleType type) {
+    RasterInfo info = raster.info();
+    if (std::exchange(info.type, type) == type) return raster;
+    return make_raster(info, [&](std::span<std::byte> bytes) {
+        convert_samples(raster.info().type, raster.bytes(), type, bytes);
     });
 }
 
@@ -87,7 +137,7 @@ std::vector<double> code_values(const Image& image) {
 
 Image from_code_values(const ImageInfo& info, const std::vector<double>& values) {
     Image image(info);
-    with_sample_type(info.depth, [&]<class T>(T) {
+    with_depth_type(info.depth, [&]<class T>(T) {
         for (std::size_t i = 0; i < values.size(); ++i) {
             const T sample = sample_of<T>(values[i]);
             std::memcpy(&image.bytes()[i * sizeof sample], &sample, sizeof sample);
@@ -97,7 +147,7 @@ Image from_code_values(const ImageInfo& info, const std::vector<double>& values)
 }
 
 Image convert_image(const Image& image, Layout layout, Depth depth) {
-    Image converted({image.info().size, layout, depth});
+    Image converted({image.info().size, layout, depth, image.info().alpha});
     for (int y = 0; y < image.info().size.height; ++y)
         convert_row(image.info(), image.row(y), converted.info(), converted.row(y));
     return converted;

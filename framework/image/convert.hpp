@@ -4,18 +4,26 @@
 #include <pixvet/image.hpp>
 #include <span>
 
+#include "image/raster.hpp"
+
 namespace pixvet {
 
 /// The same picture in another layout and depth. White stays white and no gamma is applied. An integer is
-/// rounded and clamped, and NaN gives 0. Colour becomes gray by the weights of Rec. 601. Alpha is dropped
-/// without blending, and added as opaque.
+/// rounded and clamped, and NaN gives 0. Colour becomes gray by the weights of Rec. 601. Alpha is added as
+/// opaque, and lost by blending onto white unless it is data.
 Image convert_image(const Image& image, Layout layout, Depth depth);
 
 /// Every channel of every pixel, and back again. Integers are rounded and clamped as above.
 std::vector<double> code_values(const Image& image);
 Image from_code_values(const ImageInfo& info, const std::vector<double>& values);
 
-/// convert_image() for one row. Both rows have `from`'s width.
+/// Each sample keeps its value, with no regard to white. An integer is rounded and clamped as above.
+void convert_samples(SampleType from, std::span<const std::byte> source, SampleType to,
+                     std::span<std::byte> target);
+Raster convert_samples(const Raster& raster, SampleType type);
+
+/// convert_image() for one row, which also turns straight alpha into premultiplied alpha and back. Both rows
+/// have `from`'s width. They may be the same memory if only the kind of alpha differs.
 void convert_row(const ImageInfo& from, std::span<const std::byte> source, const ImageInfo& to,
                  std::span<std::byte> target);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <pixvet/error.hpp>
 #include <vector>
@@ -55,6 +56,24 @@ void parse_compression(std::string_view text, WriteOptions& options) {
         options.compression = parse_method(lower.substr(0, colon));
         if (colon != std::string::npos) options.level = parse_level(lower.substr(colon + 1));
     }
+}
+
+std::vector<int> parse_bands(std::string_view text) {
+    std::vector<int> bands;
+    for (const std::string_view word : split(text, ","))
+        bands.push_back(std::max(parse_number<int>(word).value_or(0), 0) - 1);
+    if (bands.size() > 4 || std::ranges::min(bands) < 0)
+        throw InputError(fmt::format("'{}' is not one to four bands, counted from 1, such as 4,3,2", text));
+    return bands;
+}
+
+std::pair<double, double> parse_range(std::string_view text) {
+    const std::vector<std::string_view> words = split(text, ":");
+    const double black = parse_number<double>(words.front()).value_or(NAN);
+    const double white = parse_number<double>(words.back()).value_or(NAN);
+    if (words.size() != 2 || !std::isfinite(white - black) || black == white)
+        throw InputError(fmt::format("'{}' is not two different numbers, such as -160:240", text));
+    return {black, white};
 }
 
 std::int64_t parse_pixel_limit(std::string_view text) {

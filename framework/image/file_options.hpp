@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pixvet {
 
@@ -17,6 +18,14 @@ inline constexpr std::int64_t default_max_streamed_pixels = std::int64_t{1} << 3
 struct ReadOptions {
     /// A file whose header claims more is refused, whether it is loaded or streamed.
     std::optional<std::int64_t> max_pixels;
+
+    /// The bands to filter, counted from 0. All if there are none.
+    std::vector<int> bands;
+    /// The values that become black and white, in an image of floats.
+    std::optional<std::pair<double, double>> range;
+    bool to_srgb = false;
+    /// Counted from 0. It does not apply to a file of one page.
+    std::optional<int> page;
 
     std::int64_t max_loaded_pixels() const { return max_pixels.value_or(default_max_loaded_pixels); }
     std::int64_t max_streamed_pixels() const { return max_pixels.value_or(default_max_streamed_pixels); }
@@ -41,6 +50,12 @@ std::string to_string(Compression compression);
 
 /// Sets the method and the level from such as "lzw", "9" or "zstd:3". Throws InputError.
 void parse_compression(std::string_view text, WriteOptions& options);
+
+/// From one to four numbers, counted from 1, such as "4,3,2". Throws InputError.
+std::vector<int> parse_bands(std::string_view text);
+
+/// Such as "-160:240". Throws InputError.
+std::pair<double, double> parse_range(std::string_view text);
 
 /// Such as "1000000", "500M" or "2G", in powers of 1000, or "none". Throws InputError.
 std::int64_t parse_pixel_limit(std::string_view text);

@@ -28,20 +28,4 @@ std::optional<Resolution> resolution_from_metres(std::int64_t x, std::int64_t y)
     return resolution_from(an_inch(x), an_inch(y), 1);
 }
 
-std::optional<std::string> profile_space(std::string_view profile) {
-    // ICC.1, section 7.2
-    constexpr std::size_t header_bytes = 128;
-    if (profile.size() < header_bytes || profile.size() > max_profile_bytes ||
-        profile.substr(36, 4) != "acsp")
-        return std::nullopt;
-    const std::string_view space = profile.substr(16, 4);
-    if (space == "GRAY") return "gray";
-    if (space == "RGB ") return "RGB";
-    return space == "CMYK" ? "CMYK" : "other";
-}
-
-bool profile_fits(std::string_view profile, Layout layout) {
-    return profile_space(profile) == (has_colour(layout) ? "RGB" : "gray");
-}
-
 }  // namespace pixvet

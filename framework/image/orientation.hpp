@@ -1,7 +1,6 @@
 #pragma once
 
-#include <pixvet/image.hpp>
-
+#include "image/raster.hpp"
 #include "support/any_of.hpp"
 
 namespace pixvet {
@@ -28,6 +27,7 @@ constexpr Orientation orientation_from(unsigned code) {
     return code >= 1 && code <= 8 ? static_cast<Orientation>(code) : Orientation::upright;
 }
 
-Image make_upright(Image stored, Orientation orientation);
+/// Fills `shown`, which is as large as `stored`.
+void make_upright(const Raster& stored, Orientation orientation, std::span<std::byte> shown);
 
 }  // namespace pixvet

@@ -3,185 +3,160 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <pixvet/error.hpp>
+#include <array>
+#include <cmath>
+#include <cstring>
 
-#include "image/formats/all.hpp"
-#include "image/names.hpp"
-#include "image/source.hpp"
-#include "support/text.hpp"
+#include "image/convert.hpp"
 
 namespace pixvet {
-namespace {
 
-/// More than the file of any image within the limit takes.
-std::uint64_t most_piped_bytes(const ReadOptions& options) {
-    constexpr std::uint64_t widest_pixel = 32;
-    constexpr std::uint64_t for_metadata = std::uint64_t{64} << 20;
-    constexpr std::int64_t largest_image = std::int64_t{max_image_side} * max_image_side;
-    return std::min(options.max_streamed_pixels(), largest_image) * widest_pixel + for_metadata;
+ImageReader::ImageReader(FileReader& file, Rounding rounding)
+    : file_(file), rounding_(rounding), chosen_(file.header().info) {
+    const StoredHeader& stored = file.header();
+    const ReadOptions& options = file.options();
+    header_ = {file.codec().name, {}, stored.metadata, stored.notes, stored.why_not_streamed};
+    choose_bands();
+    ImageInfo& info = header_.info = chosen_.image();
+    Metadata& metadata = header_.metadata;
+    if (options.range)
+        info.depth = Depth::f32;
+    else if (!chosen_.is_image())
+        metadata.type = chosen_.type;
+    if (has_alpha(info.layout)) metadata.alpha = info.alpha;
+    // Floats may have light where alpha is 0, which dividing would hide.
+    if (info.alpha == Alpha::premultiplied && info.depth != Depth::f32) info.alpha = Alpha::straight;
+
+    if (!options.to_srgb) return;
+    if (!is_same_space(metadata.colour, {}))
+        file.naming([&] { converter_.emplace(info, metadata.colour, ColourSpace{}); });
+    metadata.colour = {};
 }
 
-/// Whether the pixels would take much memory, and far more than the file does.
-bool claims_much(const ImageInfo& info, ByteSource& source) {
-    constexpr std::size_t much = std::size_t{64} << 20;
-    constexpr std::size_t usual_compression = 100;
-    const std::size_t bytes = info.row_bytes() * info.size.height;
-    return bytes > much && !source.has(0, bytes / usual_compression);
+void ImageReader::choose_bands() {
+    const std::vector<int>& bands = file_.options().bands;
+    const int count = chosen_.bands;
+    if (bands.empty() && count > 4)
+        file_.fail(fmt::format(
+            "it has {} bands, and filters take at most four\n  help: choose them, as with --bands 1,2,3",
+            count));
+    if (bands.empty()) return;
+    if (std::ranges::max(bands) >= count)
+        file_.fail(fmt::format("it has {} band{}, and --bands asks for band {}", count, count == 1 ? "" : "s",
+                               std::ranges::max(bands) + 1));
+    const std::vector<std::string>& names = header_.metadata.band_names;
+    const bool ends_in_alpha = names.empty() ? chosen_.has_alpha(chosen_.alpha) && bands.back() == count - 1
+                                             : names[bands.back()] == "A";
+    if (!ends_in_alpha) chosen_.alpha = Alpha::data;
+    chosen_.bands = static_cast<int>(bands.size());
+    chosen_row_.resize(chosen_.row_bytes());
+    header_.metadata.band_names.clear();
+    const std::size_t colours = bands.size() >= 3 ? 3 : 1;
+    if (!std::equal(bands.begin(), bands.begin() + colours, std::array{0, 1, 2}.begin()))
+        header_.metadata.colour = {};
 }
 
-ImageHeader upright_header(const Codec& codec, const StoredHeader& stored) {
-    ImageHeader header{codec.name, stored.info, stored.metadata, stored.notes, stored.why_not_streamed};
-    if (stored.orientation != Orientation::upright) header.why_not_streamed = "it is not stored upright";
-    if (swaps_sides(stored.orientation)) {
-        std::swap(header.info.size.width, header.info.size.height);
-        if (auto& resolution = header.metadata.resolution) std::swap(resolution->x, resolution->y);
-    }
-    std::string& profile = header.metadata.icc_profile;
-    if (!profile.empty() && !profile_space(profile)) {
-        profile.clear();
-        header.notes.emplace_back("its colour profile is not valid, and is left out");
-    }
-    return header;
+bool ImageReader::is_as_stored() const {
+    return chosen_row_.empty() && chosen_.is_image() && !file_.options().range;
 }
 
-}  // namespace
-
-struct ImageReader::State {
-    State(const std::filesystem::path& path, const ReadOptions& limits)
-        : name(name_of_input(path)), options(limits), source(path, most_piped_bytes(limits)) {}
-    State(std::string_view bytes, const std::string& file, const ReadOptions& limits)
-        : name(name_of_input(file)), options(limits), source(bytes) {}
-
-    /// Does `work`, and puts the file's name to a codec's error.
-    template <class Work>
-    auto naming(Work work) {
-        try {
-            return work();
-        } catch (const CodecError& error) {
-            fail(error.what());
-        } catch (const std::bad_alloc&) {
-            throw SystemError(fmt::format("cannot read {}: {}", name, no_memory));
+void ImageReader::require_exact(std::span<const std::byte> samples) const {
+    if (rounding_ == Rounding::allowed || (rounding_ == Rounding::only_of_floats && is_float(chosen_.type)))
+        return;
+    with_sample_type(chosen_.type, [&](auto sample) {
+        for (std::size_t i = 0; sizeof sample > 2 && i < samples.size(); i += sizeof sample) {
+            std::memcpy(&sample, &samples[i], sizeof sample);
+            const auto value = static_cast<long double>(sample);
+            if (static_cast<float>(sample) == value || std::isnan(value)) continue;
+            file_.fail(fmt::format(
+                "filters compute in 32-bit floats, which cannot hold its value {:.20g}\n  help: to have such "
+                "values rounded, put format=32f in the chain{}",
+                value, rounding_ == Rounding::refused ? ", and write to another file" : ""));
         }
-    }
-
-    [[noreturn]] void fail(const std::string& why) const {
-        if (!source.failure().empty()) {
-            const std::string message = fmt::format("cannot read {}: {}", name, source.failure());
-            if (source.failure_is_the_systems()) throw SystemError(message);
-            throw InputError(message);
-        }
-        throw InputError(
-            fmt::format("cannot read {}{}: {}", name, codec == nullptr ? "" : " as " + codec->name, why));
-    }
-
-    const Codec& recognise() {
-        const std::string start = source.part(0, signature_bytes);
-        std::vector<std::string> names;
-        for (const Codec& candidate : codecs()) {
-            if (candidate.reader == nullptr) continue;
-            if (candidate.recognises(start)) return candidate;
-            names.push_back(candidate.name);
-        }
-        fail(start.empty() ? "it is empty" : "it is not a " + join_words(names, "or") + " image");
-    }
-
-    void open() {
-        codec = &recognise();
-        rows = naming([&] { return codec->reader(source); });
-        header = upright_header(*codec, rows->header);
-        if (header.why_not_streamed)
-            require_loadable();
-        else
-            require_within(options.max_streamed_pixels(), "");
-    }
-
-    void require_within(std::int64_t most, const std::string& remark) const {
-        const Size size = header.info.size;
-        if (std::int64_t{size.width} * size.height > most)
-            fail(fmt::format("{} is over the limit of {} pixels{}; --max-pixels raises the limit",
-                             to_string(size), most, remark));
-    }
-
-    void require_loadable() const {
-        std::string remark;
-        if (!options.max_pixels) {
-            remark = " for an image in memory";
-            if (header.why_not_streamed) remark += ", and " + *header.why_not_streamed;
-        }
-        require_within(options.max_loaded_pixels(), remark);
-    }
-
-    Image load() {
-        require_loadable();
-        return naming([&] {
-            const StoredHeader stored = rows->header;
-            rows->start();
-            if (!stored.why_not_streamed && claims_much(stored.info, source)) {
-                // See that the rows are there before making room for them.
-                std::vector<std::byte> row(stored.info.row_bytes());
-                for (int y = 0; y < stored.info.size.height; ++y) rows->read(row);
-                rows = codec->reader(source);
-                if (rows->header.info != stored.info) throw CodecError("it changed while it was read");
-                rows->start();
-            }
-            Image image(stored.info);
-            rows->read_rows(image.bytes());
-            rows.reset();
-            return make_upright(std::move(image), stored.orientation);
-        });
-    }
-
-    std::string name;
-    ReadOptions options;
-    ByteSource source;
-    const Codec* codec = nullptr;
-    std::unique_ptr<RowReader> rows;
-    ImageHeader header;
-    std::size_t bytes_read = 0;
-    std::optional<Image> whole;  ///< for read(), if the file cannot be streamed
-};
-
-ImageReader::ImageReader(const std::filesystem::path& path, const ReadOptions& options)
-    : state_(std::make_unique<State>(path, options)) {
-    state_->open();
+    });
 }
 
-ImageReader::ImageReader(std::string_view bytes, const std::string& name, const ReadOptions& options)
-    : state_(std::make_unique<State>(bytes, name, options)) {
-    state_->open();
+void ImageReader::import_row(std::span<const std::byte> stored, std::span<std::byte> row) {
+    const ReadOptions& options = file_.options();
+    if (!chosen_row_.empty()) {
+        const std::size_t size = sample_bytes(chosen_.type);
+        const std::size_t pixel = file_.header().info.pixel_bytes();
+        std::byte* target = chosen_row_.data();
+        for (std::size_t at = 0; at < stored.size(); at += pixel)
+            for (const int band : options.bands)
+                target = std::copy_n(&stored[at + band * size], size, target);
+        stored = chosen_row_;
+    }
+    if (!options.range) {
+        if (!chosen_.is_image()) require_exact(stored);
+        return convert_samples(chosen_.type, stored, type_of(chosen_.depth()), row);
+    }
+    std::vector<double> values(row.size() / sizeof(float));
+    convert_samples(chosen_.type, stored, SampleType::f64, std::as_writable_bytes(std::span(values)));
+    const auto [black, brightest] = *options.range;
+    const bool has_opacity = chosen_.has_alpha(chosen_.alpha) && chosen_.alpha != Alpha::data;
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = has_opacity && (i + 1) % chosen_.bands == 0 ? values[i] / white(chosen_.depth())
+                                                                : (values[i] - black) / (brightest - black);
+    convert_samples(SampleType::f64, std::as_bytes(std::span(values)), SampleType::f32, row);
 }
 
-ImageReader::ImageReader(ImageReader&&) noexcept = default;
-ImageReader& ImageReader::operator=(ImageReader&&) noexcept = default;
-ImageReader::~ImageReader() = default;
-
-const ImageHeader& ImageReader::header() const {
-    return state_->header;
+void ImageReader::finish_rows(std::span<std::byte> rows) const {
+    const ImageInfo& info = header_.info;
+    const ImageInfo stored{info.size, info.layout, info.depth, chosen_.alpha};
+    for (std::size_t at = 0; stored != info && at < rows.size(); at += info.row_bytes())
+        convert_row(stored, rows.subspan(at, info.row_bytes()), info, rows.subspan(at, info.row_bytes()));
+    if (converter_) converter_->convert(rows);
 }
 
-LoadedImage ImageReader::load() {
-    if (state_->bytes_read > 0) throw std::logic_error("an ImageReader is read twice");
-    state_->bytes_read = header().info.row_bytes() * header().info.size.height;
-    return {state_->load(), header().metadata, header().notes};
+Image ImageReader::load() {
+    std::optional<Image> image;
+    if (is_as_stored()) {
+        file_.load([&] { return image.emplace(header_.info).bytes(); });
+    } else {
+        const Raster stored = file_.load();
+        file_.naming([&] { image.emplace(header_.info); });
+        for (int y = 0; y < header_.info.size.height; ++y) import_row(stored.row(y), image->row(y));
+    }
+    finish_rows(image.value().bytes());
+    return std::move(*image);
 }
 
 void ImageReader::read(std::span<std::byte> rows) {
-    State& state = *state_;
-    const std::size_t row_bytes = header().info.row_bytes();
-    const std::size_t done = state.bytes_read;
-    if (rows.size() % row_bytes != 0 || done + rows.size() > row_bytes * header().info.size.height)
-        throw std::logic_error("an ImageReader is asked for rows that it does not have");
-    if (rows.empty()) return;
-    state.bytes_read += rows.size();
-    if (header().why_not_streamed) {
-        if (done == 0) state.whole = state.load();
-        std::ranges::copy(state.whole.value().bytes().subspan(done, rows.size()), rows.begin());
-        return;
+    if (is_as_stored()) {
+        file_.read(rows);
+    } else {
+        std::vector<std::byte> stored(file_.header().info.row_bytes());
+        for (std::size_t at = 0; at < rows.size(); at += header_.info.row_bytes()) {
+            file_.read(stored);
+            import_row(stored, rows.subspan(at, header_.info.row_bytes()));
+        }
     }
-    state.naming([&] {
-        if (done == 0) state.rows->start();
-        state.rows->read_rows(rows);
-    });
+    finish_rows(rows);
+}
+
+std::vector<std::size_t> chosen_pages(const FileReader& file) {
+    std::vector<std::size_t> pages = file.pictures(Role::page);
+    if (pages.empty()) return {0};  // a file of previews, such as a camera's raw one
+    const std::optional<int> page = file.options().page;
+    if (!page || pages.size() == 1) return pages;
+    if (*page >= std::ssize(pages))
+        file.fail(fmt::format("it has {} pages, and --page asks for page {}", pages.size(), *page + 1));
+    return {pages[*page]};
+}
+
+std::string only_the_first(std::size_t pages) {
+    return fmt::format("only the first of its {} pages is read", pages);
+}
+
+LoadedImage load_page(FileReader& file) {
+    const std::vector<std::size_t> pages = chosen_pages(file);
+    file.seek(pages[0]);
+    ImageReader reader(file);
+    LoadedImage loaded{reader.load(), reader.header().metadata, reader.header().notes};
+    if (file.roles()[pages[0]] != Role::page) loaded.notes.emplace_back("only its preview is read");
+    if (pages.size() > 1) loaded.notes.push_back(only_the_first(pages.size()));
+    return loaded;
 }
 
 }  // namespace pixvet

@@ -1,26 +1,22 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <pixvet/image.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "image/file_options.hpp"
-#include "image/metadata.hpp"
-
-// Threads may read different files at once. Whatever is wrong with a file is an InputError that names it.
+#include "image/file_reader.hpp"
 
 namespace pixvet {
 
-/// What a file tells before its pixels are decoded.
+/// What is known of an image before its pixels are decoded.
 struct ImageHeader {
     std::string format;  ///< such as "PNG"
-    ImageInfo info;      ///< of the upright image
+    ImageInfo info;
     Metadata metadata;
-    /// For the user, without the file's name: "only the first of its 3 pages is read".
+    /// For the user, without the file's name.
     std::vector<std::string> notes;
     /// Why its rows cannot be had without the whole image in memory: "it is interlaced".
     std::optional<std::string> why_not_streamed;
@@ -32,38 +28,51 @@ struct LoadedImage {
     std::vector<std::string> notes;
 };
 
-/// An open image file, to be loaded whole or read by rows, once.
+/// Makes an image for filters from a file's current picture, by the file's ReadOptions. Samples that are no
+/// Depth become floats of the same values, and premultiplied alpha is undone unless it is in floats. Its
+/// errors are FileReader's.
 class ImageReader {
 public:
-    /// Reads the header, and makes no room for pixels. `path` may be a pipe, or "-".
-    explicit ImageReader(const std::filesystem::path& path, const ReadOptions& options = {});
-    /// From a file's bytes, which must outlive it. `name` is for messages.
-    ImageReader(std::string_view bytes, const std::string& name, const ReadOptions& options);
-    ImageReader(ImageReader&&) noexcept;
-    ImageReader& operator=(ImageReader&&) noexcept;
-    ~ImageReader();
+    /// What to do with a sample that no float holds exactly.
+    enum class Rounding { allowed, only_of_floats, refused };
 
-    const ImageHeader& header() const;
+    /// The file must outlive it. A picture of over four bands is refused, unless the options choose some.
+    explicit ImageReader(FileReader& file, Rounding rounding = Rounding::only_of_floats);
 
-    /// The whole image, within ReadOptions::max_loaded_pixels().
-    LoadedImage load();
+    const ImageHeader& header() const { return header_; }
+    void set_rounding(Rounding rounding) { rounding_ = rounding; }
 
-    /// Fills `rows`, a whole number of rows with no padding, with the next from the top. The call that takes
-    /// the last row also checks the rest of the file. If the header has `why_not_streamed`, the first call
-    /// does what load() does; otherwise memory does not grow with the image's height.
+    // As FileReader's.
+    Image load();
     void read(std::span<std::byte> rows);
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    void choose_bands();
+    bool is_as_stored() const;
+    void import_row(std::span<const std::byte> stored, std::span<std::byte> row);
+    void require_exact(std::span<const std::byte> samples) const;
+    void finish_rows(std::span<std::byte> rows) const;
+
+    FileReader& file_;
+    Rounding rounding_;
+    ImageHeader header_;
+    RasterInfo chosen_;  // the stored picture, less the bands that are left out
+    std::optional<ColourConverter> converter_;
+    std::vector<std::byte> chosen_row_;
 };
 
-inline ImageHeader probe_image(const std::filesystem::path& path, const ReadOptions& options = {}) {
-    return ImageReader(path, options).header();
-}
+/// The pictures that ReadOptions::page leaves of the file's pages. Fails if it has no such page.
+std::vector<std::size_t> chosen_pages(const FileReader& file);
+
+/// The note for a file of which only the first page is used.
+std::string only_the_first(std::size_t pages);
+
+/// The first page, or the one that the options choose.
+LoadedImage load_page(FileReader& file);
 
 inline LoadedImage load_file(const std::filesystem::path& path, const ReadOptions& options = {}) {
-    return ImageReader(path, options).load();
+    FileReader file(path, options);
+    return load_page(file);
 }
 
 }  // namespace pixvet

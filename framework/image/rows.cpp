@@ -12,17 +12,21 @@ Size checked_size(std::int64_t width, std::int64_t height) {
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-std::string only_the_first(std::int64_t count, std::string_view plural) {
-    return fmt::format("only the first of its {} {} is read", count, plural);
-}
-
 std::unique_ptr<std::byte[]> untouched_bytes(std::size_t count) {
     return std::make_unique_for_overwrite<std::byte[]>(count);
+}
+
+std::string to_string(Role role) {
+    return role == Role::page ? "page" : role == Role::preview ? "preview" : "attachment";
 }
 
 void RowReader::read_rows(std::span<std::byte> rows) {
     const std::size_t row_bytes = header.info.row_bytes();
     for (; !rows.empty(); rows = rows.subspan(row_bytes)) read(rows.first(row_bytes));
+}
+
+std::unique_ptr<RowReader> RowReader::next() {
+    throw std::logic_error("a file is asked for a picture that it does not have");
 }
 
 }  // namespace pixvet

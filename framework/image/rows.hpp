@@ -14,6 +14,7 @@
 #include "image/file_options.hpp"
 #include "image/metadata.hpp"
 #include "image/orientation.hpp"
+#include "image/raster.hpp"
 
 namespace pixvet {
 
@@ -32,27 +33,39 @@ inline constexpr const char* decoded_whole = "its format is decoded whole";
 
 inline constexpr std::int64_t max_image_pixels = default_max_loaded_pixels;
 inline constexpr int max_image_side = 1 << 20;
+inline constexpr int max_pictures = 1 << 20;  ///< of one file
 
 /// The size that a header claims. Throws CodecError if it is empty, or a side is too long.
 Size checked_size(std::int64_t width, std::int64_t height);
 
-/// The note for a file of several pages or frames.
-std::string only_the_first(std::int64_t count, std::string_view plural);
-
 /// Memory that takes up no pages until it is written, for pixels that a file may turn out not to hold.
 std::unique_ptr<std::byte[]> untouched_bytes(std::size_t count);
 
-/// As an ImageHeader, but of the rows as they are stored, before `orientation` is applied.
-struct StoredHeader {
-    ImageInfo info;
-    Orientation orientation = Orientation::upright;
-    Metadata metadata;
-    std::vector<std::string> notes;
-    std::optional<std::string> why_not_streamed;
+/// What one of a file's pictures is.
+enum class Role {
+    page,        ///< or a frame, or a slice of a volume
+    preview,     ///< a smaller copy of a page, such as a level of a pyramid
+    attachment,  ///< something about a page, such as a mask or a gain map
 };
 
-/// Decodes a ByteSource, which must outlive it. It never makes up a pixel that the file lacks. Its
-/// constructor fills in `header`, and makes no room for pixels.
+std::string to_string(Role role);
+
+/// What a file tells of a picture before it is decoded.
+struct StoredHeader {
+    RasterInfo info;  ///< before `orientation` is applied
+    Orientation orientation = Orientation::upright;
+    Metadata metadata;  ///< without the annotations
+    /// For the user, without the file's name.
+    std::vector<std::string> notes;
+    /// Why its rows cannot be had without the whole picture in memory: "it is interlaced".
+    std::optional<std::string> why_not_streamed;
+    /// What its RGB is made from, if two values of that may give one colour: "CMYK".
+    std::string converted_from;
+    std::optional<double> seconds;  ///< for which a frame is shown
+};
+
+/// Decodes one picture of a ByteSource, which must outlive it. It never makes up a pixel that the file lacks.
+/// Its constructor fills in `header`, and makes no room for pixels.
 class RowReader {
 public:
     virtual ~RowReader() = default;
@@ -60,12 +73,41 @@ public:
     /// Once, when the size has passed the limit. A reader that cannot stream decodes here.
     virtual void start() {}
 
-    /// Fills `row` with the next row from the top. The last call also checks the rest of the file.
+    /// Fills `row` with the next row from the top. The last call also checks the rest of the picture's data.
     virtual void read(std::span<std::byte> row) = 0;
     /// The same for any number of rows.
     virtual void read_rows(std::span<std::byte> rows);
 
+    /// The reader of the next of `roles`, whether this one has been read wholly, in part or not at all. This
+    /// one is destroyed straight afterwards.
+    virtual std::unique_ptr<RowReader> next();
+
+    /// Before start(), if the header has `converted_from`: gives the stored samples as bands of data instead,
+    /// and changes the header to suit.
+    virtual void leave_unconverted() {}
+
+    // These two are called only before start().
+
+    /// All of them but `format`.
+    virtual Annotations annotations() { return {}; }
+
+    /// What else the picture, or for the first one the file, has that this format's writer would not write
+    /// from the rows, the metadata and the annotations. Each is a phrase, such as "its palette".
+    virtual std::vector<std::string> unwritable() { return {}; }
+
     StoredHeader header;
+    /// Of each of the file's pictures. Only the first reader's counts.
+    std::vector<Role> roles{Role::page};
+};
+
+/// A page to be written. Its format stores all of this.
+struct FileSpec {
+    RasterInfo info;
+    /// Its colour space is one that Codec::states accepts, or else at most a profile that fits. Its blocks
+    /// are the format's own, and its EXIF and XMP data are still as they were read.
+    Metadata metadata;
+    WriteOptions options;
+    int pages = 1;  ///< of the file
 };
 
 class RowWriter {
@@ -75,25 +117,22 @@ public:
     /// Takes the next row from the top.
     virtual void write(std::span<const std::byte> row) = 0;
 
+    /// Between two pages, in a format that holds pages.
+    virtual void next_page(const FileSpec& /*spec*/) {}
+
     /// Once every row is written.
     virtual void finish() {}
 };
 
-/// A file to be written. Its format stores all of this.
-struct FileSpec {
-    ImageInfo info;
-    Metadata metadata;
-    WriteOptions options;
-};
-
 /// What a format, with some WriteOptions, makes of an image.
 struct StoredForm {
-    /// The layout and depth nearest to the image's that the format has.
+    /// The layout, depth and kind of alpha nearest to the image's that the format has.
     ImageInfo info;
     /// What it loses that `info` does not show, such as "keeps only 1 bit".
     std::string loss;
     bool keeps_profile = false;
     bool keeps_resolution = false;
+    bool keeps_exif = false;  ///< and XMP
     bool uses_quality = false;
     bool uses_compression = false;
     bool uses_level = false;
@@ -105,20 +144,29 @@ struct Codec {
     std::vector<std::string> extensions;  ///< in lower case, with the dot
     int max_side = max_image_side;        ///< the longest that it writes, in pixels
     bool is_encoded_whole = false;
+    bool holds_pages = false;
 
     /// From the first `signature_bytes` of a file, or all of a shorter one.
     bool (*recognises)(std::string_view start) = nullptr;
     std::unique_ptr<RowReader> (*reader)(ByteSource& source) = nullptr;
 
     StoredForm (*storage)(const ImageInfo& info, const WriteOptions& options) = nullptr;
+    /// May be null. Whether it also stores these samples, which are no image, as they are.
+    bool (*holds)(const RasterInfo& info, const WriteOptions& options) = nullptr;
+    /// May be null. Whether it has a way of its own to say this, other than an ICC profile.
+    bool (*states)(const ColourSpace& space) = nullptr;
     std::unique_ptr<RowWriter> (*writer)(Sink& sink, const FileSpec& spec) = nullptr;
 
     /// May be null. Writes what writer() would from a file of each band of map_bands(), so that all cores
     /// can encode. Only the first band has the metadata.
     void (*join)(Sink& sink, const FileSpec& spec, const std::vector<std::string>& bands) = nullptr;
+
+    bool can_hold(const RasterInfo& info, const WriteOptions& options) const {
+        return holds != nullptr && holds(info, options);
+    }
 };
 
-inline constexpr std::size_t signature_bytes = 18;
+inline constexpr std::size_t signature_bytes = 64;
 
 template <class Reader>
 std::unique_ptr<RowReader> make_reader(ByteSource& source) {

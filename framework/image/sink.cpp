@@ -37,6 +37,14 @@ void Sink::write(std::string_view bytes) noexcept {
         buffer_ += bytes;
 }
 
+std::size_t Sink::read(std::uint64_t offset, std::span<std::byte> bytes) noexcept {
+    flush();
+    const auto count =
+        spool_ ? spool_->read(offset, bytes) : read_at(atomic_file_->file().get(), offset, bytes);
+    if (!count && failure_.empty()) failure_ = last_error();
+    return count.value_or(0);
+}
+
 void Sink::seek(std::uint64_t offset) noexcept {
     if (offset == this->offset()) return;
     flush();

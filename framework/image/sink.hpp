@@ -20,11 +20,15 @@ public:
     /// In memory, for take().
     Sink();
 
+    const std::string& name() const { return name_; }
+
     /// A failure is kept for check(), so that a C library's callback need not report one.
     void write(std::string_view bytes) noexcept;
     void write(const void* bytes, std::size_t count) noexcept {
         write({static_cast<const char*>(bytes), count});
     }
+    /// Of what has been written. Gives how many bytes it has there.
+    std::size_t read(std::uint64_t offset, std::span<std::byte> bytes) noexcept;
     void seek(std::uint64_t offset) noexcept;
     std::uint64_t offset() const { return start_ + buffer_.size(); }
     std::uint64_t size() const { return std::max(size_, offset()); }

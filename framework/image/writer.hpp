@@ -2,15 +2,13 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
-#include <pixvet/image.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "image/file_options.hpp"
+#include "image/encoding.hpp"
 #include "image/image_rows.hpp"
-#include "image/metadata.hpp"
+#include "image/sink.hpp"
 
 // Threads may write different files at once. A path may be a pipe, or "-". An unusable path or format is an
 // InputError, and a failure to write, such as a full disk, a SystemError. Both name the file.
@@ -21,44 +19,45 @@ namespace pixvet {
 /// name before finish(), and nothing is left if that is never called.
 class ImageWriter {
 public:
-    ImageWriter(const std::filesystem::path& path, const ImageInfo& info, const Metadata& metadata = {},
-                const WriteOptions& options = {});
-    ImageWriter(ImageWriter&&) noexcept;
-    ImageWriter& operator=(ImageWriter&&) noexcept;
-    ~ImageWriter();
+    /// `pages` is above 1 only for a format that holds pages.
+    explicit ImageWriter(const std::filesystem::path& path, int pages = 1) : sink_(path), pages_(pages) {}
+    /// In memory, for take().
+    explicit ImageWriter(int pages = 1) : pages_(pages) {}
+    ImageWriter(const ImageWriter&) = delete;
+    ImageWriter& operator=(const ImageWriter&) = delete;
+
+    /// Begins each page.
+    void begin(Encoding encoding);
 
     /// Takes the next rows from the top: a whole number of them, with no padding.
     void write(std::span<const std::byte> rows);
+    /// Takes the whole page.
+    void write(const ImageRows& image);
 
-    /// After the last row. Gives notes_on_saving().
-    std::vector<std::string> finish();
+    // One of these follows the last page.
+    void finish();
+    std::string take();
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    template <class Work>
+    void naming(Work work);
+    void end();
+
+    Sink sink_;
+    int pages_;
+    int pages_begun_ = 0;
+    std::optional<Encoding> encoding_;
+    std::unique_ptr<RowWriter> rows_;  // from the first row on
+    std::size_t rows_left_ = 0;
+    std::vector<std::byte> converted_;
 };
 
-/// Writes the file whole or not at all, and gives notes_on_saving().
+/// Writes the file whole or not at all, and gives Encoding::notes().
 std::vector<std::string> save_file(const std::filesystem::path& path, const ImageRows& image,
                                    const Metadata& metadata = {}, const WriteOptions& options = {});
 
 /// The bytes that save_file() would write.
 std::string encode_file(const std::filesystem::path& path, const ImageRows& image,
                         const Metadata& metadata = {}, const WriteOptions& options = {});
-
-/// For the user, without the file's name: what the file would lose ("JPEG drops alpha"), and the options
-/// that mean nothing to its format.
-std::vector<std::string> notes_on_saving(const std::filesystem::path& path, const ImageInfo& info,
-                                         const Metadata& metadata = {}, const WriteOptions& options = {});
-
-/// The note on what the file would lose of the pixels alone.
-std::optional<std::string> loss_on_saving(const std::filesystem::path& path, const ImageInfo& info);
-
-/// Why an ImageWriter for that path would keep the whole image in memory: "WebP is encoded whole".
-std::optional<std::string> why_not_streamed_to(const std::filesystem::path& path,
-                                               const WriteOptions& options = {});
-
-/// Throws InputError unless the extension, or `options`, names a format that is written.
-void require_known_extension(const std::filesystem::path& path, const WriteOptions& options = {});
 
 }  // namespace pixvet

@@ -134,11 +134,11 @@ void dump_stage(const Schedule& schedule, std::size_t stage, const std::vector<I
         const std::filesystem::path file =
             folder / fmt::format("{:02}-{}{}.{}", stage + 1, use.entry->name,
                                  outputs.size() == 1 ? "" : "-" + use.members().outputs[port]->name,
-                                 info.depth == Depth::f32 ? "pfm" : "png");
+                                 info.depth != Depth::f32 ? "png"
+                                 : has_alpha(info.layout) ? "tif"
+                                                          : "pfm");
         make_folders_for(file);
         save_image(file, outputs[port]);
-        if (const auto loss = loss_on_saving(file, info))
-            fmt::print(stderr, "pixvet: note: {}: {}\n", file.string(), *loss);
     }
 }
 

@@ -52,7 +52,7 @@ public:
 
     void run() {
         if (!job_.input.empty()) {
-            const ImageHeader& header = reader_.emplace(job_.input, options_.read).header();
+            const ImageHeader& header = reader_.emplace(file_.emplace(job_.input, options_.read)).header();
             info_ = header.info;
             metadata_ = header.metadata;
             log_.add_notes(job_.input, header.notes);
@@ -117,7 +117,8 @@ private:
     bool rewind() {
         if (has_piped_output_) return false;
         if (job_.input.empty() || input_ || (reader_ && !has_read_rows_)) return true;
-        if (!stamp_of(job_.input) || reader_.emplace(job_.input, options_.read).header().info != info_)
+        if (!stamp_of(job_.input) ||
+            reader_.emplace(file_.emplace(job_.input, options_.read)).header().info != info_)
             return false;
         has_read_rows_ = false;
         if (task_.inspects_stages()) decode();
@@ -141,7 +142,7 @@ private:
     }
 
     void decode() {
-        if (reader_) input_ = reader_->load().image;
+        if (reader_) input_ = reader_->load();
         reader_.reset();
     }
 
@@ -187,7 +188,8 @@ private:
             make_folders_for(file);
             std::error_code ignored;
             has_piped_output_ = has_piped_output_ || fs::is_fifo(file, ignored);
-            ImageWriter& writer = writers.emplace_back(file, info, metadata_, options_.write);
+            ImageWriter& writer = writers.emplace_back(file);
+            writer.begin({file, info, metadata_, options_.write});
             sinks.emplace_back([&writer](std::span<const std::byte> rows) { writer.write(rows); });
         }
         tiled.set_frame(job_.frame);
@@ -201,16 +203,21 @@ private:
             inspection.add_times(tiled);
             conclude(worker, inspection);
         }
-        for (std::size_t i = 0; i < writers.size(); ++i) note_saved(i, writers[i].finish());
+        for (std::size_t i = 0; i < writers.size(); ++i) {
+            writers[i].finish();
+            note_saved(
+                i, Encoding(job_.outputs[i], schedule.outputs[i].info, metadata_, options_.write).notes());
+        }
     }
 
     void require_room_for(const std::string& file, Size size) const {
         const std::int64_t most = options_.read.max_loaded_pixels();
-        if (const auto why = why_not_streamed_to(file, options_.write); why && Rect::of(size).area() > most)
+        if (const Codec& codec = codec_to_write(file, options_.write);
+            codec.is_encoded_whole && Rect::of(size).area() > most)
             throw InputError(
                 fmt::format("cannot write '{}': {}, and {} is over the limit of {} pixels in memory\n  help: "
                             "write TIFF or PNG, or raise --max-pixels",
-                            file, *why, to_string(size), most));
+                            file, codec.name + " is encoded whole", to_string(size), most));
     }
 
     const Image* decoded() const { return input_ ? &*input_ : nullptr; }
@@ -255,6 +262,7 @@ private:
     const RunOptions& options_;
     const Job& job_;
     JobLog& log_;
+    std::optional<FileReader> file_;
     std::optional<ImageReader> reader_;  // until INPUT is decoded, if the chain has one
     std::optional<Image> input_;
     ImageInfo info_;

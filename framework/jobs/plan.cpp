@@ -74,7 +74,7 @@ void require_resumable(const Job& job) {
 /// Only a pattern may name folders that do not exist. An extension that comes from the input fails its own
 /// job.
 void require_usable(const fs::path& output, const std::string& pattern, const WriteOptions& options) {
-    if (!pattern.ends_with("{ext}")) require_known_extension(output, options);
+    if (!pattern.ends_with("{ext}")) codec_to_write(output, options);
     const std::optional<fs::path> folder = is_pattern(pattern) ? first_missing_folder(output) : std::nullopt;
     if (!folder) return require_sink(output);
     try {

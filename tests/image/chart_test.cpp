@@ -19,8 +19,11 @@ TEST(Chart, IsTheCommittedPicture) {
 
 TEST(Chart, ShowsEveryTurnAndMirroring) {
     const Image chart = make_chart({96, 96});
-    for (int code = 2; code <= 8; ++code)
-        EXPECT_GT(testing::mean_difference(chart, make_upright(chart, static_cast<Orientation>(code))), 20);
+    for (int code = 2; code <= 8; ++code) {
+        Image turned(chart.info());
+        make_upright(Raster::view_of(chart), static_cast<Orientation>(code), turned.bytes());
+        EXPECT_GT(testing::mean_difference(chart, turned), 20);
+    }
 }
 
 TEST(Chart, ComesInAnySize) {

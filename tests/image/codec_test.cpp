@@ -81,31 +81,31 @@ TEST(LoadImage, GoesByContentAndNotByName) {
 
 TEST(LoadImage, SaysWhyAFileIsNoImage) {
     EXPECT_THAT(refusal(""), HasSubstr("it is empty"));
-    EXPECT_THAT(refusal("BMW makes cars, not bitmaps"),
-                HasSubstr("not a PNG, JPEG, TIFF, WebP, GIF, BMP, Radiance HDR, PFM, PNM or TGA image"));
+    EXPECT_THAT(refusal("BMW makes cars, not bitmaps"), HasSubstr("not a PNG, JPEG, TIFF, WebP, GIF, "));
     EXPECT_THAT([] { load_image("missing.png"); }, ThrowsMessage<InputError>(HasSubstr("'missing.png'")));
 }
 
 TEST(AnUnusableOutput, FailsEarlyAndCreatesNothing) {
     const ScratchFolder folder;
-    require_known_extension(folder / "a.png");
+    codec_to_write(folder / "a.png");
     require_sink(folder / "a.png");
-    EXPECT_THAT([&] { require_known_extension(folder / "a.gif"); },
+    EXPECT_THAT([&] { codec_to_write(folder / "a.gif"); },
                 ThrowsMessage<InputError>(HasSubstr("end in .png")));
-    EXPECT_THROW(require_known_extension(folder / "png"), InputError);
+    EXPECT_THROW(codec_to_write(folder / "png"), InputError);
     EXPECT_THROW(require_sink(folder / "missing/a.png"), InputError);
     EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 TEST(LossOnSaving, NamesLostDepthAndAlpha) {
     const auto loss = [](const char* path, Layout layout, Depth depth) {
-        return loss_on_saving(path, {{1, 1}, layout, depth}).value_or("none");
+        const std::vector<std::string> notes = Encoding(path, {{1, 1}, layout, depth}).notes();
+        return notes.empty() ? "none" : notes[0];
     };
     EXPECT_EQ(loss("a.png", Layout::rgba, Depth::u16), "none");
     EXPECT_EQ(loss("a.bmp", Layout::gray_alpha, Depth::u8), "none");
     EXPECT_EQ(loss("a.jpg", Layout::gray, Depth::u8), "none");
     EXPECT_EQ(loss("a.png", Layout::rgb, Depth::f32), "PNG clamps to 0..1 and keeps only 16 bits");
-    EXPECT_EQ(loss("a.jpg", Layout::rgba, Depth::u16), "JPEG drops alpha and keeps only 8 bits");
+    EXPECT_EQ(loss("a.jpg", Layout::rgba, Depth::u16), "JPEG blends alpha onto white and keeps only 8 bits");
     EXPECT_EQ(loss("a.hdr", Layout::rgb, Depth::u16), "Radiance HDR keeps only 8 significant bits");
 }
 

@@ -35,8 +35,18 @@ TEST(ConvertImage, ClampsFloatsOnlyForIntegers) {
                 ElementsAre(-1, 1, 0.25, 1, 2, 1, INFINITY, 1, ::testing::IsNan(), 1));
 }
 
-TEST(ConvertImage, WeighsColoursAndDropsAlphaWithoutBlending) {
-    const Image image = image_of<std::uint8_t>({{3, 1}, Layout::rgba, Depth::u8},
+TEST(ConvertImage, BlendsAlphaOntoWhite) {
+    const auto flat = [](Alpha kind, std::uint8_t gray) {
+        const Image image =
+            image_of<std::uint8_t>({{2, 1}, Layout::gray_alpha, Depth::u8, kind}, {0, 0, gray, 51});
+        return code_values(convert_image(image, Layout::gray, Depth::u8));
+    };
+    EXPECT_THAT(flat(Alpha::straight, 100), ElementsAre(255, 224));
+    EXPECT_THAT(flat(Alpha::premultiplied, 20), ElementsAre(255, 224));
+}
+
+TEST(ConvertImage, WeighsColoursAndDropsData) {
+    const Image image = image_of<std::uint8_t>({{3, 1}, Layout::rgba, Depth::u8, Alpha::data},
                                                {255, 0, 0, 0, 0, 255, 0, 9, 0, 0, 255, 255});
     EXPECT_THAT(code_values(convert_image(image, Layout::gray, Depth::u8)), ElementsAre(76, 150, 29));
 }

@@ -31,20 +31,20 @@ std::string srgb_profile() {
 
 TEST(Metadata, SurvivesInEveryFormatThatHasIt) {
     // Longer than one of JPEG's markers, in a picture of several bands.
-    const Metadata metadata{srgb_profile() + std::string(70000, 'x'), Resolution{300, 150}};
+    const Metadata metadata{{.icc_profile = srgb_profile() + std::string(70000, 'x')}, Resolution{300, 150}};
     const Image image = make_chart({20, 200});
     for (const char* name : {"a.png", "a.jpg", "a.tif", "a.webp"}) {
         const std::string file = encode_file(name, rows_of(image), metadata);
-        EXPECT_TRUE(ImageReader(file, name, {}).load().metadata == metadata) << name;
-        EXPECT_THAT(notes_on_saving(name, image.info(), metadata), IsEmpty());
+        EXPECT_TRUE(loaded(file).metadata == metadata) << name;
+        EXPECT_THAT(Encoding(name, image.info(), metadata).notes(), IsEmpty());
     }
 }
 
 TEST(Metadata, IsNotLostWithoutAWord) {
-    const Metadata metadata{srgb_profile(), Resolution{300, 300}};
-    EXPECT_THAT(notes_on_saving("a.ppm", {{1, 1}, Layout::rgb, Depth::u8}, metadata),
+    const Metadata metadata{{.icc_profile = srgb_profile()}, Resolution{300, 300}};
+    EXPECT_THAT(Encoding("a.ppm", {{1, 1}, Layout::rgb, Depth::u8}, metadata).notes(),
                 ElementsAre("PPM drops the colour profile and drops the resolution"));
-    EXPECT_THAT(notes_on_saving("a.png", {{1, 1}, Layout::gray, Depth::u8}, metadata),
+    EXPECT_THAT(Encoding("a.png", {{1, 1}, Layout::gray, Depth::u8}, metadata).notes(),
                 ElementsAre("the RGB colour profile is left out, since the file's pixels are gray"));
 }
 
@@ -52,8 +52,7 @@ TEST(JoinedFiles, AreReadAsTheFirstWithANote) {
     for (const char* extension : {".png", ".ppm"}) {
         const std::string one = encoded(make_chart({4, 3}), extension);
         const std::string two = one + one;
-        EXPECT_THAT(ImageReader(two, "a", {}).load().notes,
-                    ::testing::ElementsAre("only the first of its images is read"));
+        EXPECT_THAT(loaded(two).notes, ::testing::ElementsAre("only the first of its images is read"));
     }
 }
 
@@ -66,7 +65,7 @@ TEST(WriteOptions, TradeSizeAsTheySay) {
         EXPECT_LT(bytes(name, {.quality = 30}), bytes(name, {.quality = 90})) << name;
     for (const char* name : {"a.png", "a.tif"})
         EXPECT_LT(bytes(name, {.level = 9}), bytes(name, {.compression = Compression::none}) / 2) << name;
-    EXPECT_THAT(notes_on_saving("a.png", image.info(), {}, {.quality = 50}),
+    EXPECT_THAT(Encoding("a.png", image.info(), {}, {.quality = 50}).notes(),
                 ElementsAre("PNG ignores the quality"));
 }
 
@@ -79,7 +78,8 @@ TEST(Webp, IsLosslessUnlessItHasAQuality) {
 
 class ByRows : public ::testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(, ByRows,
-                         ::testing::Values("png", "jpg", "tif", "webp", "bmp", "tga", "ppm", "pfm", "hdr"),
+                         ::testing::Values("png", "jpg", "tif", "webp", "bmp", "tga", "ppm", "pfm", "hdr",
+                                           "npy"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(ByRows, GivesWhatTheWholeImageGives) {
@@ -87,14 +87,16 @@ TEST_P(ByRows, GivesWhatTheWholeImageGives) {
     const std::filesystem::path path = folder / ("a." + std::string(GetParam()));
     const Image image = make_chart({33, 140});
     const std::size_t band = 7 * image.info().row_bytes();
-    ImageWriter writer(path, image.info());
+    ImageWriter writer(path);
+    writer.begin({path, image.info()});
     for (std::size_t at = 0; at < image.bytes().size(); at += band)
         writer.write(image.bytes().subspan(at, band));
     EXPECT_FALSE(std::filesystem::exists(path));
     writer.finish();
     EXPECT_TRUE(read_file(path, 1 << 20) == encode_file(path, rows_of(image)));
 
-    ImageReader reader(path);
+    FileReader file(path);
+    ImageReader reader(file);
     Image read(reader.header().info);
     const std::size_t step = 10 * read.info().row_bytes();
     for (std::size_t at = 0; at < read.bytes().size(); at += step)
@@ -105,14 +107,19 @@ TEST_P(ByRows, GivesWhatTheWholeImageGives) {
 TEST_P(ByRows, LeavesNothingOfAFileThatIsNotFinished) {
     const ScratchFolder folder;
     const Image image = make_chart({33, 14});
-    ImageWriter(folder / ("a." + std::string(GetParam())), image.info()).write(image.row(0));
+    {
+        const std::filesystem::path path = folder / ("a." + std::string(GetParam()));
+        ImageWriter writer(path);
+        writer.begin({path, image.info()});
+        writer.write(image.row(0));
+    }
     EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 TEST_P(ByRows, RefusesAHeaderOverTheLimit) {
     const std::string file = encoded(make_chart({20, 10}), "." + std::string(GetParam()));
-    EXPECT_EQ(ImageReader(file, "a", {200}).load().image.info().size, (Size{20, 10}));
-    EXPECT_THAT([&] { ImageReader(file, "a", {199}); },
+    EXPECT_EQ(loaded(file, {200}).image.info().size, (Size{20, 10}));
+    EXPECT_THAT([&] { FileReader(file, "a", {199}); },
                 ThrowsMessage<InputError>(HasSubstr("20x10 is over the limit of 199 pixels")));
 }
 

@@ -60,7 +60,7 @@ TEST(Gif, WeavesInterlacedRows) {
 
 TEST(Gif, ReadsTheFirstFrameAndSaysSo) {
     const std::string file = gif_of(5, 3, false);
-    const LoadedImage loaded = ImageReader(file, "a", {}).load();
+    const LoadedImage loaded = testing::loaded(file);
     EXPECT_EQ(loaded.image, decoded(gif_of(5, 1, false)));
     EXPECT_THAT(loaded.notes, ElementsAre("only the first of its 3 frames is read"));
 }

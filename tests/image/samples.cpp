@@ -60,6 +60,11 @@ Image decoded(std::string_view file) {
     return load_image(folder / "sample");
 }
 
+LoadedImage loaded(std::string_view file, const ReadOptions& options) {
+    FileReader reader(file, "sample", options);
+    return load_page(reader);
+}
+
 std::string refusal(std::string_view file) {
     try {
         decoded(file);

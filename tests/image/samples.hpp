@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "image/reader.hpp"
 #include "testing/pixels.hpp"
 
 namespace pixvet::testing {
@@ -23,6 +24,9 @@ std::string encoded(const Image& image, std::string_view extension);
 
 /// load_image() of a file with these bytes, named "sample".
 Image decoded(std::string_view file);
+
+/// load_file() likewise.
+LoadedImage loaded(std::string_view file, const ReadOptions& options = {});
 
 /// The message of the InputError that decoded() throws, or "loaded".
 std::string refusal(std::string_view file);

@@ -199,8 +199,7 @@ TEST(Tiff, SaysThatAStackHasMoreSlices) {
         TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.54\nimages=5\n");
     };
     const std::string file = tiff_of({.size = {1, 1}, .more = stack}, "x");
-    EXPECT_THAT(ImageReader(file, "a", {}).load().notes,
-                ElementsAre("only the first of its 5 slices is read"));
+    EXPECT_THAT(loaded(file).notes, ElementsAre("only the first of its 5 pages is read"));
 }
 
 TEST(Tiff, TurnsUprightWithItsResolution) {
@@ -210,15 +209,14 @@ TEST(Tiff, TurnsUprightWithItsResolution) {
         TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 100.0);
     };
     const std::string file = tiff_of({.size = {3, 2}, .more = turned}, bytes_of({1, 2, 3, 4, 5, 6}));
-    const LoadedImage loaded = ImageReader(file, "a", {}).load();
+    const LoadedImage loaded = testing::loaded(file);
     EXPECT_THAT(code_values(loaded.image), ElementsAre(4, 1, 5, 2, 6, 3));
     EXPECT_EQ(loaded.metadata.resolution, (Resolution{100, 200}));
 }
 
 TEST(Tiff, SaysThatLaterPagesAreNotRead) {
     const std::string file = tiff_of({.size = {1, 1}, .pages = 3}, "x");
-    EXPECT_THAT(ImageReader(file, "a", {}).load().notes,
-                ElementsAre("only the first of its 3 pages is read"));
+    EXPECT_THAT(loaded(file).notes, ElementsAre("only the first of its 3 pages is read"));
 }
 
 TEST(Tiff, RefusesAnyFlippedBitInDeflatedPixels) {

@@ -72,7 +72,7 @@ void refresh_heat_map(const fs::path& file, CaseResult& result, const CaseImages
 }
 
 void compare_files(const CompareOptions& options, const Thresholds& thresholds, Reporter& reporter) {
-    if (options.diff) require_known_extension(*options.diff);
+    if (options.diff) codec_to_write(*options.diff);
     const Stopwatch stopwatch;
     CaseResult outcome{.name = options.actual, .expected = options.expected, .actual = options.actual};
     CaseImages pair{.thresholds = thresholds};

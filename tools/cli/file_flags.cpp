@@ -24,7 +24,7 @@ void add_write_flags(CLI::App& command, WriteOptions& options) {
                "The format, such as jpg, whatever OUTPUT's name (for -, png)",
                [&options](const std::string& text) {
                    options.format = text.substr(text.starts_with('.') ? 1 : 0);
-                   require_known_extension(standard_stream, options);
+                   codec_to_write(standard_stream, options);
                });
 }
 

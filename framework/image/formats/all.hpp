@@ -13,6 +13,7 @@ Codec bmp_codec();
 Codec gif_codec();
 Codec hdr_codec();
 Codec jpeg_codec();
+Codec npy_codec();
 Codec pfm_codec();
 Codec png_codec();
 Codec tga_codec();

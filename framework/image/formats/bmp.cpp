@@ -186,7 +186,7 @@ private:
         if (header_bytes(start) != v5_header_bytes || field(70) != profile_embedded) return;
         const std::uint64_t offset = std::uint64_t{file_header_bytes} + field(126);
         if (!source_.has(offset, field(130))) throw CodecError(ends_early);
-        header.metadata.icc_profile =
+        header.metadata.colour.icc_profile =
             source_.part(offset, std::min<std::size_t>(field(130), max_profile_bytes + 1));
     }
 
@@ -208,7 +208,9 @@ int encode_bmp(stbi_write_func* output, void* context, Image& image) {
 class BmpWriter : public StbWriter {
 public:
     BmpWriter(Sink& sink, const FileSpec& spec)
-        : StbWriter(sink, spec.info, encode_bmp), file_(sink), resolution_(spec.metadata.resolution) {}
+        : StbWriter(sink, spec.info.image(), encode_bmp),
+          file_(sink),
+          resolution_(spec.metadata.resolution) {}
 
     void finish() override {
         StbWriter::finish();

@@ -40,9 +40,10 @@ void multiply_inks(const std::byte* cmyk, std::byte* rgb, int width) {
 }  // namespace
 
 CmykConverter::CmykConverter(StoredHeader& header)
-    : info_(header.info),
-      transform_(transform_to_srgb(header.metadata.icc_profile, info_), cmsDeleteTransform) {
-    header.metadata.icc_profile.clear();
+    : info_(header.info.image()),
+      transform_(transform_to_srgb(header.metadata.colour.icc_profile, info_), cmsDeleteTransform) {
+    header.metadata.colour = {};
+    header.converted_from = "CMYK";
     header.notes.emplace_back(transform_ ? "its CMYK is converted to sRGB by its colour profile"
                                          : "its CMYK is converted to RGB without a colour profile");
 }

@@ -97,7 +97,7 @@ public:
         } catch (const CodecError& error) {
             damage_ = error.what();
         }
-        if (frames > 1) header.notes.push_back(only_the_first(frames, "frames"));
+        if (frames > 1) header.notes.emplace_back("only its first frame is read");
     }
 
     void start() override {
@@ -115,7 +115,7 @@ public:
 
     void read(std::span<std::byte> row) override {
         const GifImageDesc& frame = file_.gif->Image;
-        const std::size_t channels = channel_count(header.info.layout);
+        const std::size_t channels = channel_count(header.info.layout());
         const int y = y_++ - frame.Top;
         std::ranges::fill(row, std::byte{0});
         if (y < 0 || y >= frame.Height) return;

@@ -108,7 +108,7 @@ Codec hdr_codec() {
         .reader = make_reader<HdrReader>,
         .storage = hdr_storage,
         .writer = [](Sink& sink, const FileSpec& spec) -> std::unique_ptr<RowWriter> {
-            return std::make_unique<StbWriter>(sink, spec.info, encode_hdr);
+            return std::make_unique<StbWriter>(sink, spec.info.image(), encode_hdr);
         },
     };
 }

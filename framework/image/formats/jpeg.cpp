@@ -171,13 +171,14 @@ private:
             const std::string_view body(reinterpret_cast<const char*>(marker->data), marker->data_length);
             if (body.starts_with(exif_signature)) apply_exif(body, header);
             if (body.starts_with("ICC_PROFILE"))
-                header.metadata.icc_profile = "?";  // unless its parts add up
+                header.metadata.colour.icc_profile = "?";  // unless its parts add up
         }
         JOCTET* profile = nullptr;
         unsigned length = 0;
         trap.run([&] { jpeg_read_icc_profile(&jpeg, &profile, &length); });
         const std::unique_ptr<JOCTET, void (*)(void*)> owner(profile, std::free);
-        if (profile != nullptr) header.metadata.icc_profile.assign(reinterpret_cast<char*>(profile), length);
+        if (profile != nullptr)
+            header.metadata.colour.icc_profile.assign(reinterpret_cast<char*>(profile), length);
     }
 
     JpegInput input_;
@@ -212,8 +213,8 @@ struct JpegOutput : jpeg_destination_mgr {
 class JpegWriter : public RowWriter, JpegState<jpeg_compress_struct> {
 public:
     JpegWriter(Sink& sink, const FileSpec& spec) : output_(sink) {
-        const ImageInfo& info = spec.info;
-        const std::string& profile = spec.metadata.icc_profile;
+        const ImageInfo info = spec.info.image();
+        const std::string& profile = spec.metadata.colour.icc_profile;
         trap.run([&] {
             jpeg_create_compress(&jpeg);
             jpeg.dest = &output_;

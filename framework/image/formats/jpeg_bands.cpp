@@ -41,7 +41,7 @@ std::pair<std::size_t, std::size_t> find_segment(std::string_view file, unsigned
 
 int chroma_step(const FileSpec& spec) {
     // At a high quality, halving the chroma would be by far the largest loss.
-    return has_colour(spec.info.layout) && spec.options.quality.value_or(usual_jpeg_quality) < 90 ? 2 : 1;
+    return has_colour(spec.info.layout()) && spec.options.quality.value_or(usual_jpeg_quality) < 90 ? 2 : 1;
 }
 
 unsigned restart_interval(const FileSpec& spec) {

@@ -66,7 +66,7 @@ public:
     PfmWriter(Sink& sink, const FileSpec& spec) : sink_(sink) {
         const auto [width, height] = spec.info.size;
         sink.write(
-            fmt::format("P{}\n{} {}\n-1.0\n", has_colour(spec.info.layout) ? 'F' : 'f', width, height));
+            fmt::format("P{}\n{} {}\n-1.0\n", has_colour(spec.info.layout()) ? 'F' : 'f', width, height));
         end_ = sink.offset() + spec.info.row_bytes() * height;
     }
 

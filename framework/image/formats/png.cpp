@@ -146,7 +146,7 @@ private:
 class PngWriter : public RowWriter, PngState<true> {
 public:
     PngWriter(Sink& sink, const FileSpec& spec) {
-        const ImageInfo& info = spec.info;
+        const ImageInfo info = spec.info.image();
         const auto chunks = png_chunks_of(spec.metadata);
         const int colour_type = (has_colour(info.layout) ? PNG_COLOR_MASK_COLOR : 0) |
                                 (has_alpha(info.layout) ? PNG_COLOR_MASK_ALPHA : 0);
@@ -210,6 +210,7 @@ Codec png_codec() {
         .recognises = [](std::string_view file) { return file.starts_with("\x89PNG"); },
         .reader = make_reader<PngReader>,
         .storage = png_storage,
+        .states = [](const ColourSpace&) { return true; },
         .writer = make_writer<PngWriter>,
     };
 }

@@ -30,7 +30,7 @@ std::string unpacked_profile(std::string_view chunk) {
 
 void apply_chunk(std::string_view name, std::string_view data, StoredHeader& header) {
     ByteCursor at(data);
-    if (name == "iCCP") header.metadata.icc_profile = unpacked_profile(data);
+    if (name == "iCCP") header.metadata.colour.icc_profile = unpacked_profile(data);
     if (name == "eXIf") apply_exif(data, header);
     if (name == "pHYs" && data.size() == 9 && data[8] == metre_unit) {
         const std::uint32_t x = at.big_endian(4);
@@ -38,7 +38,7 @@ void apply_chunk(std::string_view name, std::string_view data, StoredHeader& hea
     }
     if (name == "acTL" && data.size() == 8) {
         const std::uint32_t frames = at.big_endian(4);
-        if (frames > 1) header.notes.push_back(only_the_first(frames, "frames"));
+        if (frames > 1) header.notes.emplace_back("only its first frame is read");
     }
 }
 
@@ -71,7 +71,7 @@ bool read_png_chunks(ByteSource& source, StoredHeader& header) {
 
 std::vector<std::pair<std::string, std::string>> png_chunks_of(const Metadata& metadata) {
     std::vector<std::pair<std::string, std::string>> chunks;
-    if (const std::string& profile = metadata.icc_profile; !profile.empty()) {
+    if (const std::string& profile = metadata.colour.icc_profile; !profile.empty()) {
         uLongf length = compressBound(profile.size());
         std::string packed(length, '\0');
         if (compress(reinterpret_cast<Bytef*>(packed.data()), &length, zlib_bytes(profile), profile.size()) !=

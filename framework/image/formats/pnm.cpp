@@ -35,11 +35,11 @@ public:
         } else {
             const std::int64_t width = number();
             header.info.size = checked_size(width, number());
-            header.info.layout = kind_ % 3 == 0 ? Layout::rgb : Layout::gray;
+            header.info.bands = kind_ % 3 == 0 ? 3 : 1;
             if (!has_bits()) most_ = number();
         }
         if (most_ < 1 || most_ > 65535) throw CodecError(fmt::format("its white is {}", most_));
-        header.info.depth = most_ > 255 ? Depth::u16 : Depth::u8;
+        header.info.type = most_ > 255 ? SampleType::u16 : SampleType::u8;
         if (kind_ <= 3) return;
 
         skip_comment();
@@ -59,7 +59,7 @@ public:
         const bool is_plain = most_ == 255 || most_ == 65535;
         if (!is_plain) stored_.resize(stored_row_bytes());
         if (!file_.read(is_plain ? row : stored_)) throw CodecError(ends_early);
-        if (is_plain) return reverse_each(row, channel_bytes(header.info.depth));
+        if (is_plain) return reverse_each(row, channel_bytes(header.info.depth()));
         const auto byte = [&](std::size_t i) { return std::to_integer<int>(stored_[i]); };
         fill(row, [&](std::size_t i) {
             return has_bits()    ? byte(i / 8) >> (7 - i % 8) & 1
@@ -76,7 +76,7 @@ private:
 
     template <class Sample>
     void fill(std::span<std::byte> row, Sample sample) const {
-        const std::size_t size = channel_bytes(header.info.depth);
+        const std::size_t size = channel_bytes(header.info.depth());
         const std::int64_t full = size == 1 ? 255 : 65535;
         for (std::size_t i = 0; i < row.size() / size; ++i) {
             const std::int64_t value = sample(i);
@@ -159,11 +159,11 @@ enum class PnmKind { any, bits, gray, colour, pam };
 template <PnmKind Kind>
 class PnmWriter : public RowWriter {
 public:
-    PnmWriter(Sink& sink, const FileSpec& spec) : sink_(sink), size_(channel_bytes(spec.info.depth)) {
+    PnmWriter(Sink& sink, const FileSpec& spec) : sink_(sink), size_(channel_bytes(spec.info.depth())) {
         constexpr std::array tuples = {"GRAYSCALE", "GRAYSCALE_ALPHA", "RGB", "RGB_ALPHA"};
         const auto [width, height] = spec.info.size;
-        const int channels = channel_count(spec.info.layout);
-        const double most = white(spec.info.depth);
+        const int channels = channel_count(spec.info.layout());
+        const double most = white(spec.info.depth());
         if (Kind == PnmKind::pam)
             sink.write(fmt::format("P7\nWIDTH {}\nHEIGHT {}\nDEPTH {}\nMAXVAL {}\nTUPLTYPE {}\nENDHDR\n",
                                    width, height, channels, most, tuples[channels - 1]));

@@ -20,7 +20,7 @@ ImageInfo within_stb_limit(const ImageInfo& info) {
 }  // namespace
 
 void StbReader::decode(std::string_view file) {
-    const ImageInfo& info = within_stb_limit(header.info);
+    const ImageInfo info = within_stb_limit(header.info.image());
     const auto* bytes = reinterpret_cast<const stbi_uc*>(file.data());
     const int count = static_cast<int>(file.size());
     const int channels = channel_count(info.layout);

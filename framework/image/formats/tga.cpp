@@ -117,7 +117,7 @@ Codec tga_codec() {
         .reader = make_reader<TgaReader>,
         .storage = tga_storage,
         .writer = [](Sink& sink, const FileSpec& spec) -> std::unique_ptr<RowWriter> {
-            return std::make_unique<StbWriter>(sink, spec.info, encode_tga);
+            return std::make_unique<StbWriter>(sink, spec.info.image(), encode_tga);
         },
     };
 }

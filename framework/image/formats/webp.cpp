@@ -43,15 +43,15 @@ public:
         const bool alpha = frame_.has_alpha != 0 || size != Size{frame_.width, frame_.height};
         header.info = {size, alpha ? Layout::rgba : Layout::rgb, Depth::u8};
         header.why_not_streamed = decoded_whole;
-        if (frame_.num_frames > 1) header.notes.push_back(only_the_first(frame_.num_frames, "frames"));
-        header.metadata.icc_profile = chunk("ICCP");
+        if (frame_.num_frames > 1) header.notes.emplace_back("only its first frame is read");
+        header.metadata.colour.icc_profile = chunk("ICCP");
         apply_exif(chunk("EXIF"), header);
     }
 
     void start() override {
         const std::size_t bytes = frame_row_bytes() * frame_.height;
         pixels_ = untouched_bytes(bytes);
-        const auto decode = has_alpha(header.info.layout) ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
+        const auto decode = has_alpha(header.info.layout()) ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
         if (decode(frame_.fragment.bytes, frame_.fragment.size,
                    reinterpret_cast<std::uint8_t*>(pixels_.get()), bytes, frame_row_bytes()) == nullptr)
             throw CodecError(damaged_webp);
@@ -61,13 +61,13 @@ public:
         const int y = y_++ - frame_.y_offset;
         std::ranges::fill(row, std::byte{0});
         if (y >= 0 && y < frame_.height)
-            std::memcpy(&row[frame_.x_offset * channel_count(header.info.layout)],
+            std::memcpy(&row[frame_.x_offset * channel_count(header.info.layout())],
                         &pixels_[y * frame_row_bytes()], frame_row_bytes());
     }
 
 private:
     std::size_t frame_row_bytes() const {
-        return std::size_t{1} * frame_.width * channel_count(header.info.layout);
+        return std::size_t{1} * frame_.width * channel_count(header.info.layout());
     }
 
     std::string chunk(const char* name) const {
@@ -105,7 +105,7 @@ public:
     }
 
     void write(std::span<const std::byte> row) override {
-        const std::size_t channels = channel_count(spec_.info.layout);
+        const std::size_t channels = channel_count(spec_.info.layout());
         std::uint32_t* argb = picture_.argb + y_++ * picture_.argb_stride;
         for (std::size_t i = 0; i < row.size(); i += channels) {
             const auto sample = [&](std::size_t c) { return std::to_integer<std::uint32_t>(row[i + c]); };
@@ -145,7 +145,7 @@ private:
         };
         const Metadata& metadata = spec_.metadata;
         WebPData file{};
-        if (!mux || !add("ICCP", metadata.icc_profile) ||
+        if (!mux || !add("ICCP", metadata.colour.icc_profile) ||
             !add("EXIF", metadata.resolution ? exif_of(*metadata.resolution) : "") ||
             WebPMuxAssemble(mux.get(), &file) != WEBP_MUX_OK)
             throw std::bad_alloc();

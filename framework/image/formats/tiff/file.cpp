@@ -32,7 +32,17 @@ bool means_damage(std::string_view module, std::string_view message) {
 
 TiffFile::TiffFile(ByteSource& source) : source_(&source) {
     open("rmc");  // neither mapped nor with its strips chopped
-    // Have libjpeg undo the subsampling.
+    undo_subsampling();
+}
+
+void TiffFile::go_to(std::uint64_t directory) {
+    cause_.clear();
+    if (TIFFSetSubDirectory(tiff_, directory) != 1) fail();
+    undo_subsampling();
+}
+
+/// Has libjpeg do it.
+void TiffFile::undo_subsampling() {
     if (field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
         field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
         field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR)
@@ -65,11 +75,13 @@ void TiffFile::fail() const {
 
 tmsize_t TiffFile::on_read(thandle_t handle, void* bytes, tmsize_t count) {
     auto& file = *static_cast<TiffFile*>(handle);
-    if (file.source_ == nullptr || count < 0) return 0;
-    const tmsize_t got =
-        file.source_->read(file.offset_, {static_cast<std::byte*>(bytes), static_cast<std::size_t>(count)});
+    if (count < 0) return 0;
+    const std::span room(static_cast<std::byte*>(bytes), static_cast<std::size_t>(count));
+    // libtiff reads back a page's directory to link the next one to it.
+    const tmsize_t got = file.source_ != nullptr ? file.source_->read(file.offset_, room)
+                                                 : file.sink_->read(file.offset_, room);
     file.offset_ += got;
-    file.is_cut_ = file.is_cut_ || got < count;
+    file.is_cut_ = file.is_cut_ || (got < count && file.source_ != nullptr);
     return got;
 }
 

@@ -13,7 +13,7 @@ namespace pixvet {
 /// Owns libtiff's state for one file, and turns its errors into CodecError.
 class TiffFile {
 public:
-    /// At the first page. Several may share a ByteSource, on one thread.
+    /// At the first directory. Several may share a ByteSource, on one thread.
     explicit TiffFile(ByteSource& source);
     TiffFile(Sink& sink, bool is_big);
     TiffFile(const TiffFile&) = delete;
@@ -21,6 +21,9 @@ public:
     ~TiffFile();
 
     TIFF* get() const { return tiff_; }
+
+    /// Reads the directory at that offset.
+    void go_to(std::uint64_t directory);
 
     /// `T` must be the type that libtiff gives the tag.
     template <class T>
@@ -46,6 +49,7 @@ public:
 
 private:
     void open(const char* mode);
+    void undo_subsampling();
     [[noreturn]] void fail() const;
 
     static tmsize_t on_read(thandle_t handle, void* bytes, tmsize_t count);

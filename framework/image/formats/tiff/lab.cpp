@@ -52,7 +52,7 @@ T sample_of(double value) {
 }  // namespace
 
 LabColours::LabColours(const TiffFile& file, StoredHeader& header)
-    : channels_(channel_count(header.info.layout)), transform_(xyz_to_srgb(), cmsDeleteTransform) {
+    : channels_(channel_count(header.info.layout())), transform_(xyz_to_srgb(), cmsDeleteTransform) {
     if (!transform_) throw std::bad_alloc();
     const cmsCIEXYZ white = white_of(file);
     white_ = {white.X, white.Y, white.Z};
@@ -63,7 +63,8 @@ LabColours::LabColours(const TiffFile& file, StoredHeader& header)
             throw CodecError("its white point is no colour");
         adapted_[i] = {seen.X, seen.Y, seen.Z};
     }
-    header.metadata.icc_profile.clear();
+    header.metadata.colour = {};
+    header.converted_from = "Lab";
     header.notes.emplace_back("its Lab is converted to sRGB");
 }
 

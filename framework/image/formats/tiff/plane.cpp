@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "image/formats/byte_cursor.hpp"
 #include "image/source.hpp"
@@ -35,9 +36,14 @@ void add_up(std::span<std::byte> row, std::size_t step) {
 /// enough bytes, which for damaged data is often before their checksum. So those two kinds are read here.
 struct PlanePlace {
     std::uint32_t block(std::size_t y, std::size_t column = 0) const {
-        return (plane * blocks.down + y / blocks.rows) * blocks.across + column;
+        const std::size_t sheet = blocks.are_tiles ? plane * slices + layout.slice : plane;
+        return (sheet * blocks.down + y / blocks.rows) * blocks.across + column;
     }
-    std::uint64_t offset(std::uint32_t index) const { return TIFFGetStrileOffset(file.get(), index); }
+    /// Slices in strips follow each other, and the strips are those of the first.
+    std::uint64_t offset(std::uint32_t index) const {
+        return TIFFGetStrileOffset(file.get(), index) +
+               (blocks.are_tiles ? 0 : blocks.row_bytes * layout.size.height * layout.slice);
+    }
     std::uint64_t length(std::uint32_t index) const { return TIFFGetStrileByteCount(file.get(), index); }
 
     bool is_raw() const { return layout.compression == COMPRESSION_NONE && has_usual_bits(); }
@@ -78,6 +84,7 @@ struct PlanePlace {
     TiffLayout layout;
     std::size_t plane;
     TiffBlocks blocks{file, layout};
+    std::size_t slices = file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1);
     int predictor =
         is_deflate() ? file.field<std::uint16_t>(TIFFTAG_PREDICTOR, PREDICTOR_NONE) : PREDICTOR_NONE;
 };
@@ -235,6 +242,7 @@ class Scanlines : public TiffPlane {
 public:
     explicit Scanlines(const PlanePlace& place)
         : file_(place.source), plane_(place.plane), row_bytes_(place.blocks.row_bytes) {
+        file_.go_to(TIFFCurrentDirOffset(place.file.get()));
         if (TIFFScanlineSize64(file_.get()) != row_bytes_) throw CodecError("its rows have two lengths");
     }
 
@@ -275,6 +283,11 @@ std::unique_ptr<TiffPlane> open_tiff_plane(ByteSource& source, TiffFile& file, c
                                            int plane) {
     const PlanePlace place{source, file, layout, static_cast<std::size_t>(plane)};
     const TiffBlocks& blocks = place.blocks;
+    const bool are_slices_apart = blocks.are_tiles ? file.field<std::uint32_t>(TIFFTAG_TILEDEPTH, 1) == 1 &&
+                                                         std::cmp_less(layout.slice, place.slices)
+                                                   : place.is_raw() && !layout.is_planar;
+    if ((layout.slice > 0 || (place.slices > 1 && layout.is_planar)) && !are_slices_apart)
+        throw CodecError("its slices are read only from uncompressed strips, or from tiles of one slice");
     if (!blocks.are_tiles && place.is_raw()) return std::make_unique<RawStrips>(place);
     if (blocks.are_tiles || blocks.rows * blocks.row_bytes <= most_strip_bytes)
         return std::make_unique<DecodedBlocks>(place);

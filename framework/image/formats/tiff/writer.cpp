@@ -16,7 +16,7 @@ Compression tiff_compression(const WriteOptions& options) {
 
 /// Whether the file might pass the 4 GiB that plain TIFF's offsets reach. LZW can add a half.
 bool needs_big_tiff(const FileSpec& spec) {
-    const std::uint64_t bytes = spec.info.row_bytes() * spec.info.size.height;
+    const std::uint64_t bytes = (spec.info.bytes() + 1024) * spec.pages;
     const std::uint64_t most =
         tiff_compression(spec.options) == Compression::none ? bytes : bytes + bytes / 2;
     constexpr std::uint64_t for_fields = std::uint64_t{32} << 20;
@@ -25,17 +25,31 @@ bool needs_big_tiff(const FileSpec& spec) {
 
 class TiffWriter : public RowWriter {
 public:
-    TiffWriter(Sink& sink, const FileSpec& spec) : file_(sink, needs_big_tiff(spec)) {
-        const ImageInfo& info = spec.info;
+    TiffWriter(Sink& sink, const FileSpec& spec) : file_(sink, needs_big_tiff(spec)) { begin_page(spec); }
+
+    void write(std::span<const std::byte> row) override {
+        strip_.insert(strip_.end(), row.begin(), row.end());
+        if (strip_.size() == strip_bytes_) write_strip();
+    }
+
+    void next_page(const FileSpec& spec) override {
+        finish();
+        begin_page(spec);
+    }
+
+    void finish() override {
+        if (!strip_.empty()) write_strip();
+        file_.run([&] { return TIFFWriteDirectory(file_.get()) == 1; });
+    }
+
+private:
+    void begin_page(const FileSpec& spec) {
+        const RasterInfo& info = spec.info;
+        next_ = 0;
         file_.set(TIFFTAG_IMAGEWIDTH, info.size.width);
         file_.set(TIFFTAG_IMAGELENGTH, info.size.height);
-        file_.set(TIFFTAG_BITSPERSAMPLE, 8 * channel_bytes(info.depth));
-        file_.set(TIFFTAG_SAMPLESPERPIXEL, channel_count(info.layout));
-        file_.set(TIFFTAG_SAMPLEFORMAT, info.depth == Depth::f32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
         file_.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-        file_.set(TIFFTAG_PHOTOMETRIC, has_colour(info.layout) ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-        const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
-        if (has_alpha(info.layout)) file_.set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
+        set_samples(info, spec.metadata.band_names);
         set_compression(spec);
         set_metadata(spec.metadata);
 
@@ -48,23 +62,32 @@ public:
         strip_bytes_ = rows * info.row_bytes();
     }
 
-    void write(std::span<const std::byte> row) override {
-        strip_.insert(strip_.end(), row.begin(), row.end());
-        if (strip_.size() == strip_bytes_) write_strip();
+    void set_samples(const RasterInfo& info, const std::vector<std::string>& names) {
+        file_.set(TIFFTAG_BITSPERSAMPLE, 8 * sample_bytes(info.type));
+        file_.set(TIFFTAG_SAMPLESPERPIXEL, info.bands);
+        file_.set(TIFFTAG_SAMPLEFORMAT, is_float(info.type)            ? SAMPLEFORMAT_IEEEFP
+                                        : is_signed_integer(info.type) ? SAMPLEFORMAT_INT
+                                                                       : SAMPLEFORMAT_UINT);
+        const bool is_rgb =
+            info.bands >= 3 &&
+            (names.empty() ? info.bands <= 4 : names[0] == "R" && names[1] == "G" && names[2] == "B");
+        file_.set(TIFFTAG_PHOTOMETRIC, is_rgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+        std::vector<std::uint16_t> extras;
+        for (int band = is_rgb ? 3 : 1; band < info.bands; ++band) {
+            const bool is_alpha = names.empty() ? info.alpha != Alpha::data : names[band] == "A";
+            extras.push_back(!is_alpha                            ? EXTRASAMPLE_UNSPECIFIED
+                             : info.alpha == Alpha::premultiplied ? EXTRASAMPLE_ASSOCALPHA
+                                                                  : EXTRASAMPLE_UNASSALPHA);
+        }
+        if (!extras.empty()) file_.set(TIFFTAG_EXTRASAMPLES, static_cast<int>(extras.size()), extras.data());
     }
 
-    void finish() override {
-        if (!strip_.empty()) write_strip();
-        file_.run([&] { return TIFFFlush(file_.get()) == 1; });
-    }
-
-private:
     void set_compression(const FileSpec& spec) {
         const WriteOptions& options = spec.options;
         const auto predict = [&](int method) {
             file_.set(TIFFTAG_COMPRESSION, method);
             file_.set(TIFFTAG_PREDICTOR,
-                      spec.info.depth == Depth::f32 ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
+                      is_float(spec.info.type) ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
         };
         switch (tiff_compression(options)) {
             case Compression::usual:
@@ -80,7 +103,7 @@ private:
             case Compression::jpeg:
                 file_.set(TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
                 file_.set(TIFFTAG_JPEGQUALITY, options.quality.value_or(usual_jpeg_quality));
-                if (!has_colour(spec.info.layout)) return;
+                if (!has_colour(spec.info.layout())) return;
                 file_.set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_YCBCR);
                 file_.set(TIFFTAG_YCBCRSUBSAMPLING, chroma_step(spec), chroma_step(spec));
                 return file_.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
@@ -88,7 +111,7 @@ private:
     }
 
     void set_metadata(const Metadata& metadata) {
-        if (const std::string& profile = metadata.icc_profile; !profile.empty())
+        if (const std::string& profile = metadata.colour.icc_profile; !profile.empty())
             file_.set(TIFFTAG_ICCPROFILE, static_cast<std::uint32_t>(profile.size()), profile.data());
         if (!metadata.resolution) return;
         file_.set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
@@ -130,9 +153,12 @@ Codec tiff_codec() {
     return {
         .name = "TIFF",
         .extensions = {".tif", ".tiff"},
+        .holds_pages = true,
         .recognises = is_tiff,
         .reader = tiff_reader,
         .storage = tiff_storage,
+        .holds = [](const RasterInfo&,
+                    const WriteOptions& options) { return options.compression != Compression::jpeg; },
         .writer = make_writer<TiffWriter>,
     };
 }

@@ -1,0 +1,199 @@
+// NumPy's format: a signature, a version, the length of a header, that header as a Python dictionary, and the
+// values. An array is rows by columns, with bands after that, and with pages before if it has four axes.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "image/formats/all.hpp"
+#include "image/formats/byte_cursor.hpp"
+#include "image/sink.hpp"
+#include "image/source.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+
+namespace pixvet {
+namespace {
+
+constexpr std::string_view npy_signature = "\x93NUMPY";
+static_assert(std::endian::native == std::endian::little);
+
+struct NpyArray {
+    RasterInfo info;
+    std::int64_t pages = 1;
+    bool is_big_endian = false;
+    bool is_boolean = false;
+    bool is_column_major = false;
+    std::uint64_t start = 0;
+};
+
+/// The dictionary has only strings, booleans and tuples, which JSON spells in other ways.
+Json npy_dictionary(std::string text) {
+    std::erase_if(text, [](char c) { return c == ' ' || c == 'L'; });  // Python 2 marked its long integers
+    for (const auto& [from, to] : {std::pair{"'", "\""},
+                                   {"(", "["},
+                                   {")", "]"},
+                                   {",]", "]"},
+                                   {",}", "}"},
+                                   {"True", "true"},
+                                   {"False", "false"}})
+        text = replace_all(std::move(text), from, to);
+    return Json::parse(text);
+}
+
+void set_type(const std::string& code, NpyArray& array) {
+    array.is_big_endian = code.starts_with('>');
+    array.is_boolean = code.ends_with("b1");
+    const std::optional<SampleType> type =
+        array.is_boolean  ? SampleType::u8
+        : code.size() > 2 ? find_sample_type(code[1], parse_number<int>(code.substr(2)).value_or(0))
+                          : std::nullopt;
+    if (!type) throw CodecError("its values are not booleans, integers or floats of up to 64 bits");
+    array.info.type = *type;
+}
+
+void set_shape(std::vector<std::int64_t> shape, NpyArray& array) {
+    const std::string text = fmt::format("its shape is ({})", fmt::join(shape, ", "));
+    if (shape.size() < 2 || shape.size() > 4) throw CodecError(text + ", and an image has two to four axes");
+    if (shape.size() == 2) shape.push_back(1);
+    if (shape.size() == 3) shape.insert(shape.begin(), 1);
+    if (shape[3] < 1 || shape[3] > max_bands)
+        throw CodecError(fmt::format("{}, and the last axis, of bands, has 1 to {}", text, max_bands));
+    if (shape[0] < 1 || shape[0] > max_pictures)
+        throw CodecError(fmt::format("{}, and the first axis, of pages, has 1 to {}", text, max_pictures));
+    array.pages = shape[0];
+    array.info = {checked_size(shape[2], shape[1]), static_cast<int>(shape[3]), array.info.type};
+}
+
+NpyArray read_npy_header(ByteSource& source) {
+    const std::string start = source.part(0, 10'000);  // NumPy's own limit
+    ByteCursor at(start, npy_signature.size());
+    const std::uint32_t version = at.little_endian(2) & 0xFF;
+    if (version < 1 || version > 3) throw CodecError(fmt::format("its version is {}", version));
+    const std::string text(at.take(at.little_endian(version == 1 ? 2 : 4)));
+    NpyArray array{.start = start.size() - at.rest().size()};
+    try {
+        const Json dictionary = npy_dictionary(text);
+        const Json& type = dictionary.at("descr");
+        set_type(type.is_string() ? type.get<std::string>() : "", array);
+        if (!std::ranges::all_of(dictionary.at("shape"), &Json::is_number_unsigned))
+            throw CodecError("its shape is not whole numbers");
+        set_shape(dictionary.at("shape"), array);
+        array.is_column_major = dictionary.at("fortran_order");
+    } catch (const Json::exception&) {
+        throw CodecError("its header is damaged");
+    }
+    return array;
+}
+
+class NpyReader : public RowReader {
+public:
+    explicit NpyReader(ByteSource& source) : NpyReader(source, read_npy_header(source), 0, {}) {
+        roles.assign(array_.pages, Role::page);
+    }
+
+    NpyReader(ByteSource& source, const NpyArray& array, std::int64_t page, std::string columns)
+        : source_(source), array_(array), page_(page), columns_(std::move(columns)) {
+        header.info = array.info;
+        if (array.is_column_major) header.why_not_streamed = "it is stored by columns";
+    }
+
+    void start() override {
+        std::uint64_t bytes = 0;
+        if (__builtin_mul_overflow(header.info.bytes(), array_.pages, &bytes) ||
+            !source_.has(array_.start, bytes))
+            throw CodecError(ends_early);
+        if (array_.is_column_major && columns_.empty()) columns_ = source_.part(array_.start, bytes);
+        if (array_.is_column_major && columns_.size() < bytes) throw CodecError(ends_early);
+    }
+
+    void read(std::span<std::byte> row) override {
+        const std::size_t size = sample_bytes(header.info.type);
+        if (array_.is_column_major)
+            gather(row, size);
+        else if (source_.read(array_.start + page_ * header.info.bytes() + y_ * row.size(), row) < row.size())
+            throw CodecError(ends_early);
+        ++y_;
+        if (array_.is_big_endian) reverse_each(row, size);
+        if (array_.is_boolean)
+            for (std::byte& value : row) value = value == std::byte{0} ? value : std::byte{255};
+    }
+
+    std::unique_ptr<RowReader> next() override {
+        return std::make_unique<NpyReader>(source_, array_, page_ + 1, std::move(columns_));
+    }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> parts;
+        if (array_.is_boolean) parts.emplace_back("its booleans");
+        if (source_.size() > array_.start + array_.pages * header.info.bytes())
+            parts.emplace_back("what follows its array");
+        return parts;
+    }
+
+private:
+    void gather(std::span<std::byte> row, std::size_t size) const {
+        const auto [width, height] = header.info.size;
+        auto* target = reinterpret_cast<char*>(row.data());
+        for (std::int64_t x = 0; x < width; ++x)
+            for (std::int64_t band = 0; band < header.info.bands; ++band)
+                target += columns_.copy(target, size,
+                                        (((band * width + x) * height + y_) * array_.pages + page_) * size);
+    }
+
+    ByteSource& source_;
+    NpyArray array_;
+    std::int64_t page_;
+    std::string columns_;
+    std::int64_t y_ = 0;
+};
+
+class NpyWriter : public RowWriter {
+public:
+    NpyWriter(Sink& sink, const FileSpec& spec) : sink_(sink), info_(spec.info) {
+        std::vector shape{info_.size.height, info_.size.width};
+        if (info_.bands > 1 || spec.pages > 1) shape.push_back(info_.bands);
+        if (spec.pages > 1) shape.insert(shape.begin(), spec.pages);
+        const int size = sample_bytes(info_.type);
+        std::string text =
+            fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                        size == 1 ? '|' : '<', to_string(info_.type)[0], size, fmt::join(shape, ", "));
+        constexpr std::size_t alignment = 64;
+        text.append(alignment - 1 - (npy_signature.size() + 4 + text.size()) % alignment, ' ') += '\n';
+        sink.write(std::string(npy_signature) + little_endian_bytes(1, 2) +
+                   little_endian_bytes(text.size(), 2) + text);
+    }
+
+    void write(std::span<const std::byte> row) override { sink_.write(row.data(), row.size()); }
+
+    void next_page(const FileSpec& spec) override {
+        if (spec.info != info_)
+            throw CodecError(fmt::format("its pages must be alike, and {} follows {}", to_string(spec.info),
+                                         to_string(info_)));
+    }
+
+private:
+    Sink& sink_;
+    RasterInfo info_;
+};
+
+}  // namespace
+
+Codec npy_codec() {
+    return {
+        .name = "NumPy",
+        .extensions = {".npy"},
+        .holds_pages = true,
+        .recognises = [](std::string_view start) { return start.starts_with(npy_signature); },
+        .reader = make_reader<NpyReader>,
+        .storage =
+            [](const ImageInfo& info, const WriteOptions&) {
+                return StoredForm{{info.size, info.layout, info.depth, Alpha::data}};
+            },
+        .holds = [](const RasterInfo&, const WriteOptions&) { return true; },
+        .writer = make_writer<NpyWriter>,
+    };
+}
+
+}  // namespace pixvet

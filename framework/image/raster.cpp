@@ -1,0 +1,66 @@
+#include "image/raster.hpp"
+
+#include <fmt/core.h>
+
+#include "image/names.hpp"
+#include "support/any_of.hpp"
+
+namespace pixvet {
+
+int sample_bytes(SampleType type) {
+    return with_sample_type(type, [](auto sample) { return int{sizeof sample}; });
+}
+
+bool is_float(SampleType type) {
+    return is_any_of(type, SampleType::f16, SampleType::f32, SampleType::f64);
+}
+
+bool is_signed_integer(SampleType type) {
+    return is_any_of(type, SampleType::i8, SampleType::i16, SampleType::i32, SampleType::i64);
+}
+
+bool has_white(SampleType type) {
+    return is_float(type) || is_any_of(type, SampleType::u8, SampleType::u16);
+}
+
+std::optional<SampleType> find_sample_type(char kind, int bytes) {
+    using enum SampleType;
+    for (const SampleType type : {u8, u16, u32, u64, i8, i16, i32, i64, f16, f32, f64})
+        if (to_string(type).starts_with(kind) && sample_bytes(type) == bytes) return type;
+    return std::nullopt;
+}
+
+SampleType type_of(Depth depth) {
+    return depth == Depth::u8 ? SampleType::u8 : depth == Depth::u16 ? SampleType::u16 : SampleType::f32;
+}
+
+Depth depth_of(SampleType type) {
+    return type == SampleType::u8 ? Depth::u8 : type == SampleType::u16 ? Depth::u16 : Depth::f32;
+}
+
+std::string to_string(SampleType type) {
+    const char* kind = is_float(type) ? "float" : is_signed_integer(type) ? "int" : "uint";
+    return fmt::format("{}{}", kind, 8 * sample_bytes(type));
+}
+
+bool RasterInfo::operator==(const RasterInfo& other) const {
+    return size == other.size && bands == other.bands && type == other.type &&
+           has_alpha(alpha) == other.has_alpha(alpha);
+}
+
+std::string to_string(const RasterInfo& info) {
+    if (info.is_image()) return to_string(info.image());
+    return fmt::format("{} with {} band{} of {}", to_string(info.size), info.bands,
+                       info.bands == 1 ? "" : "s", to_string(info.type));
+}
+
+Raster::Raster(Image image) : info_(image.info()) {
+    const auto owner = std::make_shared<const Image>(std::move(image));
+    bytes_ = {owner, owner->bytes().data()};
+}
+
+Raster Raster::view_of(const Image& image) {
+    return {image.info(), {std::shared_ptr<void>(), image.bytes().data()}};
+}
+
+}  // namespace pixvet
