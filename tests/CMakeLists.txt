@@ -74,6 +74,10 @@ foreach(part files resume frames slurm)
     pixvet_command_test(jobs/${part} ${root}/tests/jobs/run ${program} test_${part})
 endforeach()
 
+foreach(part comparing numbers colour in_place)
+    pixvet_command_test(files/${part} ${root}/tests/files/run ${program} test_${part})
+endforeach()
+
 pixvet_test(verify)
 
 pixvet_test(compare/metrics)

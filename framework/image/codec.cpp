@@ -19,12 +19,6 @@ void save_image(const fs::path& path, const Image& image) {
               {.alpha = image.info().depth == Depth::f32 ? Alpha::premultiplied : Alpha::straight});
 }
 
-Image as_saved(const fs::path& path, const Image& image) {
-    const std::string file = encode_file(path, rows_of(image));
-    FileReader reader(file, path.string(), {});
-    return load_page(reader).image;
-}
-
 bool has_picture_extension(const fs::path& path) {
     constexpr std::string_view others = " .apng .avif .btf .dds .dib .dpx .exr .heic .jp2 .jxl .qoi .tf8 ";
     const std::string extension = lower_case(path.extension().string());

@@ -32,6 +32,7 @@ T sample_of(double value) {
     return static_cast<T>(value);
 }
 
+/// `From` and `To` are the types of the depths, or double in place of float.
 template <class From, class To>
 void convert_pixels(const ImageInfo& from, const std::byte* source, const ImageInfo& to, std::byte* target) {
     const double scale = white(to.depth) / white(from.depth);
@@ -94,6 +95,7 @@ void convert_row(const ImageInfo& from, std::span<const std::byte> source, const
 
 void convert_samples(SampleType from, std::span<const std::byte> source, SampleType to,
                      std::span<std::byte> target) {
+    if (from == to) return void(std::ranges::copy(source, target.begin()));
     std::array<double, 1024> values;
     while (!source.empty()) {
         const std::span part =
@@ -120,6 +122,40 @@ Raster convert_samples(const Raster& raster, SampleType type) {
     if (std::exchange(info.type, type) == type) return raster;
     return make_raster(info, [&](std::span<std::byte> bytes) {
         convert_samples(raster.info().type, raster.bytes(), type, bytes);
+    });
+}
+
+Image image_of_bands(const Raster& raster, int first, int count) {
+    const RasterInfo& from = raster.info();
+    const RasterInfo part{from.size, count, from.type, count == from.bands ? from.alpha : Alpha::data};
+    Image image(part.image());
+    std::vector<std::byte> picked(part.row_bytes());
+    for (int y = 0; y < from.size.height; ++y) {
+        const std::byte* const source = &raster.row(y)[std::size_t{1} * first * sample_bytes(from.type)];
+        for (std::size_t x = 0, size = part.pixel_bytes(), step = from.pixel_bytes();
+             x * size < picked.size(); ++x)
+            std::memcpy(&picked[x * size], source + x * step, size);
+        convert_samples(from.type, picked, type_of(part.depth()), image.row(y));
+    }
+    return image;
+}
+
+Raster convert_raster(const Raster& raster, const RasterInfo& info) {
+    const RasterInfo& from = raster.info();
+    if (from == info) return raster;
+    return make_raster(info, [&](std::span<std::byte> bytes) {
+        std::vector<std::byte> given(from.row_bytes() / sample_bytes(from.type) * sizeof(double));
+        std::vector<std::byte> made(info.row_bytes() / sample_bytes(info.type) * sizeof(double));
+        for (int y = 0; y < info.size.height; ++y) {
+            const std::span<std::byte> row = bytes.subspan(y * info.row_bytes(), info.row_bytes());
+            if (from.is_image() && info.is_image()) {
+                convert_row(from.image(), raster.row(y), info.image(), row);
+                continue;
+            }
+            convert_samples(from.type, raster.row(y), SampleType::f64, given);
+            convert_pixels<double, double>(from.image(), given.data(), info.image(), made.data());
+            convert_samples(SampleType::f64, made, info.type, row);
+        }
     });
 }
 

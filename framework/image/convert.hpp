@@ -22,6 +22,12 @@ void convert_samples(SampleType from, std::span<const std::byte> source, SampleT
                      std::span<std::byte> target);
 Raster convert_samples(const Raster& raster, SampleType type);
 
+/// `count` bands from `first`, with the same values. Samples that are no Depth become floats.
+Image image_of_bands(const Raster& raster, int first, int count);
+
+/// As convert_row() for any type, and so for up to four bands.
+Raster convert_raster(const Raster& raster, const RasterInfo& info);
+
 /// convert_image() for one row, which also turns straight alpha into premultiplied alpha and back. Both rows
 /// have `from`'s width. They may be the same memory if only the kind of alpha differs.
 void convert_row(const ImageInfo& from, std::span<const std::byte> source, const ImageInfo& to,

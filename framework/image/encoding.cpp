@@ -29,6 +29,12 @@ std::vector<std::string> pixel_losses(const ImageInfo& info, const StoredForm& s
     return losses;
 }
 
+/// Several codecs may write what one reads.
+bool is_of_family(const Codec& codec, const std::string& reader) {
+    return std::ranges::any_of(
+        codecs(), [&](const Codec& one) { return one.name == reader && one.recognises == codec.recognises; });
+}
+
 }  // namespace
 
 const Codec& codec_to_write(const std::filesystem::path& path, const WriteOptions& options) {
@@ -53,7 +59,8 @@ Encoding::Encoding(const std::filesystem::path& path, const RasterInfo& info, co
       given(info),
       spec{info, metadata, options},
       name_(name_of_output(path)) {
-    if (!info.is_image() && !codec->can_hold(info, options)) fail("it cannot hold " + to_string(info));
+    if (!info.is_image() && !codec->can_hold(info, options))
+        fail(fmt::format("it cannot hold {}\n  help: write TIFF or NumPy's .npy", to_string(info)));
     const StoredForm storage = codec->storage(info.is_image() ? info.image() : ImageInfo{info.size}, options);
     if (info.is_image()) choose_samples(metadata, storage);
     choose_metadata(storage);
@@ -120,7 +127,7 @@ void Encoding::choose_metadata(const StoredForm& storage) {
         losses.emplace_back("drops EXIF and XMP data");
         annotations.exif = annotations.xmp = "";
     }
-    if (!annotations.blocks.empty() && annotations.format != codec->name) {
+    if (!annotations.blocks.empty() && !is_of_family(*codec, annotations.format)) {
         losses.push_back(fmt::format("drops the metadata that only {} has", annotations.format));
         annotations.blocks.clear();
     }

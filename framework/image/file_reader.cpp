@@ -130,30 +130,39 @@ std::vector<std::string> FileReader::unwritable() {
 
 void FileReader::fail(const std::string& why) const {
     if (!source_.failure().empty()) {
-        const std::string message = fmt::format("cannot read {}: {}", name_, source_.failure());
-        if (source_.failure_is_the_systems()) throw SystemError(message);
-        throw InputError(message);
+        const std::string text = fmt::format("cannot read {}: {}", name_, source_.failure());
+        if (source_.failure_is_the_systems()) throw SystemError(text);
+        throw InputError(text);
     }
+    throw InputError(message(why));
+}
+
+std::string FileReader::message(const std::string& why) const {
     std::string part;
     if (picture_ > 0) {
         const Role role = roles_[picture_];
         part = fmt::format("{} {} of ", to_string(role),
                            std::count(roles_.begin(), roles_.begin() + picture_ + 1, role));
     }
-    throw InputError(fmt::format("cannot read {}{}{}: {}", part, name_,
-                                 codec_ == nullptr ? "" : " as " + codec_->name, why));
+    return fmt::format("cannot read {}{}{}: {}", part, name_, codec_ == nullptr ? "" : " as " + codec_->name,
+                       why);
 }
 
 void FileReader::fail_for_memory() const {
     throw SystemError(fmt::format("cannot read {}: {}", name_, no_memory));
 }
 
-void FileReader::require_within(std::int64_t most, const std::string& remark) const {
+std::int64_t FileReader::counted_pixels() const {
     const RasterInfo& info = header_.info;
     const std::int64_t weight = (static_cast<std::int64_t>(info.pixel_bytes()) - 1) / widest_pixel + 1;
-    if (std::int64_t{info.size.width} * info.size.height * weight > most)
+    return std::int64_t{info.size.width} * info.size.height * weight;
+}
+
+void FileReader::require_within(std::int64_t most, const std::string& remark) const {
+    const RasterInfo& info = header_.info;
+    if (counted_pixels() > most)
         fail(fmt::format("{} is over the limit of {} pixels{}; --max-pixels raises the limit",
-                         weight > 1 ? to_string(info) : to_string(info.size), most, remark));
+                         info.bands > 4 ? to_string(info) : to_string(info.size), most, remark));
 }
 
 void FileReader::require_loadable() const {

@@ -31,11 +31,15 @@ public:
     /// The indices of those pictures.
     std::vector<std::size_t> pictures(Role role) const;
 
-    /// Goes to that picture, and reads its header.
+    std::size_t picture() const { return picture_; }
+    /// Goes to the start of that picture, and reads its header.
     void seek(std::size_t picture);
 
     /// Of the current picture. Its size and resolution are those of the upright one.
     const StoredHeader& header() const { return header_; }
+
+    /// Whether it is within ReadOptions::max_loaded_pixels().
+    bool is_loadable() const { return counted_pixels() <= options_.max_loaded_pixels(); }
 
     // As RowReader's.
     void leave_unconverted();
@@ -52,7 +56,9 @@ public:
     /// height.
     void read(std::span<std::byte> rows);
 
-    /// Throws the InputError that names the file, and the page if there are several.
+    /// Names the file, and the picture unless it is the first.
+    std::string message(const std::string& why) const;
+    /// Throws an InputError with that.
     [[noreturn]] void fail(const std::string& why) const;
 
     /// Does `work`, and has a codec's error fail().
@@ -71,6 +77,7 @@ private:
     void open();
     void reopen(std::size_t picture);
     void take_header();
+    std::int64_t counted_pixels() const;
     void require_within(std::int64_t most, const std::string& remark) const;
     void require_loadable() const;
     [[noreturn]] void fail_for_memory() const;

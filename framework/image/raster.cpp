@@ -48,10 +48,13 @@ bool RasterInfo::operator==(const RasterInfo& other) const {
            has_alpha(alpha) == other.has_alpha(alpha);
 }
 
+std::string name_of_pixel(const RasterInfo& info) {
+    if (info.is_image()) return to_string(PixelType{info.layout(), info.depth()});
+    return fmt::format("{} band{} of {}", info.bands, info.bands == 1 ? "" : "s", to_string(info.type));
+}
+
 std::string to_string(const RasterInfo& info) {
-    if (info.is_image()) return to_string(info.image());
-    return fmt::format("{} with {} band{} of {}", to_string(info.size), info.bands,
-                       info.bands == 1 ? "" : "s", to_string(info.type));
+    return fmt::format("{} {}{}", to_string(info.size), info.is_image() ? "" : "with ", name_of_pixel(info));
 }
 
 Raster::Raster(Image image) : info_(image.info()) {

@@ -82,6 +82,9 @@ struct RasterInfo {
 
 inline constexpr int max_bands = 1024;
 
+/// Such as "rgb8", or "6 bands of int16".
+std::string name_of_pixel(const RasterInfo& info);
+
 /// Such as "640x480 rgb8", or "640x480 with 6 bands of int16".
 std::string to_string(const RasterInfo& info);
 
@@ -94,6 +97,9 @@ public:
 
     /// The image must outlive the result.
     static Raster view_of(const Image& image);
+
+    /// The same bytes, which `info` must describe as many of.
+    Raster relabelled(const RasterInfo& info) const { return {info, bytes_}; }
 
     const RasterInfo& info() const { return info_; }
     std::span<const std::byte> bytes() const { return {bytes_.get(), info_.bytes()}; }

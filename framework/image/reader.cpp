@@ -11,10 +11,9 @@
 
 namespace pixvet {
 
-ImageReader::ImageReader(FileReader& file, Rounding rounding)
-    : file_(file), rounding_(rounding), chosen_(file.header().info) {
+ImageReader::ImageReader(FileReader& file, const ReadOptions& options)
+    : file_(file), options_(options), chosen_(file.header().info) {
     const StoredHeader& stored = file.header();
-    const ReadOptions& options = file.options();
     header_ = {file.codec().name, {}, stored.metadata, stored.notes, stored.why_not_streamed};
     choose_bands();
     ImageInfo& info = header_.info = chosen_.image();
@@ -34,7 +33,7 @@ ImageReader::ImageReader(FileReader& file, Rounding rounding)
 }
 
 void ImageReader::choose_bands() {
-    const std::vector<int>& bands = file_.options().bands;
+    const std::vector<int>& bands = options_.bands;
     const int count = chosen_.bands;
     if (bands.empty() && count > 4)
         file_.fail(fmt::format(
@@ -57,43 +56,47 @@ void ImageReader::choose_bands() {
 }
 
 bool ImageReader::is_as_stored() const {
-    return chosen_row_.empty() && chosen_.is_image() && !file_.options().range;
+    return chosen_row_.empty() && chosen_.is_image() && !options_.range;
 }
 
-void ImageReader::require_exact(std::span<const std::byte> samples) const {
-    if (rounding_ == Rounding::allowed || (rounding_ == Rounding::only_of_floats && is_float(chosen_.type)))
-        return;
+void ImageReader::look_for_rounding(std::span<const std::byte> samples) {
     with_sample_type(chosen_.type, [&](auto sample) {
-        for (std::size_t i = 0; sizeof sample > 2 && i < samples.size(); i += sizeof sample) {
+        for (std::size_t i = 0; sizeof sample > 2 && !has_rounded_ && i < samples.size();
+             i += sizeof sample) {
             std::memcpy(&sample, &samples[i], sizeof sample);
             const auto value = static_cast<long double>(sample);
             if (static_cast<float>(sample) == value || std::isnan(value)) continue;
-            file_.fail(fmt::format(
-                "filters compute in 32-bit floats, which cannot hold its value {:.20g}\n  help: to have such "
-                "values rounded, put format=32f in the chain{}",
-                value, rounding_ == Rounding::refused ? ", and write to another file" : ""));
+            has_rounded_ = true;
+            const std::string why = fmt::format(
+                "filters compute in 32-bit floats, which cannot hold its value {:.{}g}\n  help: to have such "
+                "values rounded, put format=32f in the chain",
+                value, is_float(chosen_.type) ? 17 : 20);
+            if (rounding_ == Rounding::refused ||
+                (rounding_ == Rounding::only_of_floats && !is_float(chosen_.type)))
+                file_.fail(why);
+            if (!is_float(chosen_.type)) inexact_integer_ = file_.message(why);
+            header_.notes.emplace_back("filters compute in 32-bit floats, to which its values are rounded");
         }
     });
 }
 
 void ImageReader::import_row(std::span<const std::byte> stored, std::span<std::byte> row) {
-    const ReadOptions& options = file_.options();
     if (!chosen_row_.empty()) {
         const std::size_t size = sample_bytes(chosen_.type);
         const std::size_t pixel = file_.header().info.pixel_bytes();
         std::byte* target = chosen_row_.data();
         for (std::size_t at = 0; at < stored.size(); at += pixel)
-            for (const int band : options.bands)
+            for (const int band : options_.bands)
                 target = std::copy_n(&stored[at + band * size], size, target);
         stored = chosen_row_;
     }
-    if (!options.range) {
-        if (!chosen_.is_image()) require_exact(stored);
+    if (!options_.range) {
+        if (!chosen_.is_image()) look_for_rounding(stored);
         return convert_samples(chosen_.type, stored, type_of(chosen_.depth()), row);
     }
     std::vector<double> values(row.size() / sizeof(float));
     convert_samples(chosen_.type, stored, SampleType::f64, std::as_writable_bytes(std::span(values)));
-    const auto [black, brightest] = *options.range;
+    const auto [black, brightest] = *options_.range;
     const bool has_opacity = chosen_.has_alpha(chosen_.alpha) && chosen_.alpha != Alpha::data;
     for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = has_opacity && (i + 1) % chosen_.bands == 0 ? values[i] / white(chosen_.depth())
@@ -149,12 +152,14 @@ std::string only_the_first(std::size_t pages) {
     return fmt::format("only the first of its {} pages is read", pages);
 }
 
-LoadedImage load_page(FileReader& file) {
+LoadedImage load_page(FileReader& file, const ReadOptions& options, ImageReader::Rounding rounding) {
     const std::vector<std::size_t> pages = chosen_pages(file);
     file.seek(pages[0]);
-    ImageReader reader(file);
-    LoadedImage loaded{reader.load(), reader.header().metadata, reader.header().notes};
-    if (file.roles()[pages[0]] != Role::page) loaded.notes.emplace_back("only its preview is read");
+    ImageReader reader(file, options);
+    reader.set_rounding(rounding);
+    LoadedImage loaded{reader.load(), reader.header().metadata, reader.header().notes, pages.size(),
+                       reader.inexact_integer()};
+    if (file.roles()[pages[0]] != Role::page) loaded.notes.emplace_back(only_its_preview);
     if (pages.size() > 1) loaded.notes.push_back(only_the_first(pages.size()));
     return loaded;
 }

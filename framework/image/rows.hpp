@@ -61,6 +61,8 @@ struct StoredHeader {
     std::optional<std::string> why_not_streamed;
     /// What its RGB is made from, if two values of that may give one colour: "CMYK".
     std::string converted_from;
+    /// The codec that writes such files, if that is not the one that reads them: "PBM".
+    std::string variant;
     std::optional<double> seconds;  ///< for which a frame is shown
 };
 

@@ -118,7 +118,7 @@ private:
         for (const auto& [count, what] :
              {std::pair{skipped_, "done before"}, {failed_, "failed"}, {not_begun(), "not begun"}})
             if (count > 0) text += fmt::format(", {} {}", count, what);
-        if (const Shard& shard = options_.shard; shard.count > 1)
+        if (const Shard shard = options_.shard.value_or(Shard{}); shard.count > 1)
             text = fmt::format("shard {}/{}: {}", shard.index, shard.count, text);
         return fmt::format("{}, in {:.1f} s", text, progress_.bar().seconds());
     }

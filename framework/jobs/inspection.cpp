@@ -16,12 +16,12 @@ StageVisitor Inspection::dumper() const {
     };
 }
 
-void Inspection::run(Pipeline& pipeline, const Image* input) {
-    traces_ = trace_run(pipeline, task_.images_with(input), judge(), dumper());
+void Inspection::run(Pipeline& pipeline, const std::vector<const Image*>& inputs) {
+    traces_ = trace_run(pipeline, inputs, judge(), dumper());
 }
 
-void Inspection::run(const TiledRun& tiled, const Image* input) {
-    traces_ = trace_tiles(tiled, task_.images_with(input), judge(), dumper());
+void Inspection::run(const TiledRun& tiled, const std::vector<const Image*>& inputs) {
+    traces_ = trace_tiles(tiled, inputs, judge(), dumper());
 }
 
 void Inspection::add_times(const TiledPipeline& tiled) {
@@ -39,6 +39,7 @@ std::optional<std::string> Inspection::difference() const {
 
 void Inspection::write_to(JobLog& log) const {
     const RunOptions& options = task_.options;
+    log.report.erase("stages");  // of an earlier page
     if (tiling_ && options.json()) log.report["tiles"] = json_of(*tiling_);
     if (tiling_ && !options.json() && options.explain) log.results += describe_tiling(*tiling_);
     for (std::size_t i = 0; i < traces_.size(); ++i) {

@@ -11,10 +11,10 @@ class Inspection {
 public:
     Inspection(const RunTask& task, const Schedule& schedule, std::filesystem::path dump_folder);
 
-    /// Runs the pipeline a stage at a time. `input` is null if the chain has none.
-    void run(Pipeline& pipeline, const Image* input);
+    /// Runs the pipeline a stage at a time.
+    void run(Pipeline& pipeline, const std::vector<const Image*>& inputs);
     /// Only judges and dumps. The times are for add_times().
-    void run(const TiledRun& tiled, const Image* input);
+    void run(const TiledRun& tiled, const std::vector<const Image*>& inputs);
     void add_times(const TiledPipeline& tiled);
 
     /// How the first stage that fails --verify differs.

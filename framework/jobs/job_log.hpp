@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "jobs/json.hpp"
 #include "runtime/notices.hpp"
 
@@ -10,10 +12,12 @@ struct JobLog {
     struct FileNote {
         std::string file;
         std::string text;
+        bool operator==(const FileNote&) const = default;
     };
 
     void add_notes(const std::string& file, const std::vector<std::string>& texts) {
-        for (const std::string& text : texts) notes.push_back({file, text});
+        for (const std::string& text : texts)
+            if (std::ranges::count(notes, FileNote{file, text}) == 0) notes.push_back({file, text});
     }
 
     std::string results;  ///< of --verify and --explain

@@ -37,8 +37,9 @@ struct RunOptions : CommonOptions {
     std::optional<Size> tile;
     ReadOptions read;
     WriteOptions write;
+    bool keep_metadata = false;
     bool resume = false;
-    Shard shard;
+    std::optional<Shard> shard;
     int jobs = 0;             ///< 0 for the default
     std::int64_t memory = 0;  ///< in bytes, likewise
     std::string raw;

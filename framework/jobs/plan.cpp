@@ -71,6 +71,15 @@ void require_resumable(const Job& job) {
             job.input));
 }
 
+void require_shardable(const Job& job) {
+    if (job.is_in_place)
+        throw InputError(
+            fmt::format("--shard cannot be used where an output replaces its input, as that of '{}' does: a "
+                        "shard that is "
+                        "run again would filter its files twice\n  help: write to another folder",
+                        job.input));
+}
+
 /// Only a pattern may name folders that do not exist. An extension that comes from the input fails its own
 /// job.
 void require_usable(const fs::path& output, const std::string& pattern, const WriteOptions& options) {
@@ -96,12 +105,13 @@ BatchPlan plan_batch(const RunTask& task) {
     const FoundInputs found = names.empty() ? FoundInputs{{BatchInput{}}} : find_inputs(names, rules);
     tell_what_is_left_out(found);
 
-    BatchPlan plan{plan_jobs(found.files, task.patterns, task.extra_files),
+    BatchPlan plan{plan_jobs(found.files, task.patterns, task.side_files),
                    found.files.size() > 1 || !found.folders.empty() || !options.lists.empty()};
     if (options.resume) std::ranges::for_each(plan.jobs, require_resumable);
-    if (options.resume || options.shard.count > 1)
+    if (options.shard) std::ranges::for_each(plan.jobs, require_shardable);
+    if (options.resume || options.shard.value_or(Shard{}).count > 1)
         require_steady_inputs(plan.jobs, found, rules, options.resume ? "--resume" : "--shard");
-    std::erase_if(plan.jobs, [&](const Job& job) { return !options.shard.has(job.frame); });
+    std::erase_if(plan.jobs, [&](const Job& job) { return options.shard && !options.shard->has(job.frame); });
     plan.jobs.shrink_to_fit();
     for (const Job& job : plan.jobs)
         for (std::size_t i = 0; i < job.outputs.size(); ++i)

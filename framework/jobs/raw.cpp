@@ -58,11 +58,13 @@ public:
         : task_(task),
           options_(task.options),
           in_(parse_input(options_)),
+          sides_(in_colour_space(task.chain, task.sides, {})),
           made_(images_of(task.chain, task.infos_with(in_.info)).at(outputs_of(task.chain)[0])),
           out_{{}, options_.raw_output.empty() ? in_.format : parse_raw_format(options_.raw_output)},
           workers_(task),
           progress_(task, 0, "frames") {
         out_.info = out_.format.info(made_.size);
+        out_.info.alpha = made_.alpha;  // nothing in the stream says which it is
     }
 
     void run() {
@@ -71,7 +73,7 @@ public:
         JobLog log;
         if (const Workers::Loan worker = workers_.borrow())
             within_memory(*worker, log, [&] {
-                if (worker->fallback() == nullptr) worker->prepare(in_.info, log);
+                if (worker->fallback() == nullptr) worker->prepare(in_.info, sides_, log);
             });
         progress_.print(log);
 
@@ -127,19 +129,18 @@ private:
                    JobLog& log) const {
         if (TiledPipeline* tiled = worker.fallback()) {
             std::vector<ImageView> inputs;
-            inputs.reserve(task_.extras.size());
-            for (const std::optional<LoadedImage>& extra : task_.extras)
-                inputs.push_back(extra ? ImageView(extra->image) : in_.view(in));
+            inputs.reserve(sides_.size());
+            for (const auto& side : sides_) inputs.push_back(side ? ImageView(side->image) : in_.view(in));
             tiled->set_frame(index);
             return tiled->run(inputs, {&made, 1});
         }
-        Pipeline& pipeline = worker.prepare(in_.info, log);
+        Pipeline& pipeline = worker.prepare(in_.info, sides_, log);
         pipeline.set_frame(index);
         if (task_.runs_in_stages()) {
             inspect(worker, pipeline, index, in, log);
         } else {
-            for (std::size_t i = 0; i < task_.extras.size(); ++i)
-                if (!task_.extras[i]) pipeline.upload(in_.view(in), i);
+            for (std::size_t i = 0; i < sides_.size(); ++i)
+                if (!sides_[i]) pipeline.upload(in_.view(in), i);
             pipeline.enqueue();
         }
         pipeline.download(made);
@@ -168,7 +169,7 @@ private:
         if (in_.format.order == Order::bgr) swap_colours(in_.info, image.bytes());
         Inspection inspection(task_, pipeline.schedule(),
                               std::filesystem::path(options_.dump_stages) / std::to_string(index));
-        inspection.run(pipeline, &image);
+        inspection.run(pipeline, images_with(sides_, &image));
         inspection.write_to(log);
         if (!log.results.empty())
             fmt::print(stderr, "frame {}, {}, on {}\n{}", index, to_string(in_.info), worker.device().name,
@@ -179,6 +180,7 @@ private:
     const RunTask& task_;
     const RunOptions& options_;
     RawFrames in_;
+    SideInputs sides_;
     ImageInfo made_;  // by the chain
     RawFrames out_;
     Workers workers_;

@@ -49,14 +49,20 @@ std::unique_ptr<Journal> journal_for(const RunTask& task) {
         "{} {} {} {} {} {} {}", PIXVET_VERSION, options.no_optimize, options.verify,
         write.quality.value_or(0), to_string(write.compression), write.level.value_or(0), write.format)};
     for (const FilterUse& use : task.chain) add_use(use, parts);
-    for (const std::optional<LoadedImage>& extra : task.extras) {
-        if (!extra) {
+    const ReadOptions& read = options.read;
+    const auto [black, brightest] = read.range.value_or(std::pair(0.0, 0.0));
+    parts.push_back(fmt::format("{} {} {} {} {} {}", fmt::join(read.bands, ","), black, brightest,
+                                read.to_srgb, read.page.value_or(-1), options.keep_metadata));
+    for (const std::shared_ptr<const LoadedImage>& side : task.sides) {
+        if (!side) {
             parts.emplace_back("INPUT");
             continue;
         }
-        const std::span<const std::byte> bytes = extra->image.bytes();
-        parts.push_back(to_string(extra->image.info()) +
-                        hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+        const std::span<const std::byte> bytes = side->image.bytes();
+        const ImageInfo& info = side->image.info();
+        parts.push_back(fmt::format("{} {} {} {}", to_string(info), static_cast<int>(info.alpha),
+                                    hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()}),
+                                    profile_for(side->metadata.colour, info.layout)));
     }
     std::string recipe;
     for (const std::string& part : parts) recipe += hash_of(part);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <pixvet/error.hpp>
 
+#include "graph/page_input.hpp"
 #include "jobs/labelled_files.hpp"
 
 namespace pixvet {
@@ -20,10 +21,9 @@ RunTask::RunTask(const RunOptions& given, bool has_input) : options(given), chai
         throw InputError("--format json and -o - would both write to the standard output");
 
     for (const std::optional<std::string>& file : files) {
-        std::optional<LoadedImage>& extra = extras.emplace_back();
+        sides.push_back(file ? load_side_input(side_files.emplace_back(*file), options.read) : nullptr);
         if (!file) continue;
-        extra = load_file(extra_files.emplace_back(*file), options.read);
-        for (const std::string& note : extra->notes)
+        for (const std::string& note : sides.back()->notes)
             fmt::print(stderr, "pixvet: note: {}: {}\n", *file, note);
     }
     for (const FilterUse& use : chain)
@@ -33,17 +33,9 @@ RunTask::RunTask(const RunOptions& given, bool has_input) : options(given), chai
 
 std::vector<ImageInfo> RunTask::infos_with(const ImageInfo& input) const {
     std::vector<ImageInfo> infos;
-    infos.reserve(extras.size());
-    for (const std::optional<LoadedImage>& extra : extras)
-        infos.push_back(extra ? extra->image.info() : input);
+    infos.reserve(sides.size());
+    for (const auto& side : sides) infos.push_back(side ? side->image.info() : input);
     return infos;
-}
-
-std::vector<const Image*> RunTask::images_with(const Image* input) const {
-    std::vector<const Image*> images;
-    images.reserve(extras.size());
-    for (const std::optional<LoadedImage>& extra : extras) images.push_back(extra ? &extra->image : input);
-    return images;
 }
 
 RunSettings RunTask::settings() const {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "graph/chain.hpp"
-#include "image/reader.hpp"
+#include "graph/meaning.hpp"
 #include "jobs/options.hpp"
 #include "jobs/status.hpp"
 #include "runtime/schedule.hpp"
@@ -16,9 +15,6 @@ struct RunTask {
     /// For each of the chain's inputs, with INPUT's in its place.
     std::vector<ImageInfo> infos_with(const ImageInfo& input) const;
 
-    /// Likewise. `input` is null if the chain has none.
-    std::vector<const Image*> images_with(const Image* input) const;
-
     RunSettings settings() const;
     /// Whether --verify or --dump-stages needs each stage's whole images.
     bool inspects_stages() const;
@@ -30,9 +26,8 @@ struct RunTask {
     const RunOptions& options;
     Chain chain;
     std::vector<std::string> patterns;  ///< for each of the chain's outputs
-    /// For each of the chain's inputs but INPUT's.
-    std::vector<std::optional<LoadedImage>> extras;
-    std::vector<std::string> extra_files;
+    SideInputs sides;                   ///< the images of --with, as they were read
+    std::vector<std::string> side_files;
 };
 
 }  // namespace pixvet

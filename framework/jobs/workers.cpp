@@ -18,13 +18,17 @@ Runner& Worker::runner() {
     return *runner_;
 }
 
-Pipeline& Worker::prepare(const ImageInfo& input, JobLog& log) {
-    if (pipeline_ && prepared_for_ == input) return *pipeline_;
-    pipeline_.emplace(runner(), task_.chain, task_.infos_with(input), task_.settings());
-    prepared_for_ = input;
-    announce(pipeline_->schedule(), log);
-    for (std::size_t i = 0; i < task_.extras.size() && !task_.runs_in_stages(); ++i)
-        if (task_.extras[i]) pipeline_->upload(task_.extras[i]->image, i);
+Pipeline& Worker::prepare(const ImageInfo& input, const SideInputs& sides, JobLog& log) {
+    if (!pipeline_ || prepared_for_ != input) {
+        pipeline_.emplace(runner(), task_.chain, task_.infos_with(input), task_.settings());
+        prepared_for_ = input;
+        uploaded_.assign(sides.size(), nullptr);
+        announce(pipeline_->schedule(), log);
+    }
+    for (std::size_t i = 0; i < sides.size() && !task_.runs_in_stages(); ++i) {
+        if (sides[i] != uploaded_[i]) pipeline_->upload(sides[i]->image, i);
+        uploaded_[i] = sides[i];
+    }
     return *pipeline_;
 }
 

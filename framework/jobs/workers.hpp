@@ -20,8 +20,8 @@ public:
     /// The first call opens the device.
     Runner& runner();
 
-    /// Makes a new pipeline unless the last one fits, and uploads the images of --with to it.
-    Pipeline& prepare(const ImageInfo& input, JobLog& log);
+    /// Makes a new pipeline unless the last one fits, and uploads the images of --with unless it has them.
+    Pipeline& prepare(const ImageInfo& input, const SideInputs& sides, JobLog& log);
     /// Null if the job is one for prepare().
     std::unique_ptr<TiledPipeline> prepare_tiles(const ImageInfo& input, const TileSettings& tiles,
                                                  JobLog& log);
@@ -43,6 +43,7 @@ private:
     std::optional<Runner> runner_;
     std::optional<Pipeline> pipeline_;
     ImageInfo prepared_for_;
+    SideInputs uploaded_;
     TileSettings fallback_tiles_;
     std::unique_ptr<TiledPipeline> fallback_;
 };

@@ -62,7 +62,7 @@ Image decoded(std::string_view file) {
 
 LoadedImage loaded(std::string_view file, const ReadOptions& options) {
     FileReader reader(file, "sample", options);
-    return load_page(reader);
+    return load_page(reader, options);
 }
 
 std::string refusal(std::string_view file) {

@@ -114,7 +114,7 @@ private:
             ->type_name("DEVICE");
     }
 
-    static void add_shard(CLI::App& command, Shard& shard) {
+    static void add_shard(CLI::App& command, auto& shard) {
         add_parsed(command, "--shard", "K/N|auto",
                    "Do only part K of N, from 0; 'auto' takes both from a Slurm job array",
                    [&shard](const std::string& text) { shard = parse_shard(text); });
@@ -181,7 +181,10 @@ private:
         add_timeout(command, run_);
         command.option_defaults()->group("Files");
         add_read_flags(command, run_.read);
+        add_input_flags(command, run_.read);
         add_write_flags(command, run_.write);
+        command.add_flag("--keep-metadata", run_.keep_metadata,
+                         "Copy EXIF, XMP and the like, which may be private, to a new file too");
         add_batch_flags(command);
     }
 
@@ -201,7 +204,7 @@ private:
         command.option_defaults()->group("Raw frames, from the standard input to the standard output");
         command.add_option("--raw", run_.raw, "Their size and FFmpeg's pixel format, such as 1280x720:rgb24")
             ->excludes("--tile", "--list", "--resume", "--shard", "--quality", "--compression",
-                       "--output-format")
+                       "--output-format", "--keep-metadata", "--to-srgb")
             ->type_name("WxH:FORMAT");
         command.add_option("--raw-output", run_.raw_output, "The default is the input's")
             ->needs("--raw")

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
-#include <future>
 #include <pixvet/error.hpp>
 #include <set>
 
+#include "compare/metrics/folders.hpp"
 #include "compare/metrics/heat_map.hpp"
+#include "compare/metrics/pictures.hpp"
 #include "compare/metrics/thresholds.hpp"
 #include "compare/report/json.hpp"
 #include "image/codec.hpp"
@@ -33,22 +34,19 @@ Region parse_region(const std::string& text) {
     return region;
 }
 
-void load_pair(const fs::path& expected, const fs::path& actual, const ReadOptions& limits,
-               CaseImages& images) {
-    std::future<Image> second =
-        std::async(std::launch::async, [&] { return load_file(actual, limits).image; });
-    images.expected = load_file(expected, limits).image;
-    images.actual = second.get();
-}
-
 std::string copy_command(const CaseResult& result) {
     const bool can_copy = lower_case(fs::path(result.expected).extension().string()) ==
                           lower_case(fs::path(result.actual).extension().string());
     return can_copy ? "cp " + path_for_shell(result.actual) + " " + path_for_shell(result.expected) : "";
 }
 
-void judge_case(CaseResult& result, const CaseImages& images) {
-    result.comparison = compare_images(*images.expected, *images.actual, images.thresholds);
+void judge_case(CaseResult& result, CaseImages& images, const ReadOptions& limits) {
+    FileReader expected(result.expected, limits);
+    FileReader actual(result.actual, limits);
+    const PictureTally tally = compare_files(expected, actual, images.thresholds);
+    result.comparison = tally.comparison();
+    images.expected = tally.rasters().expected;
+    images.actual = tally.rasters().actual;
     if (result.comparison.passed()) return;
     result.outcome = CaseResult::failed;
     result.accept = copy_command(result);
@@ -56,7 +54,7 @@ void judge_case(CaseResult& result, const CaseImages& images) {
 
 void save_heat_map(const fs::path& file, CaseResult& result, const CaseImages& images) {
     if (!result.comparison.metrics) {
-        result.comparison.notes.emplace_back("images of different sizes have no heat map");
+        result.comparison.notes.emplace_back("images of different sizes, types or bands have no heat map");
         return;
     }
     make_folders_for(file);
@@ -71,13 +69,12 @@ void refresh_heat_map(const fs::path& file, CaseResult& result, const CaseImages
     if (result.is_bad()) save_heat_map(file, result, images);
 }
 
-void compare_files(const CompareOptions& options, const Thresholds& thresholds, Reporter& reporter) {
+void compare_two_files(const CompareOptions& options, const Thresholds& thresholds, Reporter& reporter) {
     if (options.diff) codec_to_write(*options.diff);
     const Stopwatch stopwatch;
     CaseResult outcome{.name = options.actual, .expected = options.expected, .actual = options.actual};
     CaseImages pair{.thresholds = thresholds};
-    load_pair(options.expected, options.actual, options.read, pair);
-    judge_case(outcome, pair);
+    judge_case(outcome, pair, options.read);
     if (options.diff) save_heat_map(*options.diff, outcome, pair);
     outcome.seconds = stopwatch.milliseconds() / 1000;
 
@@ -88,29 +85,14 @@ void compare_files(const CompareOptions& options, const Thresholds& thresholds, 
     if (options.json()) print_json(json_of(reporter.run().cases[0]));
 }
 
-/// Below the folder, at any depth. Formats that pixvet cannot read are among them, so that they fail.
-std::set<fs::path> pictures_in(const fs::path& folder) {
-    std::set<fs::path> names;
-    try {
-        for (fs::recursive_directory_iterator at(folder, fs::directory_options::follow_directory_symlink),
-             end;
-             at != end; ++at) {
-            if (at->path().filename().string().starts_with('.'))
-                at.disable_recursion_pending();
-            else if (!at->is_directory() && has_picture_extension(at->path()))
-                names.insert(at->path().lexically_relative(folder));
-        }
-    } catch (const fs::filesystem_error& error) {
-        throw InputError(fmt::format("cannot list '{}': {}", folder.string(), error.code().message()));
-    }
-    return names;
+/// A broken link is one, which cannot be read.
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored)) && !fs::is_directory(path, ignored);
 }
 
 void compare_folders(const CompareOptions& options, const Thresholds& thresholds, Reporter& reporter) {
-    const std::set<fs::path> expected = pictures_in(options.expected);
-    const std::set<fs::path> actual = pictures_in(options.actual);
-    std::set<fs::path> names = expected;
-    names.insert(actual.begin(), actual.end());
+    const std::set<fs::path> names = pictures_in_either(options.expected, options.actual);
     if (names.empty())
         throw InputError(
             fmt::format("neither '{}' nor '{}' holds an image", options.expected, options.actual));
@@ -121,17 +103,16 @@ void compare_folders(const CompareOptions& options, const Thresholds& thresholds
             result.expected = options.expected / name;
             result.actual = options.actual / name;
             images.thresholds = thresholds;
-            if (expected.contains(name) && actual.contains(name)) {
-                load_pair(result.expected, result.actual, options.read, images);
-                judge_case(result, images);
+            const bool is_new = !is_file(result.expected);
+            if (!is_new && is_file(result.actual)) {
+                judge_case(result, images, options.read);
                 if (options.diff) refresh_heat_map((*options.diff / name) += ".png", result, images);
                 return;
             }
-            const bool is_new = actual.contains(name);
             result.outcome = CaseResult::failed;
             result.message = fmt::format("'{}' is missing", is_new ? result.expected : result.actual);
             (is_new ? images.actual : images.expected) =
-                load_file(is_new ? result.actual : result.expected, options.read).image;
+                FileReader(is_new ? result.actual : result.expected, options.read).load();
         });
     }
     reporter.print_summary();
@@ -154,7 +135,7 @@ void compare_either(const CompareOptions& options, Reporter& reporter) {
     const bool are_folders = fs::is_directory(options.expected, ignored);
     if (are_folders == fs::is_directory(options.actual, ignored))
         return are_folders ? compare_folders(options, thresholds, reporter)
-                           : compare_files(options, thresholds, reporter);
+                           : compare_two_files(options, thresholds, reporter);
     const std::string& other = are_folders ? options.actual : options.expected;
     throw InputError(fs::exists(other, ignored)
                          ? fmt::format("'{}' is a file, and the other a folder: give two of a kind", other)

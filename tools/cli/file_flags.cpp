@@ -14,6 +14,18 @@ void add_read_flags(CLI::App& command, ReadOptions& options) {
         [&options](const std::string& text) { options.max_pixels = parse_pixel_limit(text); });
 }
 
+void add_input_flags(CLI::App& command, ReadOptions& options) {
+    add_parsed(
+        command, "--page", "NUMBER",
+        "Take only this page or frame, counted from 1, of a file that has several",
+        [&options](const std::string& text) { options.page = parse_within(text, 1, max_pictures) - 1; });
+    add_parsed(command, "--bands", "LIST", "Filter these one to four bands, counted from 1, such as 4,3,2",
+               [&options](const std::string& text) { options.bands = parse_bands(text); });
+    add_parsed(command, "--range", "BLACK:WHITE", "Read these values as black and white, into floats",
+               [&options](const std::string& text) { options.range = parse_range(text); });
+    command.add_flag("--to-srgb", options.to_srgb, "Convert the colours to sRGB, by the file's profile");
+}
+
 void add_write_flags(CLI::App& command, WriteOptions& options) {
     add_parsed(command, "--quality", "1..100", "Of JPEG (default 95), and of WebP (default lossless)",
                [&options](const std::string& text) { options.quality = parse_within(text, 1, 100); });

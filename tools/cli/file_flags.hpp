@@ -13,6 +13,9 @@ namespace pixvet::cli {
 /// --max-pixels
 void add_read_flags(CLI::App& command, ReadOptions& options);
 
+/// --page, --bands, --range and --to-srgb
+void add_input_flags(CLI::App& command, ReadOptions& options);
+
 /// --quality, --compression and --output-format
 void add_write_flags(CLI::App& command, WriteOptions& options);
 

@@ -3,10 +3,10 @@
 #include <pixvet/error.hpp>
 
 #include "compare/metrics/delta_e.hpp"
+#include "compare/metrics/pictures.hpp"
 #include "compare/metrics/ssim.hpp"
 #include "compare/metrics/tally.hpp"
 #include "compare/metrics/thresholds.hpp"
-#include "image/names.hpp"
 
 namespace pixvet {
 namespace {
@@ -29,7 +29,7 @@ double percent(std::int64_t count, const Metrics& metrics) {
     return 100.0 * static_cast<double>(count) / static_cast<double>(metrics.pixels);
 }
 
-std::vector<std::string> failures_of(const Tally& tally, const Thresholds& limits) {
+std::vector<std::string> failures_of(const Tally& tally, const RasterInfo& info, const Thresholds& limits) {
     const Metrics& metrics = tally.metrics;
     if (metrics.pixels == 0) return {"every pixel is ignored, so nothing was compared"};
     std::vector<std::string> failures;
@@ -48,12 +48,16 @@ std::vector<std::string> failures_of(const Tally& tally, const Thresholds& limit
                                              percent(metrics.pixels_beyond, metrics), *limits.max_percent)
                                : ""));
     if (tally.alpha_beyond > 0 && (has_too_many || !counts_pixels))
-        failures.push_back(fmt::format("alpha has changed{} in {}", by, pixels(tally.alpha_beyond)));
+        failures.push_back(
+            fmt::format("{} has changed{} in {}",
+                        info.alpha == Alpha::data ? fmt::format("band {}", info.bands) : "alpha", by,
+                        pixels(tally.alpha_beyond)));
+    if (has_too_many && info.bands > 4)
+        failures.push_back(fmt::format("that is in band{} {}", tally.bands_beyond.size() == 1 ? "" : "s",
+                                       fmt::join(tally.bands_beyond, ", ")));
 
-    if (limits.min_psnr && !(tally.psnr_of_expected >= *limits.min_psnr))
-        failures.push_back(fmt::format(
-            "the PSNR is {:.4f} dB{}, below {}", tally.psnr_of_expected,
-            tally.psnr_of_expected < metrics.psnr ? " by the expected image's peak" : "", *limits.min_psnr));
+    if (limits.min_psnr && !(metrics.psnr >= *limits.min_psnr))
+        failures.push_back(fmt::format("the PSNR is {:.4f} dB, below {}", metrics.psnr, *limits.min_psnr));
     if (limits.min_ssim && !(metrics.ssim >= *limits.min_ssim))
         failures.push_back(fmt::format("the SSIM is {:.8g}, below {}", metrics.ssim, *limits.min_ssim));
     if (limits.max_delta_e && !(metrics.max_delta_e <= *limits.max_delta_e))
@@ -62,37 +66,59 @@ std::vector<std::string> failures_of(const Tally& tally, const Thresholds& limit
     return failures;
 }
 
+/// With as many digits as tell the values apart.
 std::string text_of(const std::vector<double>& pixel) {
-    return fmt::format(fmt::runtime(pixel.size() == 1 ? "{:.9g}" : "({:.9g})"), fmt::join(pixel, ", "));
+    std::vector<std::string> values;
+    for (const double value : pixel) {
+        const bool is_short = static_cast<float>(value) == value && std::abs(value) < 1e9;
+        values.push_back(is_short ? fmt::format("{:.9g}", value) : fmt::format("{}", value));
+    }
+    return fmt::format(fmt::runtime(pixel.size() == 1 ? "{}" : "({})"), fmt::join(values, ", "));
+}
+
+/// Bands that make no picture are each taken for gray.
+void measure_appearance(const ImagePair& pair, Metrics& metrics) {
+    const int bands = pair.info().bands;
+    const int step = bands <= 4 ? bands : 1;
+    metrics.ssim = 0;
+    for (int first = 0; first < bands; first += step) {
+        const ImagePair part = pair.info().is_image() ? pair : pair.bands(first, step);
+        const DeltaE colours = colour_differences(part);
+        const double share = static_cast<double>(step) / bands;
+        metrics.ssim += share * mean_ssim(part);
+        metrics.max_delta_e = std::max(metrics.max_delta_e, colours.most);
+        metrics.mean_delta_e += share * colours.mean;
+    }
 }
 
 }  // namespace
 
 Comparison compare_images(const Image& expected, const Image& actual, const Thresholds& thresholds) {
+    return compare_rasters(Raster::view_of(expected), Raster::view_of(actual), thresholds);
+}
+
+Comparison compare_rasters(const Raster& expected, const Raster& actual, const Thresholds& thresholds) {
     require_sense(thresholds);
-    const ImageInfo& wanted = expected.info();
-    const ImageInfo& found = actual.info();
-    if (wanted.size != found.size)
-        return {{fmt::format("the sizes differ: {} is expected, and the actual one is {}",
-                             to_string(wanted.size), to_string(found.size))}};
+    const RasterInfo& wanted = expected.info();
+    const RasterInfo& found = actual.info();
+    if (const std::string why = why_incomparable(wanted, found); !why.empty()) return {{why}};
 
     const ImagePair pair(expected, actual, thresholds);
     Tally tally = tally_differences(pair, thresholds.max_diff.value_or(0));
     Metrics& metrics = tally.metrics;
     if (metrics.differing_pixels > 0) {
-        metrics.ssim = mean_ssim(pair);
-        const DeltaE colours = colour_differences(pair);
-        metrics.max_delta_e = colours.most;
-        metrics.mean_delta_e = colours.mean;
+        const std::optional<ImagePair> visible = pair.visible();
+        if (visible) metrics.psnr = tally_differences(*visible, 0).metrics.psnr;
+        measure_appearance(visible ? *visible : pair, metrics);
     }
-    Comparison comparison{.failures = failures_of(tally, thresholds), .metrics = metrics};
-    if (wanted.depth != found.depth)
+    Comparison comparison{.failures = failures_of(tally, pair.info(), thresholds), .metrics = metrics};
+    if (wanted.type != found.type)
         comparison.notes.push_back(
             fmt::format("the depths differ: the expected image has {} bits and the actual one {}, so they "
                         "are compared at {}, where white is {}",
-                        8 * channel_bytes(wanted.depth), 8 * channel_bytes(found.depth),
-                        8 * channel_bytes(pair.info().depth), white(pair.info().depth)));
-    if (allows_any_float(thresholds, pair.info().depth))
+                        8 * sample_bytes(wanted.type), 8 * sample_bytes(found.type),
+                        8 * sample_bytes(pair.info().type), white(pair.info().depth())));
+    if (allows_any_float(thresholds, pair.info().type))
         comparison.notes.push_back(float_limit_warning(thresholds));
     if (const std::int64_t ignored = std::int64_t{wanted.size.width} * wanted.size.height - metrics.pixels;
         ignored > 0)
@@ -110,8 +136,8 @@ std::string to_text(const Comparison& comparison) {
     text +=
         fmt::format("  differing pixels: {} of {} ({:.3g}%), within {}x{} at ({}, {})\n", m.differing_pixels,
                     m.pixels, percent(m.differing_pixels, m), m.box.width, m.box.height, m.box.x, m.box.y);
-    text += fmt::format("  difference: maximum {:.6g}, mean {:.4g}, as {}\n", m.max_diff, m.mean_diff,
-                        to_string(PixelType{m.compared_as.layout, m.compared_as.depth}));
+    text +=
+        fmt::format("  difference: maximum {:.6g}, mean {:.4g}, as {}\n", m.max_diff, m.mean_diff, m.pixel);
     text += fmt::format("  worst pixel: ({}, {}), expected {}, actual {}\n", m.worst.x, m.worst.y,
                         text_of(m.worst_expected), text_of(m.worst_actual));
     return text + fmt::format("  PSNR {:.2f} dB, SSIM {:.6f}, CIEDE2000 maximum {:.3g}, mean {:.3g}\n",

@@ -18,7 +18,7 @@ struct DeltaE {
     double mean = 0;
 };
 
-/// Takes colours as sRGB, whatever their depth, and does not look at alpha.
+/// For images. Takes colours as sRGB, whatever their depth, and does not look at alpha.
 DeltaE colour_differences(const ImagePair& pair);
 
 }  // namespace pixvet

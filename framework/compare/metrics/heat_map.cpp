@@ -29,10 +29,13 @@ Image heat_map(const ImagePair& pair, double allowed) {
             if (std::isfinite(difference)) most = std::max(most, difference);
     }
     Image map({pair.info().size, Layout::rgb});
+    const Image shown = image_of_bands(pair.expected(), 0, pair.info().bands <= 4 ? pair.info().bands : 1);
+    ImageInfo colours = shown.info();
+    colours.alpha = Alpha::data;
     Image gray({{width, 1}, Layout::gray});
     for (int y = 0; y < height; ++y) {
         pair.row_differences(y, differences);
-        convert_row(pair.info(), pair.expected().row(y), gray.info(), gray.row(0));
+        convert_row(colours, shown.row(y), gray.info(), gray.row(0));
         for (int x = 0; x < width; ++x) {
             const bool is_stripe = pair.is_ignored(x, y) && (x + y) % 8 < 2;
             const auto dim =

@@ -1,24 +1,36 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <pixvet/compare.hpp>
 
+#include "image/raster.hpp"
+
 namespace pixvet {
 
-/// Two images of one size, brought to one layout and depth. Where pixels are ignored, the actual image has
-/// the expected one's, so that no metric sees a difference there.
+/// Why the two cannot be a pair; empty if they can.
+std::string why_incomparable(const RasterInfo& expected, const RasterInfo& actual);
+
+/// The one that holds the values of both, which have a white.
+SampleType common_type(SampleType one, SampleType other);
+
+/// Two pictures, brought to the same bands and type. Where pixels are ignored, the actual one has the
+/// expected one's, so that no metric sees a difference there.
 class ImagePair {
 public:
-    /// The images must outlive this. Throws InputError for a mask of another size.
-    ImagePair(const Image& expected, const Image& actual, const Thresholds& thresholds);
-    ImagePair(const ImagePair&) = delete;
-    ImagePair& operator=(const ImagePair&) = delete;
+    /// Throws InputError for a mask of another size.
+    ImagePair(const Raster& expected, const Raster& actual, const Thresholds& thresholds);
 
-    const ImageInfo& info() const { return expected().info(); }
-    const Image& expected() const { return own_expected_ ? *own_expected_ : expected_; }
-    const Image& actual() const { return own_actual_ ? *own_actual_ : actual_; }
+    /// As they look: in floats, with colours multiplied by straight alpha. Nothing if alpha hides nothing.
+    std::optional<ImagePair> visible() const;
+    /// The same values as an image's: `count` bands from `first`, in floats.
+    ImagePair bands(int first, int count) const;
 
-    bool is_ignored(int x, int y) const { return !ignored_.empty() && ignored_[index(x, y)] != 0; }
+    const RasterInfo& info() const { return expected_.info(); }
+    const Raster& expected() const { return expected_; }
+    const Raster& actual() const { return actual_; }
+
+    bool is_ignored(int x, int y) const { return ignored_ && (*ignored_)[index(x, y)] != 0; }
     std::int64_t compared_pixels() const { return compared_pixels_; }
     bool has_same_row(int y) const;
 
@@ -27,46 +39,58 @@ public:
 
 private:
     std::size_t index(int x, int y) const { return static_cast<std::size_t>(y) * info().size.width + x; }
-    void mark_ignored(const Thresholds& thresholds);
+    std::vector<std::uint8_t> mark_ignored(const Thresholds& thresholds) const;
 
-    const Image& expected_;
-    const Image& actual_;
-    std::optional<Image> own_expected_;
-    std::optional<Image> own_actual_;
-    std::vector<std::uint8_t> ignored_;
+    Raster expected_;
+    Raster actual_;
+    std::shared_ptr<const std::vector<std::uint8_t>> ignored_;
     std::int64_t compared_pixels_ = 0;
 };
 
 /// 0 for two NaNs and for equal infinities, and infinite for either against anything else.
 template <class T>
 auto distance(T one, T other) {
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) <= 2) {
         return std::abs(int{one} - int{other});
+    } else if constexpr (std::is_integral_v<T>) {
+        using Unsigned = std::make_unsigned_t<T>;
+        return static_cast<double>(static_cast<Unsigned>(std::max(one, other)) -
+                                   static_cast<Unsigned>(std::min(one, other)));
     } else {
-        if (one == other || (std::isnan(one) && std::isnan(other))) return 0.0;
-        const double difference = std::abs(double{one} - double{other});
+        const auto a = static_cast<double>(one);
+        const auto b = static_cast<double>(other);
+        if (a == b || (std::isnan(a) && std::isnan(b))) return 0.0;
+        const double difference = std::abs(a - b);
         return std::isnan(difference) ? HUGE_VAL : difference;
     }
 }
 
-/// Calls `use` with a value of the depth's type, and with the count of channels as an integral constant.
+/// For an image. Calls `use` with a value of its type, and with the count of channels as an integral
+/// constant.
 template <class Use>
-auto with_pixel_type(const ImageInfo& info, Use use) {
+auto with_pixel_type(const RasterInfo& info, Use use) {
     const auto with_channels = [&](auto sample) {
-        switch (info.layout) {
+        switch (info.layout()) {
             case Layout::gray: return use(sample, std::integral_constant<int, 1>());
             case Layout::gray_alpha: return use(sample, std::integral_constant<int, 2>());
             case Layout::rgb: return use(sample, std::integral_constant<int, 3>());
             default: return use(sample, std::integral_constant<int, 4>());
         }
     };
-    if (info.depth == Depth::u8) return with_channels(std::uint8_t{});
-    return info.depth == Depth::u16 ? with_channels(std::uint16_t{}) : with_channels(float{});
+    if (info.depth() == Depth::u8) return with_channels(std::uint8_t{});
+    return info.depth() == Depth::u16 ? with_channels(std::uint16_t{}) : with_channels(float{});
 }
 
-/// `T` is the type of the depth.
-template <class T>
-const T* samples(const Image& image, int y) {
+/// The same for any raster, whose count of bands may be an int.
+template <class Use>
+auto with_raster_type(const RasterInfo& info, Use use) {
+    if (info.is_image()) return with_pixel_type(info, use);
+    return with_sample_type(info.type, [&](auto sample) { return use(sample, info.bands); });
+}
+
+/// Of an Image or a Raster whose type is `T`.
+template <class T, class Picture>
+const T* samples(const Picture& image, int y) {
     return reinterpret_cast<const T*>(image.row(y).data());
 }
 

@@ -33,7 +33,7 @@ public:
     Windows(const ImagePair& pair, Size window)
         : pair_(pair),
           window_(window),
-          channels_(channel_count(pair.info().layout)),
+          channels_(pair.info().bands),
           values_(static_cast<std::size_t>(pair.info().size.width - window.width + 1) * channels_) {
         for (std::vector<Sum>& sums : columns_) sums.resize(pair.info().row_bytes() / sizeof(T));
         for (std::vector<Sum>& sums : windows_) sums.resize(values_.size());
@@ -89,7 +89,7 @@ private:
     /// Wang, Bovik, Sheikh and Simoncelli's formula, with both of its fractions multiplied out.
     void find_values() {
         const double n = window_.width * window_.height;
-        const double range = white(pair_.info().depth);
+        const double range = white(pair_.info().depth());
         const double c1 = std::pow(0.01 * range * n, 2);
         const double c2 = std::pow(0.03 * range, 2) * n * std::max(n - 1, 1.0);
         for (std::size_t i = 0; i < values_.size(); ++i) {

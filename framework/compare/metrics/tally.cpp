@@ -1,6 +1,7 @@
 #include "compare/metrics/tally.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <climits>
 
 #include "support/bands.hpp"
@@ -14,6 +15,7 @@ struct RowSums {
     std::int64_t beyond = 0;
     std::int64_t not_finite = 0;
     std::int64_t alpha_beyond = 0;
+    std::bitset<max_bands> bands_beyond;  // unless it is an image
     double total = 0;
     double squares = 0;
     double most = 0;
@@ -29,6 +31,7 @@ struct RowSums {
         beyond += other.beyond;
         not_finite += other.not_finite;
         alpha_beyond += other.alpha_beyond;
+        bands_beyond |= other.bands_beyond;
         total += other.total;
         squares += other.squares;
         if (other.most > most) worst = other.worst;
@@ -40,28 +43,30 @@ struct RowSums {
     }
 };
 
-template <class T, int Channels>
-RowSums sum_row(const ImagePair& pair, int y, double allowed) {
+template <class T, class Count>
+RowSums sum_row(const ImagePair& pair, Count channels, int y, double allowed) {
     using Distance = decltype(distance(T{}, T{}));
-    using Sum = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
+    using Sum = std::conditional_t<std::is_integral_v<Distance>, std::int64_t, double>;
     const T* one = samples<T>(pair.expected(), y);
     const T* other = samples<T>(pair.actual(), y);
     RowSums sums;
     Sum total = 0;
     Sum squares = 0;
-    for (int x = 0, width = pair.info().size.width; x < width; ++x, one += Channels, other += Channels) {
+    for (int x = 0, width = pair.info().size.width; x < width; ++x, one += channels, other += channels) {
         Distance worst = 0;
         Distance last = 0;
-        for (int c = 0; c < Channels; ++c) {
+        for (int c = 0; c < channels; ++c) {
             last = distance(one[c], other[c]);
             worst = std::max(worst, last);
             total += last;
+            if constexpr (std::is_same_v<Count, int>)
+                if (last > allowed) sums.bands_beyond.set(c);
             squares += static_cast<Sum>(last) * last;
         }
         if (worst == 0) continue;
         ++sums.differing;
         sums.beyond += worst > allowed ? 1 : 0;
-        sums.alpha_beyond += Channels % 2 == 0 && last > allowed ? 1 : 0;
+        sums.alpha_beyond += (channels == 2 || channels == 4) && last > allowed ? 1 : 0;
         sums.not_finite += std::isinf(worst) ? 1 : 0;
         sums.left = std::min(sums.left, x);
         sums.right = x + 1;
@@ -77,64 +82,80 @@ RowSums sum_row(const ImagePair& pair, int y, double allowed) {
     return sums;
 }
 
-/// White, or the image's largest finite value that is compared if that is larger.
-double peak_of(const Image& image, const ImagePair& pair) {
-    double peak = white(pair.info().depth);
-    if (pair.info().depth != Depth::f32) return peak;
-    const int channels = channel_count(pair.info().layout);
-    for (int y = 0; y < pair.info().size.height; ++y) {
-        const float* values = samples<float>(image, y);
-        for (int i = 0; i < pair.info().size.width * channels; ++i)
-            if (values[i] > peak && std::isfinite(values[i]) && !pair.is_ignored(i / channels, y))
-                peak = values[i];
-    }
-    return peak;
+/// White, or if that is larger, the magnitude that nine in ten of the expected pixels stay within. So a few
+/// hot ones do not raise it.
+double peak_of(const ImagePair& pair) {
+    const RasterInfo& info = pair.info();
+    if (info.depth() != Depth::f32) return white(info.depth());
+    std::vector<double> above_white;
+    with_sample_type(info.type, [&]<class T>(T) {
+        for (int y = 0; y < info.size.height; ++y) {
+            const T* sample = samples<T>(pair.expected(), y);
+            for (int x = 0; x < info.size.width; ++x) {
+                double most = 0;
+                for (int c = 0; c < info.bands; ++c)
+                    most = std::max(most, std::abs(static_cast<double>(*sample++)));
+                if (most > 1 && std::isfinite(most) && !pair.is_ignored(x, y)) above_white.push_back(most);
+            }
+        }
+    });
+    const std::int64_t brighter = std::min((pair.compared_pixels() + 9) / 10, pair.compared_pixels() - 1);
+    if (brighter >= std::ssize(above_white)) return 1;
+    std::ranges::nth_element(above_white, above_white.begin() + brighter, std::greater());
+    return above_white[brighter];
 }
 
-std::vector<double> values_at(const Image& image, const Region& at) {
-    return with_pixel_type(image.info(), [&]<class T>(T, int channels) {
-        const T* pixel = samples<T>(image, at.y) + std::ptrdiff_t{at.x} * channels;
-        return std::vector<double>(pixel, pixel + channels);
+void describe_worst(const ImagePair& pair, Metrics& metrics) {
+    const int bands = pair.info().bands;
+    with_sample_type(pair.info().type, [&]<class T>(T) {
+        const std::ptrdiff_t at = std::ptrdiff_t{metrics.worst.x} * bands;
+        const T* one = samples<T>(pair.expected(), metrics.worst.y) + at;
+        const T* other = samples<T>(pair.actual(), metrics.worst.y) + at;
+        for (int c = 0; c < bands; ++c) {
+            metrics.worst_expected.push_back(static_cast<double>(one[c]));
+            metrics.worst_actual.push_back(static_cast<double>(other[c]));
+            if (metrics.worst_band == 0 && distance(one[c], other[c]) == metrics.max_diff)
+                metrics.worst_band = c + 1;
+        }
     });
 }
 
 }  // namespace
 
 Tally tally_differences(const ImagePair& pair, double allowed) {
-    const ImageInfo& info = pair.info();
+    const RasterInfo& info = pair.info();
     RowSums all;
     for (const RowSums& band : map_bands(info.size.height, [&](int top, int bottom) {
              RowSums sums;
              for (int y = top; y < bottom; ++y)
                  if (!pair.has_same_row(y))
-                     sums.add(with_pixel_type(info, [&]<class T>(T, auto channels) {
-                         return sum_row<T, channels>(pair, y, allowed);
+                     sums.add(with_raster_type(info, [&]<class T>(T, auto channels) {
+                         return sum_row<T>(pair, channels, y, allowed);
                      }));
              return sums;
          }))
         all.add(band);
 
-    Metrics metrics{.compared_as = info,
-                    .pixels = pair.compared_pixels(),
-                    .differing_pixels = all.differing,
-                    .pixels_beyond = all.beyond,
-                    .max_diff = all.most,
-                    .psnr = HUGE_VAL};
-    double psnr_of_expected = HUGE_VAL;
+    Metrics metrics{
+        .compared_as = info.bands <= 4 ? info.image() : ImageInfo{info.size, Layout::gray, info.depth()},
+        .pixel = name_of_pixel(info),
+        .pixels = pair.compared_pixels(),
+        .differing_pixels = all.differing,
+        .pixels_beyond = all.beyond,
+        .max_diff = all.most,
+        .psnr = HUGE_VAL};
     if (all.differing > 0) {
-        const double values = static_cast<double>(metrics.pixels) * channel_count(info.layout);
+        const double values = static_cast<double>(metrics.pixels) * info.bands;
         metrics.mean_diff = all.total / values;
-        const auto psnr = [&](const Image& image) {
-            return 20 * std::log10(peak_of(image, pair) / std::sqrt(all.squares / values));
-        };
-        psnr_of_expected = psnr(pair.expected());
-        metrics.psnr = std::max(psnr_of_expected, psnr(pair.actual()));
+        metrics.psnr = 20 * std::log10(peak_of(pair) / std::sqrt(all.squares / values));
         metrics.box = {all.left, all.top, all.right - all.left, all.bottom - all.top};
         metrics.worst = all.worst;
-        metrics.worst_expected = values_at(pair.expected(), all.worst);
-        metrics.worst_actual = values_at(pair.actual(), all.worst);
+        describe_worst(pair, metrics);
     }
-    return {metrics, all.not_finite, all.alpha_beyond, psnr_of_expected};
+    Tally tally{metrics, all.not_finite, all.alpha_beyond};
+    for (int band = 0; band < info.bands; ++band)
+        if (all.bands_beyond[band]) tally.bands_beyond.push_back(band + 1);
+    return tally;
 }
 
 }  // namespace pixvet

@@ -31,8 +31,8 @@ bool has_limits(const Thresholds& thresholds) {
                                [&](const Limit& limit) { return (thresholds.*limit.value).has_value(); });
 }
 
-bool allows_any_float(const Thresholds& thresholds, Depth depth) {
-    return depth == Depth::f32 && thresholds.max_diff >= 1.0;
+bool allows_any_float(const Thresholds& thresholds, SampleType type) {
+    return is_float(type) && thresholds.max_diff >= 1.0;
 }
 
 std::string float_limit_warning(const Thresholds& thresholds) {

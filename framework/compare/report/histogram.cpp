@@ -39,7 +39,7 @@ std::vector<double> tops_for(double least, double most, bool is_whole, double al
 }  // namespace
 
 std::vector<Bin> histogram_of(const ImagePair& pair, double allowed) {
-    const bool is_whole = pair.info().depth != Depth::f32;
+    const bool is_whole = !is_float(pair.info().type);
     double least = is_whole ? 1 : HUGE_VAL;
     double most = 0;
     for_each_difference(pair, [&](double difference) {

@@ -61,6 +61,13 @@ Image thumbnail_of(const Image& map) {
     return small;
 }
 
+/// Of more than four bands, that one.
+std::optional<Image> image_to_show(const std::optional<Raster>& raster, int band) {
+    if (!raster) return std::nullopt;
+    const int bands = raster->info().bands;
+    return bands <= 4 ? image_of_bands(*raster, 0, bands) : image_of_bands(*raster, band, 1);
+}
+
 Json write_picture(const HtmlFolder& folder, std::size_t index, HtmlFolder::Part part,
                    const std::optional<Image>& image) {
     if (!image) return nullptr;
@@ -77,7 +84,9 @@ Json write_difference(const HtmlFolder& folder, std::size_t index, const CaseIma
     if (!images.expected || !images.actual) return nullptr;
     const Size size = images.expected->info().size;
     const std::optional<Image>& mask = images.thresholds.mask;
-    if (images.actual->info().size != size || (mask && mask->info().size != size)) return nullptr;
+    if (!why_incomparable(images.expected->info(), images.actual->info()).empty() ||
+        (mask && mask->info().size != size))
+        return nullptr;
 
     const ImagePair pair(*images.expected, *images.actual, images.thresholds);
     const double allowed = images.thresholds.max_diff.value_or(0);
@@ -125,13 +134,15 @@ void HtmlReport::add(const CaseResult& result, const CaseImages& images) {
     if (result.outcome == CaseResult::passed || (!images.expected && !images.actual)) return;
 
     const HtmlFolder& folder = state_->folder;
-    auto expected =
-        std::async([&] { return write_picture(folder, index, HtmlFolder::expected, images.expected); });
-    auto actual = std::async([&] { return write_picture(folder, index, HtmlFolder::actual, images.actual); });
+    const int band = result.comparison.metrics ? std::max(0, result.comparison.metrics->worst_band - 1) : 0;
+    const std::optional<Image> wanted = image_to_show(images.expected, band);
+    const std::optional<Image> found = image_to_show(images.actual, band);
+    auto expected = std::async([&] { return write_picture(folder, index, HtmlFolder::expected, wanted); });
+    auto actual = std::async([&] { return write_picture(folder, index, HtmlFolder::actual, found); });
     pictures["difference"] = write_difference(folder, index, images);
     pictures["expected"] = expected.get();
     pictures["actual"] = actual.get();
-    pictures["values"] = folder.write(index, HtmlFolder::values, pixel_script(index, images));
+    pictures["values"] = folder.write(index, HtmlFolder::values, pixel_script(index, wanted, found));
 }
 
 std::filesystem::path HtmlReport::finish(const RunResult& run) {

@@ -30,7 +30,8 @@ Json json_of_pixel(const std::vector<double>& pixel) {
 Json json_of(const Comparison& comparison) {
     const Metrics m = comparison.metrics.value_or(Metrics{});
     Json json{{"size", to_string(m.compared_as.size)},
-              {"pixel", to_string(PixelType{m.compared_as.layout, m.compared_as.depth})},
+              {"pixel", m.pixel},
+              {"page", m.page},
               {"max_diff", number(m.max_diff)},
               {"mean_diff", m.mean_diff},
               {"pixels", m.pixels},
@@ -46,6 +47,7 @@ Json json_of(const Comparison& comparison) {
         json["box"] = {{"x", m.box.x}, {"y", m.box.y}, {"width", m.box.width}, {"height", m.box.height}};
         json["worst"] = {{"x", m.worst.x},
                          {"y", m.worst.y},
+                         {"band", m.worst_band},
                          {"expected", json_of_pixel(m.worst_expected)},
                          {"actual", json_of_pixel(m.worst_actual)}};
     }

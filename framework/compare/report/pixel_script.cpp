@@ -68,8 +68,8 @@ void append_image(std::string& script, const char* side, const Image& image, con
 
 }  // namespace
 
-std::string pixel_script(std::size_t index, const CaseImages& images) {
-    const auto& [expected, actual, thresholds] = images;
+std::string pixel_script(std::size_t index, const std::optional<Image>& expected,
+                         const std::optional<Image>& actual) {
     std::string script = fmt::format("receivePixels({}, {{littleEndian: {},\n", index,
                                      std::endian::native == std::endian::little);
     if (expected) append_image(script, "expected", *expected, nullptr);

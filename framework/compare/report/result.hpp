@@ -2,6 +2,8 @@
 
 #include <pixvet/compare.hpp>
 
+#include "image/raster.hpp"
+
 namespace pixvet {
 
 /// One case of a suite, or one pair of files.
@@ -31,8 +33,8 @@ std::string_view to_string(CaseResult::Outcome outcome);
 
 /// What a case compared. Either may be absent, and they may differ in size.
 struct CaseImages {
-    std::optional<Image> expected;
-    std::optional<Image> actual;
+    std::optional<Raster> expected;
+    std::optional<Raster> actual;
     Thresholds thresholds;
 };
 

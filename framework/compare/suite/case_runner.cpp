@@ -4,17 +4,18 @@
 
 #include <algorithm>
 
+#include "compare/metrics/pair.hpp"
 #include "compare/metrics/thresholds.hpp"
 #include "compare/suite/stages.hpp"
 #include "compare/suite/stored_reference.hpp"
-#include "image/reader.hpp"
+#include "graph/page_input.hpp"
 #include "runtime/tile/run_once.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
 namespace {
 
-std::vector<Image> load_inputs(const Case& test, const Chain& chain, const ReadOptions& read) {
+SideInputs load_sides(const Case& test, const Chain& chain, const ReadOptions& read) {
     const std::vector<std::string> labels = inputs_of(chain);
     for (const auto& [label, file] : test.with)
         if (std::ranges::count(labels, label) == 0)
@@ -25,15 +26,14 @@ std::vector<Image> load_inputs(const Case& test, const Chain& chain, const ReadO
         throw InputError(
             fmt::format("the chain takes {}: name all but one in 'with', and that one in 'input'",
                         join_words(labels, "and")));
-    std::vector<Image> inputs;
-    inputs.reserve(labels.size());
+    SideInputs sides;
     for (const std::string& label : labels)
-        inputs.push_back(load_file(test.with.contains(label) ? test.with.at(label) : test.input, read).image);
-    return inputs;
+        sides.push_back(test.with.contains(label) ? load_side_input(test.with.at(label), read) : nullptr);
+    return sides;
 }
 
-void require_own_limit(const Case& test, Depth depth) {
-    if (test.inherits_max_diff && allows_any_float(test.thresholds, depth))
+void require_own_limit(const Case& test, SampleType type) {
+    if (test.inherits_max_diff && allows_any_float(test.thresholds, type))
         throw InputError(float_limit_warning(test.thresholds) +
                          "\n  help: give this case a max_diff of its own");
 }
@@ -64,24 +64,52 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
               .chain = test.chain,
               .input = test.input.string(),
               .expected = test.against == Case::opencv ? "OpenCV" : test.reference};
-    images = {.thresholds = test.thresholds};
-    if (!test.mask.empty()) images.thresholds.mask = load_file(test.mask, settings_.read).image;
+    Thresholds thresholds = test.thresholds;
+    if (!test.mask.empty()) thresholds.mask = load_file(test.mask, settings_.read).image;
+    images = {.thresholds = thresholds};
     const Chain chain = parse_chain(test.chain, Registry::global(), suite_.folder);
-    const std::vector<Image> loaded = load_inputs(test, chain, settings_.read);
-    std::vector<const Image*> inputs;
-    std::vector<ImageInfo> infos;
-    for (const Image& image : loaded) {
-        inputs.push_back(&image);
-        infos.push_back(image.info());
+    const SideInputs sides = load_sides(test, chain, settings_.read);
+    std::optional<FileReader> file;
+    const std::vector<std::size_t> pictures =
+        sides.empty() ? std::vector<std::size_t>{0} : chosen_pages(file.emplace(test.input, settings_.read));
+    const bool is_stored = test.against == Case::file;
+    const std::size_t output = is_stored || !test.output.empty() ? chosen_output(test, chain) : 0;
+
+    std::vector<OutputPage> pages;
+    for (std::size_t page = 0; page < pictures.size() && !result.is_bad(); ++page) {
+        if (file) file->seek(pictures[page]);
+        PageInput input(chain, file ? &*file : nullptr, sides, {.may_carry_indices = is_stored});
+        const std::optional<Image> main = file ? std::optional(input.load()) : std::nullopt;
+        const std::vector<const Image*> inputs = images_with(input.sides(), main ? &*main : nullptr);
+        if (is_stored) {
+            Image made = std::move(run_once(runner_for(device_), chain, inputs,
+                                            {.optimize = test.optimize, .keeps_stages = false})[output]);
+            pages.push_back({input.restored(std::move(made)), input.metadata()[output]});
+            require_own_limit(test, pages.back().metadata.type.value_or(pages.back().raster.info().type));
+            continue;
+        }
+        result.comparison = {};
+        images.thresholds = thresholds;
+        hold_to_model(test, chain, inputs, result, images);
+        if (result.is_bad() && pictures.size() > 1)
+            result.message = fmt::format("page {}: {}", page + 1, result.message);
     }
+    if (is_stored && hold_to_file(test, pages, settings_.update, settings_.read, result, images))
+        result.accept = settings_.update_command(test.name);
+    if (result.comparison.metrics && has_white(images.expected->info().type))
+        require_own_limit(test, common_type(images.expected->info().type, images.actual->info().type));
+}
 
-    if (test.against != Case::file && !test.output.empty()) chosen_output(test, chain);  // for its error
-
-    const RunSettings settings{.optimize = test.optimize, .keeps_stages = test.against != Case::file};
+void CaseRunner::hold_to_model(const Case& test, const Chain& chain, const std::vector<const Image*>& inputs,
+                               CaseResult& result, CaseImages& images) {
+    std::vector<ImageInfo> infos;
+    infos.reserve(inputs.size());
+    for (const Image* image : inputs) infos.push_back(image->info());
+    const RunSettings settings{.optimize = test.optimize, .keeps_stages = true};
     if (test.against == Case::opencv) {
         Pipeline pipeline(runner_for(device_), chain, infos, settings);
         hold_to_opencv(pipeline, inputs, result, images);
-    } else if (test.against == Case::device) {
+    } else {
         const DeviceInfo other = choose_device(list_devices(), test.reference);
         result.expected = other.name;
         if (other.index == device_.index)
@@ -91,14 +119,7 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
         Pipeline pipeline(runner_for(device_), chain, infos, settings);
         Pipeline model(runner_for(other), chain, infos, settings);
         hold_to_device(pipeline, model, inputs, result, images);
-    } else {
-        const std::size_t output = chosen_output(test, chain);
-        images.actual = std::move(run_once(runner_for(device_), chain, inputs, settings)[output]);
-        require_own_limit(test, images.actual->info().depth);
-        if (hold_to_file(test, settings_.update, settings_.read, result, images))
-            result.accept = settings_.update_command(test.name);
     }
-    if (result.comparison.metrics) require_own_limit(test, result.comparison.metrics->compared_as.depth);
 }
 
 }  // namespace pixvet

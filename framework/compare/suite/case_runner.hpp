@@ -4,6 +4,7 @@
 
 #include "compare/report/result.hpp"
 #include "compare/suite/suite.hpp"
+#include "graph/chain.hpp"
 #include "image/file_options.hpp"
 #include "runtime/runner.hpp"
 
@@ -28,6 +29,9 @@ public:
 
 private:
     Runner& runner_for(const DeviceInfo& device);
+    /// To OpenCV or to another device.
+    void hold_to_model(const Case& test, const Chain& chain, const std::vector<const Image*>& inputs,
+                       CaseResult& result, CaseImages& images);
 
     const Suite& suite_;
     DeviceInfo device_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/metrics/pictures.hpp"
 #include "compare/metrics/thresholds.hpp"
 #include "image/convert.hpp"
 #include "verify/trace.hpp"
@@ -71,8 +72,8 @@ void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs,
             for (std::size_t port = 0; port < outputs.size() && !result.is_bad(); ++port) {
                 const Image& actual = outputs[port];
                 const Agreement agreement = judge.compare(schedule.stages[stage].use, read, actual, port);
-                images = {from_code_values(actual.info(), judge.expected(port, actual.info().depth)), actual,
-                          for_stage(given, schedule, actual)};
+                images = {Raster(from_code_values(actual.info(), judge.expected(port, actual.info().depth))),
+                          Raster(actual), for_stage(given, schedule, actual)};
                 const bool is_cut = !images.thresholds.ignore.empty() || images.thresholds.mask;
                 // The tolerance is of the reference before it is rounded, which moves it by up to half a
                 // step.
@@ -80,7 +81,7 @@ void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs,
                     images.thresholds.max_diff = actual.info().depth == Depth::f32
                                                      ? agreement.allowed
                                                      : std::floor(agreement.allowed + 0.5);
-                result.comparison = compare_images(*images.expected, actual, images.thresholds);
+                result.comparison = compare_rasters(*images.expected, *images.actual, images.thresholds);
                 if (!has_limits(given) && agreement.passed() && result.comparison.metrics->pixels > 0)
                     result.comparison.failures.clear();
                 else if (!has_limits(given) && !is_cut)
@@ -97,9 +98,10 @@ void hold_to_device(Pipeline& pipeline, Pipeline& model, const std::vector<const
     pipeline.run(inputs);
     model.run(inputs);
     for (std::size_t output = 0; output < schedule.outputs.size() && result.comparison.passed(); ++output) {
-        images = {model.download(output), pipeline.download(output)};
-        images.thresholds = for_stage(given, schedule, *images.actual);
-        result.comparison = compare_images(*images.expected, *images.actual, images.thresholds);
+        Image actual = pipeline.download(output);
+        const Thresholds thresholds = for_stage(given, schedule, actual);
+        images = {Raster(model.download(output)), Raster(std::move(actual)), thresholds};
+        result.comparison = compare_rasters(*images.expected, *images.actual, images.thresholds);
     }
     if (result.comparison.passed()) return;
     result.outcome = CaseResult::failed;

@@ -23,7 +23,7 @@ struct Thresholds {
     std::optional<double> max_diff;
     /// Of the pixels, which may be beyond `max_diff`, or differ at all if that is not set.
     std::optional<double> max_percent;
-    // If only these are set, alpha must not change.
+    // These see colours as much as alpha shows them. If only these are set, alpha must not change.
     std::optional<double> min_psnr;  ///< in decibels
     std::optional<double> min_ssim;
     std::optional<double> max_delta_e;  ///< the CIEDE2000 of the worst pixel
@@ -37,6 +37,8 @@ struct Thresholds {
 /// against a number.
 struct Metrics {
     ImageInfo compared_as;  ///< with the depth of the deeper image, and the channels of both
+    std::string pixel;      ///< the same in words, for any file: "rgb8", or "6 bands of int16"
+    int page = 1;           ///< of a file that has several; 0 for a picture that is no page
     std::int64_t pixels = 0;
     std::int64_t differing_pixels = 0;
     std::int64_t pixels_beyond = 0;  ///< Thresholds::max_diff
@@ -52,6 +54,7 @@ struct Metrics {
     Region worst;  ///< the first pixel that differs by `max_diff`
     std::vector<double> worst_expected;
     std::vector<double> worst_actual;
+    int worst_band = 0;  ///< the first that differs so there, counted from 1
 };
 
 struct Comparison {
@@ -65,6 +68,10 @@ struct Comparison {
 /// Another size, and a NaN or an infinity against anything else, fail whatever the thresholds. Throws
 /// InputError for a threshold that makes no sense, or a mask of another size. Any thread may call it.
 PIXVET_API Comparison compare_images(const Image& expected, const Image& actual,
+                                     const Thresholds& thresholds = {});
+
+/// The same against all that a file holds, so one of several pages fails. Also throws as load_image() does.
+PIXVET_API Comparison compare_images(const std::filesystem::path& expected, const Image& actual,
                                      const Thresholds& thresholds = {});
 
 /// The reasons, notes and metrics, each on a line that begins with two blanks.

@@ -33,7 +33,7 @@ public:
     bool MatchAndExplain(const Image& actual, std::ostream* out) const {
         const auto* file = std::get_if<std::filesystem::path>(&expected_);
         const Comparison comparison = file != nullptr
-                                          ? compare_images(load_image(*file), actual, thresholds_)
+                                          ? compare_images(*file, actual, thresholds_)
                                           : compare_images(std::get<Image>(expected_), actual, thresholds_);
         if (out != nullptr) *out << "of which the comparison says:\n" << to_text(comparison);
         return comparison.passed();

@@ -140,7 +140,7 @@ TEST(Comparison, NoWildOrIgnoredFloatLiftsThePsnrOverItsLimit) {
 TEST(HeatMap, TellsTheKindsOfPixelApart) {
     const Image expected = floats({0, 0, 0, 0, 0});
     const Image actual = floats({0, 1, 2, 3, NAN});
-    EXPECT_THAT(code_values(heat_map(ImagePair(expected, actual, {}), 1)),
+    EXPECT_THAT(code_values(heat_map(ImagePair(Raster(expected), Raster(actual), {}), 1)),
                 ElementsAre(0, 0, 0, 40, 110, 255, 255, 128, 0, 255, 255, 0, 255, 0, 255));
 }
 

@@ -1,0 +1,119 @@
+#include "graph/meaning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "graph/conversions.hpp"
+
+namespace pixvet {
+namespace {
+
+template <class Trait>
+const Trait* trait_of(const FilterUse& use) {
+    return dynamic_cast<const Trait*>(&use.filter());
+}
+
+/// Whether the input, or what filters of one input make of it, meets another image as a picture.
+bool is_mixed(const Chain& chain, const std::string& input, bool names_a_space) {
+    std::set labels{input};
+    for (const FilterUse& use : chain) {
+        for (std::size_t port = 0; port < use.inputs.size(); ++port) {
+            if (!labels.contains(use.inputs[port])) continue;
+            const bool takes_colours = use.members().inputs[port]->needs != ReadOnlyImage::gray;
+            if (use.inputs.size() > 1 && takes_colours &&
+                (names_a_space || trait_of<MixesPictures>(use) != nullptr))
+                return true;
+            if (port == 0) labels.insert(use.outputs.begin(), use.outputs.end());
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+void Meaning::require_white() const {
+    if (metadata.type && !has_white(*metadata.type))
+        throw InputError(
+            fmt::format("it takes values from black to white, and {} has no white\n  help: say which values "
+                        "are black and "
+                        "white, as with --range 0:4095",
+                        to_string(*metadata.type)));
+}
+
+bool only_moves_pixels(const Chain& chain) {
+    return inputs_of(chain).size() == 1 && std::ranges::all_of(chain, [](const FilterUse& use) {
+               return trait_of<MovesPixels>(use) != nullptr;
+           });
+}
+
+std::vector<const Image*> images_with(const SideInputs& sides, const Image* main) {
+    std::vector<const Image*> images;
+    for (const auto& side : sides) images.push_back(side ? &side->image : main);
+    return images;
+}
+
+SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSpace& main) {
+    const std::vector<std::string> labels = inputs_of(chain);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (!inputs[i]) continue;
+        const Metadata& own = inputs[i]->metadata;
+        const bool is_picture = own.band_names.empty() && has_white(own.type.value_or(SampleType::f32));
+        if (!is_picture || !is_mixed(chain, labels[i], !own.colour.empty())) continue;
+        if (is_same_space(own.colour, main)) continue;
+        const auto converted = std::make_shared<LoadedImage>(*inputs[i]);
+        try {
+            ColourConverter(converted->image.info(), own.colour, main).convert(converted->image.bytes());
+        } catch (const CodecError& error) {
+            throw InputError(fmt::format("the input [{}]: {}", labels[i], error.what()));
+        }
+        converted->metadata.colour = main;
+        inputs[i] = converted;
+    }
+    return inputs;
+}
+
+std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& sides, const ImageInfo& main,
+                                          const Metadata& of_main) {
+    std::map<std::string, Meaning> meanings;  // by label
+    std::vector<ImageInfo> infos;
+    for (const std::string& label : inputs_of(chain)) {
+        const std::shared_ptr<const LoadedImage>& side = sides.at(infos.size());
+        infos.push_back(side ? side->image.info() : main);
+        meanings[label] = {side ? side->metadata : of_main};
+    }
+    const std::map<std::string, ImageInfo> images = images_of(chain, infos);
+    for (const FilterUse& use : chain) {
+        Meaning meaning = use.inputs.empty() ? Meaning{} : meanings.at(use.inputs[0]);
+        infos.clear();
+        for (const std::string& label : use.inputs) {
+            infos.push_back(images.at(label));
+            if (meanings.at(label).metadata.alpha == Alpha::premultiplied)
+                meaning.metadata.alpha = Alpha::premultiplied;
+        }
+        if (const auto* changes = trait_of<ChangesMeaning>(use)) {
+            const Stage stage = use.stage(needed_inputs(use.filter(), infos));
+            use.call("its use of a file's values", [&] { changes->change(stage, meaning); });
+        }
+        for (const std::string& label : use.outputs) {
+            Metadata& metadata = (meanings[label] = meaning).metadata;
+            if (images.at(label).depth != Depth::f32) metadata.type.reset();
+            if (std::ssize(metadata.band_names) != channel_count(images.at(label).layout))
+                metadata.band_names.clear();
+        }
+    }
+    std::vector<Metadata> outputs;
+    for (const std::string& label : outputs_of(chain)) {
+        Metadata& metadata = outputs.emplace_back(meanings.at(label).metadata);
+        metadata.resolution = of_main.resolution;
+        metadata.annotations = of_main.annotations;
+    }
+    return outputs;
+}
+
+bool keeps_type(const std::vector<Metadata>& outputs) {
+    return std::ranges::any_of(outputs, [](const Metadata& output) { return output.type.has_value(); });
+}
+
+}  // namespace pixvet

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include "graph/chain.hpp"
+#include "image/reader.hpp"
+
+// What a file says of its numbers is followed through a chain, so that an output says only what is still
+// true.
+
+namespace pixvet {
+
+/// What is known of an image between two filters. A filter's outputs have that of its first input.
+struct Meaning {
+    Metadata metadata;
+    /// A colour space that a conversion has left, and the filter's own number for the encoding in which it
+    /// holds again.
+    std::optional<std::pair<ColourSpace, int>> set_aside;
+
+    /// Throws InputError if its numbers are not fractions of white.
+    void require_white() const;
+};
+
+// A built-in filter says more by deriving from these too.
+
+/// Each pixel of its output is a pixel of its input.
+struct MovesPixels {};
+
+/// Its inputs are pictures, so one that names no colour space is sRGB, and not plain numbers.
+struct MixesPictures {};
+
+struct ChangesMeaning {
+    virtual ~ChangesMeaning() = default;
+    virtual void change(const Stage& stage, Meaning& meaning) const = 0;
+};
+
+/// It is of no use for values beyond black and white.
+struct NeedsWhite : ChangesMeaning {
+    void change(const Stage& /*stage*/, Meaning& meaning) const override { meaning.require_white(); }
+};
+
+bool only_moves_pixels(const Chain& chain);
+
+/// For each of a chain's inputs, in the order of inputs_of(). The main one is null.
+using SideInputs = std::vector<std::shared_ptr<const LoadedImage>>;
+
+/// With `main` in its place, which may be null.
+std::vector<const Image*> images_with(const SideInputs& sides, const Image* main);
+
+/// Converts those whose colours the chain mixes with others to the main input's colour space. Masks and maps
+/// stay as they are. Throws InputError for a profile that cannot be used.
+SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSpace& main);
+
+/// For each of outputs_of(). The resolution and the annotations are those of the main input. Throws
+/// InputError if a filter cannot take an input's numbers.
+std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& sides, const ImageInfo& main,
+                                          const Metadata& of_main);
+
+/// Whether one of the outputs is still to be stored in an input's type, so that no rounding was asked for.
+bool keeps_type(const std::vector<Metadata>& outputs);
+
+}  // namespace pixvet
