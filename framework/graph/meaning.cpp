@@ -61,7 +61,7 @@ SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSp
         const Metadata& own = inputs[i]->metadata;
         const bool is_picture = own.band_names.empty() && has_white(own.type.value_or(SampleType::f32));
         if (!is_picture || !is_mixed(chain, labels[i], !own.colour.empty())) continue;
-        if (is_same_space(own.colour, main)) continue;
+        if (is_same_space(own.colour, main, inputs[i]->image.info().layout)) continue;
         const auto converted = std::make_shared<LoadedImage>(*inputs[i]);
         try {
             ColourConverter(converted->image.info(), own.colour, main).convert(converted->image.bytes());

@@ -87,6 +87,12 @@ Layout described_layout(const ColourSpace& space) {
     return profile_space(space.icc_profile) == "gray" ? Layout::gray : Layout::rgb;
 }
 
+/// Not so for inks, a damaged profile, or code points that are reserved.
+bool has_known_meaning(const ColourSpace& space) {
+    return (!space.cicp || is_known(*space.cicp)) &&
+           (space.icc_profile.empty() || profile_fits(space.icc_profile, described_layout(space)));
+}
+
 /// The colours of a ramp of grays, or of a grid of RGB values. None if the profile is damaged.
 std::vector<cmsCIELab> sampled_colours(const ColourSpace& space, bool grays_only) {
     const Layout layout = described_layout(space);
@@ -147,10 +153,12 @@ std::string profile_for(const ColourSpace& space, Layout layout) {
                                  : saved_profile(made_profile(rest, has_colour(layout)), to_string(rest));
 }
 
-bool is_same_space(const ColourSpace& one, const ColourSpace& other) {
-    if (one == other || (stands_for_srgb(one) && stands_for_srgb(other))) return true;
-    if (one.cicp && other.cicp && !(is_known(*one.cicp) && is_known(*other.cicp))) return false;
-    const bool grays_only = !has_colour(described_layout(one)) || !has_colour(described_layout(other));
+bool is_same_space(const ColourSpace& one, const ColourSpace& other, Layout layout) {
+    if (one == other) return true;
+    if (!has_known_meaning(one) || !has_known_meaning(other)) return false;
+    if (stands_for_srgb(one) && stands_for_srgb(other)) return true;
+    const bool grays_only =
+        !has_colour(layout) || !has_colour(described_layout(one)) || !has_colour(described_layout(other));
     const std::vector<cmsCIELab> colours = sampled_colours(one, grays_only);
     // Profiles of one space round its matrix differently. This is a quarter of what an eye can tell.
     constexpr double most_delta_e = 0.25;
@@ -162,7 +170,9 @@ bool is_same_space(const ColourSpace& one, const ColourSpace& other) {
 std::string to_string(const ColourSpace& space) {
     if (space.empty()) return "no profile";
     if (is_said_by_profile(space)) {
-        const IccProfile profile = opened_profile(space, described_layout(space));
+        if (!profile_space(space.icc_profile)) return "a profile that is not valid";
+        const IccProfile profile(cmsOpenProfileFromMem(space.icc_profile.data(), space.icc_profile.size()),
+                                 cmsCloseProfile);
         std::array<char, 80> name{};
         if (profile) cmsGetProfileInfoASCII(profile.get(), cmsInfoDescription, "en", "US", name.data(), 79);
         return name[0] == '\0' ? "a profile with no name" : fmt::format("the profile '{}'", name.data());

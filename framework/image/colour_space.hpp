@@ -40,8 +40,8 @@ const ColourSpace& adobe_rgb();
 /// where none is needed, since they are sRGB, and where none can be made.
 std::string profile_for(const ColourSpace& space, Layout layout);
 
-/// Whether equal numbers are equal colours in both.
-bool is_same_space(const ColourSpace& one, const ColourSpace& other);
+/// Whether equal numbers are equal colours in both, for pixels of that layout.
+bool is_same_space(const ColourSpace& one, const ColourSpace& other, Layout layout = Layout::rgb);
 
 /// For messages, such as "the profile 'Display P3'" or "gamma 1".
 std::string to_string(const ColourSpace& space);

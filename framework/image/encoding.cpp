@@ -111,7 +111,8 @@ void Encoding::choose_metadata(const StoredForm& storage) {
             losses.emplace_back("drops the colour profile");
         colour = {};
     }
-    if (!colour.icc_profile.empty() && !profile_fits(colour.icc_profile, layout) && spec.info.bands <= 4) {
+    if (!colour.icc_profile.empty() && !profile_fits(colour.icc_profile, layout) &&
+        (metadata.band_names.empty() || !profile_space(colour.icc_profile))) {
         remarks_.push_back(fmt::format("the {} colour profile is left out, since the file's pixels are {}",
                                        profile_space(colour.icc_profile).value_or("damaged"),
                                        has_colour(layout) ? "RGB" : "gray"));

@@ -83,11 +83,6 @@ void FileReader::take_header() {
         std::swap(header_.info.size.width, header_.info.size.height);
         if (auto& resolution = header_.metadata.resolution) std::swap(resolution->x, resolution->y);
     }
-    std::string& profile = header_.metadata.colour.icc_profile;
-    if (!profile.empty() && !profile_space(profile)) {
-        profile.clear();
-        header_.notes.emplace_back("its colour profile is not valid, and is left out");
-    }
     if (header_.why_not_streamed)
         require_loadable();
     else

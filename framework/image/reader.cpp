@@ -18,6 +18,10 @@ ImageReader::ImageReader(FileReader& file, const ReadOptions& options)
     choose_bands();
     ImageInfo& info = header_.info = chosen_.image();
     Metadata& metadata = header_.metadata;
+    if (std::string& profile = metadata.colour.icc_profile; !profile.empty() && !profile_space(profile)) {
+        profile.clear();
+        header_.notes.emplace_back("its colour profile is not valid, and is left out");
+    }
     if (options.range)
         info.depth = Depth::f32;
     else if (!chosen_.is_image())

@@ -32,6 +32,8 @@ void run_job(BatchContext& context, const Job& job, JobLog& log) {
                                                   ? std::vector<std::size_t>{0}
                                                   : chosen_pages(file.emplace(job.input, task.options.read));
     if (file && file->roles()[pictures[0]] != Role::page) log.add_notes(job.input, {only_its_preview});
+    if (file && !file->pictures(Role::attachment).empty())
+        log.add_notes(job.input, {"a mask, a depth map or a gain map that is attached to it is not used"});
 
     std::vector<std::string> inputs = task.side_files;
     inputs.push_back(job.input);

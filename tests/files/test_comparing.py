@@ -99,6 +99,14 @@ class Colours(FilesTest):
         for one, other in [("srgb.png", "p3.png"), ("none.png", "p3.png"), ("none.png", "linear.png")]:
             self.assertIn("the colour spaces differ", self.difference(one, other, "--max-diff=255"))
 
+    def test_what_is_not_understood_does_not_pass_for_srgb(self):
+        flat("none.png", "red")
+        flat("broken.png", "red", icc_profile=b"no profile")
+        flat("reserved.png", "red")
+        add_chunk("reserved.png", b"cICP", bytes([200, 200, 0, 1]))
+        for name in ["broken.png", "reserved.png"]:
+            self.assertIn("the colour spaces differ", self.difference("none.png", name))
+
     def test_one_colour_space_is_the_same_however_it_is_named(self):
         flat("none.png", "red")
         flat("srgb.tif", "red", icc_profile=SRGB)

@@ -32,6 +32,10 @@ void agree_on_alpha(Raster& one, Raster& other) {
     }
 }
 
+Layout colours_of(int bands) {
+    return bands >= 3 ? Layout::rgb : Layout::gray;
+}
+
 std::string name_of_alpha(const RasterInfo& info) {
     return info.alpha == Alpha::data       ? "data"
            : info.alpha == Alpha::straight ? "straight alpha"
@@ -54,7 +58,8 @@ std::string listed_bands(const StoredHeader& header) {
 std::vector<std::string> header_differences(const StoredHeader& one, const StoredHeader& other,
                                             bool is_one_format) {
     std::vector<std::string> failures;
-    if (!is_same_space(one.metadata.colour, other.metadata.colour))
+    if (!is_same_space(one.metadata.colour, other.metadata.colour,
+                       colours_of(std::max(one.info.bands, other.info.bands))))
         failures.push_back(
             differ_as("the colour spaces", to_string(one.metadata.colour), to_string(other.metadata.colour)));
     const bool has_bands = !one.metadata.band_names.empty() || !other.metadata.band_names.empty();
@@ -179,10 +184,10 @@ void compare_with_reference(FileReader& reference, const Raster& actual, const M
     Comparison comparison = compare_rasters(expected, made, thresholds);
 
     const ColourSpace& colour = reference.header().metadata.colour;
-    const bool describes =
-        metadata.colour.icc_profile.empty() ||
-        profile_fits(metadata.colour.icc_profile, made.info().bands >= 3 ? Layout::rgb : Layout::gray);
-    if (!colour.empty() && !metadata.colour.empty() && describes && !is_same_space(colour, metadata.colour))
+    const bool describes = metadata.colour.icc_profile.empty() ||
+                           profile_fits(metadata.colour.icc_profile, colours_of(made.info().bands));
+    if (!colour.empty() && !metadata.colour.empty() && describes &&
+        !is_same_space(colour, metadata.colour, colours_of(made.info().bands)))
         comparison.failures.push_back(
             differ_as("the colour spaces", to_string(colour), to_string(metadata.colour)));
 
