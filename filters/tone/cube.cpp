@@ -39,73 +39,109 @@ std::array<double, Count> numbers_in(const std::vector<std::string_view>& words,
     return numbers;
 }
 
+/// 0 until its size is read.
 std::size_t entries_of(const Cube& cube) {
     const std::size_t size = cube.size;
     return cube.dimensions == 1 ? size : size * size * size;
 }
 
-void read_size(Cube& cube, int dimensions, double size) {
-    const int most = dimensions == 1 ? most_1d_size : most_3d_size;
-    if (cube.size != 0) throw InputError("a second table begins here, and a file may have only one");
-    if (size < 2 || size > most || size != std::floor(size))
-        throw InputError(fmt::format("the size must be a whole number from 2 to {}", most));
-    cube.dimensions = dimensions;
-    cube.size = static_cast<int>(size);
-}
-
-void read_line(Cube& cube, const std::vector<std::string_view>& words) {
-    const std::string key = lower_case(words[0]);
-    if (key == "lut_1d_size" || key == "lut_3d_size") {
-        read_size(cube, key[4] - '0', numbers_in<1>(words, 1)[0]);
-    } else if (key == "domain_min" || key == "domain_max") {
-        (key == "domain_min" ? cube.least : cube.most) = numbers_in<3>(words, 1);
-    } else if (key == "lut_1d_input_range" || key == "lut_3d_input_range") {
-        const auto [least, most] = numbers_in<2>(words, 1);
-        cube.least.fill(least);
-        cube.most.fill(most);
-    } else if (key != "title" && !key.starts_with("lut_")) {  // other programs add keywords of their own
-        const std::array<double, 3> entry = numbers_in<3>(words, 0);
-        if (cube.size == 0) throw InputError("an entry comes before LUT_3D_SIZE or LUT_1D_SIZE");
-        if (cube.values.size() == 3 * entries_of(cube))
-            throw InputError(
-                fmt::format("this is one more than the {} entries of the table", entries_of(cube)));
-        cube.values.insert(cube.values.end(), entry.begin(), entry.end());
+class CubeReader {
+public:
+    void read_line(const std::vector<std::string_view>& words) {
+        const std::string key = lower_case(words[0]);
+        Cube& named = key.starts_with("lut_1d") ? curves_ : cube_;
+        if (key == "lut_1d_size" || key == "lut_3d_size") {
+            read_size(named, numbers_in<1>(words, 1)[0]);
+        } else if (key == "domain_min" || key == "domain_max") {
+            (key == "domain_min" ? domain_.least : domain_.most) = numbers_in<3>(words, 1);
+        } else if (key == "lut_1d_input_range" || key == "lut_3d_input_range") {
+            const auto [least, most] = numbers_in<2>(words, 1);
+            named.least.fill(least);
+            named.most.fill(most);
+        } else if (key != "title" && !key.starts_with("lut_")) {  // other programs add keywords of their own
+            add_entry(numbers_in<3>(words, 0));
+        }
     }
-}
+
+    CubeFile finish() {
+        if (wanted() == 0) throw InputError("it has neither LUT_3D_SIZE nor LUT_1D_SIZE");
+        if (found() != wanted())
+            throw InputError(fmt::format("it ends after {} of its {} entries", found(), wanted()));
+        if (domain_.least != Cube().least || domain_.most != Cube().most) {
+            if (curves_.size != 0 && cube_.size != 0)
+                throw InputError(
+                    "DOMAIN_MIN and DOMAIN_MAX do not say which of its two tables they are for; use "
+                    "LUT_1D_INPUT_RANGE and LUT_3D_INPUT_RANGE");
+            Cube& only = curves_.size != 0 ? curves_ : cube_;
+            only.least = domain_.least;
+            only.most = domain_.most;
+        }
+        return {finished(std::move(curves_)), finished(std::move(cube_))};
+    }
+
+private:
+    std::size_t wanted() const { return entries_of(curves_) + entries_of(cube_); }
+    std::size_t found() const { return (curves_.values.size() + cube_.values.size()) / 3; }
+
+    void read_size(Cube& table, double size) const {
+        const int most = table.dimensions == 1 ? most_1d_size : most_3d_size;
+        if (table.size != 0)
+            throw InputError(fmt::format("a second {}D table begins here, and a file may have only one",
+                                         table.dimensions));
+        if (!cube_.values.empty()) throw InputError("a 1D table must come before the 3D one");
+        if (size < 2 || size > most || size != std::floor(size))
+            throw InputError(fmt::format("the size must be a whole number from 2 to {}", most));
+        table.size = static_cast<int>(size);
+    }
+
+    void add_entry(const std::array<double, 3>& entry) {
+        if (wanted() == 0) throw InputError("an entry comes before LUT_3D_SIZE or LUT_1D_SIZE");
+        if (found() == wanted())
+            throw InputError(fmt::format("this is one more than the {} entries that it declares", wanted()));
+        std::vector<double>& values = (found() < entries_of(curves_) ? curves_ : cube_).values;
+        values.insert(values.end(), entry.begin(), entry.end());
+    }
+
+    static std::optional<Cube> finished(Cube table) {
+        if (table.size == 0) return std::nullopt;
+        for (int c = 0; c < 3; ++c)
+            if (!(table.most[c] - table.least[c] >= 1e-30))
+                throw InputError("its domain's maximum must be above its minimum");
+        return table;
+    }
+
+    Cube curves_{.dimensions = 1};
+    Cube cube_;
+    Cube domain_;  // has only Adobe's range, which names no table
+};
 
 }  // namespace
 
-Cube parse_cube(std::string_view text) {
-    Cube cube;
+CubeFile parse_cube(std::string_view text) {
+    CubeReader reader;
     for (std::size_t number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
         text.remove_prefix(line.size());
         text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
         try {
             if (const auto words = words_of(line.substr(0, line.find('#'))); !words.empty())
-                read_line(cube, words);
+                reader.read_line(words);
         } catch (const InputError& error) {
             throw InputError(fmt::format("line {}: {}", number, error.what()));
         }
     }
-    if (cube.size == 0) throw InputError("it has neither LUT_3D_SIZE nor LUT_1D_SIZE");
-    if (cube.values.size() != 3 * entries_of(cube))
-        throw InputError(
-            fmt::format("it ends after {} of its {} entries", cube.values.size() / 3, entries_of(cube)));
-    for (int c = 0; c < 3; ++c)
-        if (!(cube.most[c] - cube.least[c] >= 1e-30))
-            throw InputError("its domain's maximum must be above its minimum");
-    return cube;
+    return reader.finish();
 }
 
-Cube load_cube(const std::filesystem::path& file, int dimensions) {
+CubeFile load_cube(const std::filesystem::path& file, int dimensions) {
     const std::string text = text_of_file(read_file(file, most_bytes));
     try {
-        Cube cube = parse_cube(text);
-        if (cube.dimensions != dimensions)
-            throw InputError(fmt::format("it is a {}D table, which {} takes", cube.dimensions,
-                                         dimensions == 1 ? "lut3d" : "lut"));
-        return cube;
+        CubeFile tables = parse_cube(text);
+        if (dimensions == 3 && !tables.cube) throw InputError("it is a 1D table, which lut takes");
+        if (dimensions == 1 && tables.cube)
+            throw InputError(fmt::format("it is a 3D table{}, which lut3d takes",
+                                         tables.curves ? " with a 1D shaper" : ""));
+        return tables;
     } catch (const InputError& error) {
         throw InputError(fmt::format("'{}': {}", file.string(), error.what()));
     }

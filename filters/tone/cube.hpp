@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,10 +17,16 @@ struct Cube {
     std::vector<double> values;  ///< R, G and B of each entry; red changes fastest
 };
 
-/// Takes Adobe's format, and Resolve's keywords for the range. Throws InputError, which names the line.
-Cube parse_cube(std::string_view text);
+/// It has at least one table. With both, the curves are a shaper, whose results go into the cube.
+struct CubeFile {
+    std::optional<Cube> curves;
+    std::optional<Cube> cube;
+};
 
-/// Throws InputError, which names the file, also for a table of the other kind.
-Cube load_cube(const std::filesystem::path& file, int dimensions);
+/// Takes Adobe's format, and Resolve's. Throws InputError, which names the line.
+CubeFile parse_cube(std::string_view text);
+
+/// Throws InputError, which names the file, also unless its last table has those `dimensions`.
+CubeFile load_cube(const std::filesystem::path& file, int dimensions);
 
 }  // namespace pixvet::filters

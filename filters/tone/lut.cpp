@@ -17,7 +17,7 @@ struct Lut : Filter {
     Examples examples{this, {"0.9|0.1|0.3|1|0.5", "0|0.15|0.5|0.85|1"}};
 
     Cube table(const Stage& stage) const {
-        if (!stage[file].empty()) return load_cube(stage[file], 1);
+        if (!stage[file].empty()) return load_cube(stage[file], 1).curves.value();
         Cube cube{.dimensions = 1, .size = static_cast<int>(stage[values].size())};
         if (cube.size < 2) throw InputError("'values' needs at least two numbers");
         for (const double value : stage[values]) cube.values.insert(cube.values.end(), 3, value);
@@ -28,16 +28,10 @@ struct Lut : Filter {
         bind_table(plan.launch(kernel), table(plan)).bind("colours", colour_mask(plan.info(src).layout));
     }
 
-    static double curve(const Cube& cube, int channel, double value) {
-        const double place = place_in(cube, channel, value);
-        return std::lerp(cube.values[3 * cvFloor(place) + channel], cube.values[3 * cvCeil(place) + channel],
-                         place - std::floor(place));
-    }
-
     void reference(Reference& r) const override {
         const Cube cube = table(r);
         map_pixels(r, src, dst, table_tolerance(cube), [&](cv::Vec4d v) {
-            for (int c = 0; c < 3; ++c) v[c] = curve(cube, c, v[c]);
+            for (int c = 0; c < 3; ++c) v[c] = on_curve(cube, c, v[c]);
             return v;
         });
     }
@@ -46,7 +40,7 @@ struct Lut : Filter {
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
         return stage[file].empty() &&
-               look_up(input, output, [cube = table(stage)](double v) { return curve(cube, 0, v); });
+               look_up(input, output, [cube = table(stage)](double v) { return on_curve(cube, 0, v); });
     }
 };
 PIXVET_FILTER(Lut, "lut", "Passes each colour through a curve");

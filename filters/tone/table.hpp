@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <pixvet/plan.hpp>
 
 #include "tone/cube.hpp"
@@ -25,6 +26,13 @@ inline Pass& bind_table(Pass& pass, const Cube& cube) {
 inline double place_in(const Cube& cube, int channel, double value) {
     const double part = (value - cube.least[channel]) / (cube.most[channel] - cube.least[channel]);
     return (part > 0 ? std::min(part, 1.0) : 0) * (cube.size - 1);
+}
+
+/// For references: what a 1D table makes of it.
+inline double on_curve(const Cube& curves, int channel, double value) {
+    const double place = place_in(curves, channel, value);
+    const auto entry = [&](double at) { return curves.values[3 * static_cast<int>(at) + channel]; };
+    return std::lerp(entry(std::floor(place)), entry(std::ceil(place)), place - std::floor(place));
 }
 
 /// Reading, the place, and then the entries, weights and sums on each axis; all on the largest entry.

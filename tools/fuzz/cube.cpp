@@ -1,4 +1,4 @@
-// Any text must give a whole table or an InputError.
+// Any text must give whole tables or an InputError.
 
 #include "tone/cube.hpp"
 
@@ -7,10 +7,14 @@
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     try {
-        const pixvet::filters::Cube cube = pixvet::filters::parse_cube({data, size});
-        std::size_t values = 3;
-        for (int axis = 0; axis < cube.dimensions; ++axis) values *= cube.size;
-        if (cube.size < 2 || cube.values.size() != values) std::abort();
+        const auto [curves, cube] = pixvet::filters::parse_cube({data, size});
+        if (!curves && !cube) std::abort();
+        for (const auto& table : {curves, cube}) {
+            if (!table) continue;
+            std::size_t values = 3;
+            for (int axis = 0; axis < table->dimensions; ++axis) values *= table->size;
+            if (table->size < 2 || table->values.size() != values) std::abort();
+        }
     } catch (const pixvet::InputError&) {
         return 0;
     }
