@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,7 +14,9 @@
 #include <shared_mutex>
 
 #include "support/cache.hpp"
+#include "support/file_attributes.hpp"
 #include "support/files.hpp"
+#include "support/open_files.hpp"
 
 namespace pixvet {
 namespace {
@@ -37,12 +40,17 @@ std::string prefix_for(const fs::path& target) {
     return fmt::format(".pixvet-{:.16}-", hash_of(target.filename().native()));
 }
 
+std::string random_suffix() {
+    std::random_device random;
+    return fmt::format("{:08x}{:08x}", random(), random());
+}
+
 }  // namespace
 
 fs::path follow_links(fs::path path) {
     constexpr int max_links = 40;
     std::error_code error;
-    for (int i = 0; i < max_links && fs::is_symlink(path, error); ++i)
+    for (int i = 0; i < max_links && fs::is_symlink(path, error) && !is_descriptor_link(path); ++i)
         path = path.parent_path() / fs::read_symlink(path, error);
     return path;
 }
@@ -53,6 +61,11 @@ fs::path folder_of(const fs::path& path) {
 
 AtomicFile::AtomicFile(fs::path path, bool is_named) : path_(std::move(path)), target_(follow_links(path_)) {
     require_writable(path_);
+    if (is_descriptor_link(target_)) {
+        is_direct_ = true;
+        if (!file_.emplace(share_for_writing(target_))) fail();
+        return;
+    }
     struct stat old {};
     const bool exists = stat(path_.c_str(), &old) == 0;
     is_direct_ = exists && !S_ISREG(old.st_mode);
@@ -60,13 +73,14 @@ AtomicFile::AtomicFile(fs::path path, bool is_named) : path_(std::move(path)), t
         if (!file_.emplace(open(path_.c_str(), O_WRONLY | O_CLOEXEC))) fail();
         return;
     }
+    const mode_t mode = exists ? 0600 : 0666;
     if (is_named || access("/proc/self/fd", X_OK) != 0 ||
-        !file_.emplace(open(folder_of(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666))) {
+        !file_.emplace(open(folder_of(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode))) {
         const std::shared_lock naming(unfinished_files().naming);
         choose_name();
-        if (!file_.emplace(open(name_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666))) fail();
+        if (!file_.emplace(open(name_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode))) fail();
     }
-    if (exists) fchmod(file_->get(), old.st_mode & 0777);
+    is_copied_in_ = exists && !copy_attributes(target_, file_->get());
 }
 
 AtomicFile::~AtomicFile() {
@@ -78,8 +92,7 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::choose_name() {
-    std::random_device random;
-    name_ = folder_of(target_) / fmt::format("{}{:08x}{:08x}", prefix_for(target_), random(), random());
+    name_ = folder_of(target_) / (prefix_for(target_) + random_suffix());
     const std::lock_guard lock(unfinished_files().mutex);
     unfinished_files().names.insert(name_);
 }
@@ -97,10 +110,31 @@ bool AtomicFile::link_to(const fs::path& name) const {
     return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
+void AtomicFile::copy_into_target() const {
+    const Descriptor target(open(target_.c_str(), O_WRONLY | O_CLOEXEC));
+    const off_t size = lseek(file_->get(), 0, SEEK_END);
+    if (!target || size < 0) fail();
+    // A full disk shows before the first byte is overwritten.
+    if (size > 0 && fallocate(target.get(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 && errno != EOPNOTSUPP) fail();
+
+    // This outlasts a kill or a failure, and no sweep for leftovers removes it.
+    const fs::path whole = folder_of(target_) / (".pixvet-whole-" + random_suffix());
+    if (name_.empty() ? !link_to(whole) : rename(name_.c_str(), whole.c_str()) != 0) fail();
+    off_t done = 0;
+    for (ssize_t count = 1; done < size && (count > 0 || (count < 0 && errno == EINTR));)
+        count = sendfile(target.get(), file_->get(), &done, size - done);
+    if (done < size || ftruncate(target.get(), size) != 0 || fsync(target.get()) != 0)
+        throw SystemError(fmt::format(
+            "cannot write '{}': {}\n  note: it may be damaged, and all of its new bytes are in '{}'",
+            path_.string(), last_error(), whole.string()));
+    unlink(whole.c_str());
+}
+
 void AtomicFile::commit() {
     if (is_direct_) return;
     if (fsync(file_->get()) != 0) fail();
     const std::shared_lock naming(unfinished_files().naming);
+    if (is_copied_in_) return copy_into_target();
     if (name_.empty()) {
         if (link_to(target_)) return;
         choose_name();  // a link replaces nothing

@@ -9,6 +9,7 @@
 
 #include "support/atomic_file.hpp"
 #include "support/descriptor.hpp"
+#include "support/open_files.hpp"
 
 namespace pixvet {
 
@@ -38,6 +39,10 @@ void require_writable(const fs::path& path) {
         return InputError(fmt::format("cannot write '{}': {}", path.string(), why));
     };
     const fs::path target = follow_links(path);
+    if (is_descriptor_link(target)) {
+        if (!is_open_for_writing(target)) throw failure("that descriptor is not open for writing");
+        return;
+    }
     const fs::path folder = folder_of(target);
     std::error_code error;
     if (fs::is_directory(target, error)) throw failure("it is a folder");
@@ -49,6 +54,11 @@ void require_writable(const fs::path& path) {
     if (exists && access(target.c_str(), W_OK) != 0) throw failure(last_error());
     const bool replaced = !exists || fs::is_regular_file(target, error);
     if (replaced && access(folder.c_str(), W_OK) != 0) throw failure(last_error());
+}
+
+bool is_stored_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) && !is_descriptor_link(follow_links(path));
 }
 
 void make_folders_for(const fs::path& file) {

@@ -65,7 +65,7 @@ void save_heat_map(const fs::path& file, CaseResult& result, const CaseImages& i
 /// Only a pair that fails has one.
 void refresh_heat_map(const fs::path& file, CaseResult& result, const CaseImages& images) {
     std::error_code ignored;
-    fs::remove(file, ignored);
+    if (!result.is_bad() || !result.comparison.metrics) fs::remove(file, ignored);
     if (result.is_bad()) save_heat_map(file, result, images);
 }
 

@@ -9,22 +9,20 @@
 #include "compare/report/text.hpp"
 #include "jobs/json.hpp"
 #include "support/files.hpp"
-#include "support/paths.hpp"
 #include "support/stopwatch.hpp"
 
 namespace pixvet::cli {
 namespace {
 
-/// A crash must not leave it behind.
+/// A crash must not leave its results behind. The file stays, with its owner and its permissions.
 void withdraw_junit(const std::filesystem::path& file) {
     make_folders_for(file);
     require_writable(file);
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(file, ignored)) return;
+    if (!is_stored_file(file)) return;
     const std::string old = read_file(file, std::size_t{1} << 30);
     if (!old.empty() && old.find("<testsuite") == std::string::npos)
         throw InputError(fmt::format("--junit would replace '{}', which is no JUnit report", file.string()));
-    std::filesystem::remove(identity_of(file), ignored);
+    write_file(file, "");
 }
 
 }  // namespace
