@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "geometry/partial_sums.hpp"
 #include "tuned/cpu_resample.hpp"
 #include "tuned/gpu_resample.hpp"
 
@@ -19,6 +20,27 @@ int rounded_up(int count) {
     if (count <= 6) return count;
     const auto power = static_cast<int>(std::bit_ceil(static_cast<unsigned>(count)));
     return count <= power / 4 * 3 ? power / 4 * 3 : power;
+}
+
+Pass& launch_along(Axes axes, Plan& plan, const Kernel& kernel, const Taps& across, const Taps& down,
+                   int multiplies, int divides) {
+    return plan.launch(kernel)
+        .bind("axes", axes)
+        .bind("first_x", across.first)
+        .bind("weights_x", across.weights)
+        .bind("columns", axes == Axes::down ? 1 : across.count)
+        .bind("first_y", down.first)
+        .bind("weights_y", down.weights)
+        .bind("rows", axes == Axes::across ? 1 : down.count)
+        .bind("multiplies_alpha", multiplies)
+        .bind("divides_alpha", divides);
+}
+
+/// Whether the source is large enough to be streamed, and a tile of 16 rows would need too much of it.
+bool is_too_steep(Size from, const Taps& down) {
+    const double width = from.width;
+    const double ratio = from.height / static_cast<double>(down.first.size());
+    return width * from.height > 0x1p26 && ratio > 32 && width * (down.count + 16 * ratio) > 0x1p25;
 }
 
 }  // namespace
@@ -54,19 +76,11 @@ void Resampler::add_to(Plan& plan, const ImageInfo& source, const Taps& across, 
     const Size from = source.size;
     const Size to{static_cast<int>(across.first.size()), static_cast<int>(down.first.size())};
     const int alpha = mixes_alpha && has_alpha(source.layout) ? 1 : 0;
+    if (is_too_steep(from, down)) return add_in_parts(plan, source, across, down, alpha);
     if (add_cpu_resampling(plan, for_cpus_, source, across, down, alpha != 0)) return;
     if (add_gpu_resampling(plan, for_gpus_, source, across, down, alpha != 0)) return;
     const auto launch = [&](Axes axes, int multiplies, int divides) -> Pass& {
-        return plan.launch(kernel_)
-            .bind("axes", axes)
-            .bind("first_x", across.first)
-            .bind("weights_x", across.weights)
-            .bind("columns", axes == Axes::down ? 1 : across.count)
-            .bind("first_y", down.first)
-            .bind("weights_y", down.weights)
-            .bind("rows", axes == Axes::across ? 1 : down.count)
-            .bind("multiplies_alpha", multiplies)
-            .bind("divides_alpha", divides);
+        return launch_along(axes, plan, kernel_, across, down, multiplies, divides);
     };
     // In taps down a column. One along a row is a gather, and a pixel between the passes goes through memory.
     constexpr double gather = 3, trip = 8;
@@ -85,6 +99,30 @@ void Resampler::add_to(Plan& plan, const ImageInfo& source, const Taps& across, 
     const Temporary between = plan.temporary({size, source.layout, Depth::f32});
     launch(is_across ? Axes::across : Axes::down, alpha, 0).bind("dst", between).over(size);
     launch(is_across ? Axes::down : Axes::across, 0, alpha).bind("src", between);
+}
+
+void Resampler::add_in_parts(Plan& plan, const ImageInfo& source, const Taps& across, const Taps& down,
+                             int alpha) const {
+    const PartialSums x(across, source.size.width, 64);
+    const PartialSums y(down, source.size.height, 32);
+    const Size low{source.size.width, static_cast<int>(y.taps.first.size())};
+    const Size small{static_cast<int>(x.taps.first.size()), low.height};
+    const Temporary parts = plan.temporary({small, source.layout, Depth::f32});
+    if (!add_cpu_resampling(plan, for_cpus_, source, x.taps, y.taps, alpha != 0, parts)) {
+        const Temporary rows = plan.temporary({low, source.layout, Depth::f32});
+        launch_along(Axes::down, plan, kernel_, x.taps, y.taps, alpha, 0).bind("dst", rows).over(low);
+        launch_along(Axes::across, plan, kernel_, x.taps, y.taps, 0, 0)
+            .bind("src", rows)
+            .bind("dst", parts)
+            .over(small);
+    }
+    plan.launch(add_parts_)
+        .bind("src", parts)
+        .bind("parts_x", x.parts)
+        .bind("columns", x.count)
+        .bind("parts_y", y.parts)
+        .bind("rows", y.count)
+        .bind("divides_alpha", alpha);
 }
 
 }  // namespace pixvet::filters

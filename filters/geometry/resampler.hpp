@@ -10,6 +10,8 @@ public:
     /// `add(place, weight)`, for a place inside the source, which may come several times.
     using Add = std::function<void(int, double)>;
 
+    Taps() = default;
+
     /// Calls `describe` for each of the result's places, and makes the weights of each add up to 1.
     Taps(int results, const std::function<void(int result, const Add& add)>& describe);
 
@@ -24,6 +26,7 @@ class Resampler {
 public:
     explicit Resampler(Filter* owner)
         : kernel_(owner, "geometry/resample.cl"),
+          add_parts_(owner, "geometry/add_parts.cl"),
           for_cpus_(owner, "tuned/cpu_resample.cl"),
           for_gpus_(owner, "tuned/gpu_resample.cl") {}
 
@@ -39,7 +42,11 @@ public:
     }
 
 private:
+    void add_in_parts(Plan& plan, const ImageInfo& source, const Taps& across, const Taps& down,
+                      int alpha) const;
+
     Kernel kernel_;
+    Kernel add_parts_;
     Kernel for_cpus_;
     Kernel for_gpus_;
 };

@@ -49,7 +49,7 @@ std::vector<Run> chunks_of(const Axis& axis, int span, int batch) {
 }  // namespace
 
 bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& source, const Taps& across,
-                        const Taps& down, bool mixes_alpha) {
+                        const Taps& down, bool mixes_alpha, std::optional<Temporary> partial_sums) {
     if (plan.target() != Target::cpu || !has_vectors(plan.hardware())) return false;
     const Rows rows{source};
     const Axis x(across);
@@ -64,7 +64,10 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
     if (std::ranges::any_of(chunks, [&](const Run& chunk) { return chunk[1] * batch > line_pixels; }))
         return false;
 
-    rows.define_channels(plan.launch(kernel), source.depth, source.depth)
+    Pass& pass = plan.launch(kernel);
+    if (partial_sums) pass.bind("dst", *partial_sums);
+    rows.define_channels(pass, source.depth, partial_sums ? Depth::f32 : source.depth)
+        .define("PARTIAL", partial_sums ? 1 : 0)
         .define("MIXES_ALPHA", mixes_alpha ? 1 : 0)
         .define("LINE", line_pixels)
         .bind("src_height", source.size.height)

@@ -29,6 +29,18 @@ std::vector<float> by_result(const Taps& taps) {
     return weights;
 }
 
+/// The first and the last of the source's rows, for each strip of `tall` results.
+std::vector<std::array<int, 2>> reaches_of(const Taps& down, int tall) {
+    std::vector<std::array<int, 2>> reaches;
+    for (auto top = down.first.begin(); top != down.first.end();) {
+        const auto end = std::ranges::next(top, tall, down.first.end());
+        const auto [least, most] = std::minmax_element(top, end);
+        reaches.push_back({*least, *most + down.count - 1});
+        top = end;
+    }
+    return reaches;
+}
+
 }  // namespace
 
 bool add_gpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& source, const Taps& across,
@@ -59,6 +71,7 @@ bool add_gpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
         .bind("weights_x", inside.weights)
         .bind("first_y", down.first)
         .bind("weights_y", by_result(down))
+        .bind("reaches", reaches_of(down, tall))
         .over({columns, parts(to.height, tall)}, {128, 1});
     return true;
 }

@@ -4,7 +4,7 @@
 //
 // Each of `columns` and `rows` is a result's first place in the source, and its count of taps. Its weights
 // are `strides` from those of the one before. Each of `chunks` is the first vector of a source row that a
-// span needs, and their count.
+// span needs, and their count. Bounds inference reads the tables, which `restrict` allows.
 
 #include "common/channels.h"
 
@@ -14,6 +14,7 @@
 
 #define BATCH (16 / CHANNELS)  // also the pixels in a vector
 #define VECTOR JOIN(SRC, 16)
+#define DST_VECTOR JOIN(DST, 16)
 #define SUMS 4  // that are made side by side
 
 #if CHANNELS == 1
@@ -45,10 +46,12 @@ INLINE float16 load(VECTOR stored) {
     return MIXES_ALPHA ? scale_colours(v, v) : v;
 }
 
-INLINE VECTOR to_store(float16 v) {
-    if (MIXES_ALPHA) v = scale_colours(v, v > SRC_WHITE * 0x1p-24f ? 1 / v : 0);
+// PARTIAL sums are floats, in which white is 1 and colours stay premultiplied.
+INLINE DST_VECTOR to_store(float16 v) {
+    if (MIXES_ALPHA)
+        v = scale_colours(v, PARTIAL ? (float16)(1 / SRC_WHITE) : v > SRC_WHITE * 0x1p-24f ? 1 / v : 0);
 #if DST_BITS == 32
-    return v;
+    return PARTIAL ? v * (1 / SRC_WHITE) : v;
 #else
     v = v > 0 ? v : 0;
     return JOIN(convert_, VECTOR)(as_uint16((v < SRC_WHITE ? v : SRC_WHITE) + ROUNDER));
@@ -57,8 +60,9 @@ INLINE VECTOR to_store(float16 v) {
 
 kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global uchar* restrict dst,
                          int dst_pitch, int src_height, int width, int height, int span,
-                         global const int2* chunks, global const int2* columns, global const float* weights_x,
-                         global const int2* rows, global const float* weights_y, int2 strides) {
+                         global const int2* restrict chunks, global const int2* restrict columns,
+                         global const float* restrict weights_x, global const int2* restrict rows,
+                         global const float* restrict weights_y, int2 strides) {
     float16 line[LINE];
     const int top = get_global_id(0) * BATCH;
     const uint last_vector = as_uint(src_pitch) / sizeof(VECTOR) - 1;
@@ -93,7 +97,7 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
             transpose(square);
             EACH (row, BATCH)
                 if (top + row < height)
-                    ((global VECTOR*)DST_ROW(top + row))[as_uint(corner) / BATCH] = to_store(square[row]);
+                    ((global DST_VECTOR*)DST_ROW(top + row))[as_uint(corner) / BATCH] = to_store(square[row]);
         }
     }
 }

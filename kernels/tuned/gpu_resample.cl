@@ -47,11 +47,13 @@ INLINE void store_values(global DST* at, float4 v) {
 #endif
 }
 
-// The tables are as in geometry/resample.cl, but that a row's weights are side by side.
+// The tables are as in geometry/resample.cl, but that a row's weights are side by side. Each of
+// `reaches` is the first and the last of the source's rows that a strip needs, for bounds inference.
 kernel void resample_strips(global const uchar* restrict src, int src_pitch, global uchar* restrict dst,
                             int dst_pitch, int2 src_size, int width, int height, int rows,
                             global const int* restrict first_x, global const float* restrict weights_x,
-                            global const int* restrict first_y, global const float* restrict weights_y) {
+                            global const int* restrict first_y, global const float* restrict weights_y,
+                            global const int2* restrict reaches) {
     const int left = get_global_id(0) * PIXELS;
     if (left >= width) return;
     const int4 x = min(left + (int4)(0, 1, 2, 3) * (PIXELS / 4), width - 1);
@@ -63,7 +65,9 @@ kernel void resample_strips(global const uchar* restrict src, int src_pitch, glo
     float4 lines[TAPS_Y] = {0};
     uint before = -TAPS_Y;
     const int top = get_global_id(1) * rows;
-    uint next = first_y[min(top, height - 1)];
+    if (top >= height) return;
+    const int2 reach = clamp(reaches[get_global_id(1)], (int2)0, (int2)(src_size.y - 1));
+    uint next = first_y[top];
 #pragma unroll 1
     for (int i = 0; i < rows; ++i) {
         const int y = top + i;
@@ -76,7 +80,8 @@ kernel void resample_strips(global const uchar* restrict src, int src_pitch, glo
 #pragma unroll 1
         for (uint tap = TAPS_Y - min(start - before, (uint)TAPS_Y); tap < TAPS_Y; ++tap) {
             EACH (k, TAPS_Y - 1) lines[k] = lines[k + 1];
-            lines[TAPS_Y - 1] = weigh_row(SRC_ROW(min(start + tap, as_uint(src_size.y - 1))), first, weights);
+            lines[TAPS_Y - 1] =
+                weigh_row(SRC_ROW(min(max(as_int(start + tap), reach.x), reach.y)), first, weights);
         }
         before = start;
         float4 sum = 0;

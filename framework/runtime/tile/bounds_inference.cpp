@@ -13,7 +13,8 @@ RefusedError untileable(const FilterUse& use, const std::string& why) {
     return error;
 }
 
-void require_separate_parts(const FilterUse& use, const CheckedLaunch& checked, const MemoryPlan& memory) {
+void require_separate_parts(const FilterUse& use, const CheckedLaunch& checked, const MemoryPlan& memory,
+                            bool runs_once) {
     const Summary& summary = checked.summary();
     const auto at = [&](const Site& site) {
         return fmt::format("'{}' at {}:{}", summary.signature.name, site.where.file, site.where.line);
@@ -23,7 +24,7 @@ void require_separate_parts(const FilterUse& use, const CheckedLaunch& checked, 
                                           at(summary.unmodelled[0].site), summary.unmodelled[0].what));
     for (const MemoryAccess& access : summary.memory_accesses) {
         const MemoryObject& object = summary.objects[access.object];
-        if (!access.writes || object.space != Space::global) continue;
+        if (runs_once || !access.writes || object.space != Space::global) continue;
         const auto* buffer = checked.launch().find<BufferArgument>(object.name);
         if (buffer == nullptr || !std::holds_alternative<Storage>(memory[number_of(*buffer->memory)]))
             throw untileable(use, fmt::format("{} writes to the buffer '{}', which the whole image shares",
@@ -38,14 +39,15 @@ Rect grown(const Rect& region, int columns, int rows) {
 
 }  // namespace
 
-BoundsInference::BoundsInference(const Runner& runner, const WholePlan& plan) : plan_(plan) {
+BoundsInference::BoundsInference(const Runner& runner, const WholePlan& plan, Cut cut)
+    : plan_(plan), cut_(std::move(cut)) {
     for (const ScheduledStage& stage : plan.schedule.stages)
         for (const WrittenLaunch& written : stage.launches) add(runner, stage.use, written);
 }
 
 void BoundsInference::add(const Runner& runner, const FilterUse& use, const WrittenLaunch& written) {
     const CheckedLaunch& checked = written.checked;
-    require_separate_parts(use, checked, plan_.memory);
+    require_separate_parts(use, checked, plan_.memory, launches_.size() >= cut_.head);
     const TiledLaunch::Kind kind = written.fate == WrittenLaunch::lowered ? TiledLaunch::lowered
                                    : written.fate == WrittenLaunch::fused ? TiledLaunch::fused
                                    : plan_.stands_in(launches_.size())    ? TiledLaunch::stand_in
@@ -98,12 +100,21 @@ Rect BoundsInference::whole(std::size_t image) const {
     return Rect::of(std::get<Storage>(plan_.memory[image]).size);
 }
 
-TileBounds BoundsInference::infer(std::span<const Rect> outputs) const {
+TileBounds BoundsInference::infer(std::span<const Rect> tiles) const {
     TileBounds bounds{std::vector<Rect>(launches_.size()), std::vector<Rect>(plan_.memory.size())};
-    for (std::size_t i = 0; i < outputs.size(); ++i)
-        bounds.needed[number_of(plan_.schedule.outputs[i].memory)] = outputs[i];
+    for (std::size_t i = 0; i < tiles.size(); ++i)
+        bounds.needed[number_of(cut_.targets[i].memory)] = tiles[i];
     bounds.touched = bounds.needed;
-    for (std::size_t index = launches_.size(); index-- > 0;) infer_launch(index, bounds);
+    for (std::size_t index = cut_.head; index-- > 0;) infer_launch(index, bounds);
+    return bounds;
+}
+
+TileBounds BoundsInference::tail() const {
+    TileBounds bounds = infer({});
+    for (std::size_t index = cut_.head; index < launches_.size(); ++index)
+        bounds.items[index] = launches_[index].all_items;
+    for (const std::size_t image : cut_.whole) bounds.needed[image] = bounds.touched[image] = whole(image);
+    bounds.is_tail = true;
     return bounds;
 }
 

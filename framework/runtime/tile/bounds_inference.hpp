@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/footprint.hpp"
-#include "runtime/whole_plan.hpp"
+#include "runtime/tile/cut.hpp"
 
 namespace pixvet {
 
@@ -44,18 +44,23 @@ struct TileBounds {
     std::vector<Rect> needed;   ///< by image: the pixels that must be right
     std::vector<Rect> touched;  ///< by image: those that its region must have room for
     Widest widest;
+    bool is_tail = false;
 };
 
-/// Works back from a tile of the outputs, through each launch's footprints, to the inputs.
+/// Works back from a tile of a cut's targets, through each launch's footprints, to the inputs.
 class BoundsInference {
 public:
     /// Throws RefusedError for a launch that cannot be done in parts. The plan must outlive this.
-    BoundsInference(const Runner& runner, const WholePlan& plan);
+    BoundsInference(const Runner& runner, const WholePlan& plan, Cut cut);
 
+    const Cut& cut() const { return cut_; }
     const std::vector<TiledLaunch>& launches() const { return launches_; }
 
-    /// `outputs` are in the order of the schedule's.
-    TileBounds infer(std::span<const Rect> outputs) const;
+    /// `tiles` are by target.
+    TileBounds infer(std::span<const Rect> tiles) const;
+
+    /// The cut's tail, as one more tile.
+    TileBounds tail() const;
 
     /// A refusal that blames the tile's widest read, and ends with `consequence`.
     RefusedError blame(const TileBounds& bounds, const std::string& consequence) const;
@@ -66,6 +71,7 @@ private:
     Rect whole(std::size_t image) const;
 
     const WholePlan& plan_;
+    Cut cut_;
     std::vector<TiledLaunch> launches_;
 };
 

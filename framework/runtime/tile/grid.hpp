@@ -5,8 +5,7 @@
 
 namespace pixvet {
 
-/// Cuts the largest of a chain's outputs into tiles, and each of the others at the same fractions of its
-/// size.
+/// Divides the largest of some outputs into tiles, and each of the others at the same fractions of its size.
 class TileGrid {
 public:
     TileGrid(const std::vector<StoredImage>& outputs, Size tile) : largest_(largest_of(outputs)) {

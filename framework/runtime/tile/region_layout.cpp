@@ -31,6 +31,10 @@ RegionLayout::RegionLayout(const WholePlan& plan, const BoundsInference& inferen
                 grow(leaders_[image.image], {whole.width, image.is_whole ? whole.height : 1});
         }
     }
+    for (const std::size_t image : inference.cut().whole) {
+        grow(leaders_[image], shapes_[image].whole);
+        shapes_[leaders_[image]].is_for_tail = true;
+    }
     find_storage(plan, inference);
 }
 
@@ -95,7 +99,7 @@ std::vector<Rect> RegionLayout::place(const TileBounds& bounds) const {
     std::vector<Rect> regions;
     regions.reserve(leaders_.size());
     for (const std::size_t leader : leaders_) {
-        const auto& [whole, step, size] = shapes_[leader];
+        const auto& [whole, step, size, is_for_tail] = shapes_[leader];
         const std::int64_t left = std::min<std::int64_t>(all[leader].left, whole.width - size.width);
         const std::int64_t top = std::min<std::int64_t>(all[leader].top, whole.height - size.height);
         regions.push_back({left, top, left + size.width, top + size.height});
@@ -111,6 +115,12 @@ std::int64_t RegionLayout::bytes() const {
         sum += static_cast<std::int64_t>(storage.bytes());
     }
     return sum;
+}
+
+std::int64_t RegionLayout::head_bytes() const {
+    RegionLayout head = *this;
+    std::erase_if(head.stored_, [&](const auto& one) { return shapes_[leaders_[one.first]].is_for_tail; });
+    return head.bytes();
 }
 
 std::string RegionLayout::excess(const Capacity& capacity) const {

@@ -30,6 +30,8 @@ public:
 
     /// On the device, if no memory were reused.
     std::int64_t bytes() const;
+    /// Without the images that are whole for the cut's tail.
+    std::int64_t head_bytes() const;
 
     /// What the device cannot hold, as a clause. Empty if they fit.
     std::string excess(const Capacity& capacity) const;
@@ -39,6 +41,7 @@ private:
         Size whole;
         Size step{1, 1};  ///< its corner is at a multiple of this
         Size size{1, 1};
+        bool is_for_tail = false;
     };
 
     /// By leader.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -10,19 +11,26 @@
 namespace pixvet {
 namespace {
 
+/// Rounds down to a multiple or a divisor of `block`, a power of two, so that no tile ends within a kernel's
+/// block.
+std::int64_t in_blocks(std::int64_t side, std::int64_t block) {
+    return side - side % std::bit_floor(static_cast<unsigned>(std::min(side, block)));
+}
+
 class Chooser {
 public:
     Chooser(const WholePlan& plan, const BoundsInference& inference, const TileRoom& room)
         : schedule_(plan.schedule),
+          targets_(inference.cut().targets),
           inference_(inference),
           room_(room),
           empty_(plan, inference),
-          whole_(TileGrid::largest_of(schedule_.outputs)) {
+          whole_(TileGrid::largest_of(targets_)) {
         RegionLayout all = empty_;
         all.hold_whole_images();
-        whole_bytes_ = static_cast<double>(all.bytes());
+        whole_bytes_ = static_cast<double>(std::max<std::int64_t>(all.head_bytes(), 1));
         widest_ = whole_.width;
-        for (const TiledLaunch& launch : inference.launches()) {
+        for (const TiledLaunch& launch : std::span(inference.launches()).first(inference.cut().head)) {
             for (const ImageParameter& image : launch.images) {
                 // Half of the limit is left for the halo.
                 const std::int64_t width = all.size(image.image).width;
@@ -34,7 +42,7 @@ public:
     }
 
     TileChoice force(Size tile) {
-        const TileGrid grid(schedule_.outputs, tile);
+        const TileGrid grid(targets_, tile);
         if (std::optional<TileChoice> choice = survey(grid)) return std::move(*choice);
         throw RefusedError(
             fmt::format("{}\n  note: that is for tiles of {}; leave the size open to have others tried",
@@ -44,37 +52,50 @@ public:
     TileChoice choose() {
         constexpr std::int64_t least_area = 256;
         const std::int64_t all = Rect::of(whole_).area();
-        const auto preferred = std::max<std::int64_t>(
-            std::llround(std::min(static_cast<double>(room_.preferred_bytes) / whole_bytes_, 1.0) *
-                         static_cast<double>(all)),
-            1);
+        const auto preferred =
+            std::max<std::int64_t>(std::llround(preferred_share() * static_cast<double>(all)), 1);
         // Larger tiles have smaller halos for their size.
-        for (std::int64_t area = preferred; area / 4 < all; area *= 4)
+        for (std::int64_t area = preferred; area / 2 < all; area *= 2)
             if (std::optional<TileChoice> choice = try_area(area)) return std::move(*choice);
         for (std::int64_t area = preferred / 4;; area /= 4) {
             std::ranges::stable_sort(wasteful_, {}, &std::pair<double, Size>::first);
             for (const auto& [cost, tile] : std::exchange(wasteful_, {}))
-                if (std::optional<TileChoice> choice = survey({schedule_.outputs, tile}))
-                    return std::move(*choice);
+                if (std::optional<TileChoice> choice = survey({targets_, tile})) return std::move(*choice);
             if (area < least_area) throw RefusedError(refusal_);
             if (std::optional<TileChoice> choice = try_area(area)) return std::move(*choice);
         }
     }
 
 private:
+    /// Of the whole images, for one tile. The host holds a streamed input's rows for two rows of tiles.
+    double preferred_share() const {
+        constexpr double streamed_bytes = 32 << 20;
+        double share = std::min(static_cast<double>(room_.preferred_bytes) / whole_bytes_, 1.0);
+        for (const StoredImage& input : schedule_.inputs) {
+            const double bytes = static_cast<double>(input.info.row_bytes()) * input.info.size.height;
+            if (room_.held_pixels) share = std::min(share, streamed_bytes / bytes);
+        }
+        return share;
+    }
+
+    /// In a chain that shrinks much, a halo is many of the input's rows, and costs little more than their
+    /// copy.
+    double tolerable_cost() const {
+        const auto is_far_larger = [&](const StoredImage& input) {
+            return Rect::of(input.info.size).area() / 64 > Rect::of(whole_).area();
+        };
+        return std::ranges::any_of(schedule_.inputs, is_far_larger) ? 2.5 : 1.6;
+    }
+
     /// From the lowest tiles, which need the fewest rows in the host's memory, to square ones.
     std::optional<TileChoice> try_area(std::int64_t area) {
-        constexpr double tolerable_cost = 1.6;
-        constexpr std::int64_t step = 16;
-        std::int64_t height = std::max<std::int64_t>(area / widest_, 1);
-        if (height > step) height -= height % step;
-        for (;; height *= 2) {
+        for (std::int64_t height = in_blocks(std::max<std::int64_t>(area / widest_, 1), 16);; height *= 2) {
             const std::int64_t columns =
                 (whole_.width - 1) / std::clamp<std::int64_t>(area / height, 1, widest_) + 1;
-            const TileGrid grid(schedule_.outputs,
-                                {static_cast<int>((whole_.width - 1) / columns + 1),
-                                 static_cast<int>(std::min<std::int64_t>(height, whole_.height))});
-            if (const std::optional<double> cost = probe(grid); cost && *cost > tolerable_cost)
+            const std::int64_t width = (whole_.width - 1) / columns + 1;
+            const TileGrid grid(targets_, {static_cast<int>(columns == 1 ? width : in_blocks(width, 64)),
+                                           static_cast<int>(std::min<std::int64_t>(height, whole_.height))});
+            if (const std::optional<double> cost = probe(grid); cost && *cost > tolerable_cost())
                 wasteful_.emplace_back(*cost, grid.tile());
             else if (std::optional<TileChoice> choice = cost ? survey(grid) : std::nullopt)
                 return choice;
@@ -86,12 +107,23 @@ private:
     /// if one does not fit.
     std::optional<double> probe(const TileGrid& grid) {
         RegionLayout layout = empty_;
-        for (const int row : {0, grid.rows() / 2, grid.rows() - 1})
-            for (const int column : {0, grid.columns() / 2, grid.columns() - 1})
-                if (!fits(inference_.infer(grid.regions(column, row)), layout)) return std::nullopt;
+        std::vector<std::int64_t> ends(schedule_.inputs.size());  // of the rows that have been read
+        for (const int row : {0, grid.rows() / 2, grid.rows() - 1}) {
+            for (const int column : {0, grid.columns() / 2, grid.columns() - 1}) {
+                const TileBounds bounds = inference_.infer(grid.regions(column, row));
+                if (!fits(bounds, layout)) return std::nullopt;
+                for (std::size_t i = 0; i < ends.size(); ++i) {
+                    const Rect& needed = bounds.needed[number_of(schedule_.inputs[i].memory)];
+                    if (needed.empty()) continue;
+                    ends[i] = std::max(ends[i], needed.bottom);
+                    if (!can_hold(schedule_.inputs[i], static_cast<int>(ends[i] - needed.top), bounds))
+                        return std::nullopt;
+                }
+            }
+        }
         const double tiles =
             static_cast<double>(Rect::of(whole_).area()) / static_cast<double>(Rect::of(grid.tile()).area());
-        return static_cast<double>(layout.bytes()) * tiles / whole_bytes_;
+        return static_cast<double>(layout.head_bytes()) * tiles / whole_bytes_;
     }
 
     bool fits(const TileBounds& bounds, RegionLayout& layout) {
@@ -104,9 +136,11 @@ private:
     /// Goes through every tile.
     std::optional<TileChoice> survey(const TileGrid& grid) {
         TileChoice choice{grid, empty_};
-        for (const StoredImage& input : schedule_.inputs)
-            choice.inputs.push_back(
-                {std::vector(grid.rows(), input.info.size.height), std::vector(grid.rows(), 0)});
+        for (const StoredImage& input : schedule_.inputs) {
+            auto& [first, end] = choice.inputs.emplace_back(
+                RowNeeds{std::vector(grid.rows(), input.info.size.height), std::vector(grid.rows(), 0)});
+            if (inference_.cut().whole.contains(number_of(input.memory))) first.swap(end);  // all its rows
+        }
         TileBounds widest;
         for (int row = 0; row < grid.rows(); ++row) {
             for (int column = 0; column < grid.columns(); ++column) {
@@ -127,13 +161,13 @@ private:
             for (int row = 1; row < grid.rows(); ++row) end[row] = std::max(end[row], end[row - 1]);
             for (int row = grid.rows() - 1; row > 0; --row)
                 first[row - 1] = std::min(first[row - 1], first[row]);
-            if (!can_hold(schedule_.inputs[i], choice.inputs[i], widest)) return std::nullopt;
+            if (!can_hold(schedule_.inputs[i], choice.inputs[i].most_held(), widest)) return std::nullopt;
         }
         return choice;
     }
 
-    bool can_hold(const StoredImage& input, const RowNeeds& needs, const TileBounds& widest) {
-        const Size held{input.info.size.width, needs.most_held()};
+    bool can_hold(const StoredImage& input, int rows, const TileBounds& widest) {
+        const Size held{input.info.size.width, rows};
         if (!room_.held_pixels || Rect::of(held).area() <= *room_.held_pixels) return true;
         const std::string consequence =
             fmt::format("{} pixels of [{}] would be in memory at once, where the limit is {}",
@@ -149,6 +183,7 @@ private:
     }
 
     const Schedule& schedule_;
+    const std::vector<StoredImage>& targets_;
     const BoundsInference& inference_;
     const TileRoom& room_;
     RegionLayout empty_;

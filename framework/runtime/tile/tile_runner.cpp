@@ -6,7 +6,6 @@
 #include "runtime/placement.hpp"
 #include "runtime/schedule_memory.hpp"
 #include "runtime/tile/lowered_tiles.hpp"
-#include "runtime/tile/region_transfer.hpp"
 
 namespace pixvet {
 namespace {
@@ -17,14 +16,15 @@ TilesByLaunch survey_lowered(const Runner& runner, const WholePlan& plan, const 
                              const TileChoice& choice) {
     TilesByLaunch all;
     for (const auto& [index, lowered] : plan.lowered) all.try_emplace(index, lowered, runner.device_info());
-    for (int row = 0; row < choice.grid.rows() && !all.empty(); ++row) {
-        for (int column = 0; column < choice.grid.columns(); ++column) {
-            const TileBounds bounds = inference.infer(choice.grid.regions(column, row));
-            const std::vector<Rect> regions = choice.layout.place(bounds);
-            for (auto& [index, tiles] : all)
-                if (!bounds.items[index].empty()) tiles.hold(bounds.items[index], regions);
-        }
-    }
+    const auto hold = [&](const TileBounds& bounds) {
+        const std::vector<Rect> regions = choice.layout.place(bounds);
+        for (auto& [index, tiles] : all)
+            if (!bounds.items[index].empty()) tiles.hold(bounds.items[index], regions);
+    };
+    for (int row = 0; row < choice.grid.rows() && !all.empty(); ++row)
+        for (int column = 0; column < choice.grid.columns(); ++column)
+            hold(inference.infer(choice.grid.regions(column, row)));
+    hold(inference.tail());
     // No tile needs such a launch, but the schedule has a step for each.
     const std::vector<Rect> corners = choice.layout.place(inference.infer({}));
     for (auto& [index, tiles] : all)
@@ -47,7 +47,8 @@ public:
             if (auto* storage = std::get_if<Storage>(&memory_[image])) storage->size = layout.size(image);
     }
 
-    Schedule narrow() {
+    /// If the cut has a tail, its targets follow the inputs, so that no other image shares their memory.
+    Schedule narrow(const Cut& cut) {
         Schedule schedule = plan_.schedule;
         for (ScheduledStage& stage : schedule.stages) {
             try {
@@ -56,6 +57,7 @@ public:
                 throw RefusedError(fmt::format("{}: {}", stage.use.text, error.what()));
             }
         }
+        if (cut.has_tail()) std::ranges::copy(cut.targets, std::back_inserter(schedule.inputs));
         place_in_memory(schedule, std::move(memory_));
         return schedule;
     }
@@ -158,7 +160,10 @@ TileRunner::TileRunner(Runner& runner, const WholePlan& plan, const BoundsInfere
       resources_(
           runner.device().hold(Resources{runner.device(), survey_lowered(runner, plan, inference, choice)})) {
     Narrower narrower(runner, plan, choice.layout, settings, resources_->lowered);
-    schedule_ = narrower.narrow();
+    schedule_ = narrower.narrow(inference.cut());
+    for (const StoredImage& target : std::span(schedule_.inputs).subspan(plan.schedule.inputs.size()))
+        collected_.push_back({target.memory, Image(target.info)});
+    schedule_.inputs.resize(plan.schedule.inputs.size());
     resources_->origins = narrower.origins();
 
     const std::vector<Rect> corners = choice.layout.place(inference.infer({}));
@@ -196,8 +201,11 @@ void TileRunner::run_steps(const TileBounds& bounds, const std::vector<Rect>& re
     for (std::size_t stage = 0; stage < schedule_.stages.size(); ++stage) {
         const std::vector<Step>& steps = schedule_.stages[stage].steps;
         for (std::size_t i = 0; i < steps.size(); ++i) {
-            if (std::holds_alternative<CheckedLaunch>(steps[i]) &&
-                !held.move(launch++, inference_, bounds, regions))
+            // A fill or a copy is for the launch that follows it.
+            const bool is_in_tail = held.origins.at(launch) >= inference_.cut().head;
+            if (std::holds_alternative<CheckedLaunch>(steps[i])
+                    ? !held.move(launch++, inference_, bounds, regions)
+                    : is_in_tail != bounds.is_tail)
                 continue;
             const auto enqueue = [&](cl::Event* done) {
                 if (const auto* fill = std::get_if<Fill>(&steps[i]))
@@ -217,25 +225,53 @@ void TileRunner::run_steps(const TileBounds& bounds, const std::vector<Rect>& re
     held.throw_first_failure(inference_);
 }
 
+DeviceRegion TileRunner::region_in(MemoryId allocation, const Rect& place) const {
+    return {resources_->device, resources_->memory.image(allocation).shared(),
+            std::get<Storage>(schedule_.memory[allocation]), place};
+}
+
+void TileRunner::upload_inputs(const TileBounds& bounds, const std::vector<Rect>& regions,
+                               std::span<const ImageView> inputs) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const std::size_t image = number_of(plan_.schedule.inputs[i].memory);
+        upload_part(region_in(schedule_.inputs[i].memory, regions[image]), bounds.needed[image], inputs[i]);
+    }
+}
+
 void TileRunner::run(int column, int row, std::span<const ImageView> inputs,
                      std::span<const MutableView> outputs) {
     const std::vector<Rect> tiles = choice_.grid.regions(column, row);
     const TileBounds bounds = inference_.infer(tiles);
     const std::vector<Rect> regions = choice_.layout.place(bounds);
-    const auto region_of = [&](const StoredImage& stored, const StoredImage& whole) {
-        return DeviceRegion{resources_->device, resources_->memory.image(stored.memory).shared(),
-                            std::get<Storage>(schedule_.memory[stored.memory]),
-                            regions[number_of(whole.memory)]};
-    };
+    const Cut& cut = inference_.cut();
     with_driver([&] {
-        for (std::size_t i = 0; i < inputs.size(); ++i) {
-            const StoredImage& whole = plan_.schedule.inputs[i];
-            upload_part(region_of(schedule_.inputs[i], whole), bounds.needed[number_of(whole.memory)],
-                        inputs[i]);
+        upload_inputs(bounds, regions, inputs);
+        run_steps(bounds, regions);
+        for (std::size_t i = 0; i < cut.targets.size(); ++i) {
+            const Rect& place = regions[number_of(cut.targets[i].memory)];
+            if (cut.has_tail())
+                download_part(region_in(collected_[i].allocation, place), tiles[i], collected_[i].pixels);
+            else
+                download_part(region_in(schedule_.outputs[i].memory, place), tiles[i], outputs[i]);
+        }
+    });
+}
+
+void TileRunner::run_tail(std::span<const ImageView> inputs, std::span<const MutableView> outputs) {
+    if (!inference_.cut().has_tail()) return;
+    const TileBounds bounds = inference_.tail();
+    const std::vector<Rect> regions = choice_.layout.place(bounds);
+    with_driver([&] {
+        upload_inputs(bounds, regions, inputs);
+        for (const auto& [allocation, pixels] : collected_) {
+            const Rect all = Rect::of(pixels.info().size);
+            upload_part(region_in(allocation, all), all, pixels);
         }
         run_steps(bounds, regions);
-        for (std::size_t i = 0; i < outputs.size(); ++i)
-            download_part(region_of(schedule_.outputs[i], plan_.schedule.outputs[i]), tiles[i], outputs[i]);
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            const Rect all = Rect::of(outputs[i].info.size);
+            download_part(region_in(schedule_.outputs[i].memory, all), all, outputs[i]);
+        }
     });
 }
 

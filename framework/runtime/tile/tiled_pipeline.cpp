@@ -90,19 +90,29 @@ struct TiledPipeline::State {
             std::ranges::all_of(plan.schedule.inputs, [&](const StoredImage& input) {
                 return !wanted.held_pixels || Rect::of(input.info.size).area() <= *wanted.held_pixels;
             });
-        try {
-            inference.emplace(runner, plan);
+        const auto choose_for = [&](Cut cut) {
+            inference.emplace(runner, plan, std::move(cut));
             RegionLayout whole(plan, *inference);
             whole.hold_whole_images();
             if (may_be_whole && !streams && whole.excess(capacity).empty()) return false;
             choice =
                 choose_tiles(plan, *inference,
                              {capacity, preferred_bytes(runner, capacity), wanted.held_pixels}, wanted.tile);
+            return true;
+        };
+        // Forced tiles are those of the outputs. Otherwise a tail is large only if a small one is no help.
+        const auto cut_within = [&](std::int64_t bytes) {
+            return wanted.tile ? Cut(plan) : Cut(plan, std::min(bytes, capacity.memory_bytes / 4));
+        };
+        const Cut small = cut_within(std::int64_t{64} << 20);
+        const Cut large = cut_within(std::int64_t{1} << 30);
+        try {
+            return choose_for(small);
         } catch (const RefusedError&) {
             if (may_be_whole) return false;
-            throw;
+            if (large.head == small.head) throw;
         }
-        return true;
+        return choose_for(large);
     }
 
     void describe() {
@@ -120,10 +130,16 @@ struct TiledPipeline::State {
         }
         for (std::size_t i = 0; i < plan.schedule.outputs.size(); ++i)
             hold(plan.schedule.outputs[i].info, output_rows(i));
+        if (has_tail())
+            for (const StoredImage& target : inference->cut().targets)
+                hold(target.info, target.info.size.height);
     }
+
+    bool has_tail() const { return inference->cut().has_tail(); }
 
     /// Those of the row of tiles that is being made, and of the one that is being written.
     int output_rows(std::size_t output) const {
+        if (has_tail()) return plan.schedule.outputs[output].info.size.height;
         return static_cast<int>(
             std::min<std::int64_t>(2 * (choice->grid.regions(0, 0)[output].bottom + 1), NDRange::most_items));
     }
@@ -203,7 +219,9 @@ void TiledPipeline::stream(const std::vector<RowSource>& inputs, const std::vect
     };
     const auto write = [&](int row) {
         for (std::size_t i = 0; i < results.size(); ++i)
-            results[i].pass_until(static_cast<int>(choice.grid.regions(0, row)[i].bottom), outputs.at(i));
+            results[i].pass_until(row < rows ? static_cast<int>(choice.grid.regions(0, row)[i].bottom)
+                                             : whole.outputs[i].info.size.height,
+                                  outputs.at(i));
     };
     read_for(0);
     for (int row = 0; row < rows; ++row) {
@@ -211,14 +229,15 @@ void TiledPipeline::stream(const std::vector<RowSource>& inputs, const std::vect
             if (row + 1 < rows) read_for(row + 1);
         });
         auto writing = start_thread([&] {
-            if (row > 0) write(row - 1);
+            if (row > 0 && !state_->has_tail()) write(row - 1);
         });
         state_->run_row(row, from, to);
         reading.get();
         writing.get();
     }
     read_for(rows);
-    write(rows - 1);
+    state_->tiles->run_tail(from, to);
+    write(rows);
 }
 
 void TiledPipeline::run(std::span<const ImageView> inputs, std::span<const MutableView> outputs) {
@@ -235,6 +254,7 @@ void TiledPipeline::run(std::span<const ImageView> inputs, std::span<const Mutab
         to.back().order = output.order;
     }
     for (int row = 0; row < state_->choice->grid.rows(); ++row) state_->run_row(row, inputs, to);
+    state_->tiles->run_tail(inputs, to);
     for (std::size_t i = 0; i < to.size(); ++i)
         for (int y = 0; y < to[i].info.size.height && to[i].data != outputs[i].data; ++y)
             std::memcpy(outputs[i].row(y), to[i].row(y), to[i].info.row_bytes());

@@ -24,7 +24,7 @@ struct TileSettings {
 
 /// How a chain is cut up.
 struct Tiling {
-    Size tile;
+    Size tile;                      ///< of the outputs, or of what the tiles leave for a tail
     Size count;                     ///< of tiles across and down
     std::vector<Size> regions;      ///< what the device holds of each input: a tile and its halo
     std::int64_t device_bytes = 0;  ///< of all the regions

@@ -114,6 +114,9 @@ TEST_P(TileRefusal, NamesAReadThatMayLieAnywhere) {
 TEST_P(TileRefusal, SaysThatAChainDoesNotTakeItsRowsInOrder) {
     EXPECT_THAT(refusal_of("vflip", gray, {.tile = Size{700, 50}, .held_pixels = 100'000}),
                 AllOf(HasSubstr("cannot be streamed"), HasSubstr("700x500 pixels of [in]")));
+    // This would take minutes if every tile of every size were tried.
+    EXPECT_THAT(refusal_of("vflip", {{100'000, 100'000}, Layout::gray}, {.held_pixels = 1 << 28}),
+                HasSubstr("cannot be streamed"));
 }
 
 }  // namespace
