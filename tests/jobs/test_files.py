@@ -5,8 +5,9 @@ import json
 import os
 import pty
 import shutil
+import subprocess
 
-from program import INVERSE, ProgramTest, pixels_of
+from program import INVERSE, PIXVET, ProgramTest, pixels_of
 
 
 class Inputs(ProgramTest):
@@ -40,11 +41,40 @@ class Inputs(ProgramTest):
             self.picture(f"in/{name}")
         text = "".join(f"in/{name}\n" for name in names)
         windows = "\ufeff" + text.replace("\n", "\r\n\r\n")
-        for form in [text.strip(), windows, windows.encode("utf-16-le"), text.replace("\n", "\0")]:
+        padded = text.replace("\n", " \t \r\n  ")
+        for form in [text.strip(), padded, windows, windows.encode("utf-16-le"), text.replace("\n", "\0")]:
             with self.subTest(form):
                 self.invert("--list", "-", feed=form if isinstance(form, bytes) else form.encode())
                 self.assert_inverted(names)
                 shutil.rmtree(self.folder / "out")
+
+    def test_a_name_that_ends_in_a_blank_can_be_listed(self):
+        self.picture("in/a.ppm")
+        (self.folder / "in/a.ppm").rename(self.folder / "in/a.ppm ")
+        self.write("in/a.ppm", b"no picture")
+        for form in [b"in/a.ppm \n", b"in/a.ppm \r\n", b"in/a.ppm \0"]:
+            with self.subTest(form):
+                self.invert("--list", "-", feed=form, output="out/{stem}.ppm")
+                self.assertTrue((self.folder / "out/a.ppm").exists())
+                shutil.rmtree(self.folder / "out")
+
+    def test_an_image_beyond_the_memory_limit_has_a_thumbnail(self):
+        side = 17000
+        header = b"P5\n%d %d\n255\n" % (side, side)
+        self.write("huge.pgm", header + b"\x5a" * side * 1000)
+        os.truncate(self.folder / "huge.pgm", len(header) + side * side)
+        self.pixvet("run", "huge.pgm", "-f", "resize=512", "-o", "small.pgm")
+        pixels = (self.folder / "small.pgm").read_bytes()[-512 * 512 :]
+        self.assertEqual((set(pixels[: 512 * 27]), set(pixels[512 * 34 :])), ({90}, {0}))
+
+    def test_standard_output_by_its_path_is_added_to(self):
+        self.picture("a.ppm")
+        self.write("log", b"earlier")
+        words = [PIXVET, "run", "a.ppm", "-f", "null", "-o", "/dev/stdout", "--output-format", "ppm"]
+        with (self.folder / "log").open("ab") as log:
+            subprocess.run(words, stdout=log, cwd=self.folder, check=True)
+        files = self.contents()
+        self.assertEqual(files["log"], b"earlier" + files["a.ppm"])
 
     def test_nothing_to_do_is_an_error(self):
         self.write("in/list", b"\n")

@@ -52,6 +52,16 @@ std::string own_folder(const fs::path& file) {
     return folder.string();
 }
 
+/// The blanks around a name are a part of it only if there is such a file.
+std::string_view name_on(std::string_view line) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    const std::string_view bare = trim(line);
+    std::error_code ignored;
+    for (const std::string_view name : {line, line.substr(0, line.find_last_not_of(" \t\r") + 1)})
+        if (name != bare && fs::exists(fs::symlink_status(name, ignored))) return name;
+    return bare;
+}
+
 }  // namespace
 
 FoundInputs find_inputs(const std::vector<std::string>& names, const FolderRules& rules) {
@@ -89,7 +99,7 @@ std::vector<std::string> names_in_list(std::string_view bytes) {
     for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
         end = std::min(text.find(separator, at), text.size());
         std::string_view name = std::string_view(text).substr(at, end - at);
-        if (separator == '\n' && name.ends_with('\r')) name.remove_suffix(1);
+        if (separator == '\n') name = name_on(name);
         if (!trim(name).empty()) names.emplace_back(name == "-" ? "./-" : name);
     }
     return names;

@@ -40,7 +40,8 @@ FoundInputs find_inputs(const std::vector<std::string>& names, const FolderRules
 bool would_be_found(const std::filesystem::path& file, const std::vector<std::filesystem::path>& folders,
                     const FolderRules& rules);
 
-/// The names in a list's bytes: one a line, or ended by NULs if it has any. Blank lines do not count.
+/// The names in a list's bytes: one a line, or ended by NULs if it has any. Blank lines do not count, nor
+/// do the blanks around a line, unless a file has that very name.
 std::vector<std::string> names_in_list(std::string_view bytes);
 
 }  // namespace pixvet
