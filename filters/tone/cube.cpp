@@ -53,11 +53,14 @@ public:
         if (key == "lut_1d_size" || key == "lut_3d_size") {
             read_size(named, numbers_in<1>(words, 1)[0]);
         } else if (key == "domain_min" || key == "domain_max") {
-            (key == "domain_min" ? domain_.least : domain_.most) = numbers_in<3>(words, 1);
+            (key == "domain_min" ? range_.least : range_.most) = numbers_in<3>(words, 1);
+            has_domain_ = has_domain_ ||
+                          (key == "domain_min" ? range_.least != Cube().least : range_.most != Cube().most);
         } else if (key == "lut_1d_input_range" || key == "lut_3d_input_range") {
             const auto [least, most] = numbers_in<2>(words, 1);
             named.least.fill(least);
             named.most.fill(most);
+            range_ = {.least = named.least, .most = named.most};
         } else if (key != "title" && !key.starts_with("lut_")) {  // other programs add keywords of their own
             add_entry(numbers_in<3>(words, 0));
         }
@@ -67,14 +70,14 @@ public:
         if (wanted() == 0) throw InputError("it has neither LUT_3D_SIZE nor LUT_1D_SIZE");
         if (found() != wanted())
             throw InputError(fmt::format("it ends after {} of its {} entries", found(), wanted()));
-        if (domain_.least != Cube().least || domain_.most != Cube().most) {
-            if (curves_.size != 0 && cube_.size != 0)
-                throw InputError(
-                    "DOMAIN_MIN and DOMAIN_MAX do not say which of its two tables they are for; use "
-                    "LUT_1D_INPUT_RANGE and LUT_3D_INPUT_RANGE");
+        if (curves_.size == 0 || cube_.size == 0) {
             Cube& only = curves_.size != 0 ? curves_ : cube_;
-            only.least = domain_.least;
-            only.most = domain_.most;
+            only.least = range_.least;
+            only.most = range_.most;
+        } else if (has_domain_) {
+            throw InputError(
+                "DOMAIN_MIN and DOMAIN_MAX do not say which of its two tables they are for; use "
+                "LUT_1D_INPUT_RANGE and LUT_3D_INPUT_RANGE");
         }
         return {finished(std::move(curves_)), finished(std::move(cube_))};
     }
@@ -112,7 +115,8 @@ private:
 
     Cube curves_{.dimensions = 1};
     Cube cube_;
-    Cube domain_;  // has only Adobe's range, which names no table
+    Cube range_;  // has only the last range, which is that of a file's only table
+    bool has_domain_ = false;
 };
 
 }  // namespace

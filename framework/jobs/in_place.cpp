@@ -6,6 +6,7 @@
 #include <pixvet/error.hpp>
 
 #include "image/encoding.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -35,7 +36,7 @@ void require_same_storage(FileReader& file, const std::string& path, const Write
 
 bool replaces(const std::string& output, const std::string& input) {
     std::error_code ignored;
-    return output != standard_stream && std::filesystem::is_regular_file(output, ignored) &&
+    return output != standard_stream && is_stored_file(output) &&
            std::filesystem::equivalent(output, input == standard_stream ? "/dev/stdin" : input, ignored);
 }
 

@@ -7,6 +7,8 @@
 
 #include "graph/page_input.hpp"
 #include "jobs/labelled_files.hpp"
+#include "support/atomic_file.hpp"
+#include "support/open_files.hpp"
 
 namespace pixvet {
 
@@ -51,7 +53,11 @@ bool RunTask::runs_in_stages() const {
 }
 
 std::FILE* RunTask::results() const {
-    return std::ranges::count(patterns, standard_stream) > 0 ? stderr : stdout;
+    const auto is_standard_output = [](const std::string& output) {
+        const std::filesystem::path target = follow_links(output);
+        return output == standard_stream || (target.filename() == "1" && is_descriptor_link(target));
+    };
+    return std::ranges::any_of(patterns, is_standard_output) ? stderr : stdout;
 }
 
 }  // namespace pixvet
