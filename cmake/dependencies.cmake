@@ -10,7 +10,7 @@ find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(pixvet_codecs REQUIRED IMPORTED_TARGET lcms2 libdeflate libwebp libwebpdemux libwebpmux stb)
+pkg_check_modules(pixvet_codecs REQUIRED IMPORTED_TARGET lcms2 libdeflate libexif libwebp libwebpdemux libwebpmux stb)
 pkg_check_modules(pixvet_xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(pixvet_z3 REQUIRED IMPORTED_TARGET z3)
 

@@ -29,12 +29,6 @@ std::vector<std::string> pixel_losses(const ImageInfo& info, const StoredForm& s
     return losses;
 }
 
-/// Several codecs may write what one reads.
-bool is_of_family(const Codec& codec, const std::string& reader) {
-    return std::ranges::any_of(
-        codecs(), [&](const Codec& one) { return one.name == reader && one.recognises == codec.recognises; });
-}
-
 }  // namespace
 
 const Codec& codec_to_write(const std::filesystem::path& path, const WriteOptions& options) {
@@ -128,7 +122,7 @@ void Encoding::choose_metadata(const StoredForm& storage) {
         losses.emplace_back("drops EXIF and XMP data");
         annotations.exif = annotations.xmp = "";
     }
-    if (!annotations.blocks.empty() && !is_of_family(*codec, annotations.format)) {
+    if (!annotations.blocks.empty() && annotations.format != codec->name && annotations.format != codec->read_as) {
         losses.push_back(fmt::format("drops the metadata that only {} has", annotations.format));
         annotations.blocks.clear();
     }

@@ -78,6 +78,7 @@ void FileReader::take_header() {
     header_ = rows_->header;
     bytes_read_ = 0;
     whole_.reset();
+    if (!header_.damage.empty()) fail(header_.damage);
     if (header_.orientation != Orientation::upright) header_.why_not_streamed = "it is not stored upright";
     if (swaps_sides(header_.orientation)) {
         std::swap(header_.info.size.width, header_.info.size.height);

@@ -12,6 +12,10 @@ Size checked_size(std::int64_t width, std::int64_t height) {
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+void require_few_pictures(std::size_t count) {
+    if (count > max_pictures) throw CodecError(fmt::format("it has more than {} pictures", max_pictures));
+}
+
 std::unique_ptr<std::byte[]> untouched_bytes(std::size_t count) {
     return std::make_unique_for_overwrite<std::byte[]>(count);
 }

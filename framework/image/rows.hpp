@@ -38,6 +38,9 @@ inline constexpr int max_pictures = 1 << 20;  ///< of one file
 /// The size that a header claims. Throws CodecError if it is empty, or a side is too long.
 Size checked_size(std::int64_t width, std::int64_t height);
 
+/// Throws CodecError if a file has more than `max_pictures`.
+void require_few_pictures(std::size_t count);
+
 /// Memory that takes up no pages until it is written, for pixels that a file may turn out not to hold.
 std::unique_ptr<std::byte[]> untouched_bytes(std::size_t count);
 
@@ -64,6 +67,8 @@ struct StoredHeader {
     /// The codec that writes such files, if that is not the one that reads them: "PBM".
     std::string variant;
     std::optional<double> seconds;  ///< for which a frame is shown
+    /// Why the rest of this header cannot be read, if the pictures after it still can.
+    std::string damage;
 };
 
 /// Decodes one picture of a ByteSource, which must outlive it. It never makes up a pixel that the file lacks.
@@ -147,6 +152,7 @@ struct Codec {
     int max_side = max_image_side;        ///< the longest that it writes, in pixels
     bool is_encoded_whole = false;
     bool holds_pages = false;
+    std::string read_as;  ///< the name of the codec that reads its files, if that is another
 
     /// From the first `signature_bytes` of a file, or all of a shorter one.
     bool (*recognises)(std::string_view start) = nullptr;

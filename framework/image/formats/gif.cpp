@@ -3,8 +3,11 @@
 #include <gif_lib.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "image/formats/all.hpp"
+#include "image/formats/animation.hpp"
 #include "image/source.hpp"
 
 namespace pixvet {
@@ -28,6 +31,7 @@ public:
 
     /// Reads up to the pixels of the next frame. False at the file's end.
     bool find_frame() {
+        control = {.TransparentColor = NO_TRANSPARENT_COLOR};
         for (GifRecordType type = UNDEFINED_RECORD_TYPE; type != IMAGE_DESC_RECORD_TYPE;) {
             check(DGifGetRecordType(gif, &type));
             if (type == TERMINATE_RECORD_TYPE) return false;
@@ -47,7 +51,7 @@ public:
     }
 
     GifFileType* gif = nullptr;
-    int transparent = NO_TRANSPARENT_COLOR;
+    GraphicsControlBlock control{};  ///< of the current frame
 
 private:
     static int supply(GifFileType* from, GifByteType* data, int count) {
@@ -65,10 +69,7 @@ private:
         int code = 0;
         GifByteType* block = nullptr;
         check(DGifGetExtension(gif, &code, &block));
-        GraphicsControlBlock control{};
-        if (code == GRAPHICS_EXT_FUNC_CODE && block != nullptr &&
-            DGifExtensionToGCB(block[0], block + 1, &control) == GIF_OK)
-            transparent = control.TransparentColor;
+        if (code == GRAPHICS_EXT_FUNC_CODE && block != nullptr) DGifExtensionToGCB(block[0], block + 1, &control);
         while (block != nullptr) check(DGifGetExtensionNext(gif, &block));
     }
 
@@ -76,75 +77,83 @@ private:
     bool is_cut_ = false;
 };
 
-class GifReader : public RowReader {
+class GifAnimation : public Animation {
 public:
-    explicit GifReader(ByteSource& source) : file_(source) {
-        if (!file_.find_frame()) throw CodecError("it has no frames");
-        const GifImageDesc& frame = file_.gif->Image;
-        palette_ = frame.ColorMap != nullptr ? frame.ColorMap : file_.gif->SColorMap;
-        if (palette_ == nullptr) throw CodecError("it has no palette");
-        const Size drawn = checked_size(frame.Width, frame.Height);
-        const Size size = {std::max(file_.gif->SWidth, frame.Left + frame.Width),
-                           std::max(file_.gif->SHeight, frame.Top + frame.Height)};
-        // What the first frame leaves of the screen is transparent.
-        const bool alpha = file_.transparent != NO_TRANSPARENT_COLOR || drawn != size;
-        header.info = {size, alpha ? Layout::rgba : Layout::rgb, Depth::u8};
-        header.why_not_streamed = decoded_whole;
-
-        std::int64_t frames = 0;
+    explicit GifAnimation(ByteSource& source) : file_(source) {
         try {
-            for (GifFile all(source); all.find_frame(); ++frames) all.skip_pixels();
+            for (GifFile all(source); frames.size() <= max_pictures && all.find_frame(); all.skip_pixels())
+                frames.push_back(frame_of(all));
         } catch (const CodecError& error) {
+            if (frames.empty()) throw;
             damage_ = error.what();
         }
-        if (frames > 1) header.notes.emplace_back("only its first frame is read");
+        if (frames.empty()) throw CodecError("it has no frames");
+        const AnimationFrame& first = frames[0];
+        const Size drawn = checked_size(first.size.width, first.size.height);
+        header.info = {{std::max(file_.gif->SWidth, first.left + drawn.width),
+                        std::max(file_.gif->SHeight, first.top + drawn.height)},
+                       Layout::rgb};
     }
 
-    void start() override {
+    void draw(std::size_t index, Canvas& canvas) override {
         if (!damage_.empty()) throw CodecError(damage_);
-        const GifImageDesc& frame = file_.gif->Image;
-        indices_ = untouched_bytes(std::size_t{1} * frame.Width * frame.Height);
-        const auto read_pass = [&](int first, int step) {
-            for (int y = first; y < frame.Height; y += step)
-                file_.check(DGifGetLine(file_.gif, indices_of(y), frame.Width));
-        };
-        if (!frame.Interlace) return read_pass(0, 1);
-        read_pass(0, 8);
-        for (const int step : {8, 4, 2}) read_pass(step / 2, step);
-    }
-
-    void read(std::span<std::byte> row) override {
-        const GifImageDesc& frame = file_.gif->Image;
-        const std::size_t channels = channel_count(header.info.layout());
-        const int y = y_++ - frame.Top;
-        std::ranges::fill(row, std::byte{0});
-        if (y < 0 || y >= frame.Height) return;
-        std::byte* pixel = &row[frame.Left * channels];
-        for (const int index : std::span(indices_of(y), frame.Width)) {
-            if (index < palette_->ColorCount) {
-                const GifColorType& colour = palette_->Colors[index];
-                std::ranges::copy(
-                    std::initializer_list<std::byte>{std::byte{colour.Red}, std::byte{colour.Green},
-                                                     std::byte{colour.Blue}},
-                    pixel);
-            } else if (index != file_.transparent) {
-                throw CodecError("a pixel's colour is not in its palette");
+        if (!file_.find_frame()) throw CodecError(ends_early);
+        const Size size = frames[index].size;
+        if (size.width == 0 || size.height == 0) return file_.skip_pixels();
+        const std::size_t channels = frames[index].has_alpha ? 4 : 3;
+        const Palette palette = current_palette();
+        std::vector<GifPixelType> indices(size.width);
+        std::vector<std::byte> row(channels * size.width + 1);  // each pixel is copied as four bytes
+        const auto draw_pass = [&](int first, int step) {
+            for (int y = first; y < size.height; y += step) {
+                file_.check(DGifGetLine(file_.gif, indices.data(), size.width));
+                std::byte* pixel = row.data();
+                for (const GifPixelType colour : indices) {
+                    if (!palette[colour]) throw CodecError("a pixel's colour is not in its palette");
+                    std::memcpy(pixel, palette[colour]->data(), 4);
+                    pixel += channels;
+                }
+                canvas.draw(y, row);
             }
-            if (channels == 4 && index != file_.transparent) pixel[3] = std::byte{255};
-            pixel += channels;
-        }
+        };
+        if (!file_.gif->Image.Interlace) return draw_pass(0, 1);
+        draw_pass(0, 8);
+        for (const int step : {8, 4, 2}) draw_pass(step / 2, step);
     }
 
 private:
-    GifPixelType* indices_of(std::size_t y) const {
-        return reinterpret_cast<GifPixelType*>(&indices_[y * file_.gif->Image.Width]);
+    using Palette = std::array<std::optional<std::array<GifByteType, 4>>, 256>;
+
+    static AnimationFrame frame_of(const GifFile& file) {
+        const GifImageDesc& image = file.gif->Image;
+        const int disposal = file.control.DisposalMode;
+        return {.left = image.Left,
+                .top = image.Top,
+                .size = {image.Width, image.Height},
+                .has_alpha = file.control.TransparentColor != NO_TRANSPARENT_COLOR,
+                .blends = true,
+                .disposal = disposal == DISPOSE_BACKGROUND ? Disposal::clear
+                            : disposal == DISPOSE_PREVIOUS ? Disposal::restore
+                                                           : Disposal::keep,
+                .seconds = file.control.DelayTime / 100.0};
+    }
+
+    Palette current_palette() const {
+        const GifFileType& gif = *file_.gif;
+        const ColorMapObject* colours = gif.Image.ColorMap != nullptr ? gif.Image.ColorMap : gif.SColorMap;
+        if (colours == nullptr) throw CodecError("it has no palette");
+        Palette palette;
+        for (int i = 0; i < colours->ColorCount; ++i)
+            palette[i] = {colours->Colors[i].Red, colours->Colors[i].Green, colours->Colors[i].Blue, 255};
+        if (const int clear = file_.control.TransparentColor; clear != NO_TRANSPARENT_COLOR) {
+            if (!palette[clear]) palette[clear].emplace();
+            palette[clear]->back() = 0;
+        }
+        return palette;
     }
 
     GifFile file_;
-    const ColorMapObject* palette_ = nullptr;
-    std::string damage_;  // in any frame
-    std::unique_ptr<std::byte[]> indices_;
-    int y_ = 0;
+    std::string damage_;  // to the file's structure, which may hide any number of frames
 };
 
 }  // namespace
@@ -155,7 +164,7 @@ Codec gif_codec() {
         .extensions = {".gif"},
         .recognises =
             [](std::string_view start) { return start.starts_with("GIF87a") || start.starts_with("GIF89a"); },
-        .reader = make_reader<GifReader>,
+        .reader = [](ByteSource& source) { return animation_reader(std::make_unique<GifAnimation>(source)); },
     };
 }
 

@@ -12,8 +12,10 @@
 
 #include "image/formats/all.hpp"
 #include "image/formats/cmyk.hpp"
+#include "image/formats/damaged.hpp"
 #include "image/formats/error_trap.hpp"
 #include "image/formats/exif.hpp"
+#include "image/formats/jpeg_annotations.hpp"
 #include "image/formats/jpeg_bands.hpp"
 #include "image/sink.hpp"
 #include "image/source.hpp"
@@ -30,15 +32,9 @@ ErrorTrap& trap_of(j_common_ptr jpeg) {
     return *static_cast<ErrorTrap*>(jpeg->client_data);
 }
 
-[[noreturn]] void on_jpeg_error(j_common_ptr jpeg) {
-    std::array<char, JMSG_LENGTH_MAX> message{};
-    jpeg->err->format_message(jpeg, message.data());
-    trap_of(jpeg).fail(message.data());
-}
-
 /// Where libjpeg takes its input from.
 struct JpegInput : jpeg_source_mgr {
-    explicit JpegInput(ByteSource& file) : jpeg_source_mgr{}, source(file), cursor(file) {
+    JpegInput(ByteSource& file, std::uint64_t start) : jpeg_source_mgr{}, source(file), cursor(file, start) {
         init_source = term_source = [](j_decompress_ptr) {};
         fill_input_buffer = fill;
         skip_input_data = skip;
@@ -47,9 +43,15 @@ struct JpegInput : jpeg_source_mgr {
 
     static boolean fill(j_decompress_ptr jpeg) {
         auto& input = *static_cast<JpegInput*>(jpeg->src);
-        const std::string_view bytes = input.cursor.peek();
-        if (bytes.empty()) trap_of(reinterpret_cast<j_common_ptr>(jpeg)).fail(ends_early);
+        std::string_view bytes = input.cursor.peek();
         input.cursor.skip(bytes.size());
+        if (bytes.empty()) {
+            // Huffman's decoder warns if the marker comes too soon. The arithmetic one goes on with zeros.
+            if (input.lacks_end || jpeg->arith_code || !input.source.failure().empty())
+                trap_of(reinterpret_cast<j_common_ptr>(jpeg)).fail(ends_early);
+            input.lacks_end = true;
+            bytes = "\xFF\xD9";
+        }
         input.next_input_byte = reinterpret_cast<const JOCTET*>(bytes.data());
         input.bytes_in_buffer = bytes.size();
         return TRUE;
@@ -80,7 +82,16 @@ struct JpegInput : jpeg_source_mgr {
 
     ByteSource& source;
     SourceCursor cursor;
+    bool lacks_end = false;  ///< so it has been given an end marker
 };
+
+[[noreturn]] void on_jpeg_error(j_common_ptr jpeg) {
+    const auto* input =
+        jpeg->is_decompressor ? static_cast<JpegInput*>(reinterpret_cast<j_decompress_ptr>(jpeg)->src) : nullptr;
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    jpeg->err->format_message(jpeg, message.data());
+    trap_of(jpeg).fail(input != nullptr && input->lacks_end ? ends_early : message.data());
+}
 
 /// After most warnings libjpeg makes up pixels. A few are habits of real encoders, and lose nothing.
 void on_message(j_common_ptr common, int level) {
@@ -89,8 +100,9 @@ void on_message(j_common_ptr common, int level) {
     if (!warning || std::ranges::count(harmless, common->err->msg_code) > 0) return;
     if (common->err->msg_code == JWRN_EXTRANEOUS_DATA) {
         const auto* jpeg = reinterpret_cast<j_decompress_ptr>(common);
-        if (jpeg->input_scan_number == 0 ||
-            static_cast<JpegInput*>(jpeg->src)->follows_padding(common->err->msg_parm.i[0]))
+        auto& input = *static_cast<JpegInput*>(jpeg->src);
+        // With no marker after them, zeros may stand for data that never came.
+        if (jpeg->input_scan_number == 0 || (!input.lacks_end && input.follows_padding(common->err->msg_parm.i[0])))
             return;
     }
     on_jpeg_error(common);
@@ -114,9 +126,22 @@ struct JpegState {
     Struct jpeg{};
 };
 
+using JpegPictures = std::shared_ptr<const std::vector<JpegPicture>>;
+
+std::unique_ptr<RowReader> later_jpeg_picture(ByteSource& source, const JpegPictures& pictures, std::size_t index);
+
 class JpegReader : public RowReader, JpegState<jpeg_decompress_struct> {
 public:
-    explicit JpegReader(ByteSource& source) : input_(source) {
+    explicit JpegReader(ByteSource& source)
+        : JpegReader(source, std::make_shared<std::vector<JpegPicture>>(1), 0) {
+        if (!has_index_) return;
+        pictures_ = std::make_shared<std::vector<JpegPicture>>(indexed_jpeg_pictures(source));
+        roles.clear();
+        for (const JpegPicture& picture : *pictures_) roles.push_back(picture.role);
+    }
+
+    JpegReader(ByteSource& source, JpegPictures pictures, std::size_t index)
+        : pictures_(std::move(pictures)), index_(index), input_(source, pictures_->at(index).start) {
         bool has_several_scans = false;
         trap.run([&] {
             jpeg_create_decompress(&jpeg);
@@ -133,15 +158,46 @@ public:
         if (has_several_scans) header.why_not_streamed = "it is progressive";
         read_metadata();
         if (jpeg.out_color_space == JCS_CMYK) {
+            unconverted_ = header;
             cmyk_converter_.emplace(header);
             cmyk_.resize(std::size_t{4} * jpeg.image_width);
         }
     }
 
+    void leave_unconverted() override {
+        if (!cmyk_converter_) return;
+        cmyk_converter_.reset();
+        header = unconverted_;
+        header.info = {header.info.size, 4, SampleType::u8};
+        header.metadata.band_names.resize(4);
+    }
+
+    Annotations annotations() override {
+        std::vector<std::string> lost;
+        return read_annotations(lost);
+    }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> parts;
+        read_annotations(parts);
+        if (jpeg.out_color_space == JCS_CMYK) parts.emplace_back("its inks");
+        if (!header.metadata.resolution && jpeg.X_density != jpeg.Y_density)
+            parts.emplace_back("the shape of its pixels");
+        if (index_ == 0 && has_jpeg_trailer(input_.source, *pictures_)) parts.emplace_back("what follows its end");
+        return parts;
+    }
+
+    std::unique_ptr<RowReader> next() override { return later_jpeg_picture(input_.source, pictures_, index_ + 1); }
+
     void start() override {
         trap.run([&] { jpeg_start_decompress(&jpeg); });
-        for (const jpeg_component_info& channel : std::span(jpeg.comp_info, jpeg.num_components))
-            if (channel.quant_table == nullptr) throw CodecError("a channel has no data");
+        const auto is_whole = [](int missing_bits) { return missing_bits == 0; };
+        for (int c = 0; c < jpeg.num_components; ++c) {
+            if (jpeg.comp_info[c].quant_table == nullptr)
+                throw CodecError(input_.lacks_end ? ends_early : "a channel has no data");
+            if (input_.lacks_end && jpeg.progressive_mode && !std::ranges::all_of(jpeg.coef_bits[c], is_whole))
+                throw CodecError(ends_early);
+        }
     }
 
     void read(std::span<std::byte> row) override {
@@ -150,10 +206,10 @@ public:
             jpeg_read_scanlines(&jpeg, &samples, 1);
             if (jpeg.output_scanline == jpeg.output_height) jpeg_finish_decompress(&jpeg);
         });
-        if (!cmyk_converter_) return;
-        if (jpeg.saw_Adobe_marker)  // such files store the light that an ink leaves
-            for (std::byte& sample : cmyk_) sample = ~sample;
-        cmyk_converter_->to_rgb(cmyk_, row);
+        // Such files store the light that an ink leaves.
+        if (jpeg.out_color_space == JCS_CMYK && jpeg.saw_Adobe_marker)
+            for (std::byte& sample : cmyk_converter_ ? std::span(cmyk_) : row) sample = ~sample;
+        if (cmyk_converter_) cmyk_converter_->to_rgb(cmyk_, row);
     }
 
 private:
@@ -163,13 +219,19 @@ private:
             trap_of(common).fail("it has more than 500 scans");
     }
 
+    Annotations read_annotations(std::vector<std::string>& lost) {
+        return jpeg_annotations(outline_jpeg(input_.source, (*pictures_)[index_].start, true).segments, lost);
+    }
+
     void read_metadata() {
         if (jpeg.saw_JFIF_marker && (jpeg.density_unit == per_inch || jpeg.density_unit == per_centimetre))
             header.metadata.resolution =
                 resolution_from(jpeg.X_density, jpeg.Y_density, jpeg.density_unit == per_inch ? 1 : 1 / 2.54);
+        std::vector<std::string_view> exif;
         for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
             const std::string_view body(reinterpret_cast<const char*>(marker->data), marker->data_length);
-            if (body.starts_with(exif_signature)) apply_exif(body, header);
+            if (body.starts_with(exif_signature)) exif.push_back(body);
+            if (body.starts_with(mpf_signature)) has_index_ = true;
             if (body.starts_with("ICC_PROFILE"))
                 header.metadata.colour.icc_profile = "?";  // unless its parts add up
         }
@@ -179,13 +241,28 @@ private:
         const std::unique_ptr<JOCTET, void (*)(void*)> owner(profile, std::free);
         if (profile != nullptr)
             header.metadata.colour.icc_profile.assign(reinterpret_cast<char*>(profile), length);
+        for (const std::string_view body : exif) apply_exif(body, header);
+        if (jpeg.out_color_space == JCS_CMYK && profile == nullptr && !exif.empty()) header.metadata.colour = {};
     }
 
+    JpegPictures pictures_;
+    std::size_t index_;
+    bool has_index_ = false;
+    StoredHeader unconverted_;
     JpegInput input_;
     jpeg_progress_mgr progress_{.progress_monitor = limit_scans};
     std::optional<CmykConverter> cmyk_converter_;
     std::vector<std::byte> cmyk_;  ///< one row
 };
+
+std::unique_ptr<RowReader> later_jpeg_picture(ByteSource& source, const JpegPictures& pictures, std::size_t index) {
+    try {
+        return std::make_unique<JpegReader>(source, pictures, index);
+    } catch (const CodecError& error) {
+        return std::make_unique<DamagedPicture>(
+            error, [&source, pictures, index] { return later_jpeg_picture(source, pictures, index + 1); });
+    }
+}
 
 /// Where libjpeg puts its output, a block at a time.
 struct JpegOutput : jpeg_destination_mgr {
@@ -215,6 +292,7 @@ public:
     JpegWriter(Sink& sink, const FileSpec& spec) : output_(sink) {
         const ImageInfo info = spec.info.image();
         const std::string& profile = spec.metadata.colour.icc_profile;
+        const std::vector<JpegSegment> segments = jpeg_segments_of(spec);
         trap.run([&] {
             jpeg_create_compress(&jpeg);
             jpeg.dest = &output_;
@@ -229,6 +307,9 @@ public:
             if (info.size.height > band_rows) jpeg.restart_interval = restart_interval(spec);
             if (spec.metadata.resolution) set_density(*spec.metadata.resolution);
             jpeg_start_compress(&jpeg, TRUE);
+            for (const JpegSegment& segment : segments)
+                jpeg_write_marker(&jpeg, segment.marker, reinterpret_cast<const JOCTET*>(segment.body.data()),
+                                  segment.body.size());
             if (!profile.empty())
                 jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(profile.data()),
                                        profile.size());
@@ -265,6 +346,7 @@ StoredForm jpeg_storage(const ImageInfo& info, const WriteOptions& options) {
     return {.info = {info.size, has_colour(info.layout) ? Layout::rgb : Layout::gray, Depth::u8},
             .keeps_profile = true,
             .keeps_resolution = true,
+            .keeps_exif = true,
             .uses_quality = true,
             .uses_compression = options.compression == Compression::jpeg};
 }

@@ -1,6 +1,7 @@
 #include "image/formats/jpeg_bands.hpp"
 
 #include "image/formats/byte_cursor.hpp"
+#include "image/formats/jpeg_annotations.hpp"
 #include "image/sink.hpp"
 #include "support/bands.hpp"
 
@@ -37,6 +38,13 @@ std::pair<std::size_t, std::size_t> find_segment(std::string_view file, unsigned
     }
 }
 
+std::string annotation_bytes(const FileSpec& spec) {
+    std::string bytes;
+    for (const JpegSegment& segment : jpeg_segments_of(spec))
+        bytes += two_bytes(0xFF00 | segment.marker) + two_bytes(2 + segment.body.size()) + segment.body;
+    return bytes;
+}
+
 }  // namespace
 
 int chroma_step(const FileSpec& spec) {
@@ -54,6 +62,10 @@ void join_jpeg_bands(Sink& sink, const FileSpec& spec, const std::vector<std::st
     header.replace(find_segment(header, start_of_frame).first + 5, 2, two_bytes(spec.info.size.height));
     header.insert(scan,
                   two_bytes(define_restart_interval) + two_bytes(4) + two_bytes(restart_interval(spec)));
+    FileSpec first = spec;  // whose annotations give a band's height
+    first.info.size.height = band_rows;
+    header.replace(find_segment(header, 0xFF00 | jpeg_app0).second, annotation_bytes(first).size(),
+                   annotation_bytes(spec));
     sink.write(header);
     for (std::size_t i = 0; i < bands.size(); ++i) {
         const std::size_t start = find_segment(bands[i], start_of_scan).second;

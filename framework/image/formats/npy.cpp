@@ -1,5 +1,6 @@
 // NumPy's format: a signature, a version, the length of a header, that header as a Python dictionary, and the
-// values. An array is rows by columns, with bands after that, and with pages before if it has four axes.
+// values. An array is rows by columns, with bands after that, and with pages before if it has four axes. A file
+// may have several arrays, end to end.
 
 #include <fmt/format.h>
 
@@ -25,7 +26,20 @@ struct NpyArray {
     bool is_big_endian = false;
     bool is_boolean = false;
     bool is_column_major = false;
+    bool has_spare_axes = false;  ///< of length 1, which the writer leaves out
     std::uint64_t start = 0;
+
+    /// Nothing if the file is too short.
+    std::optional<std::uint64_t> end(ByteSource& source) const {
+        std::uint64_t bytes = 0;
+        if (__builtin_mul_overflow(info.bytes(), pages, &bytes) || !source.has(start, bytes)) return std::nullopt;
+        return start + bytes;
+    }
+
+    bool has_another_after(ByteSource& source) const {
+        const std::optional<std::uint64_t> offset = end(source);
+        return offset && source.part(*offset, npy_signature.size()) == npy_signature;
+    }
 };
 
 /// The dictionary has only strings, booleans and tuples, which JSON spells in other ways.
@@ -56,6 +70,7 @@ void set_type(const std::string& code, NpyArray& array) {
 void set_shape(std::vector<std::int64_t> shape, NpyArray& array) {
     const std::string text = fmt::format("its shape is ({})", fmt::join(shape, ", "));
     if (shape.size() < 2 || shape.size() > 4) throw CodecError(text + ", and an image has two to four axes");
+    array.has_spare_axes = shape.size() > 2 && shape[shape.size() == 3 ? 2 : 0] == 1;
     if (shape.size() == 2) shape.push_back(1);
     if (shape.size() == 3) shape.insert(shape.begin(), 1);
     if (shape[3] < 1 || shape[3] > max_bands)
@@ -66,18 +81,18 @@ void set_shape(std::vector<std::int64_t> shape, NpyArray& array) {
     array.info = {checked_size(shape[2], shape[1]), static_cast<int>(shape[3]), array.info.type};
 }
 
-NpyArray read_npy_header(ByteSource& source) {
-    const std::string start = source.part(0, 10'000);  // NumPy's own limit
+NpyArray read_npy_header(ByteSource& source, std::uint64_t offset) {
+    const std::string start = source.part(offset, 10'000);  // NumPy's own limit
     ByteCursor at(start, npy_signature.size());
     const std::uint32_t version = at.little_endian(2) & 0xFF;
     if (version < 1 || version > 3) throw CodecError(fmt::format("its version is {}", version));
     const std::string text(at.take(at.little_endian(version == 1 ? 2 : 4)));
-    NpyArray array{.start = start.size() - at.rest().size()};
+    NpyArray array{.start = offset + start.size() - at.rest().size()};
     try {
         const Json dictionary = npy_dictionary(text);
         const Json& type = dictionary.at("descr");
         set_type(type.is_string() ? type.get<std::string>() : "", array);
-        if (!std::ranges::all_of(dictionary.at("shape"), &Json::is_number_unsigned))
+        if (!dictionary.at("shape").is_array() || !std::ranges::all_of(dictionary.at("shape"), &Json::is_number_unsigned))
             throw CodecError("its shape is not whole numbers");
         set_shape(dictionary.at("shape"), array);
         array.is_column_major = dictionary.at("fortran_order");
@@ -89,8 +104,17 @@ NpyArray read_npy_header(ByteSource& source) {
 
 class NpyReader : public RowReader {
 public:
-    explicit NpyReader(ByteSource& source) : NpyReader(source, read_npy_header(source), 0, {}) {
-        roles.assign(array_.pages, Role::page);
+    explicit NpyReader(ByteSource& source) : NpyReader(source, read_npy_header(source, 0), 0, {}) {
+        std::size_t pages = array_.pages;
+        try {
+            for (NpyArray array = array_; pages <= max_pictures && array.has_another_after(source); pages += array.pages - 1) {
+                ++pages;
+                array = read_npy_header(source, *array.end(source));
+            }
+        } catch (const CodecError&) {  // NOLINT(bugprone-empty-catch): next() says so
+        }
+        require_few_pictures(pages);
+        roles.assign(pages, Role::page);
     }
 
     NpyReader(ByteSource& source, const NpyArray& array, std::int64_t page, std::string columns)
@@ -100,10 +124,9 @@ public:
     }
 
     void start() override {
-        std::uint64_t bytes = 0;
-        if (__builtin_mul_overflow(header.info.bytes(), array_.pages, &bytes) ||
-            !source_.has(array_.start, bytes))
-            throw CodecError(ends_early);
+        const std::optional<std::uint64_t> end = array_.end(source_);
+        if (!end) throw CodecError(ends_early);
+        const std::uint64_t bytes = *end - array_.start;
         if (array_.is_column_major && columns_.empty()) columns_ = source_.part(array_.start, bytes);
         if (array_.is_column_major && columns_.size() < bytes) throw CodecError(ends_early);
     }
@@ -121,14 +144,16 @@ public:
     }
 
     std::unique_ptr<RowReader> next() override {
+        if (page_ + 1 == array_.pages)
+            return std::make_unique<NpyReader>(source_, read_npy_header(source_, array_.end(source_).value()), 0, "");
         return std::make_unique<NpyReader>(source_, array_, page_ + 1, std::move(columns_));
     }
 
     std::vector<std::string> unwritable() override {
         std::vector<std::string> parts;
         if (array_.is_boolean) parts.emplace_back("its booleans");
-        if (source_.size() > array_.start + array_.pages * header.info.bytes())
-            parts.emplace_back("what follows its array");
+        if (array_.has_spare_axes) parts.emplace_back("its axes of length 1");
+        if (const auto end = array_.end(source_); end && source_.has(*end, 1)) parts.emplace_back("what follows its array");
         return parts;
     }
 

@@ -8,8 +8,10 @@
 #include <new>
 
 #include "image/formats/all.hpp"
+#include "image/formats/damaged.hpp"
 #include "image/formats/error_trap.hpp"
-#include "image/formats/png_chunks.hpp"
+#include "image/formats/png_annotations.hpp"
+#include "image/formats/png_frames.hpp"
 #include "image/names.hpp"
 #include "image/sink.hpp"
 #include "image/source.hpp"
@@ -60,9 +62,37 @@ void use_host_byte_order(png_structp png) {
     if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
 }
 
+/// One of the files that are joined end to end.
+struct PngPart {
+    std::uint64_t start = 0;
+    std::size_t pages = 1;
+};
+using PngParts = std::shared_ptr<const std::vector<PngPart>>;
+
+/// The reader of that part's first page. `skipped` is how many of its pages have been found unreadable.
+std::unique_ptr<RowReader> later_png(ByteSource& source, const PngParts& parts, std::size_t index, std::size_t skipped = 0);
+
+/// Reads a part's default image, which is all that a plain file has.
 class PngReader : public RowReader, PngState<false> {
 public:
-    explicit PngReader(ByteSource& source) : file_(source) {
+    explicit PngReader(ByteSource& source) : PngReader(source, std::make_shared<std::vector<PngPart>>(1), 0) {
+        std::vector<PngPart> parts{{0, frames_->pages()}};
+        std::size_t pages = parts[0].pages;
+        for (auto end = frames_->outline().end; end && source.part(*end, 4) == png_signature.substr(0, 4);) {
+            PngOutline outline(source, parts.emplace_back(PngPart{*end}).start);
+            end = outline.end;
+            try {
+                parts.back().pages = PngFrames(source, std::move(outline)).pages();
+            } catch (const CodecError&) {  // NOLINT(bugprone-empty-catch): its reader says so
+            }
+            require_few_pictures(pages += parts.back().pages);
+        }
+        roles.assign(pages, Role::page);
+        parts_ = std::make_shared<std::vector<PngPart>>(std::move(parts));
+    }
+
+    PngReader(ByteSource& source, PngParts parts, std::size_t index)
+        : source_(source), parts_(std::move(parts)), index_(index), file_(source, parts_->at(index).start) {
         trap.run([&] {
             png_set_read_fn(png, this, supply);
             // Text and the like are skipped unread, whatever their size or state.
@@ -80,11 +110,32 @@ public:
         info_.depth = png_get_bit_depth(png, fields) == 16 ? Depth::u16 : Depth::u8;
         header.info = info_;
         if (is_interlaced()) header.why_not_streamed = "it is interlaced";
-        is_whole_ = read_png_chunks(source, header);
+        frames_ = std::make_unique<PngFrames>(source, PngOutline(source, (*parts_)[index].start));
+        apply_png_chunks(source, frames_->outline(), header);
+        frames_->header = header;
+        for (AnimationFrame& frame : frames_->frames) frame.has_alpha = has_alpha(info_.layout);
+        if (frames_->begins_with_frame && frames_->pages() > 1) header.seconds = frames_->frames[0].seconds;
+    }
+
+    std::unique_ptr<RowReader> next() override {
+        frames_->following = [&source = source_, parts = parts_, index = index_] { return later_png(source, parts, index + 1); };
+        if (frames_->pages() == 1) return frames_->after();
+        const std::size_t first = frames_->begins_with_frame ? 1 : 0;
+        return animation_reader(std::move(frames_), first);
+    }
+
+    Annotations annotations() override { return frames_->annotations(); }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> lost;
+        png_annotations(source_, frames_->outline(), lost);
+        if (index_ + 1 == parts_->size() && source_.has(frames_->outline().end.value(), 1))
+            lost.emplace_back("what follows its end");
+        return lost;
     }
 
     void start() override {
-        if (!is_whole_) throw CodecError(ends_early);
+        if (!frames_->outline().end) throw CodecError(ends_early);
         if (is_interlaced()) decode_passes();
     }
 
@@ -136,18 +187,37 @@ private:
         }
     }
 
+    ByteSource& source_;
+    PngParts parts_;
+    std::size_t index_;
     SourceCursor file_;
-    bool is_whole_ = false;
+    std::unique_ptr<PngFrames> frames_;
     ImageInfo info_;
     int y_ = 0;
     std::array<std::vector<std::byte>, PNG_INTERLACE_ADAM7_PASSES> passes_;
 };
 
+std::unique_ptr<RowReader> later_png(ByteSource& source, const PngParts& parts, std::size_t index, std::size_t skipped) {
+    if (skipped == parts->at(index).pages) return later_png(source, parts, index + 1);
+    try {
+        return std::make_unique<PngReader>(source, parts, index);
+    } catch (const CodecError& error) {
+        return std::make_unique<DamagedPicture>(
+            error, [&source, parts, index, skipped] { return later_png(source, parts, index, skipped + 1); });
+    }
+}
+
 class PngWriter : public RowWriter, PngState<true> {
 public:
     PngWriter(Sink& sink, const FileSpec& spec) {
         const ImageInfo info = spec.info.image();
-        const auto chunks = png_chunks_of(spec.metadata);
+        std::vector<Annotations::Block> chunks = png_chunks_of(spec.metadata);
+        std::vector<Annotations::Block>* side = &chunks;
+        for (Annotations::Block& chunk : png_annotation_chunks(spec))
+            if (chunk.name == "IDAT")
+                side = &after_pixels_;
+            else
+                side->push_back(std::move(chunk));
         const int colour_type = (has_colour(info.layout) ? PNG_COLOR_MASK_COLOR : 0) |
                                 (has_alpha(info.layout) ? PNG_COLOR_MASK_ALPHA : 0);
         trap.run([&] {
@@ -158,9 +228,7 @@ public:
             choose_effort(spec.options);
             png_set_compression_buffer_size(png, std::size_t{64} << 10);
             png_write_info(png, fields);
-            for (const auto& [name, data] : chunks)
-                png_write_chunk(png, reinterpret_cast<png_const_bytep>(name.data()),
-                                reinterpret_cast<png_const_bytep>(data.data()), data.size());
+            write_chunks(chunks);
             use_host_byte_order(png);
         });
     }
@@ -170,10 +238,19 @@ public:
     }
 
     void finish() override {
-        trap.run([&] { png_write_end(png, nullptr); });
+        trap.run([&] {
+            write_chunks(after_pixels_);
+            png_write_end(png, nullptr);
+        });
     }
 
 private:
+    void write_chunks(const std::vector<Annotations::Block>& chunks) {
+        for (const auto& [name, data] : chunks)
+            png_write_chunk(png, reinterpret_cast<png_const_bytep>(name.data()),
+                            reinterpret_cast<png_const_bytep>(data.data()), data.size());
+    }
+
     static void collect(png_structp png, png_bytep data, std::size_t count) {
         static_cast<Sink*>(png_get_io_ptr(png))->write(data, count);
     }
@@ -190,12 +267,15 @@ private:
             png_set_compression_level(png, *options.level);
         }
     }
+
+    std::vector<Annotations::Block> after_pixels_;
 };
 
 StoredForm png_storage(const ImageInfo& info, const WriteOptions& options) {
     return {.info = {info.size, info.layout, integer_depth(info.depth)},
             .keeps_profile = true,
             .keeps_resolution = true,
+            .keeps_exif = true,
             .uses_compression =
                 is_any_of(options.compression, Compression::usual, Compression::none, Compression::deflate),
             .uses_level = options.compression != Compression::none};

@@ -5,11 +5,15 @@
 #include <webp/mux.h>
 
 #include <algorithm>
-#include <cstring>
+#include <array>
+#include <set>
 
 #include "image/formats/all.hpp"
+#include "image/formats/animation.hpp"
 #include "image/formats/byte_cursor.hpp"
 #include "image/formats/exif.hpp"
+#include "image/formats/photoshop.hpp"
+#include "image/formats/xmp.hpp"
 #include "image/sink.hpp"
 #include "image/source.hpp"
 
@@ -22,52 +26,114 @@ WebPData webp_data(std::string_view bytes) {
     return {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
 }
 
-class WebpReader : public RowReader {
+/// A still picture is its one frame.
+class WebpFile : public Animation {
 public:
-    explicit WebpReader(ByteSource& source) {
+    explicit WebpFile(ByteSource& source) : source_(source) {
         const std::size_t length = std::size_t{8} + ByteCursor(source.part(4, 4)).little_endian(4);
         if (!source.has(0, length)) throw CodecError(ends_early);
         file_ = source.part(0, length);
         const WebPData data = webp_data(file_);
         chunks_.reset(WebPDemux(&data));
-        WebPIterator frame{};
-        if (!chunks_ || WebPDemuxGetFrame(chunks_.get(), 1, &frame) == 0) throw CodecError(damaged_webp);
-        frame_ = frame;
-        WebPDemuxReleaseIterator(&frame);
-
+        if (!chunks_) throw CodecError(damaged_webp);
         const Size size = checked_size(WebPDemuxGetI(chunks_.get(), WEBP_FF_CANVAS_WIDTH),
                                        WebPDemuxGetI(chunks_.get(), WEBP_FF_CANVAS_HEIGHT));
-        if (frame_.x_offset + frame_.width > size.width || frame_.y_offset + frame_.height > size.height)
-            throw CodecError(damaged_webp);
-        // What the first frame leaves of the canvas is transparent.
-        const bool alpha = frame_.has_alpha != 0 || size != Size{frame_.width, frame_.height};
-        header.info = {size, alpha ? Layout::rgba : Layout::rgb, Depth::u8};
+        find_frames();
+        header.info = {size, frames[0].has_alpha ? Layout::rgba : Layout::rgb};
         header.why_not_streamed = decoded_whole;
-        if (frame_.num_frames > 1) header.notes.emplace_back("only its first frame is read");
         header.metadata.colour.icc_profile = chunk("ICCP");
         apply_exif(chunk("EXIF"), header);
     }
 
-    void start() override {
-        const std::size_t bytes = frame_row_bytes() * frame_.height;
-        pixels_ = untouched_bytes(bytes);
-        const auto decode = has_alpha(header.info.layout()) ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
-        if (decode(frame_.fragment.bytes, frame_.fragment.size,
-                   reinterpret_cast<std::uint8_t*>(pixels_.get()), bytes, frame_row_bytes()) == nullptr)
+    bool is_animated() const { return (WebPDemuxGetI(chunks_.get(), WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) != 0; }
+
+    std::unique_ptr<std::byte[]> decode(std::size_t index) const {
+        const std::size_t bytes = row_bytes(index) * frames[index].size.height;
+        auto pixels = untouched_bytes(bytes);
+        const WebPData data = webp_data(coded_[index]);
+        WebPBitstreamFeatures coded{};
+        if (WebPGetFeatures(data.bytes, data.size, &coded) != VP8_STATUS_OK ||
+            Size{coded.width, coded.height} != frames[index].size ||
+            (frames[index].has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(
+                data.bytes, data.size, reinterpret_cast<std::uint8_t*>(pixels.get()), bytes, row_bytes(index)) == nullptr)
             throw CodecError(damaged_webp);
+        return pixels;
     }
 
-    void read(std::span<std::byte> row) override {
-        const int y = y_++ - frame_.y_offset;
-        std::ranges::fill(row, std::byte{0});
-        if (y >= 0 && y < frame_.height)
-            std::memcpy(&row[frame_.x_offset * channel_count(header.info.layout())],
-                        &pixels_[y * frame_row_bytes()], frame_row_bytes());
+    void draw(std::size_t index, Canvas& canvas) override {
+        const auto pixels = decode(index);
+        for (int y = 0; y < frames[index].size.height; ++y)
+            canvas.draw(y, {&pixels[y * row_bytes(index)], row_bytes(index)});
+    }
+
+    Annotations annotations() override {
+        std::vector<std::string> lost;
+        return annotations(lost);
+    }
+
+    Annotations annotations(std::vector<std::string>& lost) const {
+        constexpr std::array known = {"VP8X", "VP8 ", "VP8L", "ALPH", "ANIM", "ANMF", "ICCP", "EXIF", "XMP "};
+        Annotations found{std::string(bare_exif(chunk("EXIF"))), chunk("XMP ")};
+        std::set<std::string_view> seen;
+        for (const auto& [name, data] : riff_chunks()) {
+            if (name == "C2PA")
+                lost.emplace_back("its content credentials");
+            else if (!seen.insert(name).second)  // libwebp writes one of each name
+                lost.push_back(fmt::format("a second {} chunk", name));
+            else if (std::ranges::count(known, name) == 0)
+                found.blocks.push_back({std::string(name), std::string(data)});
+        }
+        if (xmp_holds_picture(found.xmp)) lost.emplace_back(picture_in_xmp);
+        if (source_.has(file_.size() + file_.size() % 2, 1)) lost.emplace_back("what follows its end");
+        return found;
     }
 
 private:
-    std::size_t frame_row_bytes() const {
-        return std::size_t{1} * frame_.width * channel_count(header.info.layout());
+    /// libwebp lists no names, and finds each frame by a search from the first.
+    std::vector<std::pair<std::string_view, std::string_view>> riff_chunks() const {
+        std::vector<std::pair<std::string_view, std::string_view>> chunks;
+        for (ByteCursor at(file_, 12); at.rest().size() >= 8;) {
+            const std::string_view name = at.take(4);
+            const std::size_t length = at.little_endian(4);
+            chunks.emplace_back(name, at.rest().substr(0, length));
+            at.take(std::min(length + length % 2, at.rest().size()));
+        }
+        return chunks;
+    }
+
+    void find_frames() {
+        if (!is_animated()) {
+            WebPIterator still{};
+            if (WebPDemuxGetFrame(chunks_.get(), 1, &still) == 0) throw CodecError(damaged_webp);
+            frames.push_back({.size = {still.width, still.height}, .has_alpha = still.has_alpha != 0});
+            coded_.emplace_back(reinterpret_cast<const char*>(still.fragment.bytes), still.fragment.size);
+            return WebPDemuxReleaseIterator(&still);
+        }
+        for (const auto& [name, data] : riff_chunks())
+            if (name == "ANMF") add_frame(ByteCursor(data));
+        if (frames.empty()) throw CodecError(damaged_webp);
+    }
+
+    /// RFC 9649, section 2.7.1.1. The demuxer has seen that each frame lies on the canvas.
+    void add_frame(ByteCursor at) {
+        std::array<int, 5> fields{};
+        for (int& field : fields) field = static_cast<int>(at.little_endian(3));
+        const std::uint32_t flags = at.byte();
+        const WebPData data = webp_data(coded_.emplace_back(at.rest()));
+        WebPBitstreamFeatures coded{};
+        WebPGetFeatures(data.bytes, data.size, &coded);  // decode() reports a failure
+        const Size size = coded.width > 0 ? Size{coded.width, coded.height} : Size{1, 1};
+        frames.push_back({.left = 2 * fields[0],
+                          .top = 2 * fields[1],
+                          .size = size,
+                          .has_alpha = coded.has_alpha != 0,
+                          .blends = (flags & 2) == 0,
+                          .disposal = (flags & 1) != 0 ? Disposal::clear : Disposal::keep,
+                          .seconds = fields[4] / 1000.0});
+    }
+
+    std::size_t row_bytes(std::size_t index) const {
+        return std::size_t{frames[index].has_alpha ? 4U : 3U} * frames[index].size.width;
     }
 
     std::string chunk(const char* name) const {
@@ -78,12 +144,42 @@ private:
         return {reinterpret_cast<const char*>(data.bytes), data.size};
     }
 
+    ByteSource& source_;
     std::string file_;
     std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> chunks_{nullptr, WebPDemuxDelete};
-    WebPIterator frame_{};
-    std::unique_ptr<std::byte[]> pixels_;
-    int y_ = 0;
+    std::vector<std::string_view> coded_;  // of each frame
 };
+
+class StillWebpReader : public RowReader {
+public:
+    explicit StillWebpReader(std::unique_ptr<WebpFile> file) : file_(std::move(file)) {
+        header = file_->header;
+        if (file_->frames[0].size != header.info.size) throw CodecError(damaged_webp);
+    }
+
+    void start() override { pixels_ = file_->decode(0); }
+
+    void read(std::span<std::byte> row) override { std::copy_n(&pixels_[y_++ * row.size()], row.size(), row.begin()); }
+
+    Annotations annotations() override { return file_->annotations(); }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> parts;
+        file_->annotations(parts);
+        return parts;
+    }
+
+private:
+    std::unique_ptr<WebpFile> file_;
+    std::unique_ptr<std::byte[]> pixels_;
+    std::size_t y_ = 0;
+};
+
+std::unique_ptr<RowReader> webp_reader(ByteSource& source) {
+    auto file = std::make_unique<WebpFile>(source);
+    if (file->is_animated()) return animation_reader(std::move(file));
+    return std::make_unique<StillWebpReader>(std::move(file));
+}
 
 class WebpWriter : public RowWriter {
 public:
@@ -144,9 +240,15 @@ private:
             return bytes.empty() || WebPMuxSetChunk(mux.get(), name, &data, 1) == WEBP_MUX_OK;
         };
         const Metadata& metadata = spec_.metadata;
+        const std::string exif = updated_exif(spec_);
+        const auto add_block = [&](const Annotations::Block& block) {
+            return add(block.name.c_str(), without_photoshop_thumbnails(block.bytes));
+        };
         WebPData file{};
         if (!mux || !add("ICCP", metadata.colour.icc_profile) ||
-            !add("EXIF", metadata.resolution ? exif_of(*metadata.resolution) : "") ||
+            !add("EXIF", metadata.resolution ? with_resolution(exif, *metadata.resolution) : exif) ||
+            !add("XMP ", updated_xmp(metadata.annotations.xmp, spec_)) ||
+            !std::ranges::all_of(metadata.annotations.blocks, add_block) ||
             WebPMuxAssemble(mux.get(), &file) != WEBP_MUX_OK)
             throw std::bad_alloc();
         sink_.write(file.bytes, file.size);
@@ -164,6 +266,7 @@ StoredForm webp_storage(const ImageInfo& info, const WriteOptions& /*options*/) 
     return {.info = {info.size, has_alpha(info.layout) ? Layout::rgba : Layout::rgb, Depth::u8},
             .keeps_profile = true,
             .keeps_resolution = true,
+            .keeps_exif = true,
             .uses_quality = true,
             .uses_level = true};
 }
@@ -181,7 +284,7 @@ Codec webp_codec() {
         .max_side = WEBP_MAX_DIMENSION,
         .is_encoded_whole = true,
         .recognises = is_webp,
-        .reader = make_reader<WebpReader>,
+        .reader = webp_reader,
         .storage = webp_storage,
         .writer = make_writer<WebpWriter>,
     };

@@ -37,8 +37,14 @@ TiffFile::TiffFile(ByteSource& source) : source_(&source) {
 
 void TiffFile::go_to(std::uint64_t directory) {
     cause_.clear();
+    has_skipped_fields_ = false;
     if (TIFFSetSubDirectory(tiff_, directory) != 1) fail();
     undo_subsampling();
+}
+
+bool TiffFile::go_to_exif(std::uint64_t directory, bool is_gps) {
+    has_skipped_fields_ = false;
+    return (is_gps ? TIFFReadGPSDirectory : TIFFReadEXIFDirectory)(tiff_, directory) == 1;
 }
 
 /// Has libjpeg do it.
@@ -49,8 +55,8 @@ void TiffFile::undo_subsampling() {
         TIFFSetField(tiff_, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
 }
 
-TiffFile::TiffFile(Sink& sink, bool is_big) : sink_(&sink) {
-    open(is_big ? "w8" : "w");
+TiffFile::TiffFile(Sink& sink, bool is_big, bool is_big_endian) : sink_(&sink) {
+    open((std::string(is_big ? "w8" : "w") + (is_big_endian ? "b" : "")).c_str());
 }
 
 TiffFile::~TiffFile() {
@@ -115,6 +121,7 @@ int TiffFile::on_error(TIFF* /*tiff*/, void* handle, const char* /*module*/, con
 int TiffFile::on_warning(TIFF* /*tiff*/, void* handle, const char* module, const char* format,
                          va_list values) {
     auto& file = *static_cast<TiffFile*>(handle);
+    if (std::string_view(format).ends_with("tag ignored")) file.has_skipped_fields_ = true;
     if (!file.cause_.empty() || module == nullptr) return 1;
     if (std::string message = formatted(format, values); means_damage(module, message))
         file.cause_ = std::move(message);

@@ -15,7 +15,7 @@ class TiffFile {
 public:
     /// At the first directory. Several may share a ByteSource, on one thread.
     explicit TiffFile(ByteSource& source);
-    TiffFile(Sink& sink, bool is_big);
+    TiffFile(Sink& sink, bool is_big, bool is_big_endian);
     TiffFile(const TiffFile&) = delete;
     TiffFile& operator=(const TiffFile&) = delete;
     ~TiffFile();
@@ -24,6 +24,11 @@ public:
 
     /// Reads the directory at that offset.
     void go_to(std::uint64_t directory);
+    /// The same for one of EXIF's or GPS's. False if it is damaged.
+    bool go_to_exif(std::uint64_t directory, bool is_gps);
+
+    /// Whether libtiff has passed over any of the directory's fields as damaged.
+    bool has_skipped_fields() const { return has_skipped_fields_; }
 
     /// `T` must be the type that libtiff gives the tag.
     template <class T>
@@ -63,6 +68,7 @@ private:
     Sink* sink_ = nullptr;
     std::uint64_t offset_ = 0;
     bool is_cut_ = false;
+    bool has_skipped_fields_ = false;
     std::string cause_;
     TIFF* tiff_ = nullptr;
 };

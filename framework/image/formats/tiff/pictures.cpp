@@ -1,11 +1,9 @@
 #include "image/formats/tiff/pictures.hpp"
 
-#include <fmt/core.h>
-
 #include <set>
 
+#include "image/formats/tiff/description.hpp"
 #include "image/source.hpp"
-#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
@@ -17,13 +15,20 @@ Role role_of(const TiffFile& file, bool is_below_another) {
 }
 
 std::int64_t slices_of(const TiffFile& file, bool is_alone) {
-    const char* description = nullptr;
-    TIFFGetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, &description);
-    if (is_alone && description != nullptr && std::string_view(description).starts_with("ImageJ="))
-        for (const std::string_view line : split(description, "\n"))
-            if (line.starts_with("images="))
-                return parse_number<std::int64_t>(line.substr(line.find('=') + 1)).value_or(1);
-    return file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1);
+    constexpr std::uint32_t metamorph_planes = 33629;  // which has an entry for each
+    TIFF* const tiff = file.get();
+    std::uint32_t planes = 0;
+    const void* entries = nullptr;
+    const TIFFField* const field = TIFFFindField(tiff, metamorph_planes, TIFF_ANY);
+    if (is_alone && field != nullptr && TIFFFieldSetGetCountSize(field) == 4 &&
+        TIFFGetField(tiff, metamorph_planes, &planes, &entries) == 1)
+        return planes;
+    const std::uint64_t samples = std::uint64_t{file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH)} *
+                                  file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH) *
+                                  file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+    return std::max<std::int64_t>(
+        file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1),
+        pictures_in_one_directory(file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), is_alone, samples));
 }
 
 }  // namespace
@@ -48,24 +53,24 @@ TiffPictures find_tiff_pictures(ByteSource& source) {
             const bool is_last = TIFFLastDirectory(tiff) != 0;
             const std::int64_t slices =
                 std::max<std::int64_t>(1, slices_of(file, is_last && found.list.empty()));
-            if (std::ssize(found.list) + slices > max_pictures)
-                throw CodecError(fmt::format("it has more than {} pictures", max_pictures));
+            require_few_pictures(found.list.size() + slices);
             for (int slice = 0; slice < slices; ++slice)
                 found.list.push_back({TIFFCurrentDirOffset(tiff), role_of(file, is_below), slice});
             found.is_cut = found.is_cut || !holds_block(source, tiff, count_of_blocks(tiff) - 1);
 
             std::uint16_t count = 0;
             const std::uint64_t* offsets = nullptr;
-            if (!is_below && TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 1)
+            if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 1)
                 below.insert(below.end(), offsets, offsets + count);
             if (is_last) return;
         }
         found.list.push_back({0, is_below ? Role::attachment : Role::page});
     };
     follow_chain(false, true);
-    for (const std::uint64_t offset : below)
-        if (offset != 0 && !seen.contains(offset) && std::ssize(found.list) < max_pictures)
-            follow_chain(true, TIFFSetSubDirectory(tiff, offset) == 1);
+    for (std::size_t i = 0; i < below.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
+        if (below[i] != 0 && !seen.contains(below[i])) follow_chain(true, TIFFSetSubDirectory(tiff, below[i]) == 1);
+        require_few_pictures(std::max(found.list.size(), below.size()));
+    }
     found.is_cut = found.is_cut || file.is_cut();
     return found;
 }

@@ -3,6 +3,9 @@
 #include <array>
 #include <cstring>
 
+#include "image/formats/damaged.hpp"
+#include "image/formats/tiff/annotations.hpp"
+#include "image/formats/tiff/exif_directories.hpp"
 #include "image/formats/tiff/pictures.hpp"
 #include "image/formats/tiff/plane.hpp"
 #include "image/source.hpp"
@@ -12,32 +15,41 @@ namespace {
 
 /// What the reader of one picture hands to that of the next.
 struct OpenTiff {
+    explicit OpenTiff(ByteSource& bytes) : source(bytes), file(bytes), pictures(find_tiff_pictures(bytes)) {}
+
+    TiffFile& exif_reader() {
+        if (!second_handle) second_handle.emplace(source);
+        return *second_handle;
+    }
+
     ByteSource& source;
-    std::unique_ptr<TiffFile> file;
+    TiffFile file;
     TiffPictures pictures;
+    int pages = std::ranges::count(pictures.list, Role::page, &TiffPicture::role);
     std::size_t index = 0;
+    std::optional<TiffFile> second_handle;
 };
 
-std::unique_ptr<RowReader> current_tiff_picture(OpenTiff opened);
+std::unique_ptr<RowReader> next_tiff_picture(const std::shared_ptr<OpenTiff>& opened);
 
 /// What the two ways of reading a picture share.
 class TiffPage : public RowReader {
 public:
-    explicit TiffPage(OpenTiff opened)
-        : source(opened.source),
-          tiff(opened.file.get()),
-          layout(*tiff, opened.pictures.list[opened.index].slice),
+    explicit TiffPage(std::shared_ptr<OpenTiff> opened)
+        : source(opened->source),
+          tiff(&opened->file),
+          layout(*tiff, opened->pictures.list[opened->index].slice),
           blocks(*tiff, layout),
           opened_(std::move(opened)) {
         header.orientation = orientation_from(tiff->field<std::uint16_t>(TIFFTAG_ORIENTATION));
         read_metadata();
-        if (opened_.index > 0) return;
+        if (opened_->index > 0) return;
         roles.clear();
-        for (const TiffPicture& picture : opened_.pictures.list) roles.push_back(picture.role);
+        for (const TiffPicture& picture : opened_->pictures.list) roles.push_back(picture.role);
     }
 
     void start() override {
-        if (opened_.pictures.is_cut || tiff->is_cut()) throw CodecError(ends_early);
+        if (opened_->pictures.is_cut || tiff->is_cut()) throw CodecError(ends_early);
         for (std::uint32_t i = 0, count = count_of_blocks(tiff->get()); i < count && layout.slice == 0; ++i) {
             if (!holds_block(source, tiff->get(), i)) throw CodecError(ends_early);
             if (TIFFGetStrileOffset(tiff->get(), i) == 0 && layout.compression != COMPRESSION_OJPEG)
@@ -45,12 +57,17 @@ public:
         }
     }
 
-    std::unique_ptr<RowReader> next() override {
-        const TiffPicture& picture = opened_.pictures.list.at(++opened_.index);
-        if (picture.directory == 0)
-            throw CodecError(opened_.pictures.is_cut ? ends_early : "its directory is damaged");
-        if (picture.slice == 0) tiff->go_to(picture.directory);
-        return current_tiff_picture(std::move(opened_));
+    std::unique_ptr<RowReader> next() override { return next_tiff_picture(opened_); }
+
+    Annotations annotations() override {
+        std::vector<std::string> lost;
+        return read_annotations(lost);
+    }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> lost;
+        read_annotations(lost);
+        return lost;
     }
 
     ByteSource& source;
@@ -59,11 +76,27 @@ public:
     TiffBlocks blocks;
 
 private:
+    /// Those of a directory that several slices share are the first one's.
+    Annotations read_annotations(std::vector<std::string>& lost) {
+        if (layout.slice > 0) return {};
+        const TiffShape shape{layout.size, layout.samples, header.info.type, opened_->pages, layout.is_planar,
+                              header.orientation != Orientation::upright};
+        return tiff_annotations(*tiff, opened_->exif_reader(), shape, lost);
+    }
+
+    bool has_adobe_mark() {
+        if (tiff->field<std::uint64_t>(TIFFTAG_EXIFIFD) == 0) return false;
+        std::vector<std::string> lost;
+        return Exif(exif_of_tiff(*tiff, opened_->exif_reader(), {}, lost)).says_adobe_rgb();
+    }
+
     void read_metadata() {
         std::uint32_t length = 0;
         const char* profile = nullptr;
         if (TIFFGetField(tiff->get(), TIFFTAG_ICCPROFILE, &length, &profile) == 1)
             header.metadata.colour.icc_profile.assign(profile, length);
+        else if ((layout.photometric == PHOTOMETRIC_RGB || layout.photometric == PHOTOMETRIC_YCBCR) && has_adobe_mark())
+            header.metadata.colour = adobe_rgb();
         const auto unit = tiff->field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
         if (unit != RESUNIT_NONE)
             header.metadata.resolution = resolution_from(tiff->field<float>(TIFFTAG_XRESOLUTION),
@@ -71,12 +104,12 @@ private:
                                                          unit == RESUNIT_CENTIMETER ? 1 / 2.54 : 1);
     }
 
-    OpenTiff opened_;
+    std::shared_ptr<OpenTiff> opened_;
 };
 
 class TiffReader : public TiffPage {
 public:
-    explicit TiffReader(OpenTiff opened) : TiffPage(std::move(opened)), unconverted_(header) {
+    explicit TiffReader(std::shared_ptr<OpenTiff> opened) : TiffPage(std::move(opened)), unconverted_(header) {
         describe(true);
     }
 
@@ -85,7 +118,11 @@ public:
         describe(false);
     }
 
-    std::vector<std::string> unwritable() override { return samples_->unwritable(); }
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> lost = samples_->unwritable();
+        std::ranges::move(TiffPage::unwritable(), std::back_inserter(lost));
+        return lost;
+    }
 
     void start() override {
         TiffPage::start();
@@ -127,7 +164,7 @@ private:
 /// For YCbCr, LogLuv and the old kind of JPEG, which libtiff turns into 8-bit RGB.
 class ConvertedTiffReader : public TiffPage {
 public:
-    explicit ConvertedTiffReader(OpenTiff opened) : TiffPage(std::move(opened)) {
+    explicit ConvertedTiffReader(std::shared_ptr<OpenTiff> opened) : TiffPage(std::move(opened)) {
         if (layout.slice > 0) throw CodecError("slices with its kind of colour are not supported");
         if (layout.samples > 3) throw CodecError("extra bands beside its kind of colour are not supported");
         if (TIFFRGBAImageOK(tiff->get(), cause_.data()) == 0) throw CodecError(cause_.data());
@@ -143,8 +180,9 @@ public:
     void leave_unconverted() override { throw CodecError("its colours can be read only as 8-bit RGB"); }
 
     std::vector<std::string> unwritable() override {
-        return header.converted_from.empty() ? std::vector<std::string>{}
-                                             : std::vector{"its " + header.converted_from};
+        std::vector<std::string> lost = TiffPage::unwritable();
+        if (!header.converted_from.empty()) lost.push_back("its " + header.converted_from);
+        return lost;
     }
 
     void start() override {
@@ -170,22 +208,31 @@ private:
     std::size_t next_ = 0;
 };
 
-std::unique_ptr<RowReader> current_tiff_picture(OpenTiff opened) {
-    const bool is_cut = opened.file->is_cut();
+std::unique_ptr<RowReader> current_tiff_picture(const std::shared_ptr<OpenTiff>& opened) {
     try {
-        if (TiffSamples::handles(TiffLayout(*opened.file)))
-            return std::make_unique<TiffReader>(std::move(opened));
-        return std::make_unique<ConvertedTiffReader>(std::move(opened));
+        if (TiffSamples::handles(TiffLayout(opened->file))) return std::make_unique<TiffReader>(opened);
+        return std::make_unique<ConvertedTiffReader>(opened);
     } catch (const CodecError&) {
-        if (is_cut) throw CodecError(ends_early);  // which explains any field that is missing
+        if (opened->file.is_cut()) throw CodecError(ends_early);  // which explains any field that is missing
         throw;
+    }
+}
+
+std::unique_ptr<RowReader> next_tiff_picture(const std::shared_ptr<OpenTiff>& opened) {
+    const TiffPicture& picture = opened->pictures.list.at(++opened->index);
+    try {
+        if (picture.directory == 0) throw CodecError(opened->pictures.is_cut ? ends_early : "its directory is damaged");
+        if (picture.slice == 0) opened->file.go_to(picture.directory);
+        return current_tiff_picture(opened);
+    } catch (const CodecError& error) {
+        return std::make_unique<DamagedPicture>(error, [opened] { return next_tiff_picture(opened); });
     }
 }
 
 }  // namespace
 
 std::unique_ptr<RowReader> tiff_reader(ByteSource& source) {
-    return current_tiff_picture({source, std::make_unique<TiffFile>(source), find_tiff_pictures(source)});
+    return current_tiff_picture(std::make_shared<OpenTiff>(source));
 }
 
 }  // namespace pixvet

@@ -3,7 +3,8 @@
 
 #include "image/formats/all.hpp"
 #include "image/formats/jpeg_bands.hpp"
-#include "image/formats/tiff/file.hpp"
+#include "image/formats/tiff/annotations.hpp"
+#include "image/formats/tiff/exif_directories.hpp"
 
 namespace pixvet {
 namespace {
@@ -16,16 +17,20 @@ Compression tiff_compression(const WriteOptions& options) {
 
 /// Whether the file might pass the 4 GiB that plain TIFF's offsets reach. LZW can add a half.
 bool needs_big_tiff(const FileSpec& spec) {
-    const std::uint64_t bytes = (spec.info.bytes() + 1024) * spec.pages;
+    const std::uint64_t bytes = (spec.info.bytes() + 1024 + spec.metadata.colour.icc_profile.size()) * spec.pages;
     const std::uint64_t most =
-        tiff_compression(spec.options) == Compression::none ? bytes : bytes + bytes / 2;
+        tiff_compression(spec.options) == Compression::none && !has_imagej_stack(spec) ? bytes : bytes + bytes / 2;
     constexpr std::uint64_t for_fields = std::uint64_t{32} << 20;
     return most + for_fields > std::uint64_t{1} << 32;
 }
 
 class TiffWriter : public RowWriter {
 public:
-    TiffWriter(Sink& sink, const FileSpec& spec) : file_(sink, needs_big_tiff(spec)) { begin_page(spec); }
+    TiffWriter(Sink& sink, const FileSpec& spec) : file_(sink, needs_big_tiff(spec), needs_big_endian(spec.metadata.annotations)),
+          is_for_imagej_(has_imagej_stack(spec)) {
+        place_maker_note(sink, updated_exif(spec));
+        begin_page(spec);
+    }
 
     void write(std::span<const std::byte> row) override {
         strip_.insert(strip_.end(), row.begin(), row.end());
@@ -46,6 +51,7 @@ private:
     void begin_page(const FileSpec& spec) {
         const RasterInfo& info = spec.info;
         next_ = 0;
+        write_tiff_annotations(file_, spec);
         file_.set(TIFFTAG_IMAGEWIDTH, info.size.width);
         file_.set(TIFFTAG_IMAGELENGTH, info.size.height);
         file_.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
@@ -74,7 +80,7 @@ private:
         file_.set(TIFFTAG_PHOTOMETRIC, is_rgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
         std::vector<std::uint16_t> extras;
         for (int band = is_rgb ? 3 : 1; band < info.bands; ++band) {
-            const bool is_alpha = names.empty() ? info.alpha != Alpha::data : names[band] == "A";
+            const bool is_alpha = names.empty() ? info.alpha != Alpha::data && band + 1 == info.bands && info.bands <= 4 : names[band] == "A";
             extras.push_back(!is_alpha                            ? EXTRASAMPLE_UNSPECIFIED
                              : info.alpha == Alpha::premultiplied ? EXTRASAMPLE_ASSOCALPHA
                                                                   : EXTRASAMPLE_UNASSALPHA);
@@ -86,12 +92,16 @@ private:
         const WriteOptions& options = spec.options;
         const auto predict = [&](int method) {
             file_.set(TIFFTAG_COMPRESSION, method);
+            // libtiff 4.5 writes the predictor of floats wrongly in the other byte order.
+            if (is_float(spec.info.type) && TIFFIsByteSwapped(file_.get()) != 0) return;
             file_.set(TIFFTAG_PREDICTOR,
                       is_float(spec.info.type) ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
         };
         switch (tiff_compression(options)) {
             case Compression::usual:
-            case Compression::none: return file_.set(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+            case Compression::none:
+                // ImageJ takes its own uncompressed pages to have no directories between them.
+                return file_.set(TIFFTAG_COMPRESSION, is_for_imagej_ ? COMPRESSION_PACKBITS : COMPRESSION_NONE);
             case Compression::packbits: return file_.set(TIFFTAG_COMPRESSION, COMPRESSION_PACKBITS);
             case Compression::lzw: return predict(COMPRESSION_LZW);
             case Compression::deflate:
@@ -126,6 +136,7 @@ private:
     }
 
     TiffFile file_;
+    bool is_for_imagej_;
     std::size_t strip_bytes_ = 0;
     std::vector<std::byte> strip_;
     std::uint32_t next_ = 0;
@@ -137,6 +148,7 @@ StoredForm tiff_storage(const ImageInfo& info, const WriteOptions& options) {
     return {.info = is_jpeg ? jpeg_codec().storage(info, options).info : info,
             .keeps_profile = true,
             .keeps_resolution = true,
+            .keeps_exif = true,
             .uses_quality = is_jpeg,
             .uses_compression = true,
             .uses_level = method == Compression::deflate || method == Compression::zstd};
