@@ -7,6 +7,7 @@
 
 #include "image/chart.hpp"
 #include "image/codec.hpp"
+#include "pictures.hpp"
 #include "samples.hpp"
 #include "support/files.hpp"
 #include "testing/places.hpp"
@@ -48,11 +49,16 @@ TEST(Metadata, IsNotLostWithoutAWord) {
                 ElementsAre("the RGB colour profile is left out, since the file's pixels are gray"));
 }
 
-TEST(JoinedFiles, AreReadAsTheFirstWithANote) {
-    for (const char* extension : {".png", ".ppm"}) {
+TEST(JoinedFiles, ArePages) {
+    for (const char* extension : {".png", ".ppm", ".pam"}) {
         const std::string one = encoded(make_chart({4, 3}), extension);
-        const std::string two = one + one;
-        EXPECT_THAT(loaded(two).notes, ::testing::ElementsAre("only the first of its images is read"));
+        const std::string other = encoded(noise({{2, 5}, Layout::rgb}), extension);
+        const std::string three = std::string(one).append(one).append(other);
+        EXPECT_THAT(loaded(three).notes, ElementsAre("only the first of its 3 pages is read"));
+        EXPECT_EQ(Picture(three, 2).values, Picture(other, 0).values);
+        EXPECT_THAT(Picture(three, 0).unwritable, IsEmpty());
+        for (const std::size_t length : {std::size_t{5}, other.size() - 1})
+            EXPECT_THAT(refusal_of(one + other.substr(0, length), 1), HasSubstr("ends early")) << extension;
     }
 }
 

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "image/reader.hpp"
+#include "pictures.hpp"
 #include "samples.hpp"
 
 namespace pixvet {
@@ -62,11 +63,31 @@ TEST(Gif, ReadsTheFirstFrameAndSaysSo) {
     const std::string file = gif_of(5, 3, false);
     const LoadedImage loaded = testing::loaded(file);
     EXPECT_EQ(loaded.image, decoded(gif_of(5, 1, false)));
-    EXPECT_THAT(loaded.notes, ElementsAre("only the first of its 3 frames is read"));
+    EXPECT_THAT(loaded.notes, ElementsAre("only the first of its 3 pages is read"));
 }
 
 TEST(Gif, RefusesEveryTruncation) {
     expect_every_cut_refused(gif_of(5, 2, false));
+}
+
+/// One pixel on a screen of 3x1. Its colour, from 0 to 3, is its red. 3 is transparent.
+std::string gif_frame(int left, int colour, int disposal) {
+    const int codes = 4 | colour << 3 | 5 << 6;  // between those that clear and end
+    return bytes_of({0x21, 0xF9, 4, disposal << 2 | 1, 7, 0, 3, 0}) +
+           bytes_of({0x2C, left, 0, 0, 0, 1, 0, 1, 0, 0, 2, 2, codes, codes >> 8, 0});
+}
+
+TEST(Gif, ComposesItsFramesAsAViewerDoes) {
+    const std::string file = "GIF89a" + bytes_of({3, 0, 1, 0, 0x81, 0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 3, 0, 0}) +
+                             gif_frame(0, 1, DISPOSE_DO_NOT) + gif_frame(0, 2, DISPOSE_PREVIOUS) +
+                             gif_frame(1, 2, DISPOSE_BACKGROUND) + gif_frame(0, 3, DISPOSE_DO_NOT) +
+                             gif_frame(7, 2, DISPOSE_BACKGROUND) + ";";
+    const auto first_alone = ElementsAre(1, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0);
+    EXPECT_THAT(all_values(file), ElementsAre(first_alone, ElementsAre(2, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0),
+                                              ElementsAre(1, 0, 0, 255, 2, 0, 0, 255, 0, 0, 0, 0), first_alone, first_alone));
+    EXPECT_EQ(Picture(file, 2).values, all_values(file)[2]);
+    EXPECT_EQ(Picture(file, 2).header.seconds, 0.07);
+    EXPECT_EQ(Picture(gif_of(2, 1, false), 0).header.seconds, std::nullopt);
 }
 
 }  // namespace

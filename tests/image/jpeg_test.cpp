@@ -9,6 +9,8 @@
 
 #include "image/chart.hpp"
 #include "image/convert.hpp"
+#include "image/formats/byte_cursor.hpp"
+#include "pictures.hpp"
 #include "samples.hpp"
 #include "testing/places.hpp"
 
@@ -61,7 +63,7 @@ std::string exif(int orientation, bool big_endian) {
     return "Exif" + bytes_of({0, 0}) +
            (big_endian
                 ? bytes_of({'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation})
-                : bytes_of({'I', 'I', 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, orientation, 0}));
+                : bytes_of({'I', 'I', 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, orientation, 0})) + bytes_of({0, 0});
 }
 
 TEST(Jpeg, DropsAlphaAndKeepsGrayGray) {
@@ -191,6 +193,68 @@ TEST(Jpeg, IgnoresDamagedExif) {
     for (std::size_t length = 0; length < whole.size(); ++length)
         EXPECT_EQ(decoded(with_app1(file, whole.substr(0, length))), decoded(file));
     EXPECT_EQ(decoded(with_app1(file, exif(9, true))), decoded(file));
+}
+
+TEST(Jpeg, IsReadWithoutItsEndMarker) {
+    for (const std::string& file : {baseline(), progressive()})
+        for (const int missing : {1, 2}) EXPECT_EQ(decoded(file.substr(0, file.size() - missing)), decoded(file));
+}
+
+TEST(Jpeg, RefusesZerosInPlaceOfItsLastData) {
+    const std::string file = baseline();
+    EXPECT_THAT(refusal(file.substr(0, file.size() - 50) + std::string(4000, '\0')), HasSubstr("ends early"));
+}
+
+TEST(Jpeg, GivesItsInksOnRequest) {
+    const Image inks = image_of<std::uint8_t>({{1, 1}, Layout::rgba, Depth::u8}, {250, 100, 0, 204});
+    const std::string file = as_jpeg(inks, [](jpeg_compress_struct&) {});
+    FileReader reader(file, "sample", {});
+    EXPECT_EQ(reader.header().converted_from, "CMYK");
+    EXPECT_THAT(reader.unwritable(), ::testing::ElementsAre("its inks"));
+    reader.leave_unconverted();
+    const Raster stored = reader.load();
+    EXPECT_EQ(stored.info(), RasterInfo({1, 1}, 4, SampleType::u8));
+    EXPECT_EQ(std::string(reinterpret_cast<const char*>(stored.bytes().data()), 4), bytes_of({5, 155, 255, 51}));
+}
+
+/// baseline(), and after it pictures of those types of CIPA DC-007.
+std::string multi_picture(const std::vector<std::pair<int, std::string>>& later) {
+    const auto word = [](std::size_t value) { return big_endian_bytes(value, 4); };
+    const std::size_t list_bytes = 16 * (later.size() + 1);
+    std::string index = bytes_of({0xFF, 0xE2, 0, static_cast<int>(32 + list_bytes)}) + "MPF" + '\0' + "MM" +
+                        bytes_of({0, 42, 0, 0, 0, 8, 0, 1, 0xB0, 2, 0, 7}) + word(list_bytes) + word(26) + word(0);
+    const std::size_t first_bytes = baseline().size() + index.size() + list_bytes;
+    index += word(0x20030000) + word(first_bytes) + word(0) + word(0);
+    std::string rest;
+    for (const auto& [type, file] : later) {
+        index += word(type) + word(file.size()) + word(first_bytes + rest.size() - 10) + word(0);
+        rest += file;
+    }
+    return baseline().insert(2, index) + rest;
+}
+
+TEST(Jpeg, GivesEachPictureOfItsIndexInItsRole) {
+    const std::string small = encoded(make_chart({8, 5}), ".jpg");
+    const std::string file =
+        multi_picture({{0x010001, small}, {0x020002, small}, {0, progressive()}, {0, small},
+                       {0, with_app1(baseline(), "http://ns.adobe.com/hdr-gain-map/1.0/")}});
+    using enum Role;
+    EXPECT_THAT(roles_of(file), ::testing::ElementsAre(page, preview, page, page, attachment, attachment));
+    EXPECT_EQ(Picture(file, 4).values, Picture(small, 0).values);
+    EXPECT_THAT(Picture(file, 0).unwritable, ::testing::IsEmpty());
+}
+
+TEST(Jpeg, RefusesOnlyTheDamagedOneOfItsPictures) {
+    const std::string file = multi_picture({{0x020002, "no picture"}, {0x020002, baseline()}});
+    EXPECT_THAT(refusal_of(file, 1), HasSubstr("page 2 of 'sample' as JPEG: Not a JPEG file"));
+    EXPECT_EQ(refusal_of(file, 2), "loaded");
+}
+
+TEST(Jpeg, TellsAnIndexThatAnEditorLeftFromAFileThatIsCut) {
+    std::string file = multi_picture({{0x020002, baseline()}});
+    file.resize(file.size() - baseline().size());
+    EXPECT_THAT(refusal_of(file, 1), HasSubstr("ends early"));
+    EXPECT_EQ(roles_of(with_app1(file, "edited")).size(), 1);
 }
 
 TEST(Jpeg, ShowsRealPhotographsUpright) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "pictures.hpp"
 #include "samples.hpp"
 
 namespace pixvet {
@@ -34,6 +35,38 @@ TEST(Pnm, SaysWhatIsWrong) {
     EXPECT_THAT(refusal("P2 2 1 15 3"), HasSubstr("ends early"));
     EXPECT_THAT(refusal("P5 1 1 0 x"), HasSubstr("its white is 0"));
     expect_cheap_refusal("P6 16000 16000 255 x", "ends early");
+}
+
+TEST(Pnm, FindsTheNextPictureAfterTextOrBlanks) {
+    EXPECT_THAT(all_values("P2 1 1 255 # P2 1\n7\nP5 1 1 255 P\n\nP1 1 1 0"),
+                ElementsAre(ElementsAre(7), ElementsAre('P'), ElementsAre(255)));
+    EXPECT_THAT(all_values("P5 1 1 255\r\naP5 1 1 255\r\nb"), ElementsAre(ElementsAre('a'), ElementsAre('b')));
+}
+
+std::string pam_of(const std::string& tuple_type, const std::string& pixel) {
+    return fmt::format("P7\nWIDTH 1\nHEIGHT 1\nDEPTH {}\nMAXVAL 255\nTUPLTYPE {}\nENDHDR\n{}", pixel.size(), tuple_type, pixel);
+}
+
+TEST(Pam, SaysByItsTupleTypeWhatItsBandsAre) {
+    EXPECT_TRUE(Picture(pam_of("RGB_ALPHA", "abcd"), 0).header.info.has_alpha(Alpha::straight));
+    EXPECT_TRUE(Picture(pam_of("RGB", "abcd"), 0).header.info.has_alpha(Alpha::data));
+    const Picture six(pam_of("RGB_ALPHA", "\1\2\3\4\5\6"), 0);
+    EXPECT_THAT(six.values, ElementsAre(1, 2, 3, 4, 5, 6));
+    EXPECT_THAT(six.header.metadata.band_names, ElementsAre("R", "G", "B", "", "", "A"));
+    EXPECT_THAT(Picture(pam_of("CMYK", bytes_of({255, 0, 0, 55})), 0).values, ElementsAre(0, 200, 200));
+}
+
+TEST(Pnm, WritesBackItsCommentsAndItsTupleType) {
+    for (const std::string& file : {pam_of("RGB", "abcd"), pam_of("GRAYSCALE", "abc"), pam_of("RGB_ALPHA", "abcde"),
+                                    pam_of("SIX SENSORS", "abcdef")})
+        EXPECT_EQ(rewritten(file, "a.pam"), file);
+    EXPECT_EQ(rewritten("P2 # one\n1 1 #two\n255 97", "a.pgm"), "P5\n# one\n#two\n1 1\n255\na");
+}
+
+TEST(Pnm, NamesWhatItCannotWriteBack) {
+    EXPECT_THAT(Picture("P2 1 1 1023 5", 0).unwritable, ElementsAre("its maximum value of 1023"));
+    EXPECT_THAT(Picture("P5 1 1 255 a and more", 0).unwritable, ElementsAre("what follows its end"));
+    EXPECT_THAT(Picture("P5 1 1 255 a\n", 0).unwritable, ElementsAre());
 }
 
 }  // namespace

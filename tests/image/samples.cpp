@@ -77,7 +77,8 @@ std::string refusal(std::string_view file) {
 void expect_every_cut_refused(std::string_view file) {
     ASSERT_EQ(refusal(file), "loaded");
     constexpr std::size_t enough_to_recognise = 18;
-    for (std::size_t length = 0; length < file.size(); ++length) {
+    const std::size_t spare = file.starts_with("\xFF\xD8") ? 2 : 0;  // JPEG's end marker
+    for (std::size_t length = 0; length < file.size() - spare; ++length) {
         const std::string message = refusal(file.substr(0, length));
         ASSERT_THAT(message, HasSubstr("/sample'")) << length << " bytes of " << file.size();
         if (length < enough_to_recognise) continue;

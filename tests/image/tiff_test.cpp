@@ -2,8 +2,10 @@
 #include <tiffio.h>
 
 #include <functional>
+#include <pixvet/error.hpp>
 
 #include "image/codec.hpp"
+#include "pictures.hpp"
 #include "samples.hpp"
 #include "support/files.hpp"
 #include "testing/places.hpp"
@@ -242,6 +244,120 @@ TEST(Tiff, WritesEveryFormatExactlyWithEveryLosslessCompression) {
             }
         }
     }
+}
+
+TEST(Tiff, KeepsSixBandsOfEveryTypeOnEveryPage) {
+    using enum SampleType;
+    for (const SampleType type : {u8, u16, u32, u64, i8, i16, i32, i64, f16, f32, f64}) {
+        const RasterInfo info({3, 2}, 6, type);
+        std::string pixels(info.bytes(), '\0');
+        for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = static_cast<char>(0x80 + i % 59);
+        for (const bool is_planar : {false, true}) {
+            const auto extras = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 5, std::array<std::uint16_t, 5>{}.data()); };
+            const int format = is_float(type) ? SAMPLEFORMAT_IEEEFP : is_signed_integer(type) ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+            const std::string file = tiff_of({.size = info.size, .samples = 6, .bits = 8 * sample_bytes(type), .format = format,
+                                              .is_planar = is_planar, .mode = "wb", .pages = 2, .more = extras}, pixels);
+            const std::string copy = rewritten(file, "a.tif");
+            FileReader reader(copy, "sample", {});
+            reader.seek(1);
+            const Raster second = reader.load();
+            EXPECT_EQ(second.info(), info);
+            EXPECT_TRUE(std::ranges::equal(second.bytes(), std::as_bytes(std::span(pixels)))) << to_string(type);
+        }
+    }
+}
+
+TEST(Tiff, FindsPicturesBelowOthersAndSkipsOneThatItCannotRead) {
+    int directory = 0;
+    const auto place = [&](TIFF* tiff) {
+        const std::uint64_t unknown = 0;
+        if (directory == 0) TIFFSetField(tiff, TIFFTAG_SUBIFD, 1, &unknown);
+        if (directory == 1) TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE);
+        if (directory == 2) TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXINT);
+        if (directory == 3) TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, FILETYPE_MASK);
+        ++directory;
+    };
+    const std::string file = tiff_of({.size = {1, 1}, .pages = 4, .more = place}, "x");
+    EXPECT_THAT(roles_of(file), ElementsAre(Role::page, Role::page, Role::attachment, Role::preview));
+    EXPECT_THAT(refusal_of(file, 1), HasSubstr("page 2 of 'sample' as TIFF: its samples"));
+    EXPECT_THAT(Picture(file, 3).values, ElementsAre('x'));
+}
+
+std::function<void(TIFF*)> described_as(const char* text) {
+    return [text](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, text); };
+}
+
+TEST(Tiff, ReadsTheStacksThatHaveOneDirectory) {
+    for (const char* text : {"ImageJ=1.54\nimages=3\n", R"({"shape": [3, 1, 2], "truncated": true})"}) {
+        std::string file = tiff_of({.size = {2, 1}, .more = described_as(text)}, "\1\2");
+        file.replace(file.find(bytes_of({0x11, 1, 4, 0, 1, 0, 0, 0})) + 8, 2,  // the strip's offset
+                     bytes_of({static_cast<int>(file.size()), static_cast<int>(file.size() >> 8)}));
+        file += "\1\2\3\4\5\6";
+        const auto slices = ElementsAre(ElementsAre(1, 2), ElementsAre(3, 4), ElementsAre(5, 6));
+        EXPECT_THAT(all_values(file), slices);
+        EXPECT_THAT(all_values(rewritten(file, "a.tif")), slices);
+        EXPECT_THAT(refusal_of(file.substr(0, file.size() - 1), 2), HasSubstr("ends early"));
+    }
+}
+
+template <class T>
+void set_private(TIFF* tiff, std::uint32_t tag, TIFFDataType type, const std::vector<T>& values) {
+    static std::string name = "private";
+    const TIFFFieldInfo info{tag, TIFF_VARIABLE2, TIFF_VARIABLE2, type, FIELD_CUSTOM, 1, 1, name.data()};
+    TIFFMergeFieldInfo(tiff, &info, 1);
+    TIFFSetField(tiff, tag, static_cast<std::uint32_t>(values.size()), values.data());
+}
+
+TEST(Tiff, KeepsEachPagesOwnFields) {
+    int page = 0;
+    const auto fields = [&](TIFF* tiff) {
+        TIFFSetField(tiff, TIFFTAG_PAGENAME, page == 0 ? "front" : "back");
+        TIFFSetField(tiff, TIFFTAG_ARTIST, page == 0 ? "scanner" : "copier");
+        TIFFSetField(tiff, TIFFTAG_PAGENUMBER, page++, 2);
+        TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
+        TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 2.5);
+        set_private<std::int64_t>(tiff, 65000, TIFF_SLONG8, {-5, std::int64_t{1} << 60});
+    };
+    const std::string file = tiff_of({.size = {1, 1}, .mode = "w8", .pages = 2, .more = fields}, "x");
+    const std::string copy = rewritten(file, "a.tif");
+    for (const int index : {0, 1}) {
+        const Picture picture(file, index);
+        EXPECT_THAT(picture.unwritable, ElementsAre());
+        EXPECT_THAT(picture.annotations.exif, HasSubstr(index == 0 ? "scanner" : "copier"));
+        EXPECT_EQ(picture.annotations.blocks.size(), 6);  // libtiff adds the other resolution
+        EXPECT_TRUE(Picture(copy, index).annotations == picture.annotations);
+    }
+}
+
+TEST(Tiff, KeepsGeoreferencingOnlyForAPictureOfTheSameSize) {
+    const std::vector<double> scale = {0.1, 30, 0};
+    const std::string file =
+        tiff_of({.size = {1, 1}, .more = [&](TIFF* tiff) { set_private(tiff, 33550, TIFF_DOUBLE, scale); }}, "x");
+    EXPECT_THAT(rewritten(file, "a.tif"), HasSubstr(std::string(reinterpret_cast<const char*>(scale.data()), 24)));
+    EXPECT_THAT([&] { with_new_pixels(file, "a.tif", {{2, 2}, Layout::gray}); },
+                ::testing::ThrowsMessage<InputError>(HasSubstr("georeferencing")));
+}
+
+TEST(Tiff, MakesTheDescriptionOfAnArrayTrue) {
+    const auto one_larger_page = [](const char* text, int pages) {
+        return with_new_pixels(tiff_of({.size = {2, 1}, .pages = pages, .more = described_as(text)}, "xy"), "a.tif",
+                               {{5, 4}, Layout::gray});
+    };
+    EXPECT_THAT(one_larger_page(R"({"shape": [2, 1, 2], "mine": 1})", 2), HasSubstr(R"({"shape":[4,5],"mine":1})"));
+    EXPECT_THAT(one_larger_page("ImageJ=1.54\nimages=2\nunit=um\n", 2), HasSubstr("ImageJ=1.54\nunit=um\n"));
+    const char* ome = R"(<OME><Pixels PhysicalSizeX="2" SizeX="2" SizeY="1"/></OME>)";
+    EXPECT_THAT(one_larger_page(ome, 1), HasSubstr(R"(PhysicalSizeX="2" SizeX="5" SizeY="4")"));
+    EXPECT_THROW(one_larger_page(ome, 2), InputError);
+}
+
+TEST(Tiff, NamesTheFieldsThatItCannotCopy) {
+    const auto fields = [](TIFF* tiff) {
+        set_private<std::uint8_t>(tiff, 34412, TIFF_BYTE, {1});
+        TIFFSetField(tiff, TIFFTAG_IMAGESOURCEDATA, 10, "old pixels");
+    };
+    const std::string file = tiff_of({.size = {1, 1}, .more = fields}, "x");
+    EXPECT_THAT(Picture(file, 0).unwritable, ElementsAre("its field 34412", "its Photoshop layers"));
+    EXPECT_THAT(rewritten(file, "a.tif"), ::testing::Not(HasSubstr("old pixels")));
 }
 
 }  // namespace

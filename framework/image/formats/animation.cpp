@@ -25,7 +25,25 @@ struct Playback {
     std::vector<bool> gaps = frames_with_gaps(*animation);
     std::optional<Canvas> canvas;
     std::size_t drawn = 0;
+    std::string damage;  ///< of the first frame that is not drawn
     std::optional<Annotations> annotations;
+
+    void draw_through(std::size_t last) {
+        if (!damage.empty()) throw CodecError(damage);
+        if (!canvas) canvas.emplace(info(std::ranges::count(gaps, true) > 0));
+        try {
+            for (; drawn <= last; ++drawn) {
+                AnimationFrame frame = animation->frames[drawn];
+                if (drawn == 0) frame.blends = false;  // which keeps the colours of its transparent pixels
+                if (drawn == 0 && frame.disposal == Disposal::restore) frame.disposal = Disposal::clear;
+                canvas->begin(frame);
+                animation->draw(drawn, *canvas);
+            }
+        } catch (const CodecError& error) {
+            damage = error.what();
+            throw;
+        }
+    }
 
     RasterInfo info(bool has_gaps) const {
         RasterInfo shown = animation->header.info;
@@ -45,17 +63,7 @@ public:
         if (frame == 0) roles.assign(animation.frames.size(), Role::page);
     }
 
-    void start() override {
-        auto& [animation, gaps, canvas, drawn, notes] = playback_;
-        if (!canvas) canvas.emplace(playback_.info(std::ranges::count(gaps, true) > 0));
-        for (; drawn <= frame_; ++drawn) {
-            AnimationFrame frame = animation->frames[drawn];
-            if (drawn == 0) frame.blends = false;  // which keeps the colours of its transparent pixels
-            if (drawn == 0 && frame.disposal == Disposal::restore) frame.disposal = Disposal::clear;
-            canvas->begin(frame);
-            animation->draw(drawn, *canvas);
-        }
-    }
+    void start() override { playback_.draw_through(frame_); }
 
     void read(std::span<std::byte> row) override { playback_.canvas->copy_row(y_++, row); }
 

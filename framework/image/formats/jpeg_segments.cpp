@@ -102,7 +102,9 @@ std::vector<JpegPicture> indexed_jpeg_pictures(ByteSource& source) {
     constexpr std::size_t entry_bytes = 16;
     const Exif index(std::string_view(segment->body).substr(mpf_signature.size()));
     const std::string_view entries = index.bytes(EXIF_IFD_0, entries_tag);
-    if (entries.size() < entry_bytes) return {{}, {source.size(), Role::attachment}};  // which is damaged
+    // A picture that is taken out of such a file has no entries. With more after it, they are damaged.
+    if (entries.size() < entry_bytes && has_jpeg_trailer(source, pictures)) return {{}, {source.size(), Role::attachment}};
+    if (entries.size() < entry_bytes) return pictures;
     const auto word = [&](std::size_t at) {
         return exif_get_long(reinterpret_cast<const unsigned char*>(&entries[at]), index.order());
     };
@@ -118,7 +120,7 @@ std::vector<JpegPicture> indexed_jpeg_pictures(ByteSource& source) {
     if (is_any_there) return pictures;
     // Editors copy the index to a file of one picture. That is then not the one that the index measured.
     const std::uint64_t end = outline_jpeg(source, 0, true).end;
-    if (end != word(4) && !source.has(end, 1)) pictures.resize(1);
+    if (end != word(4) && is_jpeg_padding(source, end, source.size())) pictures.resize(1);
     return pictures;
 }
 

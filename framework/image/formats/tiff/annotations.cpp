@@ -51,7 +51,7 @@ bool has_field(const Annotations& annotations, std::uint32_t tag, std::string_vi
 
 }  // namespace
 
-Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffShape& shape,
+Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffShape& shape, bool has_resolution,
                              std::vector<std::string>& unwritable) {
     constexpr std::size_t longest_shared = 4096;
     Annotations found;
@@ -61,6 +61,9 @@ Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffS
         const bool is_array = field.tag == TIFFTAG_IMAGEDESCRIPTION && describes_array(field.text());
         depends_on_shape = depends_on_shape || is_array || places_pixels_on_earth(field.tag);
         if (is_of_the_storage(field.tag)) continue;
+        const bool is_axis = is_one_of(field.tag, {TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION});
+        if (has_resolution && (is_axis || field.tag == TIFFTAG_RESOLUTIONUNIT)) continue;
+        if (is_axis && swaps_sides(shape.orientation)) field.tag = TIFFTAG_XRESOLUTION + TIFFTAG_YRESOLUTION - field.tag;
         if (const std::optional<std::string> what = uncopyable(field))
             unwritable.push_back(*what);
         else if (field.tag == TIFFTAG_XMLPACKET)
@@ -88,7 +91,7 @@ void write_tiff_annotations(TiffFile& file, const FileSpec& spec) {
             continue;
         }
         TiffField field = TiffField::from(block);
-        if (old && places_pixels_on_earth(field.tag) && (old->size != spec.info.size || old->is_turned))
+        if (old && places_pixels_on_earth(field.tag) && (old->size != spec.info.size || old->orientation != Orientation::upright))
             throw CodecError(fmt::format("its georeferencing is that of the stored {} pixels\n  help: write another file, without --keep-metadata",
                                          to_string(old->size)));
         if (old && field.tag == TIFFTAG_IMAGEDESCRIPTION)
@@ -101,6 +104,12 @@ void write_tiff_annotations(TiffFile& file, const FileSpec& spec) {
 bool needs_big_endian(const Annotations& annotations) {
     constexpr std::uint32_t imagej_metadata = 50839;
     return exif_needs_big_endian(annotations.exif) || has_field(annotations, imagej_metadata, "IJIJ");
+}
+
+bool has_long_integers(const Annotations& annotations) {
+    return std::ranges::any_of(annotations.blocks, [](const Annotations::Block& block) {
+        return block.name != TiffShape::name && is_any_of(TiffField::from(block).type, TIFF_LONG8, TIFF_SLONG8);
+    });
 }
 
 bool has_imagej_stack(const FileSpec& spec) {

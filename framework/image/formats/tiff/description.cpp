@@ -57,11 +57,11 @@ std::string updated_shape(Json json, const TiffShape& old, const FileSpec& spec)
 
 TiffShape TiffShape::from(const std::string& bytes) {
     const std::array<int, 7> values = Json::parse(bytes);
-    return {{values[0], values[1]}, values[2], static_cast<SampleType>(values[3]), values[4], values[5] != 0, values[6] != 0};
+    return {{values[0], values[1]}, values[2], static_cast<SampleType>(values[3]), values[4], values[5] != 0, orientation_from(values[6])};
 }
 
 std::string TiffShape::bytes() const {
-    return fmt::format("[{},{},{},{},{},{:d},{:d}]", size.width, size.height, bands, static_cast<int>(type), pages, is_planar, is_turned);
+    return fmt::format("[{},{},{},{},{},{:d},{}]", size.width, size.height, bands, static_cast<int>(type), pages, is_planar, static_cast<int>(orientation));
 }
 
 bool describes_array(std::string_view description) {
@@ -93,7 +93,7 @@ std::string updated_description(std::string description, const TiffShape& old, c
         return kept;
     }
     if (is_ome(description)) {
-        const bool is_one_series = description.find("SizeX=") == description.rfind("SizeX=");
+        const bool is_one_series = description.find("DimensionOrder=") == description.rfind("DimensionOrder=");
         if (spec.pages != old.pages || info.bands != old.bands || info.type != old.type || (info.size != old.size && !is_one_series))
             throw CodecError("its OME description would be false of the new pages\n  help: write another file, without --keep-metadata");
         if (info.size != old.size) set_xml_attribute(description, "SizeX", std::to_string(info.size.width));

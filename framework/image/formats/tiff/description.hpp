@@ -17,7 +17,7 @@ struct TiffShape {
     SampleType type = SampleType::u8;
     int pages = 1;  ///< of the file
     bool is_planar = false;
-    bool is_turned = false;
+    Orientation orientation = Orientation::upright;
 
     /// As a block of annotations.
     static constexpr const char* name = "shape";

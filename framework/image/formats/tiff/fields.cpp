@@ -115,9 +115,11 @@ std::vector<TiffField> descriptive_fields(const TiffFile& file) {
     for (const std::uint32_t tag : {TIFFTAG_PAGENUMBER, TIFFTAG_HALFTONEHINTS})
         if (std::uint16_t first = 0, second = 0; TIFFGetField(tiff, tag, &first, &second) == 1)
             fields.push_back(TiffField::of_numbers(tag, TIFF_SHORT, {first + 0.0L, second + 0.0L}));
-    for (const std::uint32_t tag : {TIFFTAG_XPOSITION, TIFFTAG_YPOSITION})
-        if (float position = 0; TIFFGetField(tiff, tag, &position) == 1)
-            fields.push_back(TiffField::of_numbers(tag, TIFF_RATIONAL, {position}));
+    for (const std::uint32_t tag : {TIFFTAG_XPOSITION, TIFFTAG_YPOSITION, TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION})
+        if (float value = 0; TIFFGetField(tiff, tag, &value) == 1)
+            fields.push_back(TiffField::of_numbers(tag, TIFF_RATIONAL, {value}));
+    if (std::uint16_t unit = 0; TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit) == 1)
+        fields.push_back(TiffField::of_numbers(TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, {unit + 0.0L}));
     std::array<std::uint16_t*, 3> curves{};
     if (TIFFGetField(tiff, TIFFTAG_TRANSFERFUNCTION, curves.data(), &curves[1], &curves[2]) == 1)
         fields.push_back({TIFFTAG_TRANSFERFUNCTION});

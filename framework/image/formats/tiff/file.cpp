@@ -115,13 +115,16 @@ int TiffFile::on_error(TIFF* /*tiff*/, void* handle, const char* /*module*/, con
                        va_list values) {
     auto& file = *static_cast<TiffFile*>(handle);
     if (file.cause_.empty()) file.cause_ = formatted(format, values);
+    file.has_skipped_fields_ = true;  // if it goes on
     return 1;
 }
 
 int TiffFile::on_warning(TIFF* /*tiff*/, void* handle, const char* module, const char* format,
                          va_list values) {
     auto& file = *static_cast<TiffFile*>(handle);
-    if (std::string_view(format).ends_with("tag ignored")) file.has_skipped_fields_ = true;
+    const std::string_view words = format;
+    if (words.ends_with("tag ignored") || words.starts_with("incorrect count for field \"%s\", expected"))
+        file.has_skipped_fields_ = true;
     if (!file.cause_.empty() || module == nullptr) return 1;
     if (std::string message = formatted(format, values); means_damage(module, message))
         file.cause_ = std::move(message);

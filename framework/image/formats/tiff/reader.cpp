@@ -80,8 +80,8 @@ private:
     Annotations read_annotations(std::vector<std::string>& lost) {
         if (layout.slice > 0) return {};
         const TiffShape shape{layout.size, layout.samples, header.info.type, opened_->pages, layout.is_planar,
-                              header.orientation != Orientation::upright};
-        return tiff_annotations(*tiff, opened_->exif_reader(), shape, lost);
+                              header.orientation};
+        return tiff_annotations(*tiff, opened_->exif_reader(), shape, header.metadata.resolution.has_value(), lost);
     }
 
     bool has_adobe_mark() {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "image/convert.hpp"
 #include "image/names.hpp"
@@ -120,9 +121,11 @@ void TiffSamples::describe_bands(const TiffFile& file, int colours, Metadata& me
     std::uint16_t count = 0;
     std::uint16_t* kinds = nullptr;
     TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    for (int i = 0; i < count && stored_.alpha == Alpha::data; ++i) {
+    for (int i = 0; i < count; ++i) {
         const int sample = layout_.samples - count + i;
         if (kinds[i] == EXTRASAMPLE_UNSPECIFIED || sample < colours) continue;
+        hides_alpha_ = stored_.alpha != Alpha::data;
+        if (hides_alpha_) break;
         names[sample] = "A";
         stored_.alpha = kinds[i] == EXTRASAMPLE_ASSOCALPHA && layout_.photometric != PHOTOMETRIC_PALETTE
                             ? Alpha::premultiplied
@@ -130,7 +133,7 @@ void TiffSamples::describe_bands(const TiffFile& file, int colours, Metadata& me
     }
     const bool has_plain_colours = converts_ || layout_.photometric <= PHOTOMETRIC_RGB;
     if (has_plain_colours && layout_.samples <= colours + 1) return;
-    if (layout_.samples == 4) stored_.alpha = Alpha::data;
+    if (layout_.samples == 4 && std::exchange(stored_.alpha, Alpha::data) == Alpha::premultiplied) hides_alpha_ = true;
     metadata.band_names = std::move(names);
 }
 
@@ -166,6 +169,7 @@ std::vector<std::string> TiffSamples::unwritable() const {
     if (layout_.photometric == PHOTOMETRIC_SEPARATED) parts.emplace_back("its inks");
     if (layout_.photometric == PHOTOMETRIC_CIELAB) parts.emplace_back("its Lab colours");
     if (layout_.photometric == PHOTOMETRIC_MINISWHITE) parts.emplace_back("its 0 for white");
+    if (hides_alpha_) parts.emplace_back("the kinds of its extra samples");
     if (!has_whole_samples()) parts.push_back(fmt::format("its {}-bit samples", layout_.bits));
     return parts;
 }

@@ -21,7 +21,7 @@ bool needs_big_tiff(const FileSpec& spec) {
     const std::uint64_t most =
         tiff_compression(spec.options) == Compression::none && !has_imagej_stack(spec) ? bytes : bytes + bytes / 2;
     constexpr std::uint64_t for_fields = std::uint64_t{32} << 20;
-    return most + for_fields > std::uint64_t{1} << 32;
+    return most + for_fields > std::uint64_t{1} << 32 || has_long_integers(spec.metadata.annotations);
 }
 
 class TiffWriter : public RowWriter {
