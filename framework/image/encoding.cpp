@@ -122,7 +122,8 @@ void Encoding::choose_metadata(const StoredForm& storage) {
         losses.emplace_back("drops EXIF and XMP data");
         annotations.exif = annotations.xmp = "";
     }
-    if (!annotations.blocks.empty() && annotations.format != codec->name && annotations.format != codec->read_as) {
+    if (!annotations.blocks.empty() && annotations.format != codec->name &&
+        annotations.format != codec->read_as) {
         losses.push_back(fmt::format("drops the metadata that only {} has", annotations.format));
         annotations.blocks.clear();
     }

@@ -53,8 +53,9 @@ TEST(Animation, WeighsTwoTranslucentColoursByWhatShowsOfEach) {
 }
 
 TEST(Animation, GainsAlphaWhereAFrameLeavesAGap) {
-    const std::string file = animated_webp(opaque_frame() + webp_frame(2, {9, 9, 9, 51}, webp_replaces | webp_clears) +
-                                           webp_frame(0, {7, 7, 7, 255}));
+    const std::string file =
+        animated_webp(opaque_frame() + webp_frame(2, {9, 9, 9, 51}, webp_replaces | webp_clears) +
+                      webp_frame(0, {7, 7, 7, 255}));
     EXPECT_THAT(Picture(file, 1).values, ElementsAre(1, 2, 3, 255, 4, 5, 6, 255, 9, 9, 9, 51));
     EXPECT_THAT(Picture(file, 2).values, ElementsAre(7, 7, 7, 255, 4, 5, 6, 255, 0, 0, 0, 0));
 }

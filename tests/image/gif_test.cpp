@@ -78,13 +78,15 @@ std::string gif_frame(int left, int colour, int disposal) {
 }
 
 TEST(Gif, ComposesItsFramesAsAViewerDoes) {
-    const std::string file = "GIF89a" + bytes_of({3, 0, 1, 0, 0x81, 0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 3, 0, 0}) +
+    const std::string file = "GIF89a" +
+                             bytes_of({3, 0, 1, 0, 0x81, 0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 3, 0, 0}) +
                              gif_frame(0, 1, DISPOSE_DO_NOT) + gif_frame(0, 2, DISPOSE_PREVIOUS) +
                              gif_frame(1, 2, DISPOSE_BACKGROUND) + gif_frame(0, 3, DISPOSE_DO_NOT) +
                              gif_frame(7, 2, DISPOSE_BACKGROUND) + ";";
     const auto first_alone = ElementsAre(1, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0);
-    EXPECT_THAT(all_values(file), ElementsAre(first_alone, ElementsAre(2, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0),
-                                              ElementsAre(1, 0, 0, 255, 2, 0, 0, 255, 0, 0, 0, 0), first_alone, first_alone));
+    EXPECT_THAT(all_values(file),
+                ElementsAre(first_alone, ElementsAre(2, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0),
+                            ElementsAre(1, 0, 0, 255, 2, 0, 0, 255, 0, 0, 0, 0), first_alone, first_alone));
     EXPECT_EQ(Picture(file, 2).values, all_values(file)[2]);
     EXPECT_EQ(Picture(file, 2).header.seconds, 0.07);
     EXPECT_EQ(Picture(gif_of(2, 1, false), 0).header.seconds, std::nullopt);

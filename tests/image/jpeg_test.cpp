@@ -63,7 +63,8 @@ std::string exif(int orientation, bool big_endian) {
     return "Exif" + bytes_of({0, 0}) +
            (big_endian
                 ? bytes_of({'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation})
-                : bytes_of({'I', 'I', 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, orientation, 0})) + bytes_of({0, 0});
+                : bytes_of({'I', 'I', 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, orientation, 0})) +
+           bytes_of({0, 0});
 }
 
 TEST(Jpeg, DropsAlphaAndKeepsGrayGray) {
@@ -197,7 +198,8 @@ TEST(Jpeg, IgnoresDamagedExif) {
 
 TEST(Jpeg, IsReadWithoutItsEndMarker) {
     for (const std::string& file : {baseline(), progressive()})
-        for (const int missing : {1, 2}) EXPECT_EQ(decoded(file.substr(0, file.size() - missing)), decoded(file));
+        for (const int missing : {1, 2})
+            EXPECT_EQ(decoded(file.substr(0, file.size() - missing)), decoded(file));
 }
 
 TEST(Jpeg, RefusesZerosInPlaceOfItsLastData) {
@@ -214,7 +216,8 @@ TEST(Jpeg, GivesItsInksOnRequest) {
     reader.leave_unconverted();
     const Raster stored = reader.load();
     EXPECT_EQ(stored.info(), RasterInfo({1, 1}, 4, SampleType::u8));
-    EXPECT_EQ(std::string(reinterpret_cast<const char*>(stored.bytes().data()), 4), bytes_of({5, 155, 255, 51}));
+    EXPECT_EQ(std::string(reinterpret_cast<const char*>(stored.bytes().data()), 4),
+              bytes_of({5, 155, 255, 51}));
 }
 
 /// baseline(), and after it pictures of those types of CIPA DC-007.
@@ -222,7 +225,8 @@ std::string multi_picture(const std::vector<std::pair<int, std::string>>& later)
     const auto word = [](std::size_t value) { return big_endian_bytes(value, 4); };
     const std::size_t list_bytes = 16 * (later.size() + 1);
     std::string index = bytes_of({0xFF, 0xE2, 0, static_cast<int>(32 + list_bytes)}) + "MPF" + '\0' + "MM" +
-                        bytes_of({0, 42, 0, 0, 0, 8, 0, 1, 0xB0, 2, 0, 7}) + word(list_bytes) + word(26) + word(0);
+                        bytes_of({0, 42, 0, 0, 0, 8, 0, 1, 0xB0, 2, 0, 7}) + word(list_bytes) + word(26) +
+                        word(0);
     const std::size_t first_bytes = baseline().size() + index.size() + list_bytes;
     index += word(0x20030000) + word(first_bytes) + word(0) + word(0);
     std::string rest;
@@ -236,7 +240,10 @@ std::string multi_picture(const std::vector<std::pair<int, std::string>>& later)
 TEST(Jpeg, GivesEachPictureOfItsIndexInItsRole) {
     const std::string small = encoded(make_chart({8, 5}), ".jpg");
     const std::string file =
-        multi_picture({{0x010001, small}, {0x020002, small}, {0, progressive()}, {0, small},
+        multi_picture({{0x010001, small},
+                       {0x020002, small},
+                       {0, progressive()},
+                       {0, small},
                        {0, with_app1(baseline(), "http://ns.adobe.com/hdr-gain-map/1.0/")}});
     using enum Role;
     EXPECT_THAT(roles_of(file), ::testing::ElementsAre(page, preview, page, page, attachment, attachment));

@@ -12,8 +12,10 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 /// As numpy.save() lays it out.
-std::string npy_of(const char* type, const char* shape, const std::string& values, const char* by_columns = "False") {
-    const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}", type, by_columns, shape);
+std::string npy_of(const char* type, const char* shape, const std::string& values,
+                   const char* by_columns = "False") {
+    const std::string header =
+        fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}", type, by_columns, shape);
     return "\x93NUMPY" + bytes_of({1, 0, 118, 0}) + fmt::format("{:117}\n", header) + values;
 }
 
@@ -22,13 +24,16 @@ TEST(Npy, ReadsEveryTypeInEitherByteOrder) {
     EXPECT_THAT(Picture(npy_of(">i2", "1, 1", "\xFF\xFE"), 0).values, ElementsAre(-2));
     EXPECT_THAT(Picture(npy_of("<u4", "1, 1", "\1\2\3\xF4"), 0).values, ElementsAre(0xF4030201));
     EXPECT_THAT(Picture(npy_of(">f2", "1, 1", bytes_of({0xB8, 0})), 0).values, ElementsAre(-0.5));
-    EXPECT_THAT(Picture(npy_of(">f8", "1, 1", bytes_of({0x40, 4, 0, 0, 0, 0, 0, 0})), 0).values, ElementsAre(2.5));
+    EXPECT_THAT(Picture(npy_of(">f8", "1, 1", bytes_of({0x40, 4, 0, 0, 0, 0, 0, 0})), 0).values,
+                ElementsAre(2.5));
     EXPECT_THAT(Picture(npy_of("|b1", "1, 2", bytes_of({0, 1})), 0).values, ElementsAre(0, 255));
 }
 
 TEST(Npy, ReadsPagesThatAreStoredByColumns) {
-    const std::string file = npy_of("|u1", "2, 1, 3, 2", bytes_of({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}), "True");
-    EXPECT_THAT(all_values(file), ElementsAre(ElementsAre(0, 6, 2, 8, 4, 10), ElementsAre(1, 7, 3, 9, 5, 11)));
+    const std::string file =
+        npy_of("|u1", "2, 1, 3, 2", bytes_of({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}), "True");
+    EXPECT_THAT(all_values(file),
+                ElementsAre(ElementsAre(0, 6, 2, 8, 4, 10), ElementsAre(1, 7, 3, 9, 5, 11)));
 }
 
 TEST(Npy, WritesBackTheBytesThatNumpyWrote) {

@@ -29,7 +29,8 @@ std::vector<std::vector<double>> all_values(std::string_view file);
 std::string refusal_of(std::string_view file, std::size_t index);
 
 /// Every page with its annotations, in the format of `name`. `change` gets each one's metadata.
-std::string rewritten(std::string_view file, const char* name, const std::function<void(Metadata&)>& change = {});
+std::string rewritten(std::string_view file, const char* name,
+                      const std::function<void(Metadata&)>& change = {});
 
 /// Another picture under the first page's metadata and annotations.
 std::string with_new_pixels(std::string_view file, const char* name, const ImageInfo& info);

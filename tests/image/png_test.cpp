@@ -140,7 +140,8 @@ TEST(Png, LoadsALargePictureFromASmallFile) {
 
 TEST(Png, WritesItsColourSpaceBackByteForByte) {
     std::string primaries;
-    for (const int value : {31271, 32902, 68000, 32000, 26500, 69000, 15000, 5999}) primaries += big_endian(value);
+    for (const int value : {31271, 32902, 68000, 32000, 26500, 69000, 15000, 5999})
+        primaries += big_endian(value);
     const std::string chunks = chunk("cICP", bytes_of({9, 16, 0, 1})) + chunk("sRGB", "\2") +
                                chunk("gAMA", big_endian(45455)) + chunk("cHRM", primaries);
     const std::string file = Png{.chunks = chunks}.file();
@@ -149,8 +150,9 @@ TEST(Png, WritesItsColourSpaceBackByteForByte) {
     EXPECT_EQ(colour.chromaticities.value()[2], 0.68);
     EXPECT_EQ(rewritten(file, "a.png").substr(33, chunks.size()), chunks);
 
-    const std::string with_profile = rewritten(
-        file, "a.png", [](Metadata& metadata) { metadata.colour.icc_profile = profile_for({.gamma = 1}, Layout::gray); });
+    const std::string with_profile = rewritten(file, "a.png", [](Metadata& metadata) {
+        metadata.colour.icc_profile = profile_for({.gamma = 1}, Layout::gray);
+    });
     EXPECT_THAT(with_profile, ::testing::AllOf(HasSubstr("iCCP"), ::testing::Not(HasSubstr("sRGB"))));
 }
 
@@ -168,12 +170,16 @@ TEST(Png, KeepsAncillaryChunksOnTheirSideOfThePixels) {
 }
 
 TEST(Png, FindsExifDataInText) {
-    const std::string text = std::string("Raw profile type exif") + '\0' + "\nexif\n      10\n457869660000\n49492a00\n";
-    EXPECT_EQ(Picture(Png{.chunks = chunk("tEXt", text)}.file(), 0).annotations.exif, bytes_of({'I', 'I', 42, 0}));
+    const std::string text =
+        std::string("Raw profile type exif") + '\0' + "\nexif\n      10\n457869660000\n49492a00\n";
+    EXPECT_EQ(Picture(Png{.chunks = chunk("tEXt", text)}.file(), 0).annotations.exif,
+              bytes_of({'I', 'I', 42, 0}));
 }
 
 TEST(Png, NamesWhatItCannotWriteBack) {
-    const auto lost = [](const Png& png, const char* more = "") { return Picture(png.file() + more, 0).unwritable; };
+    const auto lost = [](const Png& png, const char* more = "") {
+        return Picture(png.file() + more, 0).unwritable;
+    };
     EXPECT_THAT(lost({.bits = 4}), ElementsAre("its 4-bit samples"));
     EXPECT_THAT(lost({.colour_type = PNG_COLOR_TYPE_PALETTE, .chunks = chunk("PLTE", std::string(24, 'a'))}),
                 ElementsAre("its palette"));
@@ -185,8 +191,8 @@ TEST(Png, NamesWhatItCannotWriteBack) {
 
 /// For a row of pixels, which is shown for 3 hundredths of a second.
 std::string frame_control(int number, int left, int width, int disposal = 0, int blending = 0) {
-    return chunk("fcTL", big_endian(number) + big_endian(width) + big_endian(1) + big_endian(left) + big_endian(0) +
-                             bytes_of({0, 3, 0, 0, disposal, blending}));
+    return chunk("fcTL", big_endian(number) + big_endian(width) + big_endian(1) + big_endian(left) +
+                             big_endian(0) + bytes_of({0, 3, 0, 0, disposal, blending}));
 }
 
 std::string frame_data(int number, const std::string& row) {
@@ -206,17 +212,21 @@ TEST(Apng, ComposesFramesOfSixteenBits) {
                   .colour_type = PNG_COLOR_TYPE_GRAY_ALPHA,
                   .chunks = frame_control(0, 0, 2),
                   .rows = bytes_of({0, 0, 1, 255, 255, 0, 100, 255, 255})};
-    const std::string file = apng_of(png, 3, frame_control(1, 1, 1, 2, 1) + frame_data(2, bytes_of({0, 200, 0x33, 0x33})) +
-                                                 frame_control(3, 0, 1) + frame_data(4, bytes_of({0, 9, 0, 8})));
-    EXPECT_THAT(all_values(file), ElementsAre(ElementsAre(1, 65535, 100, 65535), ElementsAre(1, 65535, 120, 65535),
-                                              ElementsAre(9, 8, 100, 65535)));
+    const std::string file =
+        apng_of(png, 3,
+                frame_control(1, 1, 1, 2, 1) + frame_data(2, bytes_of({0, 200, 0x33, 0x33})) +
+                    frame_control(3, 0, 1) + frame_data(4, bytes_of({0, 9, 0, 8})));
+    EXPECT_THAT(all_values(file),
+                ElementsAre(ElementsAre(1, 65535, 100, 65535), ElementsAre(1, 65535, 120, 65535),
+                            ElementsAre(9, 8, 100, 65535)));
     for (const int page : {0, 2}) EXPECT_EQ(Picture(file, page).header.seconds, 0.03);
 }
 
 TEST(Apng, GivesADefaultImageThatIsNoFrameAndWhatIsJoinedToIt) {
     const Png png{.size = {2, 1}, .rows = bytes_of({0, 7, 8})};
     const std::string file = apng_of(png, 1, frame_control(0, 1, 1) + frame_data(1, "\5"));
-    EXPECT_THAT(all_values(file + Png{}.file()), ElementsAre(ElementsAre(7, 8), ElementsAre(0, 0, 5, 255), ElementsAre(7)));
+    EXPECT_THAT(all_values(file + Png{}.file()),
+                ElementsAre(ElementsAre(7, 8), ElementsAre(0, 0, 5, 255), ElementsAre(7)));
     EXPECT_EQ(Picture(file, 0).header.seconds, std::nullopt);
     expect_every_cut_refused(file);
 }

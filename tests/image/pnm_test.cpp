@@ -40,11 +40,13 @@ TEST(Pnm, SaysWhatIsWrong) {
 TEST(Pnm, FindsTheNextPictureAfterTextOrBlanks) {
     EXPECT_THAT(all_values("P2 1 1 255 # P2 1\n7\nP5 1 1 255 P\n\nP1 1 1 0"),
                 ElementsAre(ElementsAre(7), ElementsAre('P'), ElementsAre(255)));
-    EXPECT_THAT(all_values("P5 1 1 255\r\naP5 1 1 255\r\nb"), ElementsAre(ElementsAre('a'), ElementsAre('b')));
+    EXPECT_THAT(all_values("P5 1 1 255\r\naP5 1 1 255\r\nb"),
+                ElementsAre(ElementsAre('a'), ElementsAre('b')));
 }
 
 std::string pam_of(const std::string& tuple_type, const std::string& pixel) {
-    return fmt::format("P7\nWIDTH 1\nHEIGHT 1\nDEPTH {}\nMAXVAL 255\nTUPLTYPE {}\nENDHDR\n{}", pixel.size(), tuple_type, pixel);
+    return fmt::format("P7\nWIDTH 1\nHEIGHT 1\nDEPTH {}\nMAXVAL 255\nTUPLTYPE {}\nENDHDR\n{}", pixel.size(),
+                       tuple_type, pixel);
 }
 
 TEST(Pam, SaysByItsTupleTypeWhatItsBandsAre) {
@@ -57,8 +59,8 @@ TEST(Pam, SaysByItsTupleTypeWhatItsBandsAre) {
 }
 
 TEST(Pnm, WritesBackItsCommentsAndItsTupleType) {
-    for (const std::string& file : {pam_of("RGB", "abcd"), pam_of("GRAYSCALE", "abc"), pam_of("RGB_ALPHA", "abcde"),
-                                    pam_of("SIX SENSORS", "abcdef")})
+    for (const std::string& file : {pam_of("RGB", "abcd"), pam_of("GRAYSCALE", "abc"),
+                                    pam_of("RGB_ALPHA", "abcde"), pam_of("SIX SENSORS", "abcdef")})
         EXPECT_EQ(rewritten(file, "a.pam"), file);
     EXPECT_EQ(rewritten("P2 # one\n1 1 #two\n255 97", "a.pgm"), "P5\n# one\n#two\n1 1\n255\na");
 }

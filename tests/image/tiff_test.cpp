@@ -253,16 +253,28 @@ TEST(Tiff, KeepsSixBandsOfEveryTypeOnEveryPage) {
         std::string pixels(info.bytes(), '\0');
         for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = static_cast<char>(0x80 + i % 59);
         for (const bool is_planar : {false, true}) {
-            const auto extras = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 5, std::array<std::uint16_t, 5>{}.data()); };
-            const int format = is_float(type) ? SAMPLEFORMAT_IEEEFP : is_signed_integer(type) ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
-            const std::string file = tiff_of({.size = info.size, .samples = 6, .bits = 8 * sample_bytes(type), .format = format,
-                                              .is_planar = is_planar, .mode = "wb", .pages = 2, .more = extras}, pixels);
+            const auto extras = [](TIFF* tiff) {
+                TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 5, std::array<std::uint16_t, 5>{}.data());
+            };
+            const int format = is_float(type)            ? SAMPLEFORMAT_IEEEFP
+                               : is_signed_integer(type) ? SAMPLEFORMAT_INT
+                                                         : SAMPLEFORMAT_UINT;
+            const std::string file = tiff_of({.size = info.size,
+                                              .samples = 6,
+                                              .bits = 8 * sample_bytes(type),
+                                              .format = format,
+                                              .is_planar = is_planar,
+                                              .mode = "wb",
+                                              .pages = 2,
+                                              .more = extras},
+                                             pixels);
             const std::string copy = rewritten(file, "a.tif");
             FileReader reader(copy, "sample", {});
             reader.seek(1);
             const Raster second = reader.load();
             EXPECT_EQ(second.info(), info);
-            EXPECT_TRUE(std::ranges::equal(second.bytes(), std::as_bytes(std::span(pixels)))) << to_string(type);
+            EXPECT_TRUE(std::ranges::equal(second.bytes(), std::as_bytes(std::span(pixels))))
+                << to_string(type);
         }
     }
 }
@@ -331,19 +343,24 @@ TEST(Tiff, KeepsEachPagesOwnFields) {
 
 TEST(Tiff, KeepsGeoreferencingOnlyForAPictureOfTheSameSize) {
     const std::vector<double> scale = {0.1, 30, 0};
-    const std::string file =
-        tiff_of({.size = {1, 1}, .more = [&](TIFF* tiff) { set_private(tiff, 33550, TIFF_DOUBLE, scale); }}, "x");
-    EXPECT_THAT(rewritten(file, "a.tif"), HasSubstr(std::string(reinterpret_cast<const char*>(scale.data()), 24)));
-    EXPECT_THAT([&] { with_new_pixels(file, "a.tif", {{2, 2}, Layout::gray}); },
-                ::testing::ThrowsMessage<InputError>(HasSubstr("georeferencing")));
+    const std::string file = tiff_of(
+        {.size = {1, 1}, .more = [&](TIFF* tiff) { set_private(tiff, 33550, TIFF_DOUBLE, scale); }}, "x");
+    EXPECT_THAT(rewritten(file, "a.tif"),
+                HasSubstr(std::string(reinterpret_cast<const char*>(scale.data()), 24)));
+    EXPECT_THAT(
+        [&] {
+            with_new_pixels(file, "a.tif", {{2, 2}, Layout::gray});
+        },
+        ::testing::ThrowsMessage<InputError>(HasSubstr("georeferencing")));
 }
 
 TEST(Tiff, MakesTheDescriptionOfAnArrayTrue) {
     const auto one_larger_page = [](const char* text, int pages) {
-        return with_new_pixels(tiff_of({.size = {2, 1}, .pages = pages, .more = described_as(text)}, "xy"), "a.tif",
-                               {{5, 4}, Layout::gray});
+        return with_new_pixels(tiff_of({.size = {2, 1}, .pages = pages, .more = described_as(text)}, "xy"),
+                               "a.tif", {{5, 4}, Layout::gray});
     };
-    EXPECT_THAT(one_larger_page(R"({"shape": [2, 1, 2], "mine": 1})", 2), HasSubstr(R"({"shape":[4,5],"mine":1})"));
+    EXPECT_THAT(one_larger_page(R"({"shape": [2, 1, 2], "mine": 1})", 2),
+                HasSubstr(R"({"shape":[4,5],"mine":1})"));
     EXPECT_THAT(one_larger_page("ImageJ=1.54\nimages=2\nunit=um\n", 2), HasSubstr("ImageJ=1.54\nunit=um\n"));
     const char* ome = R"(<OME><Pixels PhysicalSizeX="2" SizeX="2" SizeY="1"/></OME>)";
     EXPECT_THAT(one_larger_page(ome, 1), HasSubstr(R"(PhysicalSizeX="2" SizeX="5" SizeY="4")"));

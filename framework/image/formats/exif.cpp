@@ -45,7 +45,8 @@ std::optional<Resolution> Exif::resolution() const {
     const double unit = number(EXIF_IFD_0, EXIF_TAG_RESOLUTION_UNIT).value_or(inch);
     if (unit != inch && unit != centimetre) return std::nullopt;
     return resolution_from(number(EXIF_IFD_0, EXIF_TAG_X_RESOLUTION).value_or(0),
-                           number(EXIF_IFD_0, EXIF_TAG_Y_RESOLUTION).value_or(0), unit == inch ? 1 : 1 / 2.54);
+                           number(EXIF_IFD_0, EXIF_TAG_Y_RESOLUTION).value_or(0),
+                           unit == inch ? 1 : 1 / 2.54);
 }
 
 /// DCF calls it uncalibrated, with the index of its "option file". Some cameras have a code of their own.

@@ -41,7 +41,8 @@ public:
     void swap_values(unsigned tag, unsigned other_tag) {
         const std::size_t one = find(tag);
         const std::size_t other = find(other_tag);
-        if (one != 0 && other != 0) std::swap_ranges(&exif_[one + 2], &exif_[one + entry_bytes], &exif_[other + 2]);
+        if (one != 0 && other != 0)
+            std::swap_ranges(&exif_[one + 2], &exif_[one + entry_bytes], &exif_[other + 2]);
     }
 
     void remove(unsigned tag) {
@@ -58,7 +59,8 @@ public:
     /// There is no room for more entries, so the first directory moves to the end.
     void add_resolution(const Resolution& resolution) {
         std::map<unsigned, std::string> entries;
-        for (std::size_t i = 0; i < count(); ++i) entries[number(place(i), 2)] = exif_.substr(place(i), entry_bytes);
+        for (std::size_t i = 0; i < count(); ++i)
+            entries[number(place(i), 2)] = exif_.substr(place(i), entry_bytes);
         exif_.append(exif_.size() % 2, '\0');
         for (const auto& [tag, value] :
              {std::pair{EXIF_TAG_X_RESOLUTION, resolution.x}, {EXIF_TAG_Y_RESOLUTION, resolution.y}}) {

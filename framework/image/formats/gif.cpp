@@ -69,7 +69,8 @@ private:
         int code = 0;
         GifByteType* block = nullptr;
         check(DGifGetExtension(gif, &code, &block));
-        if (code == GRAPHICS_EXT_FUNC_CODE && block != nullptr) DGifExtensionToGCB(block[0], block + 1, &control);
+        if (code == GRAPHICS_EXT_FUNC_CODE && block != nullptr)
+            DGifExtensionToGCB(block[0], block + 1, &control);
         while (block != nullptr) check(DGifGetExtensionNext(gif, &block));
     }
 

@@ -86,8 +86,9 @@ struct JpegInput : jpeg_source_mgr {
 };
 
 [[noreturn]] void on_jpeg_error(j_common_ptr jpeg) {
-    const auto* input =
-        jpeg->is_decompressor ? static_cast<JpegInput*>(reinterpret_cast<j_decompress_ptr>(jpeg)->src) : nullptr;
+    const auto* input = jpeg->is_decompressor
+                            ? static_cast<JpegInput*>(reinterpret_cast<j_decompress_ptr>(jpeg)->src)
+                            : nullptr;
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
     trap_of(jpeg).fail(input != nullptr && input->lacks_end ? ends_early : message.data());
@@ -102,7 +103,8 @@ void on_message(j_common_ptr common, int level) {
         const auto* jpeg = reinterpret_cast<j_decompress_ptr>(common);
         auto& input = *static_cast<JpegInput*>(jpeg->src);
         // With no marker after them, zeros may stand for data that never came.
-        if (jpeg->input_scan_number == 0 || (!input.lacks_end && input.follows_padding(common->err->msg_parm.i[0])))
+        if (jpeg->input_scan_number == 0 ||
+            (!input.lacks_end && input.follows_padding(common->err->msg_parm.i[0])))
             return;
     }
     on_jpeg_error(common);
@@ -128,7 +130,8 @@ struct JpegState {
 
 using JpegPictures = std::shared_ptr<const std::vector<JpegPicture>>;
 
-std::unique_ptr<RowReader> later_jpeg_picture(ByteSource& source, const JpegPictures& pictures, std::size_t index);
+std::unique_ptr<RowReader> later_jpeg_picture(ByteSource& source, const JpegPictures& pictures,
+                                              std::size_t index);
 
 class JpegReader : public RowReader, JpegState<jpeg_decompress_struct> {
 public:
@@ -183,11 +186,14 @@ public:
         if (jpeg.out_color_space == JCS_CMYK) parts.emplace_back("its inks");
         if (!header.metadata.resolution && jpeg.X_density != jpeg.Y_density)
             parts.emplace_back("the shape of its pixels");
-        if (index_ == 0 && has_jpeg_trailer(input_.source, *pictures_)) parts.emplace_back("what follows its end");
+        if (index_ == 0 && has_jpeg_trailer(input_.source, *pictures_))
+            parts.emplace_back("what follows its end");
         return parts;
     }
 
-    std::unique_ptr<RowReader> next() override { return later_jpeg_picture(input_.source, pictures_, index_ + 1); }
+    std::unique_ptr<RowReader> next() override {
+        return later_jpeg_picture(input_.source, pictures_, index_ + 1);
+    }
 
     void start() override {
         trap.run([&] { jpeg_start_decompress(&jpeg); });
@@ -195,7 +201,8 @@ public:
         for (int c = 0; c < jpeg.num_components; ++c) {
             if (jpeg.comp_info[c].quant_table == nullptr)
                 throw CodecError(input_.lacks_end ? ends_early : "a channel has no data");
-            if (input_.lacks_end && jpeg.progressive_mode && !std::ranges::all_of(jpeg.coef_bits[c], is_whole))
+            if (input_.lacks_end && jpeg.progressive_mode &&
+                !std::ranges::all_of(jpeg.coef_bits[c], is_whole))
                 throw CodecError(ends_early);
         }
     }
@@ -242,7 +249,8 @@ private:
         if (profile != nullptr)
             header.metadata.colour.icc_profile.assign(reinterpret_cast<char*>(profile), length);
         for (const std::string_view body : exif) apply_exif(body, header);
-        if (jpeg.out_color_space == JCS_CMYK && profile == nullptr && !exif.empty()) header.metadata.colour = {};
+        if (jpeg.out_color_space == JCS_CMYK && profile == nullptr && !exif.empty())
+            header.metadata.colour = {};
     }
 
     JpegPictures pictures_;
@@ -255,7 +263,8 @@ private:
     std::vector<std::byte> cmyk_;  ///< one row
 };
 
-std::unique_ptr<RowReader> later_jpeg_picture(ByteSource& source, const JpegPictures& pictures, std::size_t index) {
+std::unique_ptr<RowReader> later_jpeg_picture(ByteSource& source, const JpegPictures& pictures,
+                                              std::size_t index) {
     try {
         return std::make_unique<JpegReader>(source, pictures, index);
     } catch (const CodecError& error) {

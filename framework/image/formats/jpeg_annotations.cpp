@@ -9,6 +9,7 @@
 
 #include "image/formats/byte_cursor.hpp"
 #include "image/formats/exif.hpp"
+#include "image/formats/losses.hpp"
 #include "image/formats/photoshop.hpp"
 #include "image/formats/xmp.hpp"
 #include "support/text.hpp"
@@ -47,8 +48,8 @@ bool is_left_to_the_writer(const JpegSegment& segment) {
                                                                      {2, mpf_signature},
                                                                      {2, "urn:iso:std:iso:ts:21496"},
                                                                      {14, "Adobe"}}};
-    return std::ranges::any_of(kinds,
-                               [&](const auto& kind) { return is_application(segment, kind.first, kind.second); });
+    return std::ranges::any_of(
+        kinds, [&](const auto& kind) { return is_application(segment, kind.first, kind.second); });
 }
 
 /// Empty unless the parts make up the extension that the packet names.
@@ -84,11 +85,12 @@ void add_xmp(std::vector<JpegSegment>& segments, std::string xmp) {
         xmp = std::string(trim(std::string_view(xmp).substr(0, trailer))) + xmp.substr(trailer);  // padding
     if (xmp.size() <= room) return segments.push_back({jpeg_app0 + 1, std::string(xmp_signature) + xmp});
     const std::string name = fmt::format("{:016X}{:016X}", std::hash<std::string>()(xmp), xmp.size());
-    add_xmp(segments, fmt::format(R"(<x:xmpmeta xmlns:x="adobe:ns:meta/">)"
-                                  R"(<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
-                                  R"(<rdf:Description rdf:about="" xmlns:xmpNote="http://ns.adobe.com/xmp/note/")"
-                                  R"( xmpNote:HasExtendedXMP="{}"/></rdf:RDF></x:xmpmeta>)",
-                                  name));
+    add_xmp(segments,
+            fmt::format(R"(<x:xmpmeta xmlns:x="adobe:ns:meta/">)"
+                        R"(<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
+                        R"(<rdf:Description rdf:about="" xmlns:xmpNote="http://ns.adobe.com/xmp/note/")"
+                        R"( xmpNote:HasExtendedXMP="{}"/></rdf:RDF></x:xmpmeta>)",
+                        name));
     add_extension(segments, name, xmp);
 }
 
@@ -98,20 +100,16 @@ Annotations jpeg_annotations(const std::vector<JpegSegment>& segments, std::vect
     Annotations found;
     std::vector<std::string_view> extension_parts;
     std::string resources;
-    std::set<std::string> lost;
+    Losses lost;
     std::set<std::string> with_pictures;  // one may go on in the later segments of that name
-    const auto take = [&](std::string& first, std::string_view bytes, const char* kind) {
-        if (first.empty()) first = bytes;
-        if (first != bytes) lost.insert(fmt::format("its second set of {} data", kind));
-    };
     for (const JpegSegment& segment : segments) {
         const std::string_view body = segment.body;
         const std::string name = name_of_segment(segment.marker);
         if (is_left_to_the_writer(segment)) continue;
         if (is_application(segment, 1, exif_signature)) {
-            take(found.exif, bare_exif(body), "EXIF");
+            keep_first(found.exif, bare_exif(body), "EXIF", lost);
         } else if (is_application(segment, 1, xmp_signature)) {
-            take(found.xmp, body.substr(xmp_signature.size()), "XMP");
+            keep_first(found.xmp, body.substr(xmp_signature.size()), "XMP", lost);
         } else if (is_application(segment, 1, extension_signature) && body.size() >= extension_header_bytes) {
             extension_parts.push_back(body);
         } else if (is_application(segment, 13, photoshop_signature)) {
@@ -144,7 +142,8 @@ std::vector<JpegSegment> jpeg_segments_of(const FileSpec& spec) {
             throw CodecError(fmt::format("it cannot hold {} bytes of EXIF data", exif.size()));
         segments.push_back({jpeg_app0 + 1, std::string(exif_signature) + exif});
     }
-    const bool has_extension = std::ranges::count(annotations.blocks, extension_block, &Annotations::Block::name) > 0;
+    const bool has_extension =
+        std::ranges::count(annotations.blocks, extension_block, &Annotations::Block::name) > 0;
     if (!annotations.xmp.empty()) add_xmp(segments, updated_xmp(annotations.xmp, spec, has_extension));
     for (const auto& [name, bytes] : annotations.blocks) {
         if (name == extension_block) {
@@ -154,10 +153,12 @@ std::vector<JpegSegment> jpeg_segments_of(const FileSpec& spec) {
             constexpr std::size_t step = most_segment_bytes - photoshop_signature.size();
             const std::string resources = without_photoshop_thumbnails(bytes);
             for (std::size_t at = 0; at < resources.size(); at += step)
-                segments.push_back({jpeg_app0 + 13, std::string(photoshop_signature) + resources.substr(at, step)});
+                segments.push_back(
+                    {jpeg_app0 + 13, std::string(photoshop_signature) + resources.substr(at, step)});
         } else {
             segments.push_back(
-                {name == "COM" ? jpeg_comment : jpeg_app0 + parse_number<int>(name.substr(3)).value(), bytes});
+                {name == "COM" ? jpeg_comment : jpeg_app0 + parse_number<int>(name.substr(3)).value(),
+                 bytes});
         }
     }
     return segments;

@@ -42,8 +42,9 @@ Role role_in_mpf(std::uint32_t type, const JpegOutline& first, const JpegOutline
     if (type >> 16 == 1) return Role::preview;
     if (type >> 16 == 2 || type >> 16 == 3) return Role::page;
     const auto names_a_map = [](const JpegSegment& segment) {
-        return std::ranges::any_of(std::array{"hdr-gain-map", "iso:ts:21496", "pixeldatainfo", "depthmap"},
-                                   [&](const char* word) { return segment.body.find(word) != std::string::npos; });
+        return std::ranges::any_of(
+            std::array{"hdr-gain-map", "iso:ts:21496", "pixeldatainfo", "depthmap"},
+            [&](const char* word) { return segment.body.find(word) != std::string::npos; });
     };
     const bool is_alike = picture.frame == first.frame && std::ranges::none_of(picture.segments, names_a_map);
     return type == 0 && is_alike ? Role::page : Role::attachment;
@@ -103,7 +104,8 @@ std::vector<JpegPicture> indexed_jpeg_pictures(ByteSource& source) {
     const Exif index(std::string_view(segment->body).substr(mpf_signature.size()));
     const std::string_view entries = index.bytes(EXIF_IFD_0, entries_tag);
     // A picture that is taken out of such a file has no entries. With more after it, they are damaged.
-    if (entries.size() < entry_bytes && has_jpeg_trailer(source, pictures)) return {{}, {source.size(), Role::attachment}};
+    if (entries.size() < entry_bytes && has_jpeg_trailer(source, pictures))
+        return {{}, {source.size(), Role::attachment}};
     if (entries.size() < entry_bytes) return pictures;
     const auto word = [&](std::size_t at) {
         return exif_get_long(reinterpret_cast<const unsigned char*>(&entries[at]), index.order());

@@ -1,6 +1,6 @@
 // NumPy's format: a signature, a version, the length of a header, that header as a Python dictionary, and the
-// values. An array is rows by columns, with bands after that, and with pages before if it has four axes. A file
-// may have several arrays, end to end.
+// values. An array is rows by columns, with bands after that, and with pages before if it has four axes. A
+// file may have several arrays, end to end.
 
 #include <fmt/format.h>
 
@@ -32,7 +32,8 @@ struct NpyArray {
     /// Nothing if the file is too short.
     std::optional<std::uint64_t> end(ByteSource& source) const {
         std::uint64_t bytes = 0;
-        if (__builtin_mul_overflow(info.bytes(), pages, &bytes) || !source.has(start, bytes)) return std::nullopt;
+        if (__builtin_mul_overflow(info.bytes(), pages, &bytes) || !source.has(start, bytes))
+            return std::nullopt;
         return start + bytes;
     }
 
@@ -92,7 +93,8 @@ NpyArray read_npy_header(ByteSource& source, std::uint64_t offset) {
         const Json dictionary = npy_dictionary(text);
         const Json& type = dictionary.at("descr");
         set_type(type.is_string() ? type.get<std::string>() : "", array);
-        if (!dictionary.at("shape").is_array() || !std::ranges::all_of(dictionary.at("shape"), &Json::is_number_unsigned))
+        if (!dictionary.at("shape").is_array() ||
+            !std::ranges::all_of(dictionary.at("shape"), &Json::is_number_unsigned))
             throw CodecError("its shape is not whole numbers");
         set_shape(dictionary.at("shape"), array);
         array.is_column_major = dictionary.at("fortran_order");
@@ -107,7 +109,8 @@ public:
     explicit NpyReader(ByteSource& source) : NpyReader(source, read_npy_header(source, 0), 0, {}) {
         std::size_t pages = array_.pages;
         try {
-            for (NpyArray array = array_; pages <= max_pictures && array.has_another_after(source); pages += array.pages - 1) {
+            for (NpyArray array = array_; pages <= max_pictures && array.has_another_after(source);
+                 pages += array.pages - 1) {
                 ++pages;
                 array = read_npy_header(source, *array.end(source));
             }
@@ -145,7 +148,8 @@ public:
 
     std::unique_ptr<RowReader> next() override {
         if (page_ + 1 == array_.pages)
-            return std::make_unique<NpyReader>(source_, read_npy_header(source_, array_.end(source_).value()), 0, "");
+            return std::make_unique<NpyReader>(source_, read_npy_header(source_, array_.end(source_).value()),
+                                               0, "");
         return std::make_unique<NpyReader>(source_, array_, page_ + 1, std::move(columns_));
     }
 
@@ -153,7 +157,8 @@ public:
         std::vector<std::string> parts;
         if (array_.is_boolean) parts.emplace_back("its booleans");
         if (array_.has_spare_axes) parts.emplace_back("its axes of length 1");
-        if (const auto end = array_.end(source_); end && source_.has(*end, 1)) parts.emplace_back("what follows its array");
+        if (const auto end = array_.end(source_); end && source_.has(*end, 1))
+            parts.emplace_back("what follows its array");
         return parts;
     }
 

@@ -70,7 +70,8 @@ struct PngPart {
 using PngParts = std::shared_ptr<const std::vector<PngPart>>;
 
 /// The reader of that part's first page. `skipped` is how many of its pages have been found unreadable.
-std::unique_ptr<RowReader> later_png(ByteSource& source, const PngParts& parts, std::size_t index, std::size_t skipped = 0);
+std::unique_ptr<RowReader> later_png(ByteSource& source, const PngParts& parts, std::size_t index,
+                                     std::size_t skipped = 0);
 
 /// Reads a part's default image, which is all that a plain file has.
 class PngReader : public RowReader, PngState<false> {
@@ -118,7 +119,9 @@ public:
     }
 
     std::unique_ptr<RowReader> next() override {
-        frames_->following = [&source = source_, parts = parts_, index = index_] { return later_png(source, parts, index + 1); };
+        frames_->following = [&source = source_, parts = parts_, index = index_] {
+            return later_png(source, parts, index + 1);
+        };
         if (frames_->pages() == 1) return frames_->after();
         const std::size_t first = frames_->begins_with_frame ? 1 : 0;
         return animation_reader(std::move(frames_), first);
@@ -197,7 +200,8 @@ private:
     std::array<std::vector<std::byte>, PNG_INTERLACE_ADAM7_PASSES> passes_;
 };
 
-std::unique_ptr<RowReader> later_png(ByteSource& source, const PngParts& parts, std::size_t index, std::size_t skipped) {
+std::unique_ptr<RowReader> later_png(ByteSource& source, const PngParts& parts, std::size_t index,
+                                     std::size_t skipped) {
     if (skipped == parts->at(index).pages) return later_png(source, parts, index + 1);
     try {
         return std::make_unique<PngReader>(source, parts, index);

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <set>
+#include <utility>
 
 #include "image/formats/byte_cursor.hpp"
 #include "image/formats/exif.hpp"
+#include "image/formats/losses.hpp"
 #include "image/formats/photoshop.hpp"
 #include "image/formats/xmp.hpp"
 
@@ -35,8 +36,9 @@ std::string text_of_chunk(std::string_view name, std::string_view data) {
     constexpr std::size_t most_text_bytes = std::size_t{64} << 20;
     ByteCursor at(data, keyword_of(data).size() + 1);
     const bool is_packed = name == "zTXt" || (name == "iTXt" && at.byte() != 0);
-    if (name != "tEXt") at.take(1);                                                        // the method
-    for (int i = 0; i < 2 && name == "iTXt"; ++i) at.take(keyword_of(at.rest()).size() + 1);  // of translation
+    if (name != "tEXt") at.take(1);  // the method
+    for (int i = 0; i < 2 && name == "iTXt"; ++i)
+        at.take(keyword_of(at.rest()).size() + 1);  // of translation
     if (!is_packed) return std::string(at.rest());
     std::optional<std::string> text = png_inflated(at.rest(), most_text_bytes);
     if (!text) throw CodecError("its text is damaged");
@@ -53,7 +55,8 @@ std::string from_raw_profile(std::string_view text) {
     for (std::size_t i = 0; i < bytes.size(); ++i) {
         unsigned char value = 0;
         const char* pair = digits.data() + 2 * i;
-        if (std::from_chars(pair, pair + 2, value, 16).ptr != pair + 2) throw CodecError("its text is damaged");
+        if (std::from_chars(pair, pair + 2, value, 16).ptr != pair + 2)
+            throw CodecError("its text is damaged");
         bytes[i] = static_cast<char>(value);
     }
     return bytes;
@@ -78,7 +81,7 @@ public:
     void add(const std::string& name, std::string data) {
         const bool is_safe_to_copy = name[3] >= 'a';  // whatever becomes of the pixels
         if (name == "eXIf") {
-            take(found.exif, bare_exif(data), "EXIF");
+            keep_first(found.exif, bare_exif(data), "EXIF", lost);
         } else if (is_text_chunk(name)) {
             add_text(name, std::move(data));
         } else if (name == "bKGD") {
@@ -95,8 +98,7 @@ public:
             lost.insert("its animation");
         } else if (is_among(name, {"caBX", "dSIG"})) {
             lost.insert(name == "caBX" ? "its content credentials" : "its signature");
-        } else if (is_safe_to_copy ||
-                   is_among(name, {"tIME", "sCAL", "pCAL", "sTER", "mDCV", "cLLI"})) {
+        } else if (is_safe_to_copy || is_among(name, {"tIME", "sCAL", "pCAL", "sTER", "mDCV", "cLLI"})) {
             found.blocks.push_back({name, std::move(data)});
         } else if (name != "orNT" || data > "\1") {  // ImageMagick's orientation
             lost.insert(fmt::format("its {} chunk", name));
@@ -104,22 +106,20 @@ public:
     }
 
     Annotations found;
-    std::set<std::string> lost;
+    Losses lost;
 
 private:
-    void take(std::string& first, std::string_view bytes, const char* kind) {
-        if (first.empty()) first = bytes;
-        if (first != bytes) lost.insert(fmt::format("its second set of {} data", kind));
-    }
-
     void add_text(const std::string& name, std::string data) {
         const std::string keyword(keyword_of(data));
-        if (keyword == png_xmp_keyword) return take(found.xmp, text_of_chunk(name, data), "XMP");
-        const std::string kind = keyword.starts_with(raw_profile_keyword) ? keyword.substr(raw_profile_keyword.size()) : "";
-        if (!is_among(kind, {"exif", "APP1", "xmp", "8bim", "iptc"})) return found.blocks.push_back({name, std::move(data)});
+        if (keyword == png_xmp_keyword) return keep_first(found.xmp, text_of_chunk(name, data), "XMP", lost);
+        const std::string kind =
+            keyword.starts_with(raw_profile_keyword) ? keyword.substr(raw_profile_keyword.size()) : "";
+        if (!is_among(kind, {"exif", "APP1", "xmp", "8bim", "iptc"}))
+            return found.blocks.push_back({name, std::move(data)});
         const std::string bytes = from_raw_profile(text_of_chunk(name, data));
-        if (kind == "xmp") return take(found.xmp, bytes, "XMP");
-        if (kind == "exif" || bytes.starts_with(exif_signature)) return take(found.exif, bare_exif(bytes), "EXIF");
+        if (kind == "xmp") return keep_first(found.xmp, bytes, "XMP", lost);
+        if (kind == "exif" || bytes.starts_with(exif_signature))
+            return keep_first(found.exif, bare_exif(bytes), "EXIF", lost);
         const std::string kept = without_photoshop_thumbnails(bytes);
         if (kept == bytes) return found.blocks.push_back({name, std::move(data)});
         found.blocks.push_back({"tEXt", keyword + '\0' + to_raw_profile(kind, kept)});
@@ -129,8 +129,9 @@ private:
     void add_background(std::string_view data) {
         std::string colour;
         for (std::size_t c = 0; c < 3; ++c) {
-            const std::uint32_t value = has_palette_ ? ByteCursor(palette_, 3 * ByteCursor(data).byte() + c).byte()
-                                                     : ByteCursor(data, data.size() == 2 ? 0 : 2 * c).big_endian(2);
+            const std::uint32_t value = has_palette_
+                                            ? ByteCursor(palette_, 3 * ByteCursor(data).byte() + c).byte()
+                                            : ByteCursor(data, data.size() == 2 ? 0 : 2 * c).big_endian(2);
             colour += big_endian_bytes(value * (0xFFFF / ((1U << (has_palette_ ? 8 : bits_)) - 1)), 2);
         }
         found.blocks.push_back({"bKGD", colour});
@@ -154,17 +155,19 @@ std::string background_for(std::string_view colour, const RasterInfo& info) {
 /// ImageMagick repeats EXIF's fields as text.
 void update_exif_text(Annotations::Block& chunk, Size size) {
     const std::string keyword(keyword_of(chunk.bytes));
-    const int value = is_among(keyword, {"exif:PixelXDimension", "exif:ExifImageWidth", "exif:ImageWidth"}) ? size.width
-                      : is_among(keyword, {"exif:PixelYDimension", "exif:ExifImageLength", "exif:ImageLength"})
-                          ? size.height
-                      : keyword == "exif:Orientation" ? 1
-                                                      : 0;
+    const int value =
+        is_among(keyword, {"exif:PixelXDimension", "exif:ExifImageWidth", "exif:ImageWidth"}) ? size.width
+        : is_among(keyword, {"exif:PixelYDimension", "exif:ExifImageLength", "exif:ImageLength"})
+            ? size.height
+        : keyword == "exif:Orientation" ? 1
+                                        : 0;
     if (value > 0) chunk = {"tEXt", keyword + '\0' + std::to_string(value)};
 }
 
 }  // namespace
 
-Annotations png_annotations(ByteSource& source, const PngOutline& outline, std::vector<std::string>& unwritable) {
+Annotations png_annotations(ByteSource& source, const PngOutline& outline,
+                            std::vector<std::string>& unwritable) {
     const PngChunk* header = outline.find("IHDR");
     if (header == nullptr || !outline.end) throw CodecError(ends_early);
     PngAnnotations all(header->data(source));
@@ -173,7 +176,8 @@ Annotations png_annotations(ByteSource& source, const PngOutline& outline, std::
     for (const PngChunk& chunk : outline.chunks) {
         if (chunk.name == "IDAT" && !std::exchange(is_after_pixels, true)) blocks.push_back({"IDAT"});
         // These are the pixels and their colours, or only help to decode them.
-        if (is_among(chunk.name, {"IHDR", "IDAT", "fdAT", "tRNS", "hIST", "iDOT", "cICP", "iCCP", "sRGB", "gAMA", "cHRM"}))
+        if (is_among(chunk.name, {"IHDR", "IDAT", "fdAT", "tRNS", "hIST", "iDOT", "cICP", "iCCP", "sRGB",
+                                  "gAMA", "cHRM"}))
             continue;
         try {
             all.add(chunk.name, chunk.data(source));

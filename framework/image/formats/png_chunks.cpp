@@ -33,7 +33,8 @@ std::string unpacked_profile(std::string_view chunk) {
 std::string packed_profile(const std::string& profile) {
     uLongf length = compressBound(profile.size());
     std::string packed(length, '\0');
-    if (compress(reinterpret_cast<Bytef*>(packed.data()), &length, zlib_bytes(profile), profile.size()) != Z_OK)
+    if (compress(reinterpret_cast<Bytef*>(packed.data()), &length, zlib_bytes(profile), profile.size()) !=
+        Z_OK)
         throw std::bad_alloc();
     return std::string("ICC profile\0\0", 13) + packed.substr(0, length);
 }
@@ -106,7 +107,9 @@ void apply_png_chunks(ByteSource& source, const PngOutline& outline, StoredHeade
 }
 
 std::vector<Annotations::Block> png_chunks_of(const Metadata& metadata) {
-    const auto fixed = [](double value) { return big_endian_bytes(std::llround(value * png_fixed_point), 4); };
+    const auto fixed = [](double value) {
+        return big_endian_bytes(std::llround(value * png_fixed_point), 4);
+    };
     const ColourSpace& colour = metadata.colour;
     std::vector<Annotations::Block> chunks;
     if (colour.cicp) chunks.push_back({"cICP", {colour.cicp->begin(), colour.cicp->end()}});
@@ -121,12 +124,14 @@ std::vector<Annotations::Block> png_chunks_of(const Metadata& metadata) {
     }
     if (metadata.resolution)
         chunks.push_back({"pHYs", big_endian_bytes(pixels_a_metre(metadata.resolution->x), 4) +
-                                      big_endian_bytes(pixels_a_metre(metadata.resolution->y), 4) + metre_unit});
+                                      big_endian_bytes(pixels_a_metre(metadata.resolution->y), 4) +
+                                      metre_unit});
     return chunks;
 }
 
 std::string png_chunk_bytes(std::string_view name, std::string_view data) {
-    return big_endian_bytes(data.size(), 4).append(name).append(data) + big_endian_bytes(png_checksum(name, data), 4);
+    return big_endian_bytes(data.size(), 4).append(name).append(data) +
+           big_endian_bytes(png_checksum(name, data), 4);
 }
 
 std::optional<std::string> png_inflated(std::string_view packed, std::size_t most) {

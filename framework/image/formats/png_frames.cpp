@@ -36,7 +36,8 @@ PngFrames::PngFrames(ByteSource& source, PngOutline outline) : source_(source), 
         if (chunk.name == "fcTL") add_frame(chunk, canvas);
         require_few_pictures(frames.size());
         if (chunk.name == "fdAT") ++numbered_;
-        if (!stored_.empty() && (chunk.name == "fdAT" || chunk.name == "IDAT")) stored_.back().data.push_back(chunk);
+        if (!stored_.empty() && (chunk.name == "fdAT" || chunk.name == "IDAT"))
+            stored_.back().data.push_back(chunk);
     }
     if (claimed <= frames.size()) return;
     frames.push_back({.size = canvas});
@@ -77,7 +78,8 @@ std::string PngFrames::file_of(std::size_t index) const {
     if (stored.data.empty()) throw CodecError(outline_.end ? "a frame has no pixels" : ends_early);
     const Size size = frames[index].size;
     std::string file(png_signature);
-    file += png_chunk_bytes("IHDR", big_endian_bytes(size.width, 4) + big_endian_bytes(size.height, 4) + format_);
+    file +=
+        png_chunk_bytes("IHDR", big_endian_bytes(size.width, 4) + big_endian_bytes(size.height, 4) + format_);
     file += palette_;
     std::uint32_t number = stored.sequence_number;
     for (const PngChunk& chunk : stored.data) {
@@ -93,7 +95,8 @@ void PngFrames::draw(std::size_t index, Canvas& canvas) {
     const std::string file = file_of(index);
     ByteSource bytes(file);
     const std::unique_ptr<RowReader> rows = png_codec().reader(bytes);
-    if (rows->header.info.pixel_bytes() != header.info.pixel_bytes()) throw CodecError("its palette is damaged");
+    if (rows->header.info.pixel_bytes() != header.info.pixel_bytes())
+        throw CodecError("its palette is damaged");
     std::vector<std::byte> row(rows->header.info.row_bytes());
     rows->start();
     for (int y = 0; y < frames[index].size.height; ++y) {

@@ -95,7 +95,8 @@ public:
 
     std::vector<std::string> unwritable() override {
         std::vector<std::string> parts;
-        if (!has_bits() && most_ != 255 && most_ != 65535) parts.push_back(fmt::format("its maximum value of {}", most_));
+        if (!has_bits() && most_ != 255 && most_ != 65535)
+            parts.push_back(fmt::format("its maximum value of {}", most_));
         if (has_inks()) parts.emplace_back("its inks");
         if (source_.has(after_pixels(), 1) && !find_next()) parts.emplace_back("what follows its end");
         return parts;
@@ -148,7 +149,8 @@ private:
     }
 
     bool has_inks() const {
-        return tuple_type_ == (stored_info_.bands == 4 ? "CMYK" : "CMYK_ALPHA") && stored_info_.bands / 2 == 2;
+        return tuple_type_ == (stored_info_.bands == 4 ? "CMYK" : "CMYK_ALPHA") &&
+               stored_info_.bands / 2 == 2;
     }
     bool has_bits() const { return kind_ == 1 || kind_ == 4; }
     std::size_t stored_row_bytes() const {
@@ -229,7 +231,8 @@ private:
             if (name == "HEIGHT") height = number();
             if (name == "DEPTH") channels = number();
             if (name == "MAXVAL") most_ = number();
-            if (name == pam_tuple_type) tuple_type_.append(tuple_type_.empty() ? "" : " ").append(trim(rest_of_line()));
+            if (name == pam_tuple_type)
+                tuple_type_.append(tuple_type_.empty() ? "" : " ").append(trim(rest_of_line()));
         }
         if (channels < 1 || channels > max_bands)
             throw CodecError(fmt::format("it has {} channels, and the limit is {}", channels, max_bands));
@@ -264,7 +267,7 @@ private:
     int kind_ = 0;
     std::int64_t most_ = 1;
     std::uint64_t pixels_ = 0;  // where they begin, once the header is read
-    std::uint64_t end_ = 0;  // of binary pixels
+    std::uint64_t end_ = 0;     // of binary pixels
     std::string tuple_type_;
     std::vector<Annotations::Block> comments_;
     RasterInfo stored_info_;
@@ -294,12 +297,15 @@ public:
         const auto [width, height] = spec.info.size;
         const int channels = spec.info.bands;
         const double most = white(spec.info.depth());
-        sink.write(Kind == PnmKind::pam ? "P7\n" : Kind == PnmKind::bits ? "P4\n" : channels == 1 ? "P5\n" : "P6\n");
+        sink.write(Kind == PnmKind::pam    ? "P7\n"
+                   : Kind == PnmKind::bits ? "P4\n"
+                   : channels == 1         ? "P5\n"
+                                           : "P6\n");
         for (const auto& [name, text] : spec.metadata.annotations.blocks)
             if (name == pnm_comment) sink.write(name + text + '\n');
         if (Kind == PnmKind::pam)
-            sink.write(fmt::format("WIDTH {}\nHEIGHT {}\nDEPTH {}\nMAXVAL {}\nTUPLTYPE {}\nENDHDR\n",
-                                   width, height, channels, most, tuple_type_for(spec)));
+            sink.write(fmt::format("WIDTH {}\nHEIGHT {}\nDEPTH {}\nMAXVAL {}\nTUPLTYPE {}\nENDHDR\n", width,
+                                   height, channels, most, tuple_type_for(spec)));
         else if (Kind == PnmKind::bits)
             sink.write(fmt::format("{} {}\n", width, height));
         else
@@ -333,7 +339,8 @@ StoredForm pnm_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
 }
 
 bool pam_holds(const RasterInfo& info, const WriteOptions& /*options*/) {
-    return (info.type == SampleType::u8 || info.type == SampleType::u16) && info.alpha != Alpha::premultiplied;
+    return (info.type == SampleType::u8 || info.type == SampleType::u16) &&
+           info.alpha != Alpha::premultiplied;
 }
 
 template <PnmKind Kind>

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "image/formats/all.hpp"
 #include "image/formats/animation.hpp"
 #include "image/formats/byte_cursor.hpp"
 #include "image/formats/exif.hpp"
+#include "image/formats/losses.hpp"
 #include "image/formats/photoshop.hpp"
 #include "image/formats/xmp.hpp"
 #include "image/sink.hpp"
@@ -45,7 +45,9 @@ public:
         apply_exif(chunk("EXIF"), header);
     }
 
-    bool is_animated() const { return (WebPDemuxGetI(chunks_.get(), WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) != 0; }
+    bool is_animated() const {
+        return (WebPDemuxGetI(chunks_.get(), WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) != 0;
+    }
 
     std::unique_ptr<std::byte[]> decode(std::size_t index) const {
         const std::size_t bytes = row_bytes(index) * frames[index].size.height;
@@ -55,7 +57,8 @@ public:
         if (WebPGetFeatures(data.bytes, data.size, &coded) != VP8_STATUS_OK ||
             Size{coded.width, coded.height} != frames[index].size ||
             (frames[index].has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(
-                data.bytes, data.size, reinterpret_cast<std::uint8_t*>(pixels.get()), bytes, row_bytes(index)) == nullptr)
+                data.bytes, data.size, reinterpret_cast<std::uint8_t*>(pixels.get()), bytes,
+                row_bytes(index)) == nullptr)
             throw CodecError(damaged_webp);
         return pixels;
     }
@@ -67,24 +70,25 @@ public:
     }
 
     Annotations annotations() override {
-        std::vector<std::string> lost;
+        Losses lost;
         return annotations(lost);
     }
 
-    Annotations annotations(std::vector<std::string>& lost) const {
-        constexpr std::array known = {"VP8X", "VP8 ", "VP8L", "ALPH", "ANIM", "ANMF", "ICCP", "EXIF", "XMP "};
-        Annotations found{std::string(bare_exif(chunk("EXIF"))), chunk("XMP ")};
-        std::set<std::string_view> seen;
+    Annotations annotations(Losses& lost) const {
+        constexpr std::array of_the_pixels = {"VP8X", "VP8 ", "VP8L", "ALPH", "ANIM", "ANMF", "ICCP"};
+        Annotations found;
         for (const auto& [name, data] : riff_chunks()) {
-            if (name == "C2PA")
-                lost.emplace_back("its content credentials");
-            else if (!seen.insert(name).second)  // libwebp writes one of each name
-                lost.push_back(fmt::format("a second {} chunk", name));
-            else if (std::ranges::count(known, name) == 0)
+            if (name == "EXIF")
+                keep_first(found.exif, bare_exif(data), "EXIF", lost);
+            else if (name == "XMP " || name == std::string_view("XMP\0", 4))  // as ImageMagick 6 names it
+                keep_first(found.xmp, data, "XMP", lost);
+            else if (name == "C2PA")
+                lost.insert("its content credentials");
+            else if (std::ranges::count(of_the_pixels, name) == 0)
                 found.blocks.push_back({std::string(name), std::string(data)});
         }
-        if (xmp_holds_picture(found.xmp)) lost.emplace_back(picture_in_xmp);
-        if (source_.has(file_.size() + file_.size() % 2, 1)) lost.emplace_back("what follows its end");
+        if (xmp_holds_picture(found.xmp)) lost.insert(picture_in_xmp);
+        if (source_.has(file_.size() + file_.size() % 2, 1)) lost.insert("what follows its end");
         return found;
     }
 
@@ -159,14 +163,16 @@ public:
 
     void start() override { pixels_ = file_->decode(0); }
 
-    void read(std::span<std::byte> row) override { std::copy_n(&pixels_[y_++ * row.size()], row.size(), row.begin()); }
+    void read(std::span<std::byte> row) override {
+        std::copy_n(&pixels_[y_++ * row.size()], row.size(), row.begin());
+    }
 
     Annotations annotations() override { return file_->annotations(); }
 
     std::vector<std::string> unwritable() override {
-        std::vector<std::string> parts;
-        file_->annotations(parts);
-        return parts;
+        Losses lost;
+        file_->annotations(lost);
+        return {lost.begin(), lost.end()};
     }
 
 private:
@@ -241,17 +247,27 @@ private:
         };
         const Metadata& metadata = spec_.metadata;
         const std::string exif = updated_exif(spec_);
-        const auto add_block = [&](const Annotations::Block& block) {
-            return add(block.name.c_str(), without_photoshop_thumbnails(block.bytes));
-        };
+        std::string unknown;
+        for (const auto& [name, bytes] : metadata.annotations.blocks) {
+            const std::string data = without_photoshop_thumbnails(bytes);
+            unknown.append(name)
+                .append(little_endian_bytes(data.size(), 4))
+                .append(data)
+                .append(data.size() % 2, '\0');
+        }
+        // libwebp writes one unknown chunk at most, and puts it last. This one has it write the extended
+        // format, and then gives way to the real ones.
+        const std::string_view stand_in = unknown.empty() ? "" : "..";
         WebPData file{};
         if (!mux || !add("ICCP", metadata.colour.icc_profile) ||
             !add("EXIF", metadata.resolution ? with_resolution(exif, *metadata.resolution) : exif) ||
-            !add("XMP ", updated_xmp(metadata.annotations.xmp, spec_)) ||
-            !std::ranges::all_of(metadata.annotations.blocks, add_block) ||
+            !add("XMP ", updated_xmp(metadata.annotations.xmp, spec_)) || !add("last", stand_in) ||
             WebPMuxAssemble(mux.get(), &file) != WEBP_MUX_OK)
             throw std::bad_alloc();
-        sink_.write(file.bytes, file.size);
+        const std::size_t kept = file.size - 8 - (stand_in.empty() ? 0 : 8 + stand_in.size());
+        sink_.write("RIFF" + little_endian_bytes(kept + unknown.size(), 4));
+        sink_.write(file.bytes + 8, kept);
+        sink_.write(unknown);
         WebPDataClear(&file);
     }
 

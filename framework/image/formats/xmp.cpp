@@ -140,8 +140,8 @@ std::string updated_xmp(std::string xmp, const FileSpec& spec, bool has_extensio
 }
 
 bool xmp_holds_picture(std::string_view xmp) {
-    return std::ranges::any_of(xmp_pictures,
-                               [&](const XmpProperty& property) { return !xmp_value(xmp, property).empty(); });
+    return std::ranges::any_of(
+        xmp_pictures, [&](const XmpProperty& property) { return !xmp_value(xmp, property).empty(); });
 }
 
 void set_xml_attribute(std::string& xml, const std::string& name, const std::string& value) {

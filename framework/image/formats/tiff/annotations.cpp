@@ -20,8 +20,8 @@ bool is_one_of(std::uint32_t tag, std::initializer_list<std::uint32_t> tags) {
 /// The writer makes these anew, or they tell only how the old pixels were stored.
 bool is_of_the_storage(std::uint32_t tag) {
     return is_one_of(tag, {TIFFTAG_ICCPROFILE, TIFFTAG_EXIFIFD, TIFFTAG_GPSIFD, TIFFTAG_YCBCRCOEFFICIENTS,
-                           TIFFTAG_REFERENCEBLACKWHITE, TIFFTAG_INKSET, TIFFTAG_DOTRANGE, TIFFTAG_LERC_PARAMETERS,
-                           TIFFTAG_PREDICTOR, TIFFTAG_JPEGTABLES}) ||
+                           TIFFTAG_REFERENCEBLACKWHITE, TIFFTAG_INKSET, TIFFTAG_DOTRANGE,
+                           TIFFTAG_LERC_PARAMETERS, TIFFTAG_PREDICTOR, TIFFTAG_JPEGTABLES}) ||
            (tag >= TIFFTAG_JPEGPROC && tag <= TIFFTAG_JPEGACTABLES);
 }
 
@@ -51,8 +51,8 @@ bool has_field(const Annotations& annotations, std::uint32_t tag, std::string_vi
 
 }  // namespace
 
-Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffShape& shape, bool has_resolution,
-                             std::vector<std::string>& unwritable) {
+Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffShape& shape,
+                             bool has_resolution, std::vector<std::string>& unwritable) {
     constexpr std::size_t longest_shared = 4096;
     Annotations found;
     std::vector<TiffField> shared;
@@ -63,7 +63,8 @@ Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffS
         if (is_of_the_storage(field.tag)) continue;
         const bool is_axis = is_one_of(field.tag, {TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION});
         if (has_resolution && (is_axis || field.tag == TIFFTAG_RESOLUTIONUNIT)) continue;
-        if (is_axis && swaps_sides(shape.orientation)) field.tag = TIFFTAG_XRESOLUTION + TIFFTAG_YRESOLUTION - field.tag;
+        if (is_axis && swaps_sides(shape.orientation))
+            field.tag = TIFFTAG_XRESOLUTION + TIFFTAG_YRESOLUTION - field.tag;
         if (const std::optional<std::string> what = uncopyable(field))
             unwritable.push_back(*what);
         else if (field.tag == TIFFTAG_XMLPACKET)
@@ -83,7 +84,8 @@ Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffS
 void write_tiff_annotations(TiffFile& file, const FileSpec& spec) {
     const Annotations& annotations = spec.metadata.annotations;
     write_exif_directories(file, updated_exif(spec));
-    if (!annotations.xmp.empty()) set_tiff_field(file, {TIFFTAG_XMLPACKET, TIFF_BYTE, updated_xmp(annotations.xmp, spec)});
+    if (!annotations.xmp.empty())
+        set_tiff_field(file, {TIFFTAG_XMLPACKET, TIFF_BYTE, updated_xmp(annotations.xmp, spec)});
     std::optional<TiffShape> old;
     for (const Annotations::Block& block : annotations.blocks) {
         if (block.name == TiffShape::name) {
@@ -91,9 +93,12 @@ void write_tiff_annotations(TiffFile& file, const FileSpec& spec) {
             continue;
         }
         TiffField field = TiffField::from(block);
-        if (old && places_pixels_on_earth(field.tag) && (old->size != spec.info.size || old->orientation != Orientation::upright))
-            throw CodecError(fmt::format("its georeferencing is that of the stored {} pixels\n  help: write another file, without --keep-metadata",
-                                         to_string(old->size)));
+        if (old && places_pixels_on_earth(field.tag) &&
+            (old->size != spec.info.size || old->orientation != Orientation::upright))
+            throw CodecError(
+                fmt::format("its georeferencing is that of the stored {} pixels\n  help: write another file, "
+                            "without --keep-metadata",
+                            to_string(old->size)));
         if (old && field.tag == TIFFTAG_IMAGEDESCRIPTION)
             field = TiffField::of_text(field.tag, updated_description(field.text(), *old, spec));
         if (field.tag == TIFFTAG_PHOTOSHOP) field.values = without_photoshop_thumbnails(field.values);
@@ -108,7 +113,8 @@ bool needs_big_endian(const Annotations& annotations) {
 
 bool has_long_integers(const Annotations& annotations) {
     return std::ranges::any_of(annotations.blocks, [](const Annotations::Block& block) {
-        return block.name != TiffShape::name && is_any_of(TiffField::from(block).type, TIFF_LONG8, TIFF_SLONG8);
+        return block.name != TiffShape::name &&
+               is_any_of(TiffField::from(block).type, TIFF_LONG8, TIFF_SLONG8);
     });
 }
 

@@ -10,8 +10,8 @@ namespace pixvet {
 
 /// Of the current picture of `page`. `reader` is another handle on the file. What cannot be written back is
 /// added to `unwritable`. A resolution that Metadata cannot hold, such as ImageJ's, is among them.
-Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffShape& shape, bool has_resolution,
-                             std::vector<std::string>& unwritable);
+Annotations tiff_annotations(const TiffFile& page, TiffFile& reader, const TiffShape& shape,
+                             bool has_resolution, std::vector<std::string>& unwritable);
 
 /// Before any other field of the page is set. Throws CodecError rather than write what would be false.
 void write_tiff_annotations(TiffFile& file, const FileSpec& spec);

@@ -28,7 +28,8 @@ struct TiffShape {
 bool describes_array(std::string_view description);
 
 /// How many pictures follow each other in the strips of its one directory.
-std::int64_t pictures_in_one_directory(std::string_view description, bool is_alone, std::uint64_t samples_each);
+std::int64_t pictures_in_one_directory(std::string_view description, bool is_alone,
+                                       std::uint64_t samples_each);
 
 /// Makes it true of the new page. Throws CodecError if that cannot be done.
 std::string updated_description(std::string description, const TiffShape& old, const FileSpec& spec);

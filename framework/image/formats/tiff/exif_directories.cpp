@@ -21,7 +21,8 @@ std::pair<std::int64_t, std::int64_t> fraction_for(double value) {
     std::pair<double, double> before{0, 1};
     std::pair<double, double> last{1, 0};
     for (double rest = std::abs(value);; rest = 1 / (rest - std::floor(rest))) {
-        const std::pair next{std::floor(rest) * last.first + before.first, std::floor(rest) * last.second + before.second};
+        const std::pair next{std::floor(rest) * last.first + before.first,
+                             std::floor(rest) * last.second + before.second};
         if (!(next.first <= most && next.second <= most)) break;
         before = std::exchange(last, next);
         const double near = last.first / last.second;
@@ -32,7 +33,8 @@ std::pair<std::int64_t, std::int64_t> fraction_for(double value) {
 
 /// Between the host's order and EXIF's.
 void swap_for_exif(std::string& values, TIFFDataType type, ExifByteOrder order) {
-    if (order == EXIF_BYTE_ORDER_MOTOROLA) reverse_each(std::as_writable_bytes(std::span(values)), TIFFDataWidth(type));
+    if (order == EXIF_BYTE_ORDER_MOTOROLA)
+        reverse_each(std::as_writable_bytes(std::span(values)), TIFFDataWidth(type));
 }
 
 /// False if EXIF has no such type.
@@ -66,7 +68,8 @@ std::vector<TiffField> fields_of_exif(const Exif& exif, ExifIfd directory) {
     std::vector<TiffField> fields;
     const ExifContent& content = *exif.get()->ifd[directory];
     for (const ExifEntry* entry : std::span(content.entries, content.count)) {
-        TiffField field{entry->tag, static_cast<TIFFDataType>(entry->format), std::string(exif.bytes(directory, entry->tag))};
+        TiffField field{entry->tag, static_cast<TIFFDataType>(entry->format),
+                        std::string(exif.bytes(directory, entry->tag))};
         if (is_any_of(field.type, TIFF_RATIONAL, TIFF_SRATIONAL)) {
             swap_for_exif(field.values, TIFF_LONG, exif.order());
             std::vector<long double> numbers(field.count());
@@ -91,7 +94,8 @@ std::vector<TiffField> fields_of_exif(const Exif& exif, ExifIfd directory) {
 /// These makers count a note's offsets from its own start.
 bool can_move_maker_note(std::string_view note) {
     using namespace std::string_view_literals;
-    return std::ranges::any_of(std::array{"Nikon\0\2"sv, "FUJIFILM"sv, "OLYMPUS\0"sv, "OM SYSTEM\0"sv, "Apple iOS\0"sv, "PENTAX \0"sv},
+    return std::ranges::any_of(std::array{"Nikon\0\2"sv, "FUJIFILM"sv, "OLYMPUS\0"sv, "OM SYSTEM\0"sv,
+                                          "Apple iOS\0"sv, "PENTAX \0"sv},
                                [&](std::string_view start) { return note.starts_with(start); });
 }
 
@@ -100,21 +104,26 @@ bool can_move_maker_note(std::string_view note) {
 bool is_shared_with_exif(std::uint32_t tag) {
     constexpr std::uint32_t rating = 18246;
     constexpr std::uint32_t rating_percent = 18249;
-    constexpr std::array<std::uint32_t, 11> tags = {
-        TIFFTAG_DOCUMENTNAME, TIFFTAG_IMAGEDESCRIPTION, TIFFTAG_MAKE,      TIFFTAG_MODEL, TIFFTAG_SOFTWARE, TIFFTAG_DATETIME,
-        TIFFTAG_ARTIST,       TIFFTAG_HOSTCOMPUTER,     TIFFTAG_COPYRIGHT, rating,        rating_percent};
+    constexpr std::array<std::uint32_t, 11> tags = {TIFFTAG_DOCUMENTNAME, TIFFTAG_IMAGEDESCRIPTION,
+                                                    TIFFTAG_MAKE,         TIFFTAG_MODEL,
+                                                    TIFFTAG_SOFTWARE,     TIFFTAG_DATETIME,
+                                                    TIFFTAG_ARTIST,       TIFFTAG_HOSTCOMPUTER,
+                                                    TIFFTAG_COPYRIGHT,    rating,
+                                                    rating_percent};
     return std::ranges::count(tags, tag) > 0 || (tag >= EXIF_TAG_XP_TITLE && tag <= EXIF_TAG_XP_SUBJECT);
 }
 
 std::string exif_of_tiff(const TiffFile& page, TiffFile& reader, const std::vector<TiffField>& shared,
                          std::vector<std::string>& unwritable) {
     const Exif exif;
-    exif_data_set_byte_order(exif.get(), TIFFIsBigEndian(page.get()) != 0 ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL);
+    exif_data_set_byte_order(
+        exif.get(), TIFFIsBigEndian(page.get()) != 0 ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL);
     constexpr std::size_t most_bytes = 65000;  // libexif reads back only as much as a JPEG segment holds
     std::size_t bytes = 0;
     bool is_whole = true;
     const auto add = [&](ExifIfd directory, const TiffField& field) {
-        const bool is_added = bytes + field.values.size() < most_bytes && add_exif_entry(exif, directory, field);
+        const bool is_added =
+            bytes + field.values.size() < most_bytes && add_exif_entry(exif, directory, field);
         if (is_added) bytes += 13 + field.values.size();
         is_whole = is_whole && is_added;
     };
@@ -135,7 +144,8 @@ std::string exif_of_tiff(const TiffFile& page, TiffFile& reader, const std::vect
     follow(EXIF_IFD_EXIF, page.field<std::uint64_t>(TIFFTAG_EXIFIFD));
     follow(EXIF_IFD_INTEROPERABILITY, interoperability);
     if (!is_whole) unwritable.emplace_back("some of its EXIF data");
-    if (const std::string_view note = exif.bytes(EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE); !note.empty() && !can_move_maker_note(note))
+    if (const std::string_view note = exif.bytes(EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE);
+        !note.empty() && !can_move_maker_note(note))
         unwritable.emplace_back("the offsets in its maker note");
     if (bytes == 0) return {};
 
@@ -168,7 +178,8 @@ void write_exif_directories(TiffFile& file, std::string_view exif) {
     if (exif.empty()) return;
     const Exif data(exif);
     /// Adds the field that leads to it, if it has any fields, to `above`.
-    const auto write = [&](const std::vector<TiffField>& fields, std::uint32_t tag, std::vector<TiffField>& above) {
+    const auto write = [&](const std::vector<TiffField>& fields, std::uint32_t tag,
+                           std::vector<TiffField>& above) {
         if (fields.empty()) return;
         std::uint64_t offset = 0;
         TIFFFreeDirectory(file.get());

@@ -15,7 +15,7 @@ bool is_fraction(TIFFDataType type) {
 }
 
 SampleType type_in_memory(TIFFDataType type) {
-    const char kind = is_fraction(type) || is_any_of(type, TIFF_FLOAT, TIFF_DOUBLE)          ? 'f'
+    const char kind = is_fraction(type) || is_any_of(type, TIFF_FLOAT, TIFF_DOUBLE)       ? 'f'
                       : is_any_of(type, TIFF_SBYTE, TIFF_SSHORT, TIFF_SLONG, TIFF_SLONG8) ? 'i'
                                                                                           : 'u';
     return find_sample_type(kind, TIFFDataWidth(type)).value_or(SampleType::u8);
@@ -73,7 +73,8 @@ Annotations::Block TiffField::block() const {
     return {std::to_string(tag), static_cast<char>(type) + values};
 }
 
-TiffField TiffField::of_numbers(std::uint32_t tag, TIFFDataType type, const std::vector<long double>& numbers) {
+TiffField TiffField::of_numbers(std::uint32_t tag, TIFFDataType type,
+                                const std::vector<long double>& numbers) {
     TiffField field{tag, type};
     with_sample_type(type_in_memory(type), [&]<class T>(T) {
         for (long double number : numbers) {
@@ -106,7 +107,8 @@ std::vector<long double> TiffField::numbers() const {
 std::vector<TiffField> descriptive_fields(const TiffFile& file) {
     TIFF* const tiff = file.get();
     std::vector<TiffField> fields;
-    for (int i = 0; i < TIFFGetTagListCount(tiff); ++i) fields.push_back(custom_field(tiff, TIFFGetTagListEntry(tiff, i)));
+    for (int i = 0; i < TIFFGetTagListCount(tiff); ++i)
+        fields.push_back(custom_field(tiff, TIFFGetTagListEntry(tiff, i)));
     if (TIFFFindField(tiff, TIFFTAG_IMAGEWIDTH, TIFF_LONG) == nullptr ||
         TIFFFieldIsAnonymous(TIFFFieldWithTag(tiff, TIFFTAG_IMAGEWIDTH)) != 0)
         return fields;
@@ -115,7 +117,8 @@ std::vector<TiffField> descriptive_fields(const TiffFile& file) {
     for (const std::uint32_t tag : {TIFFTAG_PAGENUMBER, TIFFTAG_HALFTONEHINTS})
         if (std::uint16_t first = 0, second = 0; TIFFGetField(tiff, tag, &first, &second) == 1)
             fields.push_back(TiffField::of_numbers(tag, TIFF_SHORT, {first + 0.0L, second + 0.0L}));
-    for (const std::uint32_t tag : {TIFFTAG_XPOSITION, TIFFTAG_YPOSITION, TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION})
+    for (const std::uint32_t tag :
+         {TIFFTAG_XPOSITION, TIFFTAG_YPOSITION, TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION})
         if (float value = 0; TIFFGetField(tiff, tag, &value) == 1)
             fields.push_back(TiffField::of_numbers(tag, TIFF_RATIONAL, {value}));
     if (std::uint16_t unit = 0; TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit) == 1)
@@ -130,7 +133,8 @@ void set_tiff_field(TiffFile& file, TiffField field) {
     const std::uint32_t tag = field.tag;
     if (TIFFFindField(file.get(), tag, TIFF_ANY) == nullptr) {
         static std::string name = "a private field";
-        const TIFFFieldInfo info{tag, TIFF_VARIABLE2, TIFF_VARIABLE2, field.type, FIELD_CUSTOM, 1, 1, name.data()};
+        const TIFFFieldInfo info{tag, TIFF_VARIABLE2, TIFF_VARIABLE2, field.type, FIELD_CUSTOM, 1,
+                                 1,   name.data()};
         file.run([&] { return TIFFMergeFieldInfo(file.get(), &info, 1) == 0; });
     }
     const TIFFField* known = TIFFFieldWithTag(file.get(), tag);
@@ -140,11 +144,13 @@ void set_tiff_field(TiffFile& file, TiffField field) {
     field = converted(field, type_in_libtiff(known));
     const std::size_t count = field.count();
     if (count == 0 || (TIFFFieldSetGetCountSize(known) == 2 && count > 0xFFFF)) return;
-    if (TIFFFieldPassCount(known) != 0) return file.set(tag, static_cast<std::uint32_t>(count), field.values.data());
+    if (TIFFFieldPassCount(known) != 0)
+        return file.set(tag, static_cast<std::uint32_t>(count), field.values.data());
     if (field.type == TIFF_ASCII) return file.set(tag, field.values.c_str());
     if (std::cmp_not_equal(count, TIFFFieldWriteCount(known))) return;
     const std::vector<long double> numbers = field.numbers();
-    if (is_pair_of_shorts(tag)) return file.set(tag, static_cast<int>(numbers[0]), static_cast<int>(numbers[1]));
+    if (is_pair_of_shorts(tag))
+        return file.set(tag, static_cast<int>(numbers[0]), static_cast<int>(numbers[1]));
     if (count > 1) return file.set(tag, field.values.data());
     with_sample_type(type_in_memory(field.type), [&]<class T>(T) {
         file.set(tag, static_cast<std::conditional_t<std::is_integral_v<T>, T, double>>(numbers[0]));

@@ -12,8 +12,11 @@ namespace pixvet {
 struct TiffField {
     /// From a block(), whose name is the tag.
     static TiffField from(const Annotations::Block& block);
-    static TiffField of_text(std::uint32_t tag, const std::string& text) { return {tag, TIFF_ASCII, text + '\0'}; }
-    static TiffField of_numbers(std::uint32_t tag, TIFFDataType type, const std::vector<long double>& numbers);
+    static TiffField of_text(std::uint32_t tag, const std::string& text) {
+        return {tag, TIFF_ASCII, text + '\0'};
+    }
+    static TiffField of_numbers(std::uint32_t tag, TIFFDataType type,
+                                const std::vector<long double>& numbers);
 
     Annotations::Block block() const;
     std::size_t count() const;

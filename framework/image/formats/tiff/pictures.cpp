@@ -68,7 +68,8 @@ TiffPictures find_tiff_pictures(ByteSource& source) {
     };
     follow_chain(false, true);
     for (std::size_t i = 0; i < below.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
-        if (below[i] != 0 && !seen.contains(below[i])) follow_chain(true, TIFFSetSubDirectory(tiff, below[i]) == 1);
+        if (below[i] != 0 && !seen.contains(below[i]))
+            follow_chain(true, TIFFSetSubDirectory(tiff, below[i]) == 1);
         require_few_pictures(std::max(found.list.size(), below.size()));
     }
     found.is_cut = found.is_cut || file.is_cut();

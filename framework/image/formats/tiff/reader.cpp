@@ -79,9 +79,10 @@ private:
     /// Those of a directory that several slices share are the first one's.
     Annotations read_annotations(std::vector<std::string>& lost) {
         if (layout.slice > 0) return {};
-        const TiffShape shape{layout.size, layout.samples, header.info.type, opened_->pages, layout.is_planar,
-                              header.orientation};
-        return tiff_annotations(*tiff, opened_->exif_reader(), shape, header.metadata.resolution.has_value(), lost);
+        const TiffShape shape{layout.size,    layout.samples,   header.info.type,
+                              opened_->pages, layout.is_planar, header.orientation};
+        return tiff_annotations(*tiff, opened_->exif_reader(), shape, header.metadata.resolution.has_value(),
+                                lost);
     }
 
     bool has_adobe_mark() {
@@ -95,7 +96,8 @@ private:
         const char* profile = nullptr;
         if (TIFFGetField(tiff->get(), TIFFTAG_ICCPROFILE, &length, &profile) == 1)
             header.metadata.colour.icc_profile.assign(profile, length);
-        else if ((layout.photometric == PHOTOMETRIC_RGB || layout.photometric == PHOTOMETRIC_YCBCR) && has_adobe_mark())
+        else if ((layout.photometric == PHOTOMETRIC_RGB || layout.photometric == PHOTOMETRIC_YCBCR) &&
+                 has_adobe_mark())
             header.metadata.colour = adobe_rgb();
         const auto unit = tiff->field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
         if (unit != RESUNIT_NONE)
@@ -109,7 +111,8 @@ private:
 
 class TiffReader : public TiffPage {
 public:
-    explicit TiffReader(std::shared_ptr<OpenTiff> opened) : TiffPage(std::move(opened)), unconverted_(header) {
+    explicit TiffReader(std::shared_ptr<OpenTiff> opened)
+        : TiffPage(std::move(opened)), unconverted_(header) {
         describe(true);
     }
 
@@ -221,7 +224,8 @@ std::unique_ptr<RowReader> current_tiff_picture(const std::shared_ptr<OpenTiff>&
 std::unique_ptr<RowReader> next_tiff_picture(const std::shared_ptr<OpenTiff>& opened) {
     const TiffPicture& picture = opened->pictures.list.at(++opened->index);
     try {
-        if (picture.directory == 0) throw CodecError(opened->pictures.is_cut ? ends_early : "its directory is damaged");
+        if (picture.directory == 0)
+            throw CodecError(opened->pictures.is_cut ? ends_early : "its directory is damaged");
         if (picture.slice == 0) opened->file.go_to(picture.directory);
         return current_tiff_picture(opened);
     } catch (const CodecError& error) {

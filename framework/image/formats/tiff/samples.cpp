@@ -133,7 +133,8 @@ void TiffSamples::describe_bands(const TiffFile& file, int colours, Metadata& me
     }
     const bool has_plain_colours = converts_ || layout_.photometric <= PHOTOMETRIC_RGB;
     if (has_plain_colours && layout_.samples <= colours + 1) return;
-    if (layout_.samples == 4 && std::exchange(stored_.alpha, Alpha::data) == Alpha::premultiplied) hides_alpha_ = true;
+    if (layout_.samples == 4 && std::exchange(stored_.alpha, Alpha::data) == Alpha::premultiplied)
+        hides_alpha_ = true;
     metadata.band_names = std::move(names);
 }
 

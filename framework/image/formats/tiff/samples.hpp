@@ -59,7 +59,7 @@ private:
     TiffLayout layout_;
     RasterInfo stored_;
     bool converts_ = false;
-    bool hides_alpha_ = false;  // the header cannot say what some extra sample is
+    bool hides_alpha_ = false;            // the header cannot say what some extra sample is
     std::vector<std::uint16_t> palette_;  // red, green and blue for each index
     std::optional<CmykConverter> cmyk_converter_;
     std::optional<LabColours> lab_;

@@ -17,16 +17,19 @@ Compression tiff_compression(const WriteOptions& options) {
 
 /// Whether the file might pass the 4 GiB that plain TIFF's offsets reach. LZW can add a half.
 bool needs_big_tiff(const FileSpec& spec) {
-    const std::uint64_t bytes = (spec.info.bytes() + 1024 + spec.metadata.colour.icc_profile.size()) * spec.pages;
-    const std::uint64_t most =
-        tiff_compression(spec.options) == Compression::none && !has_imagej_stack(spec) ? bytes : bytes + bytes / 2;
+    const std::uint64_t bytes =
+        (spec.info.bytes() + 1024 + spec.metadata.colour.icc_profile.size()) * spec.pages;
+    const std::uint64_t most = tiff_compression(spec.options) == Compression::none && !has_imagej_stack(spec)
+                                   ? bytes
+                                   : bytes + bytes / 2;
     constexpr std::uint64_t for_fields = std::uint64_t{32} << 20;
     return most + for_fields > std::uint64_t{1} << 32 || has_long_integers(spec.metadata.annotations);
 }
 
 class TiffWriter : public RowWriter {
 public:
-    TiffWriter(Sink& sink, const FileSpec& spec) : file_(sink, needs_big_tiff(spec), needs_big_endian(spec.metadata.annotations)),
+    TiffWriter(Sink& sink, const FileSpec& spec)
+        : file_(sink, needs_big_tiff(spec), needs_big_endian(spec.metadata.annotations)),
           is_for_imagej_(has_imagej_stack(spec)) {
         place_maker_note(sink, updated_exif(spec));
         begin_page(spec);
@@ -80,7 +83,9 @@ private:
         file_.set(TIFFTAG_PHOTOMETRIC, is_rgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
         std::vector<std::uint16_t> extras;
         for (int band = is_rgb ? 3 : 1; band < info.bands; ++band) {
-            const bool is_alpha = names.empty() ? info.alpha != Alpha::data && band + 1 == info.bands && info.bands <= 4 : names[band] == "A";
+            const bool is_alpha = names.empty()
+                                      ? info.alpha != Alpha::data && band + 1 == info.bands && info.bands <= 4
+                                      : names[band] == "A";
             extras.push_back(!is_alpha                            ? EXTRASAMPLE_UNSPECIFIED
                              : info.alpha == Alpha::premultiplied ? EXTRASAMPLE_ASSOCALPHA
                                                                   : EXTRASAMPLE_UNASSALPHA);
@@ -101,7 +106,8 @@ private:
             case Compression::usual:
             case Compression::none:
                 // ImageJ takes its own uncompressed pages to have no directories between them.
-                return file_.set(TIFFTAG_COMPRESSION, is_for_imagej_ ? COMPRESSION_PACKBITS : COMPRESSION_NONE);
+                return file_.set(TIFFTAG_COMPRESSION,
+                                 is_for_imagej_ ? COMPRESSION_PACKBITS : COMPRESSION_NONE);
             case Compression::packbits: return file_.set(TIFFTAG_COMPRESSION, COMPRESSION_PACKBITS);
             case Compression::lzw: return predict(COMPRESSION_LZW);
             case Compression::deflate:
