@@ -1,5 +1,6 @@
 // EXIF and XMP data, which four formats share.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "image/chart.hpp"

@@ -107,6 +107,7 @@ std::vector<long double> TiffField::numbers() const {
 std::vector<TiffField> descriptive_fields(const TiffFile& file) {
     TIFF* const tiff = file.get();
     std::vector<TiffField> fields;
+    fields.reserve(TIFFGetTagListCount(tiff));
     for (int i = 0; i < TIFFGetTagListCount(tiff); ++i)
         fields.push_back(custom_field(tiff, TIFFGetTagListEntry(tiff, i)));
     if (TIFFFindField(tiff, TIFFTAG_IMAGEWIDTH, TIFF_LONG) == nullptr ||
