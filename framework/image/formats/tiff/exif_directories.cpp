@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <limits>
+#include <utility>
 
 #include "image/formats/byte_cursor.hpp"
 #include "image/sink.hpp"
