@@ -20,6 +20,7 @@ std::optional<std::array<double, 8>> find_primaries(int code) {
         case 9: return {{0.3127, 0.3290, 0.708, 0.292, 0.170, 0.797, 0.131, 0.046}};
         case 11: return {{0.314, 0.351, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}};
         case 12: return {{0.3127, 0.3290, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}};
+        case 22: return {{0.3127, 0.3290, 0.630, 0.340, 0.295, 0.605, 0.155, 0.077}};
         default: return std::nullopt;
     }
 }
@@ -36,7 +37,6 @@ std::optional<std::array<double, 5>> find_transfer(int code) {
         case 5: return power(2.8);
         case 8: return {{1, 1, 0, 1, 0}};
         case 13: return {{2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045}};
-        case 17: return power(2.6);
         default: return std::nullopt;
     }
 }
@@ -55,9 +55,13 @@ double hlg_scene_light(double signal) {
 
 }  // namespace
 
+bool is_high_dynamic_range(const CodePoints& points) {
+    return points[1] == pq_transfer || points[1] == hlg_transfer;
+}
+
 bool is_known(const CodePoints& points) {
     return find_primaries(points[0]) && points[2] == 0 &&
-           (find_transfer(points[1]) || points[1] == pq_transfer || points[1] == hlg_transfer);
+           (find_transfer(points[1]) || is_high_dynamic_range(points));
 }
 
 std::array<double, 8> primaries_of(const CodePoints& points) {

@@ -13,7 +13,10 @@ using CodePoints = std::array<std::uint8_t, 4>;
 /// x and y of white, red, green and blue.
 inline constexpr std::array<double, 8> srgb_primaries{0.3127, 0.3290, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06};
 
-/// The other functions take only code points of which this is true.
+/// PQ or HLG.
+bool is_high_dynamic_range(const CodePoints& points);
+
+/// The functions below take only code points of which this is true.
 bool is_known(const CodePoints& points);
 
 std::array<double, 8> primaries_of(const CodePoints& points);

@@ -203,7 +203,7 @@ ColourConverter::ColourConverter(const ImageInfo& info, const ColourSpace& from,
     // Its shortcuts are exact enough only for 8-bit RGB.
     const bool is_quick = info.depth == Depth::u8 && has_colour(info.layout);
     void* const transform =
-        source && target
+        source && target && has_known_meaning(from) && has_known_meaning(to)
             ? cmsCreateTransform(source.get(), format, target.get(), format, INTENT_RELATIVE_COLORIMETRIC,
                                  cmsFLAGS_NOCACHE | (is_quick ? 0 : cmsFLAGS_NOOPTIMIZE))
             : nullptr;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <pixvet/error.hpp>
 
+#include "image/cicp.hpp"
 #include "image/convert.hpp"
 #include "image/formats/all.hpp"
 #include "image/names.hpp"
@@ -112,7 +113,13 @@ void Encoding::choose_metadata(const StoredForm& storage) {
                                        has_colour(layout) ? "RGB" : "gray"));
         colour.icc_profile.clear();
     }
-    if (!is_stated && colour.icc_profile.empty()) colour.icc_profile = profile_for(colour, layout);
+    if (!is_stated && colour.icc_profile.empty()) {
+        const bool is_srgb = is_same_space(colour, {});
+        colour.icc_profile = profile_for(colour, layout);
+        if (!is_srgb && colour.icc_profile.empty()) losses.emplace_back("drops the colour space");
+        if (colour.cicp && is_high_dynamic_range(*colour.cicp))
+            losses.emplace_back("shows nothing brighter than white");
+    }
     if (!is_stated) colour = {.icc_profile = std::move(colour.icc_profile)};
 
     if (metadata.resolution && !storage.keeps_resolution) losses.emplace_back("drops the resolution");

@@ -58,7 +58,7 @@ void FileReader::open() {
         fail(source_.has(0, 1) ? "it is not a " + join_words(names, "or") + " image" : "it is empty");
     }
     reopen(0);
-    roles_ = std::move(rows_->roles);
+    roles_ = rows_->roles;
     take_header();
 }
 
@@ -67,6 +67,7 @@ void FileReader::reopen(std::size_t picture) {
         rows_.reset();
         picture_ = 0;
         rows_ = codec_->reader(source_);
+        if (is_searched_) rows_->search_for_pictures();
         while (picture_ < picture) {
             ++picture_;
             rows_ = rows_->next();
@@ -106,6 +107,12 @@ void FileReader::seek(std::size_t picture) {
     }
     is_unconverted_ = false;
     take_header();
+}
+
+void FileReader::search_for_pictures() {
+    is_searched_ = true;
+    naming([&] { rows_->search_for_pictures(); });
+    roles_ = rows_->roles;
 }
 
 void FileReader::leave_unconverted() {

@@ -42,6 +42,7 @@ public:
     bool is_loadable() const { return counted_pixels() <= options_.max_loaded_pixels(); }
 
     // As RowReader's.
+    void search_for_pictures();
     void leave_unconverted();
     Annotations annotations();
     std::vector<std::string> unwritable();
@@ -90,6 +91,7 @@ private:
     std::vector<Role> roles_;
     std::size_t picture_ = 0;
     StoredHeader header_;
+    bool is_searched_ = false;
     bool is_unconverted_ = false;
     std::size_t bytes_read_ = 0;
     std::optional<Raster> whole_;  // for read(), if the picture cannot be streamed

@@ -93,6 +93,9 @@ public:
     /// and changes the header to suit.
     virtual void leave_unconverted() {}
 
+    /// Of the first reader, before start(): adds to `roles` what only a search of the whole file finds.
+    virtual void search_for_pictures() {}
+
     // These two are called only before start().
 
     /// All of them but `format`.

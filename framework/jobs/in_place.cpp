@@ -45,8 +45,12 @@ void require_nothing_lost(FileReader& file, const std::string& path, std::size_t
     std::vector<std::string> lost;
     const std::size_t own_pages = file.pictures(Role::page).size();
     if (own_pages > pages) lost.push_back(fmt::format("{} of its {} pages", own_pages - pages, own_pages));
+    // A camera's preview would show the old picture, as a thumbnail would. The levels of a pyramid are
+    // needed.
+    const bool has_levels = file.codec().holds_pages;
     for (const Role role : {Role::preview, Role::attachment})
-        if (const std::size_t count = file.pictures(role).size(); count > 0)
+        if (const std::size_t count = file.pictures(role).size();
+            count > 0 && (role != Role::preview || has_levels))
             lost.push_back(count == 1 ? "its " + to_string(role)
                                       : fmt::format("its {} {}s", count, to_string(role)));
     for (std::size_t page = 0; page < own_pages && lost.empty(); ++page) {

@@ -20,6 +20,15 @@ class Pictures(FilesTest):
         self.compare("a.tif", "a.gif")
         self.assertEqual(json.loads(self.compare("a.tif", "b.tif", "--format=json", status=1))["page"], 3)
 
+    def test_pictures_that_are_joined_end_to_end_are_pages(self):
+        for kind in ["jpg", "png", "ppm"]:
+            for colour in ["red", "blue", "white"]:
+                flat(f"{colour}.{kind}", colour)
+            files = self.contents()
+            for name, second in [("a", "blue"), ("b", "white")]:
+                self.write(name, files[f"red.{kind}"] + files[f"{second}.{kind}"])
+            self.assertIn("page 2", self.difference("a", "b"))
+
     def test_a_missing_page_fails_whatever_the_limits(self):
         pages("a.tif", "red", "green")
         flat("b.tif", "red", (16, 16))

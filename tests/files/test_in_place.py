@@ -71,8 +71,8 @@ class Losses(FilesTest):
             file.write(noise(4, 4), subfiletype=1)
         flat("motion.jpg", "red")
         self.write("motion.jpg", self.contents()["motion.jpg"] + b"a video")
-        causes = {"inks.jpg": "CMYK", "labels.png": "palette", "deep.jpg": "8 bits", "pyramid.tif": "preview"}
-        for name, cause in (causes | {"motion.jpg": "not replaced"}).items():
+        causes = {"inks.jpg": "its inks", "labels.png": "palette", "deep.jpg": "8 bits", "pyramid.tif": "preview"}
+        for name, cause in (causes | {"motion.jpg": "what follows its end"}).items():
             self.assertIn(cause, self.refusal(name, "invert", name))
 
     def test_bands_and_digits_are_not_dropped(self):

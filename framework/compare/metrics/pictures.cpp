@@ -143,6 +143,8 @@ Comparison PictureTally::comparison() const {
 }
 
 PictureTally compare_files(FileReader& expected, FileReader& actual, const Thresholds& thresholds) {
+    expected.search_for_pictures();
+    actual.search_for_pictures();
     PictureTally tally;
     for (const Role role : {Role::page, Role::attachment, Role::preview}) {
         const std::vector<std::size_t> ones = expected.pictures(role);

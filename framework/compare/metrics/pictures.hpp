@@ -39,7 +39,8 @@ private:
     std::size_t failed_ = 0;
 };
 
-/// Throws InputError for whatever cannot be read, in any picture that is compared.
+/// Of files that have just been opened. Throws InputError for whatever cannot be read, in any picture that is
+/// compared.
 PictureTally compare_files(FileReader& expected, FileReader& actual, const Thresholds& thresholds);
 
 /// Compares a chain's output with the current picture of a stored reference, in the reference's type if the

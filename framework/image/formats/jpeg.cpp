@@ -167,6 +167,12 @@ public:
         }
     }
 
+    void search_for_pictures() override {
+        if (pictures_->size() > 1) return;
+        pictures_ = std::make_shared<std::vector<JpegPicture>>(joined_jpeg_pictures(input_.source));
+        roles.assign(pictures_->size(), Role::page);
+    }
+
     void leave_unconverted() override {
         if (!cmyk_converter_) return;
         cmyk_converter_.reset();

@@ -126,6 +126,19 @@ std::vector<JpegPicture> indexed_jpeg_pictures(ByteSource& source) {
     return pictures;
 }
 
+std::vector<JpegPicture> joined_jpeg_pictures(ByteSource& source) {
+    std::vector<JpegPicture> pictures(1);
+    for (;;) {
+        const std::uint64_t end = outline_jpeg(source, pictures.back().start, true).end;
+        constexpr std::size_t most_padding = 512;
+        const std::string next = source.part(end, most_padding);
+        const std::size_t start = next.find_first_not_of('\0');
+        if (start == std::string::npos || find_jpeg(next, 0) != start) return pictures;
+        pictures.push_back({end + start, Role::page});
+        require_few_pictures(pictures.size());
+    }
+}
+
 bool has_jpeg_trailer(ByteSource& source, std::vector<JpegPicture> pictures) {
     std::ranges::sort(pictures, {}, &JpegPicture::start);
     std::uint64_t end = 0;

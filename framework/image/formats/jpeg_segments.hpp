@@ -44,6 +44,9 @@ struct JpegPicture {
 /// The first, and those that its index lists (CIPA DC-007, the Multi-Picture Format).
 std::vector<JpegPicture> indexed_jpeg_pictures(ByteSource& source);
 
+/// Those that follow each other with no index, as the frames of a Motion JPEG stream do.
+std::vector<JpegPicture> joined_jpeg_pictures(ByteSource& source);
+
 /// Whether anything but padding lies outside the pictures.
 bool has_jpeg_trailer(ByteSource& source, std::vector<JpegPicture> pictures);
 
