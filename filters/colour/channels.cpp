@@ -9,15 +9,19 @@ struct Channels : Filter {
 
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
-                           const auto layout = detail::layout_of(picks(stage).size());
-                           return ImageInfo{stage.info(src).size, layout, stage.info(src).depth};
+                           ImageInfo info = stage.info(src);
+                           info.layout = detail::layout_of(picks(stage).size());
+                           if (info.alpha == Alpha::premultiplied && picks(stage).back() != 'a')
+                               info.alpha = Alpha::straight;
+                           return info;
                        }};
     Param<std::string> order{this, "order", "rgba", "One to four of r, g, b, a, 0 and 1"};
     ColourMatrix mixer{this};
     Definition definition{
         this,
         "One letter gives gray, two give gray with alpha, three RGB and four RGBA. Gray has its value "
-        "in r, g and b, and a picture without alpha has 1 in a."};
+        "in r, g and b, and a picture without alpha has 1 in a. What is not picked is dropped, with no "
+        "blending."};
     Examples examples{this, {"a", "g1", "0bar", "bgr"}};
 
     std::string picks(const Stage& stage) const {

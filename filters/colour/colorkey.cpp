@@ -4,9 +4,7 @@ namespace pixvet::filters {
 
 struct ColorKey : Filter {
     ReadOnlyImage src{this, "src", ReadOnlyImage::colour};
-    WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
-                           return ImageInfo{stage.info(src).size, Layout::rgba, stage.info(src).depth};
-                       }};
+    WriteOnlyImage dst{this, "dst", [this](const Stage& stage) { return with_opacity(stage.info(src)); }};
     Param<Colour> color{this, "color", {0, 0, 0, 1}, "The colour to remove"};
     Param<float> similarity{
         this, "similarity", 0.01f, {0, 1}, "The distance up to which a pixel is transparent"};
@@ -20,21 +18,27 @@ struct ColorKey : Filter {
     void plan(Plan& plan) const override {
         plan.launch(kernel)
             .bind("key", as_stored(plan[color], Layout::rgb))
+            .bind("is_premultiplied", has_alpha(plan.info(src), Alpha::premultiplied) ? 1 : 0)
             .bind("slope", static_cast<float>(1 / std::max(plan.value(blend), 0x1p-60)));
     }
 
     void reference(Reference& r) const override {
         const cv::Vec3d key(r[color].data());
         const double near = r.value(similarity), soft = r.value(blend);
-        map_pixels(r, src, dst, tolerance(r), [&](cv::Vec4d v) {
-            const double beyond = cv::norm(cv::Vec3d(v.val) - key) / std::sqrt(3.0) - near;
-            v[3] *= beyond <= 0 ? 0 : beyond >= soft ? 1 : beyond / soft;
-            return v;
+        const bool is_premultiplied = has_alpha(r.info(src), Alpha::premultiplied);
+        map_pixels(r, src, dst, tolerance(r), [&](const cv::Vec4d& v) {
+            const cv::Vec3d colour = cv::Vec3d(v.val) / (is_premultiplied && v[3] > 0x1p-24 ? v[3] : 1);
+            const double beyond = cv::norm(colour - key) / std::sqrt(3.0) - near;
+            const double kept = beyond <= 0 ? 0 : beyond >= soft ? 1 : beyond / soft;
+            return is_premultiplied ? v * kept : cv::Vec4d(v[0], v[1], v[2], v[3] * kept);
         });
     }
 
     // The distance: 3 for reading, 2 for the difference, 3 for the mean square, and sqrt's 3 ulps.
-    Tolerance tolerance(const Stage& /*stage*/) const override { return roundings(14); }
+    // Premultiplied colours add 3 for reading alpha, and a quotient of 2.5 ulps.
+    Tolerance tolerance(const Stage& stage) const override {
+        return roundings(has_alpha(stage.info(src), Alpha::premultiplied) ? 22 : 14);
+    }
 };
 PIXVET_FILTER(ColorKey, "colorkey", "Makes one colour transparent");
 

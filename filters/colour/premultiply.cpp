@@ -8,15 +8,20 @@ struct Premultiply : Filter {
     enum class Mode { multiply = 0, divide = 1 };
 
     ReadOnlyImage src{this, "src"};
-    WriteOnlyImage dst{this, "dst", like(src)};
+    WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
+                           ImageInfo info = stage.info(src);
+                           info.alpha =
+                               stage[mode] == Mode::multiply ? Alpha::premultiplied : Alpha::straight;
+                           return info;
+                       }};
     Param<Mode> mode{this, "mode", Mode::multiply, {"multiply", "divide"}, "Whether to do it or undo it"};
     Kernel kernel{this, "colour/premultiply.cl"};
-    Definition definition{
-        this,
-        "Dividing makes a transparent pixel black. Other filters expect straight alpha, so multiply last."};
+    Definition definition{this,
+                          "Dividing makes a transparent pixel black. The result is premultiplied, or "
+                          "straight after dividing, whatever the input's last channel was said to be."};
 
     void plan(Plan& plan) const override {
-        plan.launch(kernel).bind("has_alpha", alpha_flag(plan.info(src)));
+        plan.launch(kernel).bind("has_alpha", has_alpha(plan.info(src).layout) ? 1 : 0);
     }
 
     void reference(Reference& r) const override {

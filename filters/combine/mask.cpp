@@ -1,6 +1,5 @@
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
-#include "image/names.hpp"
 
 namespace pixvet::filters {
 
@@ -10,21 +9,26 @@ struct Mask : Filter {
     ReadOnlyImage src{this, "src"};
     ReadOnlyImage mask{this, "mask", ReadOnlyImage::gray};
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
-                           ImageInfo info = like_both(src, mask)(stage);
-                           if (stage[mode] == Mode::alpha)
-                               info.layout = layout_with(has_colour(info.layout), true);
-                           return info;
+                           const ImageInfo info = like_both(src, mask)(stage);
+                           return stage[mode] == Mode::alpha ? with_opacity(info) : info;
                        }};
     Param<Mode> mode{
         this, "mode", Mode::black, {"alpha", "black"}, "Whether the mask multiplies alpha, or the colours"};
     Kernel kernel{this, "combine/mask.cl"};
     Definition definition{this, "Gray in the mask keeps a part. The mask's own alpha is ignored."};
 
+    bool scales_colours(const Stage& stage) const {
+        return stage[mode] == Mode::black || has_alpha(stage.info(src), Alpha::premultiplied);
+    }
+
+    void plan(Plan& plan) const override {
+        plan.launch(kernel).bind("scales_colours", scales_colours(plan) ? 1 : 0);
+    }
+
     void reference(Reference& r) const override {
         const cv::Mat share = colours_of(r[mask]), colours = colours_of(r[src]), alpha = alpha_of(r[src]);
-        r[dst] = r[mode] == Mode::alpha
-                     ? joined(colours, alpha.mul(share), r.info(dst).layout)
-                     : joined(colours.mul(repeated(share, colours.channels())), alpha, r.info(dst).layout);
+        r[dst] = joined(scales_colours(r) ? colours.mul(repeated(share, colours.channels())) : colours,
+                        r[mode] == Mode::alpha ? alpha.mul(share) : alpha, r.info(dst).layout);
         magnify(r, dst, scale_of(share));
     }
 

@@ -12,12 +12,16 @@ struct Overlay : Filter {
     Param<float> opacity{this, "opacity", 1, {0, 1}, "What its alpha is multiplied by"};
     Kernel kernel{this, "combine/overlay.cl"};
     Definition definition{this,
-                          "This is Porter and Duff's over, with straight alpha. The result has the first "
-                          "picture's size and depth, and the second may lie partly outside."};
+                          "This is Porter and Duff's over. The result has the first picture's size, depth "
+                          "and kind of alpha, and the second may lie partly outside. A picture with data is "
+                          "opaque, and its data replaces only data."};
     Examples examples{this, {"-3:1:0.7", "4:0"}};
 
     void plan(Plan& plan) const override {
-        plan.launch(kernel).bind("has_alpha", alpha_flag(plan.info(under)));
+        plan.launch(kernel)
+            .bind("weighs", alpha_flag(plan.info(under)))
+            .bind("under_kind", plan.info(under).alpha)
+            .bind("over_kind", plan.info(over).alpha);
     }
 
     void reference(Reference& r) const override {
@@ -26,14 +30,21 @@ struct Overlay : Filter {
         if (met.empty()) return r[under].copyTo(r[dst]);
         cv::Mat top = cv::Mat::zeros(r[under].size(), r[over].type());
         r[over](met - corner).copyTo(top(met));
-        cv::Mat cover = cv::Mat::zeros(top.size(), CV_64F);
-        cover(met) = alpha_of(top)(met) * r.value(opacity);
-        const cv::Mat share = repeated(cover, r[under].channels());
-        const cv::Mat opaque = joined(colours_of(top), cv::Mat::ones(top.size(), CV_64F), r.info(dst).layout);
+        cv::Mat part = cv::Mat::zeros(top.size(), CV_64F);
+        part(met) = r.value(opacity);
+        const Alpha kind = r.info(over).alpha;
+        const cv::Mat cover = kind == Alpha::data ? part : alpha_of(top).mul(part);
+        const cv::Mat share = kind == Alpha::premultiplied ? part : cover;
+        const cv::Mat last = r.info(under).alpha == Alpha::data
+                                 ? alpha_of(kind == Alpha::data ? top : r[under]).mul(cover)
+                                 : cover;
+        const cv::Mat colours = colours_of(top);
+        const cv::Mat added =
+            joined(colours.mul(repeated(share, colours.channels())), last, r.info(dst).layout);
         const double alphas = std::max(scale_of(alpha_of(r[under])), scale_of(cover));
         set_from_premultiplied(
-            r, dst, share.mul(opaque) + (cv::Scalar::all(1) - share).mul(premultiplied(r[under])), alphas);
-        r[under].copyTo(r[dst], cover == 0);
+            r, dst, added + repeated(1 - cover, added.channels()).mul(premultiplied(r, under)), alphas);
+        r[under].copyTo(r[dst], share == 0);
         magnify(r, dst, alphas);
     }
 

@@ -69,8 +69,8 @@ struct XFade : Filter {
 
     void reference(Reference& r) const override {
         if (r[transition] == Transition::fade) {
-            const cv::Mat mean = (1 - r.value(progress)) * premultiplied(r[first]) +
-                                 r.value(progress) * premultiplied(r[second]);
+            const cv::Mat mean = (1 - r.value(progress)) * premultiplied(r, first) +
+                                 r.value(progress) * premultiplied(r, second);
             return set_from_premultiplied(r, dst, mean, std::max(scale_of(r[first]), scale_of(r[second])));
         }
         const Motion m = motion(r);

@@ -1,5 +1,9 @@
 #include "common/channels.hpp"
 
+#include <pixvet/error.hpp>
+
+#include "image/names.hpp"
+
 namespace pixvet::filters {
 
 std::array<float, 4> colour_mask(Layout layout) {
@@ -13,6 +17,15 @@ std::array<float, 4> as_stored(const Colour& colour, Layout layout) {
     if (!has_colour(layout))
         return {static_cast<float>(0.299 * red + 0.587 * green + 0.114 * blue), 0, 0, opacity};
     return {static_cast<float>(red), static_cast<float>(green), static_cast<float>(blue), opacity};
+}
+
+ImageInfo with_opacity(ImageInfo info) {
+    if (has_alpha(info, Alpha::data))
+        throw InputError(
+            "it sets alpha, but the picture's last channel is data; drop that first with format=rgb or "
+            "format=gray, or take it for alpha with format=alpha=straight");
+    info.layout = layout_with(has_colour(info.layout), true);
+    return info;
 }
 
 cv::Mat colours_of(const cv::Mat& image) {
@@ -60,10 +73,12 @@ cv::Mat premultiplied(const cv::Mat& image) {
     return result;
 }
 
-void set_from_premultiplied(Reference& r, const WriteOnlyImage& dst, const cv::Mat& image, double largest) {
-    r[dst] = image;
+cv::Mat premultiplied(const Reference& r, const ReadOnlyImage& src) {
+    return is_straight(r.info(src)) ? premultiplied(r[src]) : r[src];
+}
+
+Magnified unpremultiplied(const cv::Mat& image, double largest) {
     const int last = image.channels() - 1;
-    if (last % 2 == 0) return;
     cv::Mat straight(image.size(), image.type());
     cv::Mat factors(image.size(), image.type());
     cv::parallel_for_({0, image.rows}, [&](const cv::Range& rows) {
@@ -79,7 +94,14 @@ void set_from_premultiplied(Reference& r, const WriteOnlyImage& dst, const cv::M
             }
         }
     });
-    r[dst] = straight;
+    return {straight, factors};
+}
+
+void set_from_premultiplied(Reference& r, const WriteOnlyImage& dst, const cv::Mat& image, double largest) {
+    r[dst] = image;
+    if (!is_straight(r.info(dst))) return;
+    const auto [values, factors] = unpremultiplied(image, largest);
+    r[dst] = values;
     magnify(r, dst, factors);
 }
 

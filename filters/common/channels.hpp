@@ -12,10 +12,28 @@ std::array<float, 4> colour_mask(Layout layout);
 /// A colour as a kernel sees it in that layout: its luma if that is gray, and opaque if it has no alpha.
 std::array<float, 4> as_stored(const Colour& colour, Layout layout);
 
-/// 1 if the image has alpha, for a kernel's `has_alpha`.
-inline int alpha_flag(const ImageInfo& info) {
-    return has_alpha(info.layout) ? 1 : 0;
+/// Whether its colours count by their alpha when they are mixed.
+constexpr bool is_straight(const ImageInfo& info) {
+    return has_alpha(info, Alpha::straight);
 }
+
+/// 1 if it is_straight(), for a kernel's `weighs`.
+constexpr int alpha_flag(const ImageInfo& info) {
+    return is_straight(info) ? 1 : 0;
+}
+
+constexpr bool has_opacity(const ImageInfo& info) {
+    return has_alpha(info.layout) && info.alpha != Alpha::data;
+}
+
+/// Whether it has a last channel that an average takes like any other.
+constexpr bool has_ordinary_alpha(const ImageInfo& info) {
+    return has_alpha(info.layout) && !is_straight(info);
+}
+
+/// For a filter that makes pixels transparent: the image, with alpha. Throws InputError if data is in its
+/// place.
+ImageInfo with_opacity(ImageInfo info);
 
 /// What storing a value in this image may add to its error.
 inline Tolerance stage_rounding(const ImageInfo& info) {
@@ -44,8 +62,20 @@ cv::Scalar scalar_of(const Colour& colour, Layout layout);
 
 cv::Mat premultiplied(const cv::Mat& image);
 
-/// Sets the output to `image` with its colours divided by alpha, which magnifies their errors. Where alpha is
-/// 2^-24 or less, they are black. `largest` is that of the alphas that went in, or 1 if that is more.
+/// The input, premultiplied if it is_straight().
+cv::Mat premultiplied(const Reference& r, const ReadOnlyImage& src);
+
+/// Values, and the factors by which their errors have grown.
+struct Magnified {
+    cv::Mat values;
+    cv::Mat factors;
+};
+
+/// Divides the colours by alpha. Where that is 2^-24 or less, they are black. `largest` is that of the alphas
+/// that went in, or 1 if that is more.
+Magnified unpremultiplied(const cv::Mat& image, double largest);
+
+/// Sets the output to `image`, which is unpremultiplied() if the output is_straight().
 void set_from_premultiplied(Reference& r, const WriteOnlyImage& dst, const cv::Mat& image, double largest);
 
 /// The largest magnitude in the image, or 1 if that is more. A tolerance is a fraction of the inputs'.

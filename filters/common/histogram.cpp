@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
 #include "tuned/rows.hpp"
 
 namespace pixvet::filters {
@@ -35,7 +35,9 @@ Scratch Histogram::add_to(Plan& plan, const ImageInfo& info, int tiles, Size til
             .bind("tile", std::array{tile.width, tile.height});
     };
     if (plan.target() == Target::plain || info.depth != Depth::u8) {
-        bind_levels(bind_tiles(plan.launch(plain_)), info).over({tiles * tile.width, tiles * tile.height});
+        bind_levels(bind_tiles(plan.launch(plain_)), info)
+            .bind("weighs", alpha_flag(info))
+            .over({tiles * tile.width, tiles * tile.height});
         return counts;
     }
     // Enough pixels that adding 256 counts is cheap beside them.
@@ -45,6 +47,7 @@ Scratch Histogram::add_to(Plan& plan, const ImageInfo& info, int tiles, Size til
     const int bands = parts(tile.height, rows);
     bind_tiles(plan.launch(tuned_))
         .define("CHANNELS", Rows{info}.channels())
+        .define("WEIGHS", alpha_flag(info))
         .define("GROUP", group)
         .bind("size", std::array{info.size.width, info.size.height})
         .bind("rows", rows)
@@ -59,6 +62,7 @@ Pass& Histogram::survey(Plan& plan, const ImageInfo& info, const Kernel& kernel)
     return plan.launch(kernel)
         .bind("counts", counts)
         .bind("top", top_level(info.depth))
+        .bind("weighs", alpha_flag(info))
         .bind("pixels", info.size.width * info.size.height);
 }
 
@@ -70,6 +74,17 @@ cv::Mat luma_levels(const cv::Mat& image, Depth depth) {
     codes.reshape(image.channels() < 3 ? 1 : 3).convertTo(levels, depth == Depth::u8 ? CV_8U : CV_16U);
     if (levels.channels() == 3) cv::cvtColor(levels, levels, cv::COLOR_RGB2GRAY);
     return levels;
+}
+
+cv::Mat shown_levels(const Reference& r, const ReadOnlyImage& src, const cv::Mat& levels) {
+    const cv::Mat_<double> weights = weights_of(r[src], r.info(src));
+    std::vector<ushort> shown;
+    auto weight = weights.begin();
+    for (const ushort level : cv::Mat_<ushort>(levels))
+        if (*weight++ > 0) shown.push_back(level);
+    cv::Mat result;
+    cv::Mat(shown).convertTo(result, levels.depth());
+    return result;
 }
 
 // cv::calcHist counts in floats, which stop at 2^24.

@@ -16,7 +16,8 @@ Pass& bind_scale(Pass& pass, Depth depth);
 /// Binds its LEVEL_PARAMETERS.
 Pass& bind_levels(Pass& pass, const ImageInfo& info);
 
-/// A member of a filter that counts the levels of luma in its port `src`.
+/// A member of a filter that counts the levels of luma in its port `src`. It leaves out the pixels that
+/// straight alpha hides.
 class Histogram {
 public:
     explicit Histogram(Filter* owner)
@@ -25,7 +26,7 @@ public:
     /// Returns ints: a count of each level, for each of `tiles` by `tiles` tiles of the size `tile`.
     Scratch add_to(Plan& plan, const ImageInfo& info, int tiles, Size tile) const;
 
-    /// Counts the whole picture, and then launches `kernel` with `counts`, `top` and `pixels`.
+    /// Counts the whole picture, and then launches `kernel` with `counts`, `top`, `pixels` and `weighs`.
     Pass& survey(Plan& plan, const ImageInfo& info, const Kernel& kernel) const;
 
 private:
@@ -35,6 +36,9 @@ private:
 
 /// For references: the level of each pixel's luma, as CV_8U or CV_16U.
 cv::Mat luma_levels(const cv::Mat& image, Depth depth);
+
+/// For references: those of the `levels` that are counted, of which there may be none.
+cv::Mat shown_levels(const Reference& r, const ReadOnlyImage& src, const cv::Mat& levels);
 
 /// For references: how many pixels have each level.
 std::vector<double> count_levels(const cv::Mat& levels);

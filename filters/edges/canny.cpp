@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
-#include "common/channels.hpp"
 #include "common/histogram.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -15,6 +15,7 @@ struct Canny : Filter {
     Kernel join{this, "edges/canny.cl", "canny_join"};
     Kernel settle{this, "edges/canny.cl", "canny_settle"};
     Kernel kernel{this, "edges/canny.cl", "canny"};
+    HiddenColourEraser eraser{this};
     Definition definition{
         this,
         "As cv::Canny, whose thresholds are 255 times these: the slope is |gx| + |gy| of Sobel, with no blur "
@@ -27,6 +28,7 @@ struct Canny : Filter {
     }
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan, src)) return;
         const ImageInfo& info = plan.info(src);
         const Temporary slope = plan.temporary({info.size, Layout::gray, Depth::f32});
         const Temporary marks = plan.temporary({info.size, Layout::gray, Depth::u8});
@@ -45,7 +47,7 @@ struct Canny : Filter {
     }
 
     void reference(Reference& r) const override {
-        cv::Mat_<float> levels = luma_levels(r[src], r.info(src).depth);
+        cv::Mat_<float> levels = luma_levels(without_hidden_colour(r, src), r.info(src).depth);
         levels.forEach([bits = shift(r)](float& level, const int*) {
             level = static_cast<float>(cvRound(level) >> bits);
         });

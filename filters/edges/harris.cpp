@@ -2,8 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -17,12 +16,14 @@ struct Harris : Filter {
     BorderParam border{this};
     Kernel products{this, "edges/harris.cl", "harris_products"};
     Kernel kernel{this, "edges/harris.cl", "harris"};
+    HiddenColourEraser eraser{this};
     Definition definition{this,
                           "In floats and with a gain of 1, this is cv::cornerHarris. Edges are negative, "
                           "which integers show as black."};
     Examples examples{this, {"2:0.06:30", "3:0.04:400"}};
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan, src)) return;
         const ImageInfo plane{plan.info(src).size, Layout::gray, Depth::f32};
         Pass& first = plan.launch(products);
         std::map<std::string, Temporary> means;
@@ -40,9 +41,10 @@ struct Harris : Filter {
     // cv::cornerHarris takes no doubles.
     void reference(Reference& r) const override {
         const auto slope = [&](int x) {
-            return in_strips(colours_of(r[src]), 1, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-                cv::Sobel(strip, result, CV_64F, x, 1 - x, 3, 0.25);
-            });
+            return in_strips(colours_of(without_hidden_colour(r, src)), 1, r[border],
+                             [&](const cv::Mat& strip, cv::Mat& result) {
+                                 cv::Sobel(strip, result, CV_64F, x, 1 - x, 3, 0.25);
+                             });
         };
         const auto mean = [&](const cv::Mat& image) {
             return in_strips(image, r[size] / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {

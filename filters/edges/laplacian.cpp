@@ -2,8 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
+#include "graph/inside.hpp"
 
 namespace pixvet::filters {
 
@@ -12,11 +12,17 @@ struct Laplacian : Filter {
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<int> size{this, "size", 1, {1, 5, true}, "OpenCV's aperture; 1 takes the four nearest neighbours"};
     BorderParam border{this};
+    HiddenColourEraser eraser{this};
     Definition definition{
         this, "The result is the absolute value of cv::Laplacian, which is not scaled. Alpha is left alone."};
     Examples examples{this, {"3", "1"}};
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan, src)) return;
+        if (has_alpha(plan.info(src), Alpha::data)) {
+            Inside::run_again(plan, Alpha::premultiplied);  // which convolve leaves alone, unlike data
+            return;
+        }
         const std::array matrices{"0 1 0 1 -4 1 0 1 0", "2 0 2 0 -8 0 2 0 2",
                                   "2 4 4 4 2 4 0 -8 0 4 4 -8 -24 -8 4 4 0 -8 0 4 2 4 4 4 2"};
         plan.run(fmt::format("[src]convolve={}:result=absolute:border={}[dst]", matrices.at(plan[size] / 2),
@@ -24,11 +30,12 @@ struct Laplacian : Filter {
     }
 
     void reference(Reference& r) const override {
-        r[dst] = in_strips(r[src], 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-            cv::Laplacian(strip, result, CV_64F, r[size]);
-            result = cv::abs(result);
-            keep_alpha(strip, result);
-        });
+        r[dst] = in_strips(without_hidden_colour(r, src), 2, r[border],
+                           [&](const cv::Mat& strip, cv::Mat& result) {
+                               cv::Laplacian(strip, result, CV_64F, r[size]);
+                               result = cv::abs(result);
+                               keep_alpha(strip, result);
+                           });
     }
 
     // An addition for each weight that is not 0, on the sum of their magnitudes.

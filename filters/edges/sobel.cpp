@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
 #include "tuned/tuned.hpp"
 
 namespace pixvet::filters {
@@ -17,6 +17,7 @@ struct Slope : Filter {
     BorderParam border{this};
     Kernel kernel{this, "edges/sobel.cl"};
     TunedSeparable tuned{this};
+    HiddenColourEraser eraser{this};
     Definition definition{
         this, fmt::format("Each colour's differences along an axis are weighed by {0}, {1} and {0} across "
                           "it, and are not scaled. "
@@ -25,6 +26,7 @@ struct Slope : Filter {
     Examples examples{this, {"magnitude", "x"}};
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan, src)) return;
         const auto result = plan[axis] == Axis::magnitude ? Separable::magnitude : Separable::absolute;
         Separable slope{
             .across = {-1, 0, 1}, .down = {Side, Middle, Side}, .result = result, .keeps_alpha = true};
@@ -45,13 +47,14 @@ struct Slope : Filter {
     }
 
     void reference(Reference& r) const override {
-        r[dst] = in_strips(r[src], 1, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-            cv::Mat gx, gy;
-            differentiate(strip, gx, 1, cv::BORDER_DEFAULT);
-            differentiate(strip, gy, 0, cv::BORDER_DEFAULT);
-            cv::magnitude(gx * (r[axis] == Axis::y ? 0 : 1), gy * (r[axis] == Axis::x ? 0 : 1), result);
-            keep_alpha(strip, result);
-        });
+        r[dst] = in_strips(
+            without_hidden_colour(r, src), 1, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
+                cv::Mat gx, gy;
+                differentiate(strip, gx, 1, cv::BORDER_DEFAULT);
+                differentiate(strip, gy, 0, cv::BORDER_DEFAULT);
+                cv::magnitude(gx * (r[axis] == Axis::y ? 0 : 1), gy * (r[axis] == Axis::x ? 0 : 1), result);
+                keep_alpha(strip, result);
+            });
     }
 
     // For Sobel's weights, which add up to 4: a slope has differences of up to 2, 2 and 4, and sums of up to

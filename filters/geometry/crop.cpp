@@ -11,7 +11,8 @@ struct Crop : Filter {
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
                            return ImageInfo{{part(stage).width, part(stage).height},
                                             stage.info(src).layout,
-                                            stage.info(src).depth};
+                                            stage.info(src).depth,
+                                            stage.info(src).alpha};
                        }};
     Param<int> width{this, "width", 0, {1, farthest}, "Of the part; 0 means all that is left"};
     Param<int> height{this, "height", 0, {1, farthest}, "Of the part; 0 means all that is left"};

@@ -19,7 +19,7 @@ struct Pad : Filter {
     Kernel kernel{this, "geometry/shift.cl"};
     Definition definition{this,
                           "The format stays, so a gray picture gets the colour's luma, and one without alpha "
-                          "an opaque border."};
+                          "an opaque border. A last channel of data gets 0."};
     Examples examples{this, {"70:40:3:2:#ff800080", "0:140"}};
 
     /// Above, below, to the left and to the right.
@@ -33,16 +33,23 @@ struct Pad : Filter {
         return {top, down - top, left, across - left};
     }
 
+    Colour fill(const Stage& stage) const {
+        const auto [red, green, blue, alpha] = stage[color];
+        if (has_alpha(stage.info(src), Alpha::premultiplied))
+            return {red * alpha, green * alpha, blue * alpha, alpha};
+        return {red, green, blue, has_alpha(stage.info(src), Alpha::data) ? 0 : alpha};
+    }
+
     void plan(Plan& plan) const override {
         plan.launch(kernel)
             .bind("offset", std::array{-margins(plan)[2], -margins(plan)[0]})
-            .bind("fill", as_stored(plan[color], plan.info(src).layout));
+            .bind("fill", as_stored(fill(plan), plan.info(src).layout));
     }
 
     void extend(const Stage& stage, cv::InputArray input, cv::OutputArray output, double scale) const {
         const auto [top, bottom, left, right] = margins(stage);
         cv::copyMakeBorder(input, output, top, bottom, left, right, opencv_border(stage[border]),
-                           scalar_of(stage[color], stage.info(src).layout) * scale);
+                           scalar_of(fill(stage), stage.info(src).layout) * scale);
     }
 
     void reference(Reference& r) const override { extend(r, r[src], r[dst], 1); }

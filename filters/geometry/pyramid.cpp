@@ -41,7 +41,7 @@ struct Pyramid : Filter {
 
     void reference(Reference& r) const override {
         cv::Mat result;
-        call_opencv(r, premultiplied(r[src]), result);
+        call_opencv(r, premultiplied(r, src), result);
         set_from_premultiplied(r, dst, result, scale_of(alpha_of(r[src])));
     }
 

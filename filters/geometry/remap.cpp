@@ -11,7 +11,7 @@ struct Remap : Filter {
     ReadOnlyImage ymap{this, "ymap", ReadOnlyImage::gray};
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
                            return ImageInfo{like_both(xmap, ymap)(stage).size, stage.info(src).layout,
-                                            stage.info(src).depth};
+                                            stage.info(src).depth, stage.info(src).alpha};
                        }};
     Param<Unit> unit{this,
                      "unit",

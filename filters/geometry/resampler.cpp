@@ -75,7 +75,7 @@ void Resampler::add_to(Plan& plan, const ImageInfo& source, const Taps& across, 
                        bool mixes_alpha) const {
     const Size from = source.size;
     const Size to{static_cast<int>(across.first.size()), static_cast<int>(down.first.size())};
-    const int alpha = mixes_alpha && has_alpha(source.layout) ? 1 : 0;
+    const int alpha = mixes_alpha && has_alpha(source, Alpha::straight) ? 1 : 0;
     if (is_too_steep(from, down)) return add_in_parts(plan, source, across, down, alpha);
     if (add_cpu_resampling(plan, for_cpus_, source, across, down, alpha != 0)) return;
     if (add_gpu_resampling(plan, for_gpus_, source, across, down, alpha != 0)) return;

@@ -38,7 +38,7 @@ public:
     /// product, a reciprocal of 2.5 ulps, and another product.
     static Tolerance tolerance(const ImageInfo& source, const Taps& across, const Taps& down) {
         return roundings(across.gain * down.gain *
-                         (across.count + down.count + 2 + (has_alpha(source.layout) ? 7 : 0)));
+                         (across.count + down.count + 2 + (has_alpha(source, Alpha::straight) ? 7 : 0)));
     }
 
 private:

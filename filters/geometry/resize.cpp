@@ -59,7 +59,7 @@ struct Resize : Filter {
             return resized_rows(image.t(), r[method], to.width).t();
         };
         const auto down = [&](const cv::Mat& image) { return resized_rows(image, r[method], to.height); };
-        const cv::Mat in = only_picks(r) ? r[src] : premultiplied(r[src]);
+        const cv::Mat in = only_picks(r) ? r[src] : premultiplied(r, src);
         r[dst] = 1.0 * to.width * in.rows < 1.0 * in.cols * to.height ? down(across(in)) : across(down(in));
         if (!only_picks(r)) set_from_premultiplied(r, dst, cv::Mat(r[dst]), scale_of(alpha_of(r[src])));
     }

@@ -6,7 +6,7 @@
 namespace pixvet::filters {
 
 Pass& bind_bilinear(Pass& pass, const ImageInfo& source) {
-    return pass.bind("has_alpha", alpha_flag(source)).bind("black", black(source));
+    return pass.bind("weighs", alpha_flag(source)).bind("black", black(source));
 }
 
 void launch_affine(Plan& plan, const Kernel& kernel, const ImageInfo& source, Size size,
@@ -30,7 +30,7 @@ void warp(Reference& r, const ReadOnlyImage& src, const WriteOnlyImage& dst, Bor
           const std::function<cv::Vec2d(int x, int y)>& to_source) {
     const cv::Mat& in = r[src];
     const int channels = in.channels(), beyond = opencv_border(border);
-    const int colours = channels % 2 == 0 ? channels - 1 : channels;
+    const int colours = is_straight(r.info(src)) ? channels - 1 : channels;
     cv::Mat out(r.info(dst).size.height, r.info(dst).size.width, in.type());
     const auto sample = [&](cv::Vec2d from, double* sum) {
         std::fill_n(sum, channels, 0);

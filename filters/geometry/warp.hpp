@@ -11,7 +11,7 @@ Pass& bind_bilinear(Pass& pass, const ImageInfo& source);
 /// On each axis, the position and its fraction, on a slope of up to 2; then the complements, the weight, its
 /// product and three sums. Alpha adds a product, a reciprocal of 2.5 ulps, and another product.
 inline Tolerance bilinear_tolerance(const ImageInfo& source) {
-    return roundings(has_alpha(source.layout) ? 18 : 11);
+    return roundings(is_straight(source) ? 18 : 11);
 }
 
 /// Adds a launch of kernels/geometry/affine.cl. Throws InputError if the matrix reaches too far.

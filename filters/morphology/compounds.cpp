@@ -10,6 +10,7 @@ struct Compound : MorphologyFilter {
     static constexpr bool subtracts = Operation != cv::MORPH_OPEN && Operation != cv::MORPH_CLOSE;
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan, src)) return;
         const std::string values = fmt::format(
             "{}:{}:{}", plan[size], shape.choices[static_cast<int>(plan[shape])], border.name_in(plan));
         const std::map<int, const char*> chains{
@@ -22,17 +23,18 @@ struct Compound : MorphologyFilter {
     }
 
     void reference(Reference& r) const override {
+        const cv::Mat in = without_hidden_colour(r, src);
         const auto erode = [&](const cv::Mat& image) { return extreme(r, image, cv::MORPH_ERODE); };
         const auto dilate = [&](const cv::Mat& image) { return extreme(r, image, cv::MORPH_DILATE); };
         const auto subtract = [&](const cv::Mat& a, const cv::Mat& b) {
             r[dst] = a - b;
             keep_alpha(a, r[dst]);
         };
-        if (Operation == cv::MORPH_OPEN) r[dst] = dilate(erode(r[src]));
-        if (Operation == cv::MORPH_CLOSE) r[dst] = erode(dilate(r[src]));
-        if (Operation == cv::MORPH_GRADIENT) subtract(dilate(r[src]), erode(r[src]));
-        if (Operation == cv::MORPH_TOPHAT) subtract(r[src], dilate(erode(r[src])));
-        if (Operation == cv::MORPH_BLACKHAT) subtract(erode(dilate(r[src])), r[src]);
+        if (Operation == cv::MORPH_OPEN) r[dst] = dilate(erode(in));
+        if (Operation == cv::MORPH_CLOSE) r[dst] = erode(dilate(in));
+        if (Operation == cv::MORPH_GRADIENT) subtract(dilate(in), erode(in));
+        if (Operation == cv::MORPH_TOPHAT) subtract(in, dilate(erode(in)));
+        if (Operation == cv::MORPH_BLACKHAT) subtract(erode(dilate(in)), in);
     }
 
     // A difference may be twice as large as either operand.

@@ -10,6 +10,8 @@ struct Extreme : MorphologyFilter {
     TunedMorphology tuned{this};
 
     void plan(Plan& plan) const override {
+        // What is left of an erosion has no transparent pixel in its window.
+        if (Operation == cv::MORPH_DILATE && eraser.add_to(plan, src)) return;
         const Morphology window{plan[size], plan[size], Operation == cv::MORPH_DILATE};
         const auto launch = [&](const Kernel& one) -> Pass& {
             return plan.launch(one)
@@ -25,7 +27,10 @@ struct Extreme : MorphologyFilter {
         }
     }
 
-    void reference(Reference& r) const override { r[dst] = extreme(r, r[src], Operation); }
+    void reference(Reference& r) const override {
+        r[dst] =
+            extreme(r, Operation == cv::MORPH_DILATE ? without_hidden_colour(r, src) : r[src], Operation);
+    }
 
     Tolerance tolerance(const Stage& /*stage*/) const override { return exact; }
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -20,6 +20,7 @@ struct MorphologyFilter : Filter {
                        "As OpenCV draws it; an even size has its extra pixels above and to the left"};
     // For these shapes, this is the same as OpenCV's default of ignoring what is outside.
     BorderParam border{this, Border::replicate};
+    HiddenColourEraser eraser{this};
     Examples examples{this, {"4", "7:ellipse", "5"}};
 
     cv::Mat element(const Stage& stage) const {

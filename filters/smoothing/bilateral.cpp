@@ -1,6 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -16,13 +16,17 @@ struct Bilateral : Filter {
     Kernel kernel{this, "smoothing/bilateral.cl"};
     Definition definition{this,
                           "The result is the mean of a disc, weighted by Gaussians of the distance and of "
-                          "the difference in colour. That is the sum of the colours' absolute differences."};
+                          "the difference in colour. That is the sum of the colours' absolute differences. "
+                          "Straight alpha is left alone."};
     Examples examples{this, {"2:1:0.5", "9:0.157:3"}};
 
     int radius(const Stage& stage) const { return std::max(stage[diameter] / 2, 1); }
 
     void plan(Plan& plan) const override {
-        plan.launch(kernel).bind("radius", radius(plan)).bind("black", black(plan.info(src)));
+        plan.launch(kernel)
+            .bind("radius", radius(plan))
+            .bind("weighs", alpha_flag(plan.info(src)))
+            .bind("black", black(plan.info(src)));
     }
 
     // cv::bilateralFilter takes no doubles and no alpha, and looks float weights up in a coarse table.
@@ -42,13 +46,16 @@ struct Bilateral : Filter {
                     cv::exp(
                         -0.5 * (weight.mul(weight) + std::pow(std::hypot(x, y) / r.value(sigma_space), 2)),
                         weight);
-                    cv::merge(std::vector(channels, weight), weights);
+                    cv::merge(std::vector(channels,
+                                          cv::Mat(weight.mul(weights_of(shifted(strip, x, y), r.info(src))))),
+                              weights);
                     cv::accumulateProduct(shifted(strip, x, y), weights, result);
                     total += weights;
                 }
             }
             result /= total;
         });
+        keep_straight_alpha(r, src, dst);
     }
 
     // Both sums have an addition for each of some 3.25 r^2 taps. A weight e^-t is off by 6 + 12t roundings,

@@ -15,17 +15,22 @@ struct Box : Filter {
 
     void plan(Plan& plan) const override {
         const std::vector weights(plan[size], 1.0f / static_cast<float>(plan[size]));
-        sum.add_to(plan, plan.info(src), plan[border], {weights, weights});
+        sum.add_to(plan, src, plan[border], {weights, weights});
     }
 
     void reference(Reference& r) const override {
-        r[dst] = in_strips(r[src], r[size] / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-            cv::blur(strip, result, {r[size], r[size]});
-        });
+        const auto [values, factors] = weighed_mean(r[src], r.info(src), r[size] / 2, r[border],
+                                                    [&](const cv::Mat& strip, cv::Mat& result) {
+                                                        cv::blur(strip, result, {r[size], r[size]});
+                                                    });
+        r[dst] = values;
+        magnify(r, dst, factors);
     }
 
     // In each pass: the weight, its products, and an addition for each tap but the first.
-    Tolerance tolerance(const Stage& stage) const override { return roundings(2 * (stage[size] + 1)); }
+    Tolerance tolerance(const Stage& stage) const override {
+        return roundings(2 * (stage[size] + 1) + weighing_roundings(stage.info(src)));
+    }
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
         if (stage[border] == Border::wrap) return false;

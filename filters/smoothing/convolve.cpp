@@ -2,8 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -25,7 +24,7 @@ struct Convolve : Filter {
     Kernel kernel{this, "smoothing/convolve.cl"};
     Definition definition{this,
                           "As cv::filter2D: the matrix is not mirrored, and an even side has its extra pixel "
-                          "before the centre. Alpha is left alone."};
+                          "before the centre. Straight alpha is left alone."};
     Examples examples{this, {"1|-2|3|0.5|4|-1:3:0:0.1", "-2|-1|0|-1|1|1|0|1|2"}};
 
     /// Scaled.
@@ -41,12 +40,21 @@ struct Convolve : Filter {
                                                                             : 1);
     }
 
+    bool keeps_alpha(const Stage& stage) const {
+        return sum_keeps_alpha(stage.info(src), stage[offset] == 0 ? cv::sum(weights(stage))[0] : 0);
+    }
+
     void plan(Plan& plan) const override {
         const cv::Mat_<double> all = weights(plan);
         std::array<float, 4> offsets = colour_mask(plan.info(src).layout);
+        offsets[3] = 1;
         for (float& channel : offsets) channel *= plan[offset];
+        const std::vector<float> list(all.begin(), all.end());
         plan.launch(kernel)
-            .bind("weights", std::vector<float>(all.begin(), all.end()))
+            .bind("weights", list)
+            .bind("totals", totals_of(list))
+            .bind("weighs", alpha_flag(plan.info(src)))
+            .bind("keeps_alpha", keeps_alpha(plan) ? 1 : 0)
             .bind("columns", all.cols)
             .bind("rows", all.rows)
             .bind("offset", offsets)
@@ -56,18 +64,23 @@ struct Convolve : Filter {
 
     void reference(Reference& r) const override {
         const cv::Mat all = weights(r);
-        r[dst] = in_strips(r[src], std::max(all.cols, all.rows) / 2, r[border],
-                           [&](const cv::Mat& strip, cv::Mat& sums) {
-                               cv::filter2D(strip, sums, CV_64F, all, {-1, -1}, r.value(offset));
-                               if (r[result] == Result::absolute) sums = cv::abs(sums);
-                           });
-        keep_alpha(r[src], r[dst]);
+        if (is_straight(r.info(src)))
+            r[dst] = weighed_sum(r[src], all, r[border]) + cv::Scalar::all(r.value(offset));
+        else
+            r[dst] = in_strips(r[src], std::max(all.cols, all.rows) / 2, r[border],
+                               [&](const cv::Mat& strip, cv::Mat& sums) {
+                                   cv::filter2D(strip, sums, CV_64F, all, {-1, -1}, r.value(offset));
+                               });
+        if (r[result] == Result::absolute) r[dst] = cv::abs(r[dst]);
+        if (keeps_alpha(r)) keep_alpha(r[src], r[dst]);
     }
 
-    // The weights, their products, and an addition for each, on the largest sum that there can be.
+    // The weights, their products, and an addition for each, on the largest sum that there can be. Weighing
+    // takes four such sums, a product, a quotient of 2.5 ulps, and six more to apply it.
     Tolerance tolerance(const Stage& stage) const override {
         const cv::Mat all = weights(stage);
-        return roundings((cv::countNonZero(all) + 2) *
+        const int sum = cv::countNonZero(all) + 2;
+        return roundings((is_straight(stage.info(src)) ? 4 * sum + 12 : sum) *
                          (cv::norm(all, cv::NORM_L1) + std::abs(stage.value(offset))));
     }
 

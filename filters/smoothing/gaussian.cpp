@@ -26,17 +26,22 @@ struct Gaussian : Filter {
         for (int i = -radius; i <= radius; ++i) total += bell(i);
         std::vector<float> weights;
         for (int i = -radius; i <= radius; ++i) weights.push_back(static_cast<float>(bell(i) / total));
-        sum.add_to(plan, plan.info(src), plan[border], {weights, weights});
+        sum.add_to(plan, src, plan[border], {weights, weights});
     }
 
     void reference(Reference& r) const override {
-        r[dst] = in_strips(r[src], side(r) / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-            cv::GaussianBlur(strip, result, {side(r), side(r)}, r.value(sigma));
-        });
+        const auto [values, factors] = weighed_mean(
+            r[src], r.info(src), side(r) / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
+                cv::GaussianBlur(strip, result, {side(r), side(r)}, r.value(sigma));
+            });
+        r[dst] = values;
+        magnify(r, dst, factors);
     }
 
     // In each pass: the weights, their products, and an addition for each tap but the first.
-    Tolerance tolerance(const Stage& stage) const override { return roundings(2 * (side(stage) + 1)); }
+    Tolerance tolerance(const Stage& stage) const override {
+        return roundings(2 * (side(stage) + 1) + weighing_roundings(stage.info(src)));
+    }
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
         if (stage[border] == Border::wrap) return false;

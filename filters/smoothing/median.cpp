@@ -1,6 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
+#include "common/weighing.hpp"
 #include "tuned/tuned.hpp"
 
 namespace pixvet::filters {
@@ -13,9 +13,11 @@ struct Median : Filter {
     Kernel small{this, "smoothing/median.cl"};
     Kernel large{this, "smoothing/median_large.cl"};
     TunedMedian tuned{this};
+    HiddenColourEraser eraser{this};
     Examples examples{this, {"7", "5"}};
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan, src)) return;
         if (tuned.add_to(plan, plan.info(src), plan[border], {plan[size]})) return;
         Pass& pass = plan[size] <= 5 ? plan.launch(small).define("SIZE", plan[size]) : plan.launch(large);
         pass.bind("black", black(plan.info(src)));
@@ -24,21 +26,22 @@ struct Median : Filter {
     // cv::medianBlur takes floats, which hold every depth's values apart, but only up to size 5.
     void reference(Reference& r) const override {
         const int n = r[size];
-        r[dst] = in_strips(r[src], n / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-            if (n <= 5) {
-                cv::Mat floats;
-                cv::Mat(strip).adjustROI(n / 2, n / 2, n / 2, n / 2).convertTo(floats, CV_32F);
-                cv::medianBlur(floats, floats, n);
-                return floats({{n / 2, n / 2}, strip.size()}).convertTo(result, CV_64F);
-            }
-            for (int y = 0; y < strip.rows; ++y) {
-                cv::Mat windows;  // a column for each channel value of the row
-                for (int i = 0; i < n * n; ++i)
-                    windows.push_back(shifted(strip, i % n - n / 2, i / n - n / 2).row(y).reshape(1));
-                cv::sort(windows, windows, cv::SORT_EVERY_COLUMN);
-                result.push_back(windows.row(n * n / 2).reshape(strip.channels()));
-            }
-        });
+        r[dst] = in_strips(
+            without_hidden_colour(r, src), n / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
+                if (n <= 5) {
+                    cv::Mat floats;
+                    cv::Mat(strip).adjustROI(n / 2, n / 2, n / 2, n / 2).convertTo(floats, CV_32F);
+                    cv::medianBlur(floats, floats, n);
+                    return floats({{n / 2, n / 2}, strip.size()}).convertTo(result, CV_64F);
+                }
+                for (int y = 0; y < strip.rows; ++y) {
+                    cv::Mat windows;  // a column for each channel value of the row
+                    for (int i = 0; i < n * n; ++i)
+                        windows.push_back(shifted(strip, i % n - n / 2, i / n - n / 2).row(y).reshape(1));
+                    cv::sort(windows, windows, cv::SORT_EVERY_COLUMN);
+                    result.push_back(windows.row(n * n / 2).reshape(strip.channels()));
+                }
+            });
     }
 
     Tolerance tolerance(const Stage& /*stage*/) const override { return exact; }

@@ -1,8 +1,7 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -19,7 +18,7 @@ struct NlMeans : Filter {
     Definition definition{
         this,
         "As in OpenCV, a pixel's weight is exp(-d / strength^2), where d is the mean squared difference of "
-        "the patches. The time grows with patch^2 * search^2. Alpha is left alone."};
+        "the patches. The time grows with patch^2 * search^2. Straight alpha is left alone."};
     Examples examples{this, {"0.3:3:3", "0.1:3:5"}};
 
     void plan(Plan& plan) const override {
@@ -27,31 +26,39 @@ struct NlMeans : Filter {
         plan.launch(kernel)
             .bind("falloff",
                   static_cast<float>(-std::numbers::log2e / values / std::pow(plan.value(strength), 2)))
+            .bind("weighs", alpha_flag(plan.info(src)))
+            .bind("keeps_alpha", has_ordinary_alpha(plan.info(src)) ? 0 : 1)
             .bind("black", black(plan.info(src)));
     }
 
     // cv::fastNlMeansDenoising takes only integers, and drops small weights.
     void reference(Reference& r) const override {
         const int reach = r[search] / 2, half = r[patch] / 2;
-        const cv::Mat colours = in_strips(
-            colours_of(r[src]), reach + half, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-                const cv::Mat wide = cv::Mat(strip).adjustROI(half, half, half, half);
-                const int channels = strip.channels();
-                result = cv::Mat::zeros(strip.size(), strip.type());
-                cv::Mat total = result.clone(), distance, weight;
-                for (int i = 0; i < r[search] * r[search]; ++i) {
-                    const int x = i % r[search] - reach, y = i / r[search] - reach;
-                    const cv::Mat gap = shifted(wide, x, y) - wide;
-                    cv::transform(gap.mul(gap), distance, cv::Mat::ones(1, channels, CV_64F) / channels);
-                    const cv::Mat mean = cv::Mat::ones(r[patch], 1, CV_64F) / r[patch];
-                    cv::sepFilter2D(distance, distance, CV_64F, mean, mean);
-                    cv::exp(distance({{half, half}, strip.size()}) / -std::pow(r.value(strength), 2), weight);
-                    cv::accumulateProduct(shifted(strip, x, y), repeated(weight, channels), result);
-                    total += repeated(weight, channels);
-                }
-                result /= total;
-            });
-        r[dst] = joined(colours, alpha_of(r[src]), r.info(dst).layout);
+        const ImageInfo& info = r.info(src);
+        r[dst] = in_strips(r[src], reach + half, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
+            const cv::Mat wide = cv::Mat(strip).adjustROI(half, half, half, half);
+            const cv::Mat ones = cv::Mat::ones(r[patch], 1, CV_64F);
+            const int channels = strip.channels();
+            result = cv::Mat::zeros(strip.size(), strip.type());
+            cv::Mat total = result.clone(), distance, shown, weight;
+            for (int i = 0; i < r[search] * r[search]; ++i) {
+                const int x = i % r[search] - reach, y = i / r[search] - reach;
+                const cv::Mat gap = colours_of(shifted(wide, x, y) - wide);
+                const cv::Mat both = weights_of(shifted(wide, x, y), info).mul(weights_of(wide, info));
+                cv::transform(gap.mul(gap), distance,
+                              cv::Mat::ones(1, gap.channels(), CV_64F) / gap.channels());
+                cv::sepFilter2D(distance.mul(both), distance, CV_64F, ones, ones);
+                cv::sepFilter2D(both, shown, CV_64F, ones, ones);
+                distance /= cv::max(shown, DBL_MIN);
+                cv::exp(distance({{half, half}, strip.size()}) / -std::pow(r.value(strength), 2), weight);
+                const cv::Mat weights =
+                    repeated(weight.mul(weights_of(shifted(strip, x, y), info)), channels);
+                cv::accumulateProduct(shifted(strip, x, y), weights, result);
+                total += weights;
+            }
+            result /= total;
+        });
+        keep_straight_alpha(r, src, dst);
     }
 
     // Both sums have an addition for each place that is searched. A weight e^-t is off by 6 + t (patch^2 + 6)

@@ -1,6 +1,5 @@
 #include <opencv2/imgproc.hpp>
 
-#include "common/channels.hpp"
 #include "common/separable.hpp"
 #include "common/sizes.hpp"
 
@@ -16,7 +15,7 @@ struct SeparableFilter : Filter {
     SeparableSum sum{this};
     Definition definition{this,
                           "As cv::sepFilter2D, with up to 1023 weights on each axis, which are not "
-                          "normalised. Alpha is left alone."};
+                          "normalised. Straight alpha is left alone."};
     Examples examples{this, {"-1|0.5|2|-0.25:0.2|0.3|0.6", "0.25|0.5|0.25", "0.1|0.1|0.2|0.2|0.2|0.1|0.1:1"}};
 
     std::vector<double> weights(const Stage& stage, bool is_down) const {
@@ -25,25 +24,36 @@ struct SeparableFilter : Filter {
         return list;
     }
 
+    bool keeps_alpha(const Stage& stage) const {
+        return sum_keeps_alpha(stage.info(src),
+                               cv::sum(weights(stage, false))[0] * cv::sum(weights(stage, true))[0]);
+    }
+
     void plan(Plan& plan) const override {
         Separable filter{in_floats(weights(plan, false)), in_floats(weights(plan, true))};
-        filter.keeps_alpha = has_alpha(plan.info(src).layout) || !filter.is_average();
-        sum.add_to(plan, plan.info(src), plan[border], filter);
+        filter.keeps_alpha = has_alpha(plan.info(src).layout) ? keeps_alpha(plan) : !filter.is_average();
+        sum.add_to(plan, src, plan[border], filter);
     }
 
     void reference(Reference& r) const override {
         const std::vector<double> x = weights(r, false), y = weights(r, true);
-        r[dst] = in_strips(
-            r[src], static_cast<int>(std::max(x.size(), y.size())) / 2, r[border],
-            [&](const cv::Mat& strip, cv::Mat& result) { cv::sepFilter2D(strip, result, CV_64F, x, y); });
-        keep_alpha(r[src], r[dst]);
+        if (is_straight(r.info(src)))
+            r[dst] = weighed_sum(weighed_sum(r[src], cv::Mat(x).t(), r[border]), cv::Mat(y), r[border]);
+        else
+            r[dst] = in_strips(
+                r[src], static_cast<int>(std::max(x.size(), y.size())) / 2, r[border],
+                [&](const cv::Mat& strip, cv::Mat& result) { cv::sepFilter2D(strip, result, CV_64F, x, y); });
+        if (keeps_alpha(r)) keep_alpha(r[src], r[dst]);
     }
 
-    // In each pass: the weights, their products, and an addition for each tap but the first.
+    // In each pass: the weights, their products, and an addition for each tap but the first. Weighing takes
+    // four such sums.
     Tolerance tolerance(const Stage& stage) const override {
         const std::vector<double> x = weights(stage, false), y = weights(stage, true);
-        return roundings(static_cast<double>(x.size() + y.size() + 2) * cv::norm(x, cv::NORM_L1) *
-                         cv::norm(y, cv::NORM_L1));
+        const int sums = is_straight(stage.info(src)) ? 4 : 1;
+        return roundings(
+            (sums * static_cast<double>(x.size() + y.size() + 2) + weighing_roundings(stage.info(src))) *
+            cv::norm(x, cv::NORM_L1) * cv::norm(y, cv::NORM_L1));
     }
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {

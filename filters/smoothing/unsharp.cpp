@@ -2,8 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -18,7 +17,7 @@ struct Unsharp : Filter {
     Kernel kernel{this, "smoothing/unsharp.cl"};
     Definition definition{this,
                           "The detail is the picture less its gaussian, which is rounded to the picture's "
-                          "depth. Alpha is left alone."};
+                          "depth. Straight alpha is left alone."};
     Examples examples{this, {"0.6:1.5:0.02", "1.5:1.5"}};
 
     int side(const Stage& stage) const { return 2 * cvCeil(3 * stage.value(sigma)) + 1; }
@@ -27,24 +26,34 @@ struct Unsharp : Filter {
         const Temporary soft = plan.temporary(plan.info(src));
         plan.run(fmt::format("[src]gaussian={}:border={}[soft]", plan.value(sigma), border.name_in(plan)))
             .bind("soft", soft);
-        plan.launch(kernel).bind("soft", soft);
+        plan.launch(kernel)
+            .bind("soft", soft)
+            .bind("keeps_alpha", has_ordinary_alpha(plan.info(src)) ? 0 : 1);
     }
 
     void reference(Reference& r) const override {
-        r[dst] = in_strips(r[src], side(r) / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
-            cv::GaussianBlur(strip, result, {side(r), side(r)}, r.value(sigma));
-            const cv::Mat detail = cv::Mat(strip - result).reshape(1);
-            const cv::Mat beyond =
-                cv::max(detail - r.value(threshold), 0.0) + cv::min(detail + r.value(threshold), 0.0);
-            result = strip + r.value(amount) * beyond.reshape(strip.channels());
-        });
+        const auto [soft, factors] = weighed_mean(
+            r[src], r.info(src), side(r) / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
+                cv::GaussianBlur(strip, result, {side(r), side(r)}, r.value(sigma));
+            });
+        const cv::Mat detail = cv::Mat(r[src] - soft).reshape(1);
+        const cv::Mat beyond =
+            cv::max(detail - r.value(threshold), 0.0) + cv::min(detail + r.value(threshold), 0.0);
+        r[dst] = r[src] + r.value(amount) * beyond.reshape(soft.channels());
+        if (!is_straight(r.info(src))) return;
         keep_alpha(r[src], r[dst]);
+        // Dividing by alpha magnifies the blur's error, but not its rounding.
+        const double share = blur_error(r) / (blur_error(r) + stage_rounding(r.info(src)).arithmetic);
+        magnify(r, dst, factors * share + cv::Scalar::all(1 - share));
     }
 
-    // The blur's error and its rounding; two differences, a product and a sum, each of up to twice white.
+    // The blur's own; then two differences, a product and a sum, each of up to twice white.
+    double blur_error(const Stage& stage) const {
+        return roundings(2 * (side(stage) + 1) + weighing_roundings(stage.info(src)) + 10).arithmetic;
+    }
+
     Tolerance tolerance(const Stage& stage) const override {
-        const double blur =
-            stage_rounding(stage.info(src)).arithmetic + roundings(2 * (side(stage) + 1) + 10).arithmetic;
+        const double blur = stage_rounding(stage.info(src)).arithmetic + blur_error(stage);
         return {std::abs(stage.value(amount)) * blur + roundings(1).arithmetic};
     }
 

@@ -2,8 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "common/border.hpp"
-#include "common/channels.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -37,16 +36,17 @@ struct AdaptiveThreshold : Filter {
 
     void reference(Reference& r) const override {
         const cv::Mat gray = colours_of(r[src]);
-        const cv::Mat mean =
-            in_strips(gray, r[size] / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
+        const auto [mean, factors] = weighed_mean(
+            r[src], r.info(src), r[size] / 2, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
                 if (r[method] == Method::mean) return cv::blur(strip, result, {r[size], r[size]});
                 cv::GaussianBlur(strip, result, {r[size], r[size]}, sigma(r));
             });
-        const cv::Mat margin = gray - mean + r.value(offset);
+        const cv::Mat margin = gray - colours_of(mean) + r.value(offset);
         cv::threshold(margin, r[dst], 0, 1, cv::THRESH_BINARY);
         r[dst] = joined(r[dst], alpha_of(r[src]), r.info(dst).layout);
-        const double doubt =
-            stage_rounding(r.info(src)).arithmetic + roundings(2 * r[size] + 8).arithmetic * scale_of(gray);
+        const double error =
+            roundings(2 * r[size] + 8 + weighing_roundings(r.info(src))).arithmetic * scale_of(gray);
+        const cv::Mat doubt = stage_rounding(r.info(src)).arithmetic + error * colours_of(factors);
         leave_undecided(r, dst, cv::abs(margin) <= doubt);
     }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "common/channels.hpp"
 #include "common/histogram.hpp"
+#include "common/weighing.hpp"
 
 namespace pixvet::filters {
 
@@ -14,12 +14,14 @@ struct Clahe : Filter {
     Histogram histogram{this};
     Kernel curves{this, "tone/clahe.cl", "clahe_curves"};
     Kernel kernel{this, "tone/clahe.cl", "clahe"};
+    HiddenColourEraser eraser{this};
     Definition definition{this,
                           "Gray is as cv::CLAHE gives it. In colour, luma is equalised, and R, G and B all "
                           "move by as much. Floats are counted in 65536 steps from black to white."};
     Examples examples{this, {"40:3", "3:8"}};
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan, src)) return;
         const ImageInfo& info = plan.info(src);
         const int n = plan[tiles], top = top_level(info.depth);
         // Unless both sides divide evenly, OpenCV makes both longer.
@@ -44,10 +46,11 @@ struct Clahe : Filter {
     }
 
     void reference(Reference& r) const override {
-        const cv::Mat levels = luma_levels(r[src], r.info(src).depth);
+        const cv::Mat in = without_hidden_colour(r, src);
+        const cv::Mat levels = luma_levels(in, r.info(src).depth);
         cv::Mat wanted;
         call_opencv(r, levels, wanted);
-        r[dst] = with_luma(r[src], levels, wanted);
+        r[dst] = with_luma(in, levels, wanted);
     }
 
     // OpenCV's result is rounded to a level. Both find the place among the tiles in floats, and then mix.

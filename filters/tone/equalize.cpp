@@ -33,13 +33,16 @@ struct Equalize : Filter {
     // cv::equalizeHist takes only 8 bits, and rounds.
     void reference(Reference& r) const override {
         const cv::Mat levels = luma_levels(r[src], r.info(src).depth);
-        std::vector<double> ranks = count_levels(levels);
+        const cv::Mat shown = shown_levels(r, src, levels);
+        if (shown.empty()) return r[src].copyTo(r[dst]);
+        std::vector<double> ranks = count_levels(shown);
         std::partial_sum(ranks.begin(), ranks.end(), ranks.begin());
         const double first = *std::ranges::upper_bound(ranks, 0.0);
         if (first == ranks.back()) return r[src].copyTo(r[dst]);
         cv::Mat_<double> wanted = levels;
         wanted.forEach([&](double& level, const int*) {
-            level = (ranks[cvRound(level)] - first) / (ranks.back() - first) * top_level(r.info(src).depth);
+            level = std::max(ranks[cvRound(level)] - first, 0.0) / (ranks.back() - first) *
+                    top_level(r.info(src).depth);
         });
         r[dst] = with_luma(r[src], levels, wanted);
     }

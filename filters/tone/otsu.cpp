@@ -46,10 +46,13 @@ struct Otsu : Filter {
 
     void reference(Reference& r) const override {
         const cv::Mat levels = luma_levels(r[src], r.info(src).depth);
-        cv::Mat split;
-        const double cut = cv::threshold(levels, split, 0, 1, cv::THRESH_OTSU);
-        r[dst] = joined(cv::Mat_<double>(split), alpha_of(r[src]), r.info(dst).layout);
-        const cv::Range range = rivals(levels, cvRound(cut));
+        const cv::Mat shown = shown_levels(r, src, levels);
+        const double cut =
+            shown.empty() ? 0
+                          : cv::threshold(shown, cv::Mat(shown.size(), shown.type()), 0, 1, cv::THRESH_OTSU);
+        r[dst] = joined(cv::Mat_<double>(cv::Mat(levels > cut)) / 255, alpha_of(r[src]), r.info(dst).layout);
+        if (shown.empty()) return;
+        const cv::Range range = rivals(shown, cvRound(cut));
         leave_undecided(r, dst, (levels > range.start) & (levels <= range.end));
     }
 

@@ -14,12 +14,14 @@ public:
 
 private:
     bool add_average(Plan& plan, const Rows& rows, const Separable& filter) const;
+    bool add_weighed(Plan& plan, const Rows& rows, const Separable& filter) const;
     bool add_box(Plan& plan, const Rows& rows, int side) const;
     bool add_slope(Plan& plan, const Rows& rows, const Separable& filter) const;
 
     Kernel average_;
     Kernel box_;
     Kernel slope_;
+    Kernel weighed_;
 };
 
 class CpuMorphology {

@@ -43,6 +43,16 @@ std::vector<std::uint16_t> in_fixed_point(const std::vector<float>& pairs) {
     return result;
 }
 
+/// The weights of cpu_weighed.cl.
+std::vector<float> adding_up_exactly(std::vector<float> weights, int zeros) {
+    for (float& weight : weights) weight = std::round(weight * 0x1p24f) * 0x1p-24f;
+    weights[radius_of(weights)] +=
+        static_cast<float>(1 - std::accumulate(weights.begin(), weights.end(), 0.0));
+    weights.insert(weights.begin(), zeros, 0);
+    weights.insert(weights.end(), zeros, 0);
+    return weights;
+}
+
 /// The most that a sum can be, for values up to 1. Infinite unless the weights are whole.
 float whole_gain(const std::vector<float>& weights) {
     float gain = 0;
@@ -61,9 +71,11 @@ std::string listed(const std::vector<float>& whole_weights) {
 CpuSeparable::CpuSeparable(Filter* owner)
     : average_(owner, "tuned/cpu_separable.cl"),
       box_(owner, "tuned/cpu_box.cl"),
-      slope_(owner, "tuned/cpu_slope.cl") {}
+      slope_(owner, "tuned/cpu_slope.cl"),
+      weighed_(owner, "tuned/cpu_weighed.cl") {}
 
 bool CpuSeparable::add_to(Plan& plan, const Rows& rows, const Separable& filter) const {
+    if (filter.weighs) return add_weighed(plan, rows, filter);
     return filter.result == Separable::sum ? add_average(plan, rows, filter) : add_slope(plan, rows, filter);
 }
 
@@ -83,6 +95,17 @@ bool CpuSeparable::add_average(Plan& plan, const Rows& rows, const Separable& fi
         pass.bind("weights", in_fixed_point(pair_weights(filter.across)));
     else
         pass.bind("weights", pair_weights(filter.across));
+    return true;
+}
+
+bool CpuSeparable::add_weighed(Plan& plan, const Rows& rows, const Separable& filter) const {
+    if (!has_vectors(plan.hardware()) || !add_average(plan, rows, filter)) return false;
+    constexpr int batch = 4;
+    const auto side = static_cast<int>(filter.across.size());
+    launch_on_lines(
+        plan, rows, weighed_,
+        {.window = {side, side}, .batch = batch, .lines = batch, .line_bytes = 4, .most_vector_bytes = 16})
+        .bind("weights", adding_up_exactly(filter.across, batch - 1));
     return true;
 }
 

@@ -160,6 +160,7 @@ GpuSeparable::GpuSeparable(Filter* owner)
       box_(owner, "tuned/gpu_box.cl") {}
 
 bool GpuSeparable::add_to(Plan& plan, const Rows& rows, const Separable& filter) const {
+    if (filter.weighs) return false;
     const Size radii{radius_of(filter.across), radius_of(filter.down)};
     const int radius = std::max(radii.width, radii.height);
     if (radius >= least_box_radius && add_running_box(plan, rows, box_, filter)) return true;

@@ -15,6 +15,8 @@ struct Separable {
     Result result = sum;
     /// Whether the fourth channel is copied. It must be for RGB, unless the filter is_average().
     bool keeps_alpha = false;
+    /// Whether colours count by the fourth channel, which is straight alpha.
+    bool weighs = false;
 
     /// Whether this is a plain sum whose weights are symmetric, are not negative and add up to 1 on each
     /// axis. Then no result needs saturating.

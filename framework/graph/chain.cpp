@@ -16,9 +16,10 @@
 namespace pixvet {
 namespace {
 
-std::vector<ParamValue> parse_arguments(std::string_view chain, const FilterSyntax& syntax,
-                                        const Filter& filter, const std::filesystem::path& folder) {
-    const std::vector<const ParamBase*>& params = members_of(filter).params;
+FilterUse parse_arguments(std::string_view chain, const FilterSyntax& syntax,
+                          const std::shared_ptr<const FilterEntry>& entry,
+                          const std::filesystem::path& folder) {
+    const std::vector<const ParamBase*>& params = members_of(*entry->filter).params;
     std::vector<std::string> names;
     std::vector<ParamValue> values;
     for (const ParamBase* param : params) {
@@ -48,7 +49,7 @@ std::vector<ParamValue> parse_arguments(std::string_view chain, const FilterSynt
         given[i] = true;
         values[i] = parse_value(chain, *params[i], value, folder);
     }
-    return values;
+    return {.entry = entry, .values = values, .text = syntax.text, .given = given};
 }
 
 bool is_filter(const std::string& name, const Registry& registry) {
@@ -74,8 +75,7 @@ FilterUse read_use(std::string_view chain, const FilterSyntax& syntax, const Reg
                    const std::filesystem::path& folder) {
     if (const FileFilter* filter = find_file_filter(syntax.name.text))
         return read_file_use(chain, syntax, *filter, folder);
-    const std::shared_ptr<const FilterEntry> entry = registry.find(syntax.name.text);
-    return {entry, parse_arguments(chain, syntax, *entry->filter, folder), syntax.text};
+    return parse_arguments(chain, syntax, registry.find(syntax.name.text), folder);
 }
 
 std::string name_of_file(const ChainText& chain) {
@@ -114,7 +114,7 @@ void FilterUse::call(std::string_view what, const std::function<void()>& work) c
 
 Stage FilterUse::stage(const std::vector<ImageInfo>& input_infos) const {
     std::optional<Stage> made;
-    call("an output's rule", [&] { made = Inside::stage(filter(), values, input_infos); });
+    call("an output's rule", [&] { made = Inside::stage(filter(), values, given, input_infos); });
     // An image that is streamed may be larger than one in memory, and may still be turned, padded or doubled.
     std::int64_t most_pixels = max_image_pixels;
     for (const ImageInfo& input : input_infos) {

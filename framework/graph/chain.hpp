@@ -26,6 +26,7 @@ struct FilterUse {
     std::string converts_for;                 ///< of a conversion that the runner adds: the use that needs it
     std::shared_ptr<const ChainText> origin;  ///< null unless it was parsed
     Word place;                               ///< of its name there
+    std::vector<bool> given;  ///< by parameter: whether the text has a value. Empty for a kernel file
 
     const Filter& filter() const { return *entry->filter; }
     const FilterMembers& members() const { return members_of(filter()); }

@@ -3,22 +3,49 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "graph/filter_call.hpp"
 #include "image/names.hpp"
 #include "support/any_of.hpp"
 
 namespace pixvet {
+namespace {
+
+/// Premultiplied alpha can hold all that straight alpha shows, but not the reverse: it may have light where
+/// there is no opacity.
+Alpha common_kind(const std::set<Alpha>& kinds) {
+    if (kinds.size() > 1 && kinds.contains(Alpha::data))
+        throw FilterDeclined(
+            "two images cannot be combined, since the last channel of one is alpha and that of the other is "
+            "data; put format=alpha=data or format=alpha=straight after one of them");
+    return kinds.size() > 1 ? Alpha::premultiplied : kinds.empty() ? Alpha::straight : *kinds.begin();
+}
+
+/// The filters that make `to` of `from`.
+std::vector<std::string> conversions_between(const ImageInfo& from, const ImageInfo& to) {
+    std::vector<std::string> texts;
+    if (from.layout != to.layout || from.depth != to.depth)
+        texts.push_back("format=" + to_string(PixelType{to.layout, to.depth}));
+    if (has_alpha(from, Alpha::straight) && has_alpha(to, Alpha::premultiplied))
+        texts.emplace_back("premultiply");
+    else if (!has_alpha(from.layout) && has_alpha(to.layout) && to.alpha != Alpha::straight)
+        texts.back() += ":alpha=" + to_string(to.alpha);
+    return texts;
+}
+
+}  // namespace
 
 std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo> infos) {
     const std::vector<const ReadOnlyImage*>& ports = members_of(filter).inputs;
     bool colour = false;
-    bool alpha = false;
+    std::set<Alpha> kinds;
     Depth depth = Depth::u8;
     for (std::size_t i = 0; i < ports.size(); ++i) {
         if (is_any_of(ports[i]->needs, ReadOnlyImage::same_colours, ReadOnlyImage::same_format))
             colour = colour || has_colour(infos[i].layout);
         if (ports[i]->needs != ReadOnlyImage::same_format) continue;
-        alpha = alpha || has_alpha(infos[i].layout);
+        if (has_alpha(infos[i].layout)) kinds.insert(infos[i].alpha);
         depth = deeper(depth, infos[i].depth);
     }
     for (std::size_t i = 0; i < ports.size(); ++i) {
@@ -30,7 +57,9 @@ std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo
             case ReadOnlyImage::same_colours:
                 info.layout = layout_with(colour, has_alpha(info.layout));
                 break;
-            case ReadOnlyImage::same_format: info = {info.size, layout_with(colour, alpha), depth}; break;
+            case ReadOnlyImage::same_format:
+                info = {info.size, layout_with(colour, !kinds.empty()), depth, common_kind(kinds)};
+                break;
         }
     }
     return infos;
@@ -46,16 +75,17 @@ Chain with_conversions(const Chain& chain, const std::vector<ImageInfo>& inputs)
         for (const std::string& label : use.inputs) infos.push_back(known.at(label));
         const std::vector<ImageInfo> needed = needed_inputs(use.filter(), infos);
         for (std::size_t port = 0; port < infos.size(); ++port) {
-            if (needed[port] == infos[port]) continue;
-            const std::string format = to_string(PixelType{needed[port].layout, needed[port].depth});
-            const std::string label = fmt::format("{}#{}", use.inputs[port], format);
-            if (known.emplace(label, needed[port]).second) {
-                FilterUse& conversion = result.emplace_back(parse_chain("format=" + format).at(0));
-                conversion.inputs = {use.inputs[port]};
-                conversion.outputs = {label};
-                conversion.converts_for = use.text;
+            for (const std::string& text : conversions_between(infos[port], needed[port])) {
+                const std::string label =
+                    fmt::format("{}#{}", use.inputs[port], text.substr(text.find('=') + 1));
+                if (known.emplace(label, needed[port]).second) {
+                    FilterUse& conversion = result.emplace_back(parse_chain(text).at(0));
+                    conversion.inputs = {use.inputs[port]};
+                    conversion.outputs = {label};
+                    conversion.converts_for = use.text;
+                }
+                use.inputs[port] = label;
             }
-            use.inputs[port] = label;
         }
         const Stage stage = use.stage(needed);
         for (std::size_t port = 0; port < use.outputs.size(); ++port)

@@ -4,11 +4,12 @@
 
 namespace pixvet {
 
-/// What the filter's inputs must be, by port, if they are given as `infos`.
+/// What the filter's inputs must be, by port, if they are given as `infos`. Throws FilterDeclined if
+/// it needs one format of images with data and with opacity.
 std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo> infos);
 
-/// The chain with a `format` before each input that needs one. `inputs` are in the order of inputs_of().
-/// Throws as FilterUse::stage() does.
+/// The chain with a `format`, a `premultiply` or both before each input that needs them. `inputs` are in the
+/// order of inputs_of(). Throws as FilterUse::stage() does.
 Chain with_conversions(const Chain& chain, const std::vector<ImageInfo>& inputs);
 
 /// Each of its images by label, with those of the conversions. Throws likewise.

@@ -7,6 +7,12 @@ bool is_positive(Size size) {
     return size.width > 0 && size.height > 0;
 }
 
+/// A layout without alpha has no kind to pass on to one with it.
+ImageInfo normalised(ImageInfo info) {
+    if (!has_alpha(info.layout)) info.alpha = Alpha::straight;
+    return info;
+}
+
 }  // namespace
 
 ReadOnlyImage::ReadOnlyImage(Filter* owner, std::string port_name, Needs needed)
@@ -41,13 +47,16 @@ Definition::Definition(Filter* owner, std::string text) {
 }
 
 Stage Inside::stage(const Filter& filter, const std::vector<ParamValue>& values,
-                    const std::vector<ImageInfo>& inputs) {
+                    const std::vector<bool>& given, const std::vector<ImageInfo>& inputs) {
     const FilterMembers& members = filter.members_;
     Stage stage;
     for (std::size_t i = 0; i < members.params.size(); ++i) stage.values_[members.params[i]] = values.at(i);
-    for (std::size_t i = 0; i < members.inputs.size(); ++i) stage.images_[members.inputs[i]] = inputs.at(i);
+    for (std::size_t i = 0; i < given.size(); ++i)
+        if (given[i]) stage.given_.insert(members.params.at(i));
+    for (std::size_t i = 0; i < members.inputs.size(); ++i)
+        stage.images_[members.inputs[i]] = normalised(inputs.at(i));
     for (const WriteOnlyImage* output : members.outputs) {
-        const ImageInfo result = output->rule(stage);
+        const ImageInfo result = normalised(output->rule(stage));
         stage.images_[output] = result;
     }
     return stage;

@@ -21,9 +21,15 @@ struct detail::Inside {
     static const std::vector<HostData>& scratches(const Plan& plan) { return plan.scratches_; }
     static const std::deque<Pass>& passes(const Plan& plan) { return plan.passes_; }
 
-    /// Applies the outputs' rules. `values` and `inputs` are in the order of their declaration.
+    /// Applies the outputs' rules. The lists are in the order of declaration, and `given` may end early.
     static Stage stage(const Filter& filter, const std::vector<ParamValue>& values,
-                       const std::vector<ImageInfo>& inputs);
+                       const std::vector<bool>& given, const std::vector<ImageInfo>& inputs);
+
+    /// For built-in filters. Adds the launches that the filter has for the same values, if its inputs' last
+    /// channel is of that kind. Other images may be bound in place of its ports.
+    static Pass& run_again(Plan& plan, Alpha kind) {
+        return plan.passes_.emplace_back(Pass({.again_as = kind}));
+    }
 
     static Plan plan(const Stage& stage, Target target, Hardware hardware) {
         return {stage, target, hardware};

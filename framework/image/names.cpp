@@ -26,8 +26,14 @@ std::string to_string(Size size) {
     return fmt::format("{}x{}", size.width, size.height);
 }
 
+std::string to_string(Alpha alpha) {
+    return alpha == Alpha::straight ? "straight" : alpha == Alpha::premultiplied ? "premultiplied" : "data";
+}
+
 std::string to_string(const ImageInfo& info) {
-    return to_string(info.size) + " " + to_string(PixelType{info.layout, info.depth});
+    const std::string text = to_string(info.size) + " " + to_string(PixelType{info.layout, info.depth});
+    return has_alpha(info.layout) && info.alpha != Alpha::straight ? text + " " + to_string(info.alpha)
+                                                                   : text;
 }
 
 PixelType parse_pixel_type(std::string_view name) {

@@ -36,7 +36,8 @@ struct FormatChange {
     std::optional<Depth> depth;
 
     ImageInfo applied_to(const ImageInfo& info) const {
-        return {info.size, layout.value_or(info.layout), depth.value_or(info.depth)};
+        return {info.size, layout.value_or(info.layout), depth.value_or(info.depth),
+                has_alpha(info.layout) ? info.alpha : Alpha::straight};
     }
 };
 
@@ -48,7 +49,10 @@ std::string to_string(PixelType type);
 /// Such as "640x480".
 std::string to_string(Size size);
 
-/// Such as "640x480 rgb8".
+/// "straight", "premultiplied" or "data".
+std::string to_string(Alpha alpha);
+
+/// Such as "640x480 rgb8", or "640x480 rgba8 data" if the last channel is not straight alpha.
 std::string to_string(const ImageInfo& info);
 
 /// Throws InputError.

@@ -168,18 +168,25 @@ private:
         return plan_stage(use, inputs, outputs);
     }
 
+    static FilterUse labelled_by_ports(FilterUse use) {
+        std::ranges::transform(use.members().inputs, use.inputs.begin(), &Port::name);
+        std::ranges::transform(use.members().outputs, use.outputs.begin(), &Port::name);
+        return use;
+    }
+
     /// Adds the launches of a pass that is a chain.
     void add_chain(const PassSettings& pass, Binder& binder, ScheduledStage& stage) {
-        const Chain chain = parse_chain(pass.chain);
+        const Chain chain = pass.again_as ? Chain{labelled_by_ports(stage.use)} : parse_chain(pass.chain);
         const auto refusal = [&](const std::string& what) {
             return RefusedError(fmt::format("its chain '{}' {}", pass.chain, what));
         };
         std::map<std::string, Place> places;
         std::vector<ImageInfo> infos;
         for (const std::string& label : inputs_of(chain)) {
-            const Place& place = places[label] = binder.image_named(label, pass);
+            Place& place = places[label] = binder.image_named(label, pass);
             if (!place.number)
                 throw refusal(fmt::format("reads [{}] before any launch has written it", label));
+            place.info.alpha = pass.again_as.value_or(place.info.alpha);
             infos.push_back(place.info);
         }
         for (const FilterUse& use : with_conversions(chain, infos)) {
@@ -190,7 +197,9 @@ private:
         for (const std::string& label : outputs_of(chain)) {
             Place& place = binder.image_named(label, pass);
             if (place.number) throw refusal(fmt::format("writes [{}], which already holds an image", label));
-            if (const ImageInfo& made = places.at(label).info; made != place.info)
+            ImageInfo& made = places.at(label).info;
+            made.alpha = place.info.alpha;
+            if (made != place.info)
                 throw refusal(fmt::format("gives {} for [{}], which is {}", to_string(made), label,
                                           to_string(place.info)));
             place = places.at(label);

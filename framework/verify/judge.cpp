@@ -97,7 +97,7 @@ struct Judge::Expected {
     }
 
     bool is_for(const FilterUse& other, const std::vector<const Image*>& others) const {
-        return use.entry == other.entry && use.values == other.values &&
+        return use.entry == other.entry && use.values == other.values && use.given == other.given &&
                std::ranges::equal(inputs, others,
                                   [](const Image& one, const Image* two) { return one == *two; });
     }

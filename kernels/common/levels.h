@@ -12,6 +12,12 @@ int luma_of(int3 levels, int3 weights) {
     return (levels.x * weights.x + levels.y * weights.y + levels.z * weights.z + 0x4000) >> 15;
 }
 
+int total_of(global const int* counts, int top) {
+    int total = 0;
+    for (int level = 0; level <= top; ++level) total += counts[level];
+    return total;
+}
+
 #define LEVEL_PARAMETERS float2 scale, int top, int4 weights
 
 int luma_level(float4 v, LEVEL_PARAMETERS) {

@@ -9,5 +9,5 @@ kernel void affine(read_only image2d_t src, write_only image2d_t dst, long2 orig
     // With 32 binary places. A column's share is rounded apart from a row's, so that each is computed once.
     const long2 from = ((origin + across * p.x) >> 8) + (down * p.y >> 8);
     const float2 part = convert_float2(convert_uint2(from)) * 0x1p-32f;
-    write_imagef(dst, p, bilinear(src, convert_int2(from >> 32), part, has_alpha, border, black));
+    write_imagef(dst, p, bilinear(src, convert_int2(from >> 32), part, weighs, border, black));
 }

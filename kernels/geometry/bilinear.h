@@ -3,10 +3,10 @@
 #include "common/alpha.h"
 #include "common/border.h"
 
-#define BILINEAR_PARAMETERS int has_alpha, int border, float4 black
+#define BILINEAR_PARAMETERS int weighs, int border, float4 black
 
 #define TAP(dx, dy, weight) \
-    weighed(read_bordered(src, corner + (int2)(dx, dy), border, black), weight, has_alpha)
+    weighed(read_bordered(src, corner + (int2)(dx, dy), border, black), weight, weighs)
 
 // The colour that is `part` of a pixel beyond `corner`. A linear sampler may be off by 1/256 of a pixel,
 // which shows at 16 bits.
@@ -18,11 +18,11 @@ float4 bilinear(read_only image2d_t src, int2 corner, float2 part, BILINEAR_PARA
     const float2 rest = 1 - part;
     return straight(TAP(0, 0, rest.x * rest.y) + TAP(1, 0, part.x * rest.y) + TAP(0, 1, rest.x * part.y) +
                         TAP(1, 1, part.x * part.y),
-                    has_alpha);
+                    weighs);
 }
 
 // The colour at a place that may be anywhere, or NaN.
 float4 bilinear_at(read_only image2d_t src, float2 place, BILINEAR_PARAMETERS) {
     const float2 near = fmin(fmax(place, -0x1p24f), 0x1p24f);
-    return bilinear(src, convert_int2(floor(near)), near - floor(near), has_alpha, border, black);
+    return bilinear(src, convert_int2(floor(near)), near - floor(near), weighs, border, black);
 }

@@ -1,9 +1,14 @@
 #include "common/levels.h"
 
 // `shifts` gets what to add to a pixel of each level, as a fraction of white. A work-item has `each` levels.
-kernel void equalize_curve(global const int* counts, global float* shifts, int top, int pixels, int each) {
-    const int first = get_global_id(0) * each;
+kernel void equalize_curve(global const int* counts, global float* shifts, int top, int pixels, int weighs,
+                           int each) {
+    if (weighs) pixels = total_of(counts, top);
     int darkest = 0;  // how many have the lowest level that there is
+    // Hidden pixels may lie below it.
+    for (int level = 0; weighs && level <= top; ++level)
+        if (darkest == 0) darkest = counts[level];
+    const int first = get_global_id(0) * each;
     int below = 0;
     for (int level = 0; level < first; ++level) {
         below += counts[level];
@@ -13,7 +18,7 @@ kernel void equalize_curve(global const int* counts, global float* shifts, int t
         below += counts[level];
         if (darkest == 0) darkest = below;
         shifts[level] =
-            darkest == pixels ? 0 : (float)(below - darkest) / (pixels - darkest) - (float)level / top;
+            darkest == pixels ? 0 : (float)max(below - darkest, 0) / (pixels - darkest) - (float)level / top;
     }
 }
 

@@ -2,7 +2,8 @@
 
 // For one work-item. Finds the first level that sets the means of the two sides furthest apart, weighed by
 // their counts.
-kernel void otsu_level(global const int* counts, global int* cut, int top, int pixels) {
+kernel void otsu_level(global const int* counts, global int* cut, int top, int pixels, int weighs) {
+    if (weighs) pixels = total_of(counts, top);
     long total = 0;
     for (int level = 0; level <= top; ++level) total += (long)level * counts[level];
     int dark = 0;

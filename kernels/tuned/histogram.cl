@@ -45,8 +45,10 @@ __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void byte_histogram(gl
                 COUNT(own[levels.x]), COUNT(own[levels.y]), COUNT(own[levels.z]), COUNT(own[levels.w]);
             }
         }
-        for (int i = 16 * runs + item; i < tile.x; i += GROUP)
-            COUNT(own[level_at(row, border_index(left + i, size.x, REFLECT101), weights)]);
+        for (int i = 16 * runs + item; i < tile.x; i += GROUP) {
+            const int x = border_index(left + i, size.x, REFLECT101);
+            if (!WEIGHS || ((global const uchar4*)row)[x].w != 0) COUNT(own[level_at(row, x, weights)]);
+        }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -16,9 +16,9 @@ namespace {
 constexpr double float_rounding = 0x1p-24;
 constexpr double double_roundings = 1e-11;  // of scaling code values to 0..1 and back
 
-/// Taller than several of the strips that references work in.
+/// Taller than several of the strips that references work in. OpenCV takes every channel for data.
 Image sample(Layout layout, Depth depth) {
-    return make_noise({{45, 83}, layout, depth}, 1);
+    return make_noise({{45, 83}, layout, depth, Alpha::data}, 1);
 }
 
 /// The largest difference, in code values, between a filter's reference and what `call` makes of the input.

@@ -29,6 +29,8 @@ std::string typical_use(const FilterEntry& entry, Size size) {
     };
     if (entry.name == "resize") return scaled(0.625) + ":linear";
     if (entry.name == "crop") return scaled(0.75);
+    if (entry.name == "flatten" || entry.name == "colorkey")  // which are about opacity
+        return "format=alpha=straight," + entry.name + "=" + members_of(*entry.filter).examples.back();
     if (entry.name == "pad") return scaled(1.125);
     const FilterMembers& members = members_of(*entry.filter);
     if (members.inputs.empty() && is_built_in(entry))
@@ -109,8 +111,9 @@ Status bench(const BenchOptions& options) {
     std::map<std::string, Image> pictures;  // by format
     for (const Row& row : rows) {
         const std::string format = to_string(row.pixel);
+        // No peer weighs by alpha.
         if (!pictures.contains(format))
-            pictures.emplace(format, make_noise({size, row.pixel.layout, row.pixel.depth}, 1));
+            pictures.emplace(format, make_noise({size, row.pixel.layout, row.pixel.depth, Alpha::data}, 1));
         const Measurement times = measure(runner, row.chain, pictures.at(format));
         json["rows"].push_back({{"chain", row.text},
                                 {"pixel", format},

@@ -24,10 +24,13 @@ std::string command_for(const FilterUse& use, const ReportedFinding& reported, c
         return fmt::format("pixvet verify {} --seed {}{}{}", for_shell(use.text), options.seed,
                            options.full ? " --full" : "", device_flags(options));
     const std::filesystem::path& folder = reported.saved->folder;
-
+    const ImageInfo info = trial.info();
+    const std::string relabel = has_alpha(info.layout) && info.alpha != Alpha::straight
+                                    ? fmt::format("format=alpha={},", to_string(info.alpha))
+                                    : "";
     return fmt::format("pixvet run {} -f {} -o {}{}{}{}",
                        path_for_shell((folder / reported.saved->files.at(0)).string()),
-                       for_shell(trial.use.text), path_for_shell((folder / "rerun.png").string()),
+                       for_shell(relabel + trial.use.text), path_for_shell((folder / "rerun.png").string()),
                        failure.fault == Fault::differs ? " --verify" : "",
                        trial.optimize ? "" : " --no-optimize", device_flags(options));
 }

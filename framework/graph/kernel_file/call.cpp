@@ -94,7 +94,7 @@ private:
             }))
             info.layout = has_alpha(info.layout) ? Layout::rgba : Layout::rgb;
         return {choice.size ? choice.size->apply(info.size) : info.size, choice.layout.value_or(info.layout),
-                choice.depth.value_or(info.depth)};
+                choice.depth.value_or(info.depth), info.alpha};
     }
 
     PixelForm form_of(const Stage& stage, const Port& port) const {

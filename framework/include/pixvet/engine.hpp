@@ -28,6 +28,9 @@ using ByLabel = std::map<std::string, T>;
 /// Any thread may call it; calls on one engine take turns. After a move, it may only be assigned or
 /// destroyed.
 ///
+/// The kind of alpha is the one that it was prepared for. An output's view may say any, and an input's may
+/// also say what it would unless told: straight, or data for a cv::Mat of two channels.
+///
 /// Each run() returns when its outputs are complete, and they may be the memory of its inputs. It throws
 /// InputError for an image that is not as prepared, RefusedError if a guard stopped a kernel, and SystemError
 /// if the device failed. After the first two, no output has been touched and the chain can run again.

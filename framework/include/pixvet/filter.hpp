@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <pixvet/image.hpp>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <variant>
@@ -36,7 +37,8 @@ struct Port {
 
 struct PIXVET_API ReadOnlyImage : Port {
     /// The runner converts an image that is otherwise. `same_colours` is colour if another such input has it,
-    /// and `same_format` also has the alpha and the greatest depth of the other such inputs.
+    /// and `same_format` also has the alpha and the greatest depth of the other such inputs. Their alpha is
+    /// premultiplied if that of one is.
     enum Needs { anything, gray, colour, same_colours, same_format };
 
     ReadOnlyImage(Filter* owner, std::string port_name, Needs needed = anything);
@@ -44,8 +46,8 @@ struct PIXVET_API ReadOnlyImage : Port {
     Needs needs;
 };
 
-/// Gives an output's size, layout and depth from the inputs, the parameters and the outputs before it. It
-/// throws InputError for inputs or values that the filter does not take.
+/// Gives an output's size, format and kind of alpha from the inputs, the parameters and the outputs before
+/// it. It throws InputError for inputs or values that the filter does not take.
 using OutputRule = std::function<ImageInfo(const Stage&)>;
 
 PIXVET_API OutputRule like(const ReadOnlyImage& input);
@@ -196,6 +198,8 @@ public:
 
     /// A number as it was given, before it is rounded to a float.
     double value(const detail::ParamBase& param) const { return std::get<double>(values_.at(&param)); }
+    /// Whether the chain has a value for it, which may equal the default.
+    bool is_given(const detail::ParamBase& param) const { return given_.contains(&param); }
     const ImageInfo& info(const Port& port) const { return images_.at(&port); }
 
 private:
@@ -205,6 +209,7 @@ private:
     Colour colour(const detail::ParamBase& param) const;
 
     std::map<const detail::ParamBase*, detail::ParamValue> values_;
+    std::set<const detail::ParamBase*> given_;
     std::map<const Port*, ImageInfo> images_;
 };
 

@@ -5,6 +5,7 @@
 
 // cv::Mat in and out. A matrix has 1 to 4 channels of CV_8U, CV_16U or CV_32F, and may be a part of a larger
 // one. It does not say in which order its colours are, so the caller does: cv::imread() gives Order::bgr.
+// A fourth channel is straight alpha, and the second of two is data.
 
 namespace pixvet {
 
@@ -20,7 +21,8 @@ inline ImageInfo info_of(const cv::Mat& mat) {
             detail::layout_of(mat.channels()),
             depth == CV_8U    ? Depth::u8
             : depth == CV_16U ? Depth::u16
-                              : Depth::f32};
+                              : Depth::f32,
+            mat.channels() == 2 ? Alpha::data : Alpha::straight};
 }
 
 /// Such as CV_8UC3.

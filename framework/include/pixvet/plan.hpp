@@ -45,6 +45,7 @@ struct PassSettings {
     std::vector<std::string> defines;
     std::optional<Size> items;
     std::optional<Size> group;
+    std::optional<Alpha> again_as;  ///< in place of a kernel: the filter itself, on inputs of this kind
 };
 
 }  // namespace detail
@@ -129,7 +130,8 @@ public:
     Pass& launch(const Kernel& kernel);
 
     /// Runs a chain of built-in filters, such as "[src]erode=3,dilate=3[dst]". Each label at its ends is
-    /// found as a kernel's image is: it is bound here, or is a port.
+    /// found as a kernel's image is: it is bound here, or is a port. An output keeps the kind of alpha that
+    /// it was declared with.
     Pass& run(std::string chain);
 
 private:

@@ -11,7 +11,7 @@ namespace pixvet::detail {
 struct Declaration;
 
 /// Raise it with any change to the layout of a type in the public headers.
-constexpr std::uint32_t plugin_interface = 1;
+constexpr std::uint32_t plugin_interface = 2;
 
 /// An ELF note, which marks a file as a plugin. It is read before the file is loaded: one for another
 /// interface may not load at all, and an ordinary library's code should not run.

@@ -43,6 +43,11 @@ void require_image(const ImageInfo& info) {
                                      most_pixels));
 }
 
+/// Whether it is the kind that a caller gets without naming one.
+bool has_default_kind(const ImageInfo& info) {
+    return info.alpha == Alpha::straight || (info.alpha == Alpha::data && info.layout == Layout::gray_alpha);
+}
+
 }  // namespace
 
 struct Engine::State {
@@ -61,7 +66,7 @@ struct Engine::State {
 
 struct PreparedChain::State {
     State(std::shared_ptr<Engine::State> owner, const Chain& chain, const std::vector<ImageInfo>& infos)
-        : engine(std::move(owner)), inputs(inputs_of(chain)), outputs(outputs_of(chain)) {
+        : engine(std::move(owner)), inputs(inputs_of(chain)), outputs(outputs_of(chain)), prepared(infos) {
         std::ranges::for_each(infos, require_image);
         const std::lock_guard lock(engine->turn);
         pipeline.emplace(engine->runner, chain, infos, engine->settings);
@@ -79,14 +84,18 @@ struct PreparedChain::State {
         require_one(outputs, "output");
     }
 
-    void run(std::span<const ImageView> from, std::span<const MutableView> to) {
+    void run(std::span<ImageView> from, std::span<MutableView> to) {
         const std::lock_guard lock(engine->turn);
+        for (std::size_t i = 0; i < from.size(); ++i)
+            if (has_default_kind(from[i].info)) from[i].info.alpha = prepared[i].alpha;
+        for (std::size_t i = 0; i < to.size(); ++i) to[i].info.alpha = pipeline->outputs()[i].info.alpha;
         pipeline->run(from, to);
     }
 
     std::shared_ptr<Engine::State> engine;
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
+    std::vector<ImageInfo> prepared;  ///< of the inputs
     std::optional<FittedPipeline> pipeline;
 };
 
@@ -107,12 +116,16 @@ ImageInfo PreparedChain::output() const {
 }
 
 void PreparedChain::run(const ByLabel<ImageView>& inputs, const ByLabel<MutableView>& outputs) {
-    state_->run(in_order(inputs, state_->inputs, "input"), in_order(outputs, state_->outputs, "output"));
+    std::vector<ImageView> from = in_order(inputs, state_->inputs, "input");
+    std::vector<MutableView> to = in_order(outputs, state_->outputs, "output");
+    state_->run(from, to);
 }
 
 void PreparedChain::run(const ImageView& input, const MutableView& output) {
     state_->require_single_ends();
-    state_->run({&input, 1}, {&output, 1});
+    ImageView from = input;
+    MutableView to = output;
+    state_->run({&from, 1}, {&to, 1});
 }
 
 Image PreparedChain::run(const ImageView& input) {

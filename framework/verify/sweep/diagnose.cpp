@@ -48,7 +48,7 @@ std::optional<Pattern> diagnose(Examiner& examiner, const Trial& trial, std::siz
         for (const Depth depth : depths)
             for (const Size size : probe_sizes)
                 if (const std::optional<Probes> probes =
-                        probe(examiner, trial, port, {size, layout, depth})) {
+                        probe(examiner, trial, port, {size, layout, depth, own.alpha})) {
                     const std::vector<Pattern> patterns = patterns_that_fit(*probes);
                     return patterns.size() == 1 ? std::optional(patterns[0]) : std::nullopt;
                 }

@@ -71,7 +71,8 @@ std::vector<std::string> write_files(const fs::path& folder, const FailedTrial& 
         if (image.info().depth == Depth::f32)
             write_file(path_of(stem + ".npy"), as_npy(image.info(), sizeof(float), image.bytes()));
         else
-            save_image(path_of(stem + ".png"), image);
+            save_image(path_of(stem + ".png"),
+                       relabelled(image, Alpha::straight));  // the numbers as they are
     };
     const std::vector<Image>& inputs = failed.trial.inputs;
     for (std::size_t i = 0; i < inputs.size(); ++i)

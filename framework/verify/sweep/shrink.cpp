@@ -13,7 +13,7 @@ struct Crop {
 
 Trial cropped(Trial trial, const Crop& kept) {
     for (Image& input : trial.inputs) {
-        Image part({kept.size, input.info().layout, input.info().depth});
+        Image part({kept.size, input.info().layout, input.info().depth, input.info().alpha});
         const std::size_t bytes = part.info().row_bytes();
         for (int y = 0; y < kept.size.height; ++y)
             std::ranges::copy(input.row(kept.y + y).subspan(bytes / kept.size.width * kept.x, bytes),

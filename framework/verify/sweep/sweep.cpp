@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <set>
 
 #include "graph/conversions.hpp"
@@ -138,6 +139,7 @@ Trial SweepPoint::trial() const {
 Factors::Factors(const FilterUse& use)
     : variants(variants_of(use)),
       formats(all_pixel_types()),
+      alphas{Alpha::straight, Alpha::premultiplied, Alpha::data},
       sizes(awkward_sizes.begin(), awkward_sizes.end()),
       pictures{Picture::random,  Picture::slopes, Picture::gradient,
                Picture::impulse, Picture::black,  Picture::white},
@@ -167,6 +169,7 @@ SweepPoint Factors::at(const Combination& combination, unsigned seed) const {
     const auto [layout, depth] = formats.at(*level++);
     point.info = {sizes.at(*level++), layout, depth};
     while (point.pictures.size() < point.use.inputs.size()) point.pictures.push_back(pictures.at(*level++));
+    point.info.alpha = alphas.at(std::reduce(combination.begin(), level) % alphas.size());
     point.group = groups.at(*level++);
     point.optimize = paths.at(*level);
     point.seed = seed * 1009 + combination[0] * 151 + combination[1] * 13 + combination[2];

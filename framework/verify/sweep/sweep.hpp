@@ -31,6 +31,8 @@ struct Factors {
 
     std::vector<FilterUse> variants;
     std::vector<PixelType> formats;
+    /// No factor of its own: the runs take them in turns.
+    std::vector<Alpha> alphas;
     std::vector<Size> sizes;
     std::vector<Picture> pictures;
     std::vector<std::optional<Size>> groups;

@@ -149,13 +149,20 @@ std::string describe_group(const std::optional<Size>& group) {
 
 }  // namespace
 
+Image relabelled(const Image& image, Alpha kind) {
+    Image result({image.info().size, image.info().layout, image.info().depth, kind});
+    std::ranges::copy(image.bytes(), result.bytes().begin());
+    return result;
+}
+
 ImageInfo Trial::info() const {
     return inputs.empty() ? use.stage({}).info(*use.members().outputs[0]) : inputs[0].info();
 }
 
 Trial Trial::at_depth(Depth depth) const {
     Trial converted = *this;
-    for (Image& input : converted.inputs) input = convert_image(input, input.info().layout, depth);
+    for (Image& input : converted.inputs)
+        input = relabelled(convert_image(input, input.info().layout, depth), input.info().alpha);
     return converted;
 }
 

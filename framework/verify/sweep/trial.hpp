@@ -13,6 +13,9 @@ class Runner;
 /// only one, since some drivers compile a kernel anew for each.
 constexpr Size other_group{3, 5};
 
+/// The same numbers, with a last channel of that kind.
+Image relabelled(const Image& image, Alpha kind);
+
 /// One run of one filter.
 struct Trial {
     FilterUse use;

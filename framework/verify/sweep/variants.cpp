@@ -6,7 +6,6 @@
 #include <cmath>
 #include <pixvet/error.hpp>
 
-#include "graph/chain_syntax.hpp"
 #include "graph/filter_call.hpp"
 #include "support/any_of.hpp"
 
@@ -14,16 +13,6 @@ namespace pixvet {
 namespace {
 
 using Values = std::vector<ParamValue>;
-
-std::vector<bool> given_in(const FilterUse& use) {
-    const std::vector<const ParamBase*>& params = use.members().params;
-    const std::vector<ArgumentSyntax> arguments = read_chain_syntax(use.text).at(0).arguments;
-    std::vector<bool> given(params.size());
-    for (std::size_t at = 0; at < arguments.size(); ++at)
-        for (std::size_t i = 0; i < params.size(); ++i)
-            if (arguments[at].name ? arguments[at].name->text == params[i]->name : at == i) given[i] = true;
-    return given;
-}
 
 Values values_of_example(const FilterEntry& entry, const std::string& example) {
     Registry alone;
@@ -84,12 +73,13 @@ std::vector<FilterUse> variants_of(const FilterUse& use, Extremes extremes) {
     std::vector<FilterUse> variants{use};
     if (!use.entry->has_reference()) return variants;
     const FilterMembers& members = use.members();
-    const std::vector<bool> fixed = given_in(use);
     const auto add = [&](Values values) {
         for (std::size_t i = 0; i < values.size(); ++i)
-            if (fixed[i]) values[i] = use.values[i];
+            if (use.given.at(i)) values[i] = use.values[i];
         if (std::ranges::find(variants, values, &FilterUse::values) != variants.end()) return;
         FilterUse& variant = variants.emplace_back(use);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            variant.given[i] = values[i] != members.params[i]->default_value;
         variant.text = spell_use(*use.entry, values);
         variant.values = std::move(values);
     };

@@ -64,7 +64,7 @@ public:
                                     {pixels, 1},
                                     {pixels + 1, 3}})
                 expect_agreement(one.use + ":border=" + border,
-                                 make_noise({size, one.layout, one.depth}, ++seed));
+                                 make_noise({size, one.layout, one.depth, Alpha::data}, ++seed));
     }
 
 private:
@@ -134,7 +134,7 @@ TEST(CpuTiles, SuitEveryVectorWidthAndCountOfCores) {
 
 TEST(CpuMorphology, TakesItsLargestSizeOnlyOnADeviceWithVectors) {
     DeviceInfo device = cpu_device();
-    const Image input = make_noise({{1025, 300}, rgba, u16}, 1);
+    const Image input = make_noise({{1025, 300}, rgba, u16, Alpha::data}, 1);
     if (device.vector_bytes >= 16) Cpu(device).expect_agreement("dilate=255:border=wrap", input);
 
     device.vector_bytes = 4;
@@ -146,7 +146,7 @@ TEST(CpuMorphology, TakesItsLargestSizeOnlyOnADeviceWithVectors) {
 TEST(CpuTiles, JoinUpInARowThatIsTooLongForOneStrip) {
     Cpu cpu;
     for (const std::string border : {"reflect101", "wrap"})
-        cpu.expect_agreement("gaussian=3:19:" + border, make_noise({{2049, 70}, rgba, f32}, 1));
+        cpu.expect_agreement("gaussian=3:19:" + border, make_noise({{2049, 70}, rgba, f32, Alpha::data}, 1));
 }
 
 TEST(CpuAverage, StaysWithinItsToleranceAtTheLargestSizeForSixteenBitSums) {

@@ -81,9 +81,12 @@ std::vector<std::string> GpuBench::run(const std::string& chain, const Image& in
 
 void GpuBench::expect_agreement(const std::string& chain, Layout layout, Depth depth,
                                 const std::vector<std::string>& kernels) {
+    // Only resampling weighs in its own kernel.
+    const Alpha kind =
+        chain.starts_with("resize") || chain.starts_with("pyr_") ? Alpha::straight : Alpha::data;
     // Rows that fill their pitch, and rows that end at each byte of a word; one work-group and several.
     for (const Size size : {Size{21, 22}, {64, 32}, {22, 83}, {131, 47}, {528, 21}})
-        EXPECT_EQ(run(chain, make_noise({size, layout, depth}, size.width)), kernels) << chain;
+        EXPECT_EQ(run(chain, make_noise({size, layout, depth, kind}, size.width)), kernels) << chain;
 }
 
 }  // namespace pixvet::testing

@@ -100,7 +100,8 @@ TEST(GpuSeparable, TakesLopsidedAndNegativeWeightsAndSaturates) {
 TEST(GpuSeparable, TakesALargeBoxByRunningSums) {
     for (const std::string border : {"reflect101", "replicate", "reflect", "wrap"}) {
         bench().expect_agreement("box=35:" + border, Layout::gray, Depth::u8, box);
-        EXPECT_EQ(bench().run("box=101:" + border, make_slopes({{1100, 53}, Layout::rgba, Depth::u8}, 1)),
+        EXPECT_EQ(bench().run("box=101:" + border,
+                              make_slopes({{1100, 53}, Layout::rgba, Depth::u8, Alpha::data}, 1)),
                   box);
     }
     const ImageInfo deep{{300, 130}, Layout::gray, Depth::u16};
@@ -109,15 +110,15 @@ TEST(GpuSeparable, TakesALargeBoxByRunningSums) {
 }
 
 TEST(GpuSeparable, ProvesALargeBoxHoweverTallItsStrips) {
-    const Pipeline pipeline(bench().runner(), parse_chain("box=101"), ImageInfo{{2048, 8192}, Layout::rgba},
-                            true);
+    const Pipeline pipeline(bench().runner(), parse_chain("box=101"),
+                            ImageInfo{{2048, 8192}, Layout::rgba, Depth::u8, Alpha::data}, true);
     EXPECT_EQ(kernels_of(pipeline), box);
 }
 
 // CTest runs this again on a device that has groups of at most 32 work-items.
 TEST(GpuGroups, AreFixedOnlyWhereTheDeviceHasRoom) {
     const bool has_room = bench().runner().device().limits().group_items >= 256;
-    const Image input = make_noise({{70, 40}, Layout::rgba}, 1);
+    const Image input = make_noise({{70, 40}, Layout::rgba, Depth::u8, Alpha::data}, 1);
     for (const auto& [chain, kernel] :
          {std::pair{"box=45", "box_strips"}, {"equalize", "byte_histogram"}, {"clahe", "byte_histogram"}})
         EXPECT_EQ(bench().run(chain, input).at(0) == kernel, has_room) << chain;
@@ -168,7 +169,7 @@ TEST(GpuMorphology, TakesEvenAndLargeSides) {
 TEST(GpuMorphology, SpreadsASmallerSquareToMakeALargeOne) {
     for (const auto& [side, layout, depth] :
          {std::tuple{"102", Layout::gray, Depth::u8}, {"151", Layout::rgba, Depth::u16}}) {
-        Image input = make_noise({{333, 211}, layout, depth}, 1);
+        Image input = make_noise({{333, 211}, layout, depth, Alpha::data}, 1);
         std::minstd_rand random(1);
         for (std::byte& value : input.bytes())
             if (random() % 4000 != 0) value = std::byte{0};
@@ -196,13 +197,13 @@ TEST(GpuFamilies, HaveEveryBorderButTheConstantOne) {
             bench().expect_agreement("dilate=5:square:" + border, layout, Depth::u8, morphology);
         }
     }
-    EXPECT_NE(bench().run("dilate=5:border=constant", make_noise({{21, 22}}, 1)), morphology);
+    EXPECT_NE(bench().run("dilate=5:border=constant", make_noise({{21, 22}, Layout::rgb}, 1)), morphology);
 }
 
 TEST(GpuFamilies, ServeTinyImagesUnlessTheBorderWouldFoldTwice) {
     for (const Layout layout : {Layout::gray, Layout::rgba}) {
         for (const Size size : {Size{1, 1}, {2, 3}, {3, 3}, {5, 2}, {10, 10}, {11, 13}}) {
-            const Image input = make_noise({size, layout, Depth::u8}, 1);
+            const Image input = make_noise({size, layout, Depth::u8, Alpha::data}, 1);
             const int side = std::min(size.width, size.height);
             EXPECT_EQ(bench().run("gaussian=3:19:replicate", input), wide_average_of_bytes());
             EXPECT_EQ(bench().run("median=3", input), median);
@@ -227,7 +228,8 @@ TEST(GpuFamilies, UseOnlyAssemblyThatTheCheckerModels) {
     Analyser analyser;
     for (const std::string chain : {"gaussian=1:5", "gaussian=3:19", "erode=3", "dilate=3"}) {
         const FilterUse use = parse_chain(chain).at(0);
-        Plan plan = Inside::plan(use.stage({{{64, 64}}}), Target::gpu, {.nvidia_capability = 90});
+        Plan plan = Inside::plan(use.stage({{{64, 64}, Layout::rgba, Depth::u8, Alpha::data}}), Target::gpu,
+                                 {.nvidia_capability = 90});
         use.filter().plan(plan);
         const PassSettings& pass = Inside::settings(Inside::passes(plan).at(0));
         const auto program = analyser.analyse({.name = pass.kernel->file,

@@ -55,6 +55,21 @@ TEST(Engine, TakesAndGivesMatsInEitherOrderAtEveryDepth) {
     }
 }
 
+TEST(Engine, TakesTheSecondOfTwoChannelsForData) {
+    const cv::Mat flow(8, 8, CV_32FC2, cv::Scalar(3, 0));
+    EXPECT_EQ(run(engine(), "resize=4:4:area", flow, Order::rgb).at<cv::Vec2f>(1, 1), cv::Vec2f(3, 0));
+}
+
+TEST(PreparedChain, TakesViewsThatNameNoKindOfAlpha) {
+    cv::Mat pair(8, 8, CV_8UC2, cv::Scalar(100, 51));
+    PreparedChain chain = engine().prepare("premultiply", {{8, 8}, Layout::gray_alpha});
+    EXPECT_EQ(chain.output().alpha, Alpha::premultiplied);
+    run(chain, pair, pair, Order::rgb);
+    EXPECT_EQ(pair.at<cv::Vec2b>(1, 1), cv::Vec2b(20, 51));
+    EXPECT_THAT([&] { chain.run(Image(chain.output())); },
+                ThrowsMessage<InputError>(HasSubstr("premultiplied")));
+}
+
 TEST(Engine, RefusesAMatThatIsNoImage) {
     EXPECT_THAT([] { info_of(cv::Mat(2, 2, CV_64FC3)); }, ThrowsMessage<InputError>(HasSubstr("CV_64FC3")));
     EXPECT_THAT([] { info_of(cv::Mat()); }, ThrowsMessage<InputError>(HasSubstr("empty")));
