@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
 
 #include "common/channels.hpp"
@@ -48,14 +46,10 @@ struct Format : Filter {
     }
 
     void plan(Plan& plan) const override {
-        if (blends(plan)) {
-            plan.run(fmt::format("[src]format=32f:{},flatten,format={}[dst]", to_string(kind(plan)),
-                                 to_string(PixelType{plan.info(dst).layout, plan.info(dst).depth})));
-            return;
-        }
         ColourMatrix::Rows rows = ColourMatrix::identity;
         if (drops_colour(plan)) rows[0] = ColourMatrix::luma;
-        mixer.add_to(plan, plan.info(src).layout, plan.info(dst).layout, rows);
+        mixer.add_to(plan, plan.info(src).layout, plan.info(dst).layout, rows,
+                     blends(plan) ? kind(plan) : Alpha::data);
     }
 
     void reference(Reference& r) const override {

@@ -15,8 +15,9 @@ public:
 
     explicit ColourMatrix(Filter* owner) : kernel_(owner, "colour/matrix.cl") {}
 
-    /// A gray source has its value in all of R, G and B, and a gray result takes the row for R.
-    void add_to(Plan& plan, Layout from, Layout to, Rows rows) const;
+    /// A gray source has its value in all of R, G and B, and a gray result takes the row for R. The source is
+    /// first blended onto white, unless its alpha is `taken_for` data.
+    void add_to(Plan& plan, Layout from, Layout to, Rows rows, Alpha taken_for = Alpha::data) const;
 
 private:
     Kernel kernel_;

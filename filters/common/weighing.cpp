@@ -51,10 +51,10 @@ Magnified weighed_mean(const cv::Mat& image, const ImageInfo& info, int margin, 
 void keep_straight_alpha(Reference& r, const ReadOnlyImage& src, const WriteOnlyImage& dst) {
     if (!is_straight(r.info(src))) return;
     const cv::Mat alpha = alpha_of(r[src]), is_hidden = alpha <= 0x1p-24;
-    keep_alpha(r[src], r[dst]);
     r[src].copyTo(r[dst], is_hidden);
+    keep_alpha(r[src], r[dst]);
     // The other weights' errors are small beside the pixel's own only while that is as large as theirs.
-    const cv::Mat factors = cv::Mat(scale_of(alpha) / alpha).setTo(1, is_hidden);
+    const cv::Mat factors = cv::Mat(scale_of(alpha) / alpha).setTo(HUGE_VAL, is_hidden);
     magnify(r, dst,
             joined(repeated(factors, r[dst].channels() - 1), cv::Mat::ones(alpha.size(), CV_64F),
                    r.info(dst).layout));

@@ -46,7 +46,7 @@ Magnified weighed_mean(const cv::Mat& image, const ImageInfo& info, int margin, 
                        const std::function<void(const cv::Mat& strip, cv::Mat& result)>& blur);
 
 /// For a mean that is weighed by likeness too, and in which a pixel's own weight is its alpha. If the input
-/// is_straight(), gives the output its alpha, and its colour where that is 2^-24 or less.
+/// is_straight(), gives the output its alpha, and allows any colour where that is 2^-24 or less.
 void keep_straight_alpha(Reference& r, const ReadOnlyImage& src, const WriteOnlyImage& dst);
 
 /// cv::filter2D for straight alpha, as docs/chains.md defines it. The result's alpha is the window's mean.

@@ -21,7 +21,8 @@ struct Convolve : Filter {
     Param<float> offset{this, "offset", 0, {-1, 1}, "What is then added"};
     Param<Result> result{this, "result", Result::sum, {"sum", "absolute"}, "Whether to drop the sign"};
     BorderParam border{this};
-    Kernel kernel{this, "smoothing/convolve.cl"};
+    Kernel kernel{this, "smoothing/convolve.cl", "convolve"};
+    Kernel weighed{this, "smoothing/convolve.cl", "convolve_weighed"};
     Definition definition{this,
                           "As cv::filter2D: the matrix is not mirrored, and an even side has its extra pixel "
                           "before the centre. Straight alpha is left alone."};
@@ -50,16 +51,21 @@ struct Convolve : Filter {
         offsets[3] = 1;
         for (float& channel : offsets) channel *= plan[offset];
         const std::vector<float> list(all.begin(), all.end());
-        plan.launch(kernel)
-            .bind("weights", list)
-            .bind("totals", totals_of(list))
-            .bind("weighs", alpha_flag(plan.info(src)))
-            .bind("keeps_alpha", keeps_alpha(plan) ? 1 : 0)
-            .bind("columns", all.cols)
-            .bind("rows", all.rows)
-            .bind("offset", offsets)
-            .bind("absolute", plan[result])
-            .bind("black", black(plan.info(src)));
+        const auto launch = [&](const Kernel& one) -> Pass& {
+            return plan.launch(one)
+                .bind("weights", list)
+                .bind("columns", all.cols)
+                .bind("rows", all.rows)
+                .bind("offset", offsets)
+                .bind("absolute", plan[result])
+                .bind("black", black(plan.info(src)));
+        };
+        Pass& plain = launch(kernel).bind("keeps_alpha", keeps_alpha(plan) ? 1 : 0);
+        if (!is_straight(plan.info(src))) return;
+        // A launch of its own, so that opaque pixels round their ties as they do without alpha.
+        const Temporary unweighed = plan.temporary(plan.info(src));
+        plain.bind("dst", unweighed);
+        launch(weighed).bind("unweighed", unweighed).bind("totals", totals_of(list));
     }
 
     void reference(Reference& r) const override {

@@ -21,6 +21,6 @@ kernel void bilateral(read_only image2d_t src, write_only image2d_t dst, int rad
             total += weight;
         }
     }
-    const float4 mean = centre + sum / total;
-    write_imagef(dst, p, weighs ? (float4)(centre.w > 0x1p-24f ? mean.xyz : centre.xyz, centre.w) : mean);
+    const float4 mean = centre + sum / (weighs ? fmax(total, 0x1p-100f) : total);
+    write_imagef(dst, p, (float4)(mean.xyz, weighs ? centre.w : mean.w));
 }

@@ -28,13 +28,13 @@ kernel void nlmeans(read_only image2d_t src, write_only image2d_t dst, int patch
                 }
             }
             float distance = squares.x + squares.y + squares.z;
-            if (weighs && shown != area) distance *= area / fmax(shown, 0x1p-100f);
+            if (weighs) distance *= area / fmax(shown, 0x1p-100f);
             const float4 value = AT(other);
             const float weight = exp2(falloff * distance) * (weighs ? fmax(value.w, 0.0f) : 1);
             sum += weight * (value - centre);
             total += weight;
         }
     }
-    const float4 mean = weighs && centre.w <= 0x1p-24f ? centre : centre + sum / total;
+    const float4 mean = centre + sum / (weighs ? fmax(total, 0x1p-100f) : total);
     write_imagef(dst, p, (float4)(mean.xyz, keeps_alpha ? centre.w : mean.w));
 }

@@ -95,6 +95,7 @@ TEST(StraightAlpha, ChangesNoPixelOfAnOpaquePicture) {
          {"gaussian=2", "box=4", "unsharp", "bilateral", "guided", "nlmeans=0.3:3:3",
           "convolve=1|2|-1|3:scale=0", "separable=0.25|0.5|0.25", "adaptive_threshold", "equalize"})
         expect_same(shared_runner(), use, false);
+    expect_same(shared_runner(), "convolve=1|2|1:3:0", true);  // a quarter of whose sums are ties
     for (const DeviceInfo::Kind kind : {DeviceInfo::cpu, DeviceInfo::gpu})
         expect_same(shared_runner_as(kind), "gaussian=1:5", true);
 }
