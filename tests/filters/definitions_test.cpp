@@ -110,7 +110,7 @@ TEST(Border, ContinuesARowAsItsNameSays) {
 TEST(Filters, CarryDepthAndLayoutThroughAndCanChangeNothing) {
     const Chain neutral = parse_chain("gaussian=size=1,median=1,erode=1,dilate=1,hflip,hflip");
     for (const auto [layout, depth] : sample_of(all_pixel_types(), 4)) {
-        const Image input = make_noise({{19, 7}, layout, depth}, 1);
+        const Image input = make_noise({{19, 7}, layout, depth, Alpha::data}, 1);
         EXPECT_TRUE(run_chain(neutral, input, true) == input) << to_string(input.info());
     }
 }

@@ -107,7 +107,8 @@ TEST(PlantedFault, AWrongCoefficientInAColourSpaceIsCaught) {
 }
 
 TEST(PlantedFault, ColourThatBleedsFromTransparentPixelsIsCaught) {
-    EXPECT_TRUE(sweep_with("pyr_down", "common/alpha.h", {"(has_alpha ? opacity : weight)", "weight"}).plain);
+    EXPECT_TRUE(sweep_with("pyr_down", "common/alpha.h", {"(weighs ? opacity : weight)", "weight"}).plain);
+    EXPECT_TRUE(sweep_with("box=3", "common/weighed_sum.h", {"v.w == 1", "v.w > 0"}).plain);
 }
 
 TEST(PlantedFault, AThresholdThatIsAFewCodesOffIsCaught) {

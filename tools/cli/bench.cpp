@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "commands.hpp"
+#include "graph/conversions.hpp"
 #include "graph/filter_call.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
@@ -29,8 +30,6 @@ std::string typical_use(const FilterEntry& entry, Size size) {
     };
     if (entry.name == "resize") return scaled(0.625) + ":linear";
     if (entry.name == "crop") return scaled(0.75);
-    if (entry.name == "flatten" || entry.name == "colorkey")  // which are about opacity
-        return "format=alpha=straight," + entry.name + "=" + members_of(*entry.filter).examples.back();
     if (entry.name == "pad") return scaled(1.125);
     const FilterMembers& members = members_of(*entry.filter);
     if (members.inputs.empty() && is_built_in(entry))
@@ -67,6 +66,18 @@ std::vector<Row> choose_rows(const BenchOptions& options, Size size) {
             rows.push_back({text, chain, parse_pixel_type(pixel)});
     }
     return rows;
+}
+
+/// No peer weighs by alpha, so it is data, unless the chain is about opacity.
+ImageInfo input_for(const Row& row, Size size) {
+    ImageInfo info{size, row.pixel.layout, row.pixel.depth, Alpha::data};
+    try {
+        images_of(row.chain, std::vector(inputs_of(row.chain).size(), info));
+    } catch (const FilterDeclined&) {
+        info.alpha = Alpha::straight;
+    }
+    if (row.chain[0].entry->name == "flatten") info.alpha = Alpha::straight;
+    return info;
 }
 
 /// A chain that is too long for its column gets a line of its own.
@@ -111,10 +122,10 @@ Status bench(const BenchOptions& options) {
     std::map<std::string, Image> pictures;  // by format
     for (const Row& row : rows) {
         const std::string format = to_string(row.pixel);
-        // No peer weighs by alpha.
-        if (!pictures.contains(format))
-            pictures.emplace(format, make_noise({size, row.pixel.layout, row.pixel.depth, Alpha::data}, 1));
-        const Measurement times = measure(runner, row.chain, pictures.at(format));
+        const ImageInfo info = input_for(row, size);
+        const std::string name = to_string(info);
+        if (!pictures.contains(name)) pictures.emplace(name, make_noise(info, 1));
+        const Measurement times = measure(runner, row.chain, pictures.at(name));
         json["rows"].push_back({{"chain", row.text},
                                 {"pixel", format},
                                 {"size", to_string(size)},
