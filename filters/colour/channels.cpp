@@ -1,10 +1,11 @@
 #include "common/channels.hpp"
 #include "common/colour_matrix.hpp"
+#include "graph/meaning.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::filters {
 
-struct Channels : Filter {
+struct Channels : Filter, ChangesMeaning {
     static constexpr std::string_view letters = "rgba10";
 
     ReadOnlyImage src{this, "src"};
@@ -30,6 +31,10 @@ struct Channels : Filter {
             throw InputError("'" + stage[order] +
                              "' is no order: write one to four of r, g, b, a, 0 and 1, such as bgr");
         return text;
+    }
+
+    void change(const Stage& /*stage*/, Meaning& meaning) const override {
+        meaning.metadata.band_names.clear();
     }
 
     void plan(Plan& plan) const override {

@@ -2,10 +2,11 @@
 
 #include "colour/spaces.hpp"
 #include "common/pixelwise.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Colorspace : Filter {
+struct Colorspace : Filter, ChangesMeaning {
     const std::vector<std::string> names{"srgb", "linear", "hsv", "lab", "ycrcb"};
 
     ReadOnlyImage src{this, "src", ReadOnlyImage::colour};
@@ -23,6 +24,13 @@ struct Colorspace : Filter {
     double neutral(const Stage& stage) const {
         const Depth depth = stage.info(src).depth;
         return depth == Depth::f32 ? 0.5 : (white(depth) + 1) / 2 / white(depth);
+    }
+
+    void change(const Stage& stage, Meaning& meaning) const override {
+        meaning.require_white();
+        if (!meaning.set_aside) meaning.set_aside = {meaning.metadata.colour, static_cast<int>(stage[from])};
+        const auto& [colour, space] = *meaning.set_aside;
+        meaning.metadata.colour = static_cast<int>(stage[to]) == space ? colour : ColourSpace{};
     }
 
     void plan(Plan& plan) const override {

@@ -2,11 +2,12 @@
 
 #include "common/channels.hpp"
 #include "common/colour_matrix.hpp"
+#include "graph/meaning.hpp"
 #include "image/names.hpp"
 
 namespace pixvet::filters {
 
-struct Format : Filter {
+struct Format : Filter, ChangesMeaning {
     enum class Kind { same = 0, straight = 1, premultiplied = 2, data = 3 };
 
     ReadOnlyImage src{this, "src"};
@@ -43,6 +44,11 @@ struct Format : Filter {
 
     bool drops_colour(const Stage& stage) const {
         return has_colour(stage.info(src).layout) && !has_colour(stage.info(dst).layout);
+    }
+
+    void change(const Stage& stage, Meaning& meaning) const override {
+        if (stage.info(dst).depth != Depth::f32) meaning.require_white();
+        if (parse_format_change(stage[pixel]).depth) meaning.metadata.type.reset();
     }
 
     void plan(Plan& plan) const override {

@@ -1,10 +1,11 @@
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
+#include "graph/meaning.hpp"
 #include "support/any_of.hpp"
 
 namespace pixvet::filters {
 
-struct Blend : Filter {
+struct Blend : Filter, MixesPictures {
     enum class Mode { normal = 0, multiply = 1, screen = 2, overlay = 3, darken = 4, lighten = 5 };
 
     ReadOnlyImage first{this, "first", ReadOnlyImage::same_format};

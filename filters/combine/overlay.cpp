@@ -1,9 +1,10 @@
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Overlay : Filter {
+struct Overlay : Filter, MixesPictures {
     ReadOnlyImage under{this, "under", ReadOnlyImage::same_colours};
     ReadOnlyImage over{this, "over", ReadOnlyImage::same_colours};
     WriteOnlyImage dst{this, "dst", like(under)};

@@ -2,11 +2,12 @@
 
 #include "common/channels.hpp"
 #include "common/sizes.hpp"
+#include "graph/meaning.hpp"
 #include "support/any_of.hpp"
 
 namespace pixvet::filters {
 
-struct XFade : Filter {
+struct XFade : Filter, MixesPictures {
     enum class Transition {
         fade = 0,
         wipeleft = 1,

@@ -2,11 +2,12 @@
 
 #include "common/border.hpp"
 #include "common/sizes.hpp"
+#include "graph/meaning.hpp"
 #include "image/names.hpp"
 
 namespace pixvet::filters {
 
-struct Crop : Filter {
+struct Crop : Filter, MovesPixels {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
                            return ImageInfo{{part(stage).width, part(stage).height},

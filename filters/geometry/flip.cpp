@@ -2,12 +2,13 @@
 #include <pixvet/plan.hpp>
 #include <pixvet/reference.hpp>
 
+#include "graph/meaning.hpp"
 #include "tuned/gpu_flip.hpp"
 
 namespace pixvet::filters {
 
 template <bool Across>
-struct Flip : Filter {
+struct Flip : Filter, MovesPixels {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Kernel kernel{this, "geometry/flip.cl"};

@@ -2,11 +2,12 @@
 #include <pixvet/plan.hpp>
 #include <pixvet/reference.hpp>
 
+#include "graph/meaning.hpp"
 #include "tuned/gpu_flip.hpp"
 
 namespace pixvet::filters {
 
-struct Transpose : Filter {
+struct Transpose : Filter, MovesPixels {
     enum class Direction { cclock_flip = 0, clock = 1, cclock = 2, clock_flip = 3 };
 
     ReadOnlyImage src{this, "src"};

@@ -2,9 +2,11 @@
 #include <pixvet/plan.hpp>
 #include <pixvet/reference.hpp>
 
+#include "graph/meaning.hpp"
+
 namespace pixvet::filters {
 
-struct Null : Filter {
+struct Null : Filter, MovesPixels {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Kernel kernel{this, "graph/copy.cl"};

@@ -3,10 +3,11 @@
 
 #include "common/histogram.hpp"
 #include "common/weighing.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Clahe : Filter {
+struct Clahe : Filter, NeedsWhite {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<float> clip{this, "clip", 2, {0, 1000}, "The most that contrast may grow by; 0 means no limit"};

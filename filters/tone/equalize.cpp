@@ -4,10 +4,11 @@
 
 #include "common/channels.hpp"
 #include "common/histogram.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Equalize : Filter {
+struct Equalize : Filter, NeedsWhite {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Histogram histogram{this};

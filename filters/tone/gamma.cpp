@@ -1,8 +1,9 @@
 #include "common/pixelwise.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Gamma : Filter {
+struct Gamma : Filter, NeedsWhite {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<float> value{this, "value", 1, {0.1, 10}, "Above 1 brightens"};

@@ -2,16 +2,22 @@
 #include <pixvet/reference.hpp>
 
 #include "common/channels.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Invert : Filter {
+struct Invert : Filter, ChangesMeaning {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Kernel kernel{this, "tone/invert.cl"};
 
     void plan(Plan& plan) const override {
         plan.launch(kernel).bind("has_colour", has_colour(plan.info(src).layout) ? 1 : 0);
+    }
+
+    // An unsigned type could not hold the results.
+    void change(const Stage& /*stage*/, Meaning& meaning) const override {
+        if (meaning.metadata.type && !is_signed_integer(*meaning.metadata.type)) meaning.require_white();
     }
 
     void reference(Reference& r) const override {

@@ -1,10 +1,11 @@
 #include <algorithm>
 
 #include "common/pixelwise.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Levels : Filter {
+struct Levels : Filter, NeedsWhite {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<float> in_black{this, "in_black", 0, {0, 1}, "The value that becomes out_black"};

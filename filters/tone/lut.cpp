@@ -1,9 +1,10 @@
 #include "common/pixelwise.hpp"
+#include "graph/meaning.hpp"
 #include "tone/table.hpp"
 
 namespace pixvet::filters {
 
-struct Lut : Filter {
+struct Lut : Filter, NeedsWhite {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<std::vector<double>> values{

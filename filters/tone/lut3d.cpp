@@ -1,11 +1,12 @@
 #include <algorithm>
 
 #include "common/pixelwise.hpp"
+#include "graph/meaning.hpp"
 #include "tone/table.hpp"
 
 namespace pixvet::filters {
 
-struct Lut3d : Filter {
+struct Lut3d : Filter, NeedsWhite {
     enum class Interp { tetrahedral = 0, trilinear = 1 };
 
     ReadOnlyImage src{this, "src", ReadOnlyImage::colour};

@@ -2,10 +2,11 @@
 
 #include "common/channels.hpp"
 #include "common/histogram.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Otsu : Filter {
+struct Otsu : Filter, NeedsWhite {
     ReadOnlyImage src{this, "src", ReadOnlyImage::gray};
     WriteOnlyImage dst{this, "dst", like(src)};
     Histogram histogram{this};

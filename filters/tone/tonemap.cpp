@@ -1,10 +1,11 @@
 #include <algorithm>
 
 #include "common/pixelwise.hpp"
+#include "graph/meaning.hpp"
 
 namespace pixvet::filters {
 
-struct Tonemap : Filter {
+struct Tonemap : Filter, NeedsWhite {
     enum class Method { reinhard = 0, hable = 1, aces = 2 };
 
     ReadOnlyImage src{this, "src"};

@@ -54,6 +54,12 @@ std::vector<const Image*> images_with(const SideInputs& sides, const Image* main
     return images;
 }
 
+std::vector<ImageInfo> infos_with(const SideInputs& sides, const ImageInfo& main) {
+    std::vector<ImageInfo> infos;
+    for (const auto& side : sides) infos.push_back(side ? side->image.info() : main);
+    return infos;
+}
+
 SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSpace& main) {
     const std::vector<std::string> labels = inputs_of(chain);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -77,16 +83,14 @@ SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSp
 std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& sides, const ImageInfo& main,
                                           const Metadata& of_main) {
     std::map<std::string, Meaning> meanings;  // by label
-    std::vector<ImageInfo> infos;
     for (const std::string& label : inputs_of(chain)) {
-        const std::shared_ptr<const LoadedImage>& side = sides.at(infos.size());
-        infos.push_back(side ? side->image.info() : main);
+        const std::shared_ptr<const LoadedImage>& side = sides.at(meanings.size());
         meanings[label] = {side ? side->metadata : of_main};
     }
-    const std::map<std::string, ImageInfo> images = images_of(chain, infos);
+    const std::map<std::string, ImageInfo> images = images_of(chain, infos_with(sides, main));
     for (const FilterUse& use : chain) {
         Meaning meaning = use.inputs.empty() ? Meaning{} : meanings.at(use.inputs[0]);
-        infos.clear();
+        std::vector<ImageInfo> infos;
         for (const std::string& label : use.inputs) {
             infos.push_back(images.at(label));
             if (meanings.at(label).metadata.alpha == Alpha::premultiplied)

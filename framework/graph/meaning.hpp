@@ -46,6 +46,7 @@ using SideInputs = std::vector<std::shared_ptr<const LoadedImage>>;
 
 /// With `main` in its place, which may be null.
 std::vector<const Image*> images_with(const SideInputs& sides, const Image* main);
+std::vector<ImageInfo> infos_with(const SideInputs& sides, const ImageInfo& main);
 
 /// Converts those whose colours the chain mixes with others to the main input's colour space. Masks and maps
 /// stay as they are. Throws InputError for a profile that cannot be used.

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <limits>
 
+#include "graph/conversions.hpp"
+
 namespace pixvet {
 namespace {
 
@@ -18,6 +20,17 @@ bool needs_indices(const FileReader& file) {
            pixels <= std::numeric_limits<PixelIndex>::max();
 }
 
+/// Whether the chain would hand on premultiplied alpha, and never treat it as another kind.
+bool stays_premultiplied(const Chain& chain, const SideInputs& sides, const ImageInfo& main) {
+    const std::map<std::string, ImageInfo> images = images_of(chain, infos_with(sides, main));
+    const auto holds = [&](const FilterUse& use) {
+        return std::ranges::all_of(use.outputs, [&](const std::string& label) {
+            return has_alpha(images.at(label), Alpha::premultiplied);
+        });
+    };
+    return has_alpha(main, Alpha::premultiplied) && std::ranges::all_of(chain, holds);
+}
+
 }  // namespace
 
 PageInput::PageInput(const Chain& chain, FileReader* file, const SideInputs& sides, Settings settings)
@@ -27,7 +40,11 @@ PageInput::PageInput(const Chain& chain, FileReader* file, const SideInputs& sid
         info_ = {file->header().info.size, Layout::rgba, Depth::u8, Alpha::data};
         own = file->header().metadata;
     } else if (file != nullptr) {
-        info_ = reader_.emplace(*file, file->options()).header().info;
+        const ImageInfo& info = reader_.emplace(*file, file->options()).header().info;
+        // Dividing after a curve, as of gamma or a tone map, would brighten the edges.
+        if (settings.stores_straight_alpha && stays_premultiplied(chain, sides, info))
+            reader_->make_alpha_straight();
+        info_ = info;
         own = reader_->header().metadata;
     }
     if (file != nullptr && settings.keeps_annotations) own.annotations = file->annotations();

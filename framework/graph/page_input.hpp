@@ -14,6 +14,7 @@ public:
         bool may_carry_indices = true;
         bool may_round_doubles = true;
         bool keeps_annotations = false;
+        bool stores_straight_alpha = false;  ///< in every output
     };
 
     /// `file` is null for a chain of sources, and else must outlive this. Throws InputError.

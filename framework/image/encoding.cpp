@@ -30,18 +30,29 @@ std::vector<std::string> pixel_losses(const ImageInfo& info, const StoredForm& s
     return losses;
 }
 
-}  // namespace
-
-const Codec& codec_to_write(const std::filesystem::path& path, const WriteOptions& options) {
+const Codec* find_writer(const std::filesystem::path& path, const WriteOptions& options) {
     const std::string extension = lower_case(!options.format.empty()   ? "." + options.format
                                              : path == standard_stream ? ".png"
                                                                        : path.extension().string());
+    for (const Codec& codec : codecs())
+        if (codec.writer != nullptr && std::ranges::count(codec.extensions, extension) > 0) return &codec;
+    return nullptr;
+}
+
+}  // namespace
+
+bool stores_straight_alpha(const std::filesystem::path& path, const WriteOptions& options) {
+    const Codec* codec = find_writer(path, options);
+    const ImageInfo premultiplied{{1, 1}, Layout::rgba, Depth::f32, Alpha::premultiplied};
+    return codec != nullptr && has_alpha(codec->storage(premultiplied, options).info, Alpha::straight);
+}
+
+const Codec& codec_to_write(const std::filesystem::path& path, const WriteOptions& options) {
+    if (const Codec* codec = find_writer(path, options)) return *codec;
     std::vector<std::string> known;
-    for (const Codec& codec : codecs()) {
-        if (codec.writer == nullptr) continue;
-        if (std::ranges::count(codec.extensions, extension) > 0) return codec;
-        known.push_back(codec.extensions[0].substr(options.format.empty() ? 0 : 1));
-    }
+    for (const Codec& codec : codecs())
+        if (codec.writer != nullptr)
+            known.push_back(codec.extensions[0].substr(options.format.empty() ? 0 : 1));
     throw InputError(fmt::format(
         "cannot write {}: {} {}", name_of_output(path),
         options.format.empty() ? "its name must end in" : fmt::format("'{}' is not", options.format),

@@ -11,6 +11,9 @@ namespace pixvet {
 /// Throws InputError unless the extension, or `options`, names a format that is written.
 const Codec& codec_to_write(const std::filesystem::path& path, const WriteOptions& options = {});
 
+/// False also for a format that is not written.
+bool stores_straight_alpha(const std::filesystem::path& path, const WriteOptions& options = {});
+
 /// How one picture goes into one file.
 class Encoding {
 public:

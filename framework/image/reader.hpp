@@ -44,6 +44,8 @@ public:
 
     const ImageHeader& header() const { return header_; }
     void set_rounding(Rounding rounding) { rounding_ = rounding; }
+    /// Also in floats.
+    void make_alpha_straight() { header_.info.alpha = Alpha::straight; }
     const std::string& inexact_integer() const { return inexact_integer_; }
 
     // As FileReader's.

@@ -117,14 +117,16 @@ private:
             return codec_to_write(output.path(), options_.write)
                 .can_hold(file_->header().info, options_.write);
         };
-        naming<FilterDeclined>([&] {
-            source_.emplace(task_.chain, file_, task_.sides,
-                            PageInput::Settings{
-                                .may_carry_indices = file_ != nullptr && options_.dump_stages.empty() &&
-                                                     std::ranges::all_of(outputs_, holds_stored),
-                                .may_round_doubles = std::ranges::none_of(outputs_, &OutputFile::is_in_place),
-                                .keeps_annotations = options_.keep_metadata});
-        });
+        const auto is_straight = [&](const OutputFile& output) {
+            return stores_straight_alpha(output.path(), options_.write);
+        };
+        const PageInput::Settings settings{
+            .may_carry_indices = file_ != nullptr && options_.dump_stages.empty() &&
+                                 std::ranges::all_of(outputs_, holds_stored),
+            .may_round_doubles = std::ranges::none_of(outputs_, &OutputFile::is_in_place),
+            .keeps_annotations = options_.keep_metadata,
+            .stores_straight_alpha = std::ranges::all_of(outputs_, is_straight)};
+        naming<FilterDeclined>([&] { source_.emplace(task_.chain, file_, task_.sides, settings); });
         info_ = source_->info();
         is_undecoded_ = file_ != nullptr;
         const std::map<std::string, ImageInfo> images =

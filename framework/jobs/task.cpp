@@ -33,13 +33,6 @@ RunTask::RunTask(const RunOptions& given, bool has_input) : options(given), chai
             fmt::print(stderr, "pixvet: note: {} has no reference, so --verify passes it over\n", use.text);
 }
 
-std::vector<ImageInfo> RunTask::infos_with(const ImageInfo& input) const {
-    std::vector<ImageInfo> infos;
-    infos.reserve(sides.size());
-    for (const auto& side : sides) infos.push_back(side ? side->image.info() : input);
-    return infos;
-}
-
 RunSettings RunTask::settings() const {
     return {.optimize = !options.no_optimize, .keeps_stages = inspects_stages()};
 }

@@ -13,7 +13,9 @@ struct RunTask {
     RunTask(const RunOptions& given, bool has_input);
 
     /// For each of the chain's inputs, with INPUT's in its place.
-    std::vector<ImageInfo> infos_with(const ImageInfo& input) const;
+    std::vector<ImageInfo> infos_with(const ImageInfo& input) const {
+        return pixvet::infos_with(sides, input);
+    }
 
     RunSettings settings() const;
     /// Whether --verify or --dump-stages needs each stage's whole images.

@@ -94,6 +94,12 @@ class Bands(FilesTest):
         self.filter("in.tif", "format=rgb", "out.ppm")
         self.assertEqual(pixels("out.ppm")[0, 0].tolist(), [84, 131, 32])
 
+    def test_an_array_keeps_its_shape(self):
+        for shape in [(4, 5), (4, 5, 1), (4, 5, 2), (2, 4, 5, 1)]:
+            np.save("in.npy", noise(*shape))
+            self.filter("in.npy", "null", "out.npy")
+            self.assert_same(np.load("out.npy"), noise(*shape))
+
     def test_bands_of_gray_stay_so(self):
         tifffile.imwrite("in.tif", noise(4, 4, 3), **BANDS)
         self.filter("in.tif", "null", "out.tif")
@@ -117,6 +123,12 @@ class Alpha(FilesTest):
         for source in ["out.tif", "out.exr"]:
             self.filter(source, "format=8", "back.png")
             self.assertEqual(pixels("back.png").tolist(), values.tolist(), source)
+
+    def test_a_curve_leaves_no_rim_on_a_render(self):
+        np.save("in.npy", np.array([[[0.25, 0.25, 0.25, 1], [0.125, 0.125, 0.125, 0.5]]], "f4"))
+        self.filter("in.npy", "null", "render.exr")
+        self.filter("render.exr", "colorspace=from=linear,format=8", "out.png")
+        self.assertEqual(pixels("out.png").tolist(), [[[137, 137, 137, 255], [137, 137, 137, 128]]])
 
     def test_an_opaque_picture_needs_no_note(self):
         flat("in.png", "red")

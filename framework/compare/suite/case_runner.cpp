@@ -9,6 +9,7 @@
 #include "compare/suite/stages.hpp"
 #include "compare/suite/stored_reference.hpp"
 #include "graph/page_input.hpp"
+#include "image/encoding.hpp"
 #include "runtime/tile/run_once.hpp"
 #include "support/text.hpp"
 
@@ -78,7 +79,9 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     std::vector<OutputPage> pages;
     for (std::size_t page = 0; page < pictures.size() && !result.is_bad(); ++page) {
         if (file) file->seek(pictures[page]);
-        PageInput input(chain, file ? &*file : nullptr, sides, {.may_carry_indices = is_stored});
+        PageInput input(chain, file ? &*file : nullptr, sides,
+                        {.may_carry_indices = is_stored,
+                         .stores_straight_alpha = is_stored && stores_straight_alpha(test.reference)});
         const std::optional<Image> main = file ? std::optional(input.load()) : std::nullopt;
         const std::vector<const Image*> inputs = images_with(input.sides(), main ? &*main : nullptr);
         if (is_stored) {

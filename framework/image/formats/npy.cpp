@@ -25,6 +25,7 @@ struct NpyArray {
     std::int64_t pages = 1;
     bool is_big_endian = false;
     bool is_boolean = false;
+    bool has_lone_band = false;  ///< on an axis of its own
     bool is_column_major = false;
     bool has_spare_axes = false;  ///< of length 1, which the writer leaves out
     std::uint64_t start = 0;
@@ -72,6 +73,7 @@ void set_shape(std::vector<std::int64_t> shape, NpyArray& array) {
     const std::string text = fmt::format("its shape is ({})", fmt::join(shape, ", "));
     if (shape.size() < 2 || shape.size() > 4) throw CodecError(text + ", and an image has two to four axes");
     array.has_spare_axes = shape.size() > 2 && shape[shape.size() == 3 ? 2 : 0] == 1;
+    array.has_lone_band = shape.size() == 3 && shape[2] == 1;
     if (shape.size() == 2) shape.push_back(1);
     if (shape.size() == 3) shape.insert(shape.begin(), 1);
     if (shape[3] < 1 || shape[3] > max_bands)
@@ -123,6 +125,7 @@ public:
     NpyReader(ByteSource& source, const NpyArray& array, std::int64_t page, std::string columns)
         : source_(source), array_(array), page_(page), columns_(std::move(columns)) {
         header.info = array.info;
+        if (array.has_lone_band) header.metadata.band_names = {"Y"};
         if (array.is_column_major) header.why_not_streamed = "it is stored by columns";
     }
 
@@ -183,7 +186,8 @@ class NpyWriter : public RowWriter {
 public:
     NpyWriter(Sink& sink, const FileSpec& spec) : sink_(sink), info_(spec.info) {
         std::vector shape{info_.size.height, info_.size.width};
-        if (info_.bands > 1 || spec.pages > 1) shape.push_back(info_.bands);
+        if (info_.bands > 1 || spec.pages > 1 || !spec.metadata.band_names.empty())
+            shape.push_back(info_.bands);
         if (spec.pages > 1) shape.insert(shape.begin(), spec.pages);
         const int size = sample_bytes(info_.type);
         std::string text =

@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <pixvet/error.hpp>
 
 #include "image/convert.hpp"
 #include "image/names.hpp"
+#include "image/writer.hpp"
 #include "support/cache.hpp"
 #include "support/files.hpp"
 
@@ -22,15 +22,14 @@ std::string_view as_text(std::span<const std::byte> bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// NumPy's format 1.0, for floats of `value_bytes`. No image format here holds floats, NaN and alpha.
-std::string as_npy(const ImageInfo& info, int value_bytes, std::span<const std::byte> values) {
-    constexpr std::size_t preamble = 10;
-    std::string header = fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}, {}, {})}}",
-                                     std::endian::native == std::endian::little ? '<' : '>', value_bytes,
-                                     info.size.height, info.size.width, channel_count(info.layout));
-    header.append(63 - (preamble + header.size()) % 64, ' ').push_back('\n');
-    return fmt::format("\x93NUMPY\x01{}{}{}{}{}", '\0', static_cast<char>(header.size()), '\0', header,
-                       as_text(values));
+/// With an axis for the channels, even if there is one.
+void save_array(const fs::path& file, const ImageInfo& image, SampleType type,
+                std::span<const std::byte> values) {
+    const RasterInfo info{image.size, channel_count(image.layout), type};
+    ImageWriter writer(file);
+    writer.begin({file, info, {.band_names = std::vector<std::string>(info.bands)}});
+    writer.write(values);
+    writer.finish();
 }
 
 /// Gray, so that a difference in alpha shows too. The largest finite one is white, and so is a NaN.
@@ -69,7 +68,7 @@ std::vector<std::string> write_files(const fs::path& folder, const FailedTrial& 
     const auto path_of = [&](const std::string& name) { return folder / names.emplace_back(name); };
     const auto save = [&](const std::string& stem, const Image& image) {
         if (image.info().depth == Depth::f32)
-            write_file(path_of(stem + ".npy"), as_npy(image.info(), sizeof(float), image.bytes()));
+            save_array(path_of(stem + ".npy"), image.info(), SampleType::f32, image.bytes());
         else
             save_image(path_of(stem + ".png"),
                        relabelled(image, Alpha::straight));  // the numbers as they are
@@ -83,7 +82,7 @@ std::vector<std::string> write_files(const fs::path& folder, const FailedTrial& 
 
     const ImageInfo& info = failure.actual->info();
     const auto save_doubles = [&](const std::string& name, const std::vector<double>& values) {
-        write_file(path_of(name), as_npy(info, sizeof(double), std::as_bytes(std::span(values))));
+        save_array(path_of(name), info, SampleType::f64, std::as_bytes(std::span(values)));
     };
     if (!failure.expected_is_reference)
         save("other-run", from_code_values(info, failure.expected));
