@@ -6,6 +6,7 @@ option(PIXVET_INSTALL "Add the rules that install pixvet" ${PROJECT_IS_TOP_LEVEL
 option(PIXVET_WERROR "Treat compiler warnings as errors" OFF)
 option(PIXVET_UNITY "Compile each folder's sources as one unit" ON)
 option(PIXVET_QUICK_TOOLS "Use ccache and a faster linker where they are installed" ${PROJECT_IS_TOP_LEVEL})
+option(PIXVET_FUZZ "Build for libFuzzer, as tools/fuzz/build does" OFF)
 set(PIXVET_SANITIZE "" CACHE STRING "Sanitizers to build everything with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -26,6 +27,9 @@ if(PIXVET_SANITIZE)
     set(CMAKE_CXX_FLAGS_RELEASE -O1)
     add_compile_options(-fsanitize=${PIXVET_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
     add_link_options(-fsanitize=${PIXVET_SANITIZE})
+endif()
+if(PIXVET_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 if(PIXVET_QUICK_TOOLS)

@@ -13,6 +13,13 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(pixvet_codecs REQUIRED IMPORTED_TARGET lcms2 libdeflate libwebp libwebpdemux libwebpmux stb)
 pkg_check_modules(pixvet_xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(pixvet_z3 REQUIRED IMPORTED_TARGET z3)
+# Without one of these, its formats are refused by name.
+pkg_check_modules(pixvet_exr IMPORTED_TARGET OpenEXR>=3.1.3)
+if(pixvet_exr_FOUND)  # its -pthread would rule out the precompiled header
+    set_target_properties(PkgConfig::pixvet_exr PROPERTIES INTERFACE_COMPILE_OPTIONS "")
+endif()
+pkg_check_modules(pixvet_heif IMPORTED_TARGET libheif>=1.15)
+pkg_check_modules(pixvet_jxl IMPORTED_TARGET libjxl>=0.7 libjxl_threads)
 
 add_library(pixvet_clhpp INTERFACE)
 target_link_libraries(pixvet_clhpp INTERFACE OpenCL::OpenCL)

@@ -71,7 +71,7 @@ function(pixvet_plugin_host target)
     endforeach()
     target_link_libraries(${target} PRIVATE pixvet_filters)
     set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
-    add_dependencies(${target} pixvet-helper pixvet-builder)
+    add_dependencies(${target} pixvet-helper pixvet-builder pixvet-codecs)
 endfunction()
 
 # pixvet_output_folder(RUNTIME|LIBRARY FOLDER)

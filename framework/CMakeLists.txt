@@ -4,6 +4,8 @@ file(RELATIVE_PATH lib_to_bin ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(pixvet_support PRIVATE PIXVET_LIB_TO_BIN="${lib_to_bin}" PIXVET_BIN_TO_LIB="${bin_to_lib}")
 pixvet_module(image PUBLIC pixvet_support PRIVATE GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::pixvet_codecs)
+target_link_libraries(pixvet_image PRIVATE ${CMAKE_DL_LIBS})
+add_subdirectory(codecs)
 
 pixvet_module(check PUBLIC pixvet_support)
 target_compile_definitions(pixvet_check PUBLIC PIXVET_VERSION="${PROJECT_VERSION}")

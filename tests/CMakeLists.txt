@@ -29,6 +29,12 @@ target_link_libraries(pixvet_test_main PRIVATE pixvet_testing)
 
 pixvet_test(support)
 pixvet_test(image GIF::GIF JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::pixvet_codecs)
+foreach(codec exr heif jxl)
+    if(TARGET pixvet-${codec})
+        pixvet_sources(test-image image/codecs/${codec}_test.cpp)
+        target_link_libraries(test-image PRIVATE PkgConfig::pixvet_${codec})
+    endif()
+endforeach()
 
 pixvet_test(check)
 pixvet_test(check/property)

@@ -4,9 +4,9 @@
 
 namespace pixvet {
 
-template <class T, class... Enumerators>
-    requires(std::is_enum_v<Enumerators> && ...)
-constexpr bool is_any_of(T value, Enumerators... choices) {
+template <class T, class... Choices>
+    requires(!std::is_pointer_v<T>)  // C strings would be compared by address
+constexpr bool is_any_of(const T& value, Choices... choices) {
     return ((value == choices) || ...);
 }
 

@@ -41,8 +41,7 @@ fs::path program_folder() {
     return holder_of("pixvet-helper", self.parent_path(), "../bin", PIXVET_LIB_TO_BIN);
 }
 
-fs::path layer_file() {
-    constexpr const char* name = "pixvet-layer.so";
+fs::path module_file(const char* name) {
     return holder_of(name, program_folder(), "../lib/pixvet", PIXVET_BIN_TO_LIB "/pixvet") / name;
 }
 

@@ -4,6 +4,7 @@
 
 #include "image/convert.hpp"
 #include "samples.hpp"
+#include "stored_picture.hpp"
 
 namespace pixvet {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 using namespace testing;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 std::string words(std::initializer_list<std::int64_t> values) {
     std::string bytes;
@@ -69,6 +71,40 @@ TEST(Bmp, SaysWhatItCannotRead) {
 TEST(Bmp, RefusesHugeClaimsCheaply) {
     expect_cheap_refusal(bmp(bmp_header({16384, 16384}, 32), "few"), "it ends early");
     expect_cheap_refusal(bmp(bmp_header({1, INT32_MIN}, 32), "few"), "over the limit");
+}
+
+TEST(Bmp, ReadsRunsOfBytesAndOfNibbles) {
+    const std::string palette = words({0x010101, 0x020202, 0x030303});
+    const auto reds = [](const std::string& file) {
+        std::vector<double> values = code_values(decoded(file));
+        std::erase_if(values, [i = 0](double) mutable { return i++ % 3 != 0; });
+        return values;
+    };
+    const std::string bytes = bmp(bmp_header({4, 2}, 8, 1) + palette,
+                                  bytes_of({1, 2, 0, 3, 1, 0, 1, 0, 0, 0, 0, 2, 2, 0, 2, 2, 0, 1}));
+    EXPECT_THAT(reds(bytes), ElementsAre(1, 1, 3, 3, 3, 2, 1, 2));
+    expect_every_cut_refused(bytes);
+    EXPECT_THAT(reds(bmp(bmp_header({3, 1}, 4, 2) + palette, bytes_of({3, 0x21, 0, 1}))),
+                ElementsAre(3, 2, 3));
+    EXPECT_THAT(refusal(bmp(bmp_header({3, 1}, 8, 1) + palette, bytes_of({9, 1, 0, 1}))),
+                HasSubstr("a run leaves the image"));
+}
+
+TEST(Bmp, ListsWhatItsWriterWouldLose) {
+    const std::string own = encoded(noise({{3, 2}, Layout::rgb, Depth::u8}), ".bmp");
+    EXPECT_THAT(StoredPicture(own).unwritable, IsEmpty());
+    EXPECT_THAT(StoredPicture(own + bytes_of({0, 0})).unwritable, IsEmpty());
+    EXPECT_THAT(StoredPicture(own + own).unwritable, ElementsAre("what follows its pixels"));
+    EXPECT_THAT(StoredPicture(bmp(bmp_header({1, 1}, 8) + words({1}), bytes_of({0}))).unwritable,
+                ElementsAre("its palette"));
+
+    std::string profile(128, 'p');
+    profile.replace(16, 4, "RGB ").replace(36, 4, "acsp");
+    const std::string header = bmp_header({1, 1}, 24, 0, 124) + std::string(16, '\0') + "DEBM" +
+                               std::string(52, '\0') + words({128, 128, 0});
+    const StoredPicture tagged(bmp(header, "BGR." + profile));
+    EXPECT_EQ(tagged.header.metadata.colour.icc_profile, profile);
+    EXPECT_THAT(tagged.unwritable, ElementsAre("its colour profile"));
 }
 
 }  // namespace

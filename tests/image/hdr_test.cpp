@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "samples.hpp"
+#include "stored_picture.hpp"
 
 namespace pixvet {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 using namespace testing;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 std::string hdr_header(const std::string& size) {
     return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n" + size + "\n";
@@ -49,6 +51,19 @@ TEST(Hdr, SaysWhatItCannotRead) {
 TEST(Hdr, RefusesHugeClaimsCheaply) {
     expect_cheap_refusal(hdr_header("-Y 12000 +X 12000") + "few", "it ends early");
     expect_cheap_refusal(hdr_header("-Y 4294967297 +X 4294967297") + "RGBE", "over the limit");
+}
+
+TEST(Hdr, ListsWhatItsWriterWouldLose) {
+    const std::string own = encoded(noise({{9, 2}, Layout::rgb, Depth::f32}), ".hdr");
+    const auto with_line = [&](const char* line) { return StoredPicture(std::string(own).insert(11, line)); };
+    EXPECT_THAT(StoredPicture(own).unwritable, IsEmpty());
+    EXPECT_THAT(StoredPicture(own + own).unwritable, ElementsAre("what follows its pixels"));
+    EXPECT_THAT(with_line("EXPOSURE=2.5\n").unwritable, ElementsAre("its exposure"));
+
+    const StoredPicture wide = with_line("PRIMARIES= 0.7 0.3 0.2 0.8 0.1 0.05 0.31 0.33\n");
+    EXPECT_THAT(wide.unwritable, ElementsAre("the lines of its header"));
+    EXPECT_EQ(wide.header.metadata.colour,
+              (ColourSpace{.gamma = 1, .chromaticities = {{0.31, 0.33, 0.7, 0.3, 0.2, 0.8, 0.1, 0.05}}}));
 }
 
 }  // namespace

@@ -3,12 +3,14 @@
 #include <cmath>
 
 #include "samples.hpp"
+#include "stored_picture.hpp"
 
 namespace pixvet {
 namespace {
 
 using namespace testing;
 using ::testing::ElementsAre;
+using ::testing::IsEmpty;
 
 TEST(Pfm, KeepsEveryBit) {
     const Image image =
@@ -26,6 +28,20 @@ TEST(Pfm, HasItsRowsFromTheBottomInEitherByteOrder) {
 
 TEST(Pfm, IsRefusedCheaplyIfItClaimsTooMuch) {
     expect_cheap_refusal("PF\n16000 16000\n-1\nabcd", "it ends early");
+}
+
+TEST(Pfm, HasAPageForEachPictureThatFollows) {
+    const std::string one = "Pf\n1 1\n-1\n" + bytes_of({0, 0, 0x80, 0x3F});
+    const std::string two = "Pf\r\n1 1\r\n-1\r\n" + bytes_of({0, 0, 0, 0x40});
+    EXPECT_EQ(StoredPicture(one + two + one).roles.size(), 3);
+    EXPECT_THAT(StoredPicture(one + two + one, 1).values, ElementsAre(2));
+    EXPECT_THAT(picture_refusal(one + "Pf\n1", 1), ::testing::HasSubstr("page 2"));
+}
+
+TEST(Pfm, ListsWhatItsWriterWouldLose) {
+    EXPECT_THAT(StoredPicture("Pf\n1 1\n1.0\n#bcd").unwritable, IsEmpty());
+    EXPECT_THAT(StoredPicture("Pf\n#a\n1 1\n-0.5\nabcde").unwritable,
+                ElementsAre("its scale", "its comments", "what follows its pixels"));
 }
 
 }  // namespace

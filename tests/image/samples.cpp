@@ -27,6 +27,13 @@ long peak_memory_mib() {
 
 }  // namespace
 
+void keep_as_seed(std::string_view file) {
+    const char* const folder = std::getenv("PIXVET_FUZZ_SEEDS");
+    if (folder == nullptr || file.size() > 8192) return;
+    const std::string name = std::to_string(std::hash<std::string_view>()(file));
+    std::ofstream(std::filesystem::path(folder) / name, std::ios::binary) << file;
+}
+
 Image noise(const ImageInfo& info) {
     Image image({info.size, info.layout, std::min(info.depth, Depth::u16)});
     std::mt19937 random(1);
@@ -57,11 +64,14 @@ std::string encoded(const Image& image, std::string_view extension) {
 Image decoded(std::string_view file) {
     const ScratchFolder folder;
     std::ofstream(folder / "sample", std::ios::binary) << file;  // write_file() would wait for the disk
-    return load_image(folder / "sample");
+    Image image = load_image(folder / "sample");
+    keep_as_seed(file);
+    return image;
 }
 
 LoadedImage loaded(std::string_view file, const ReadOptions& options) {
     FileReader reader(file, "sample", options);
+    keep_as_seed(file);
     return load_page(reader);
 }
 

@@ -11,6 +11,9 @@
 
 namespace pixvet::testing {
 
+/// tools/fuzz/build gathers the small files that the tests load, for its fuzzers to start from.
+void keep_as_seed(std::string_view file);
+
 /// The same random pixels at every call. Floats lie in 0..1.
 Image noise(const ImageInfo& info);
 

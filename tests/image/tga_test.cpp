@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "samples.hpp"
+#include "stored_picture.hpp"
 
 namespace pixvet {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 using namespace testing;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 constexpr int gray = 3;
 constexpr int gray_runs = 11;
@@ -52,6 +54,22 @@ TEST(Tga, RefusesHugeClaimsCheaply) {
     expect_cheap_refusal(tga_header(gray, {16384, 16384}) + "few", "it ends early");
     expect_cheap_refusal(tga_header(gray_runs, {16384, 16384}) + "\xFF\7", "it ends early");
     expect_cheap_refusal(tga_header(gray, {65535, 65535}), "over the limit");
+}
+
+TEST(Tga, ListsWhatItsWriterWouldLose) {
+    const std::string own = encoded(noise({{3, 2}, Layout::rgba, Depth::u8}), ".tga");
+    const std::string signature("TRUEVISION-XFILE.\0", 18);
+    EXPECT_THAT(StoredPicture(own + std::string(8, '\0') + signature).unwritable, IsEmpty());
+    EXPECT_THAT(
+        StoredPicture(bytes_of({1, 1, 1, 0, 0, 1, 0, 24, 0, 0, 0, 0, 1, 0, 1, 0, 8, 0, 'n', 1, 2, 3, 0}))
+            .unwritable,
+        ElementsAre("its ID field", "its palette"));
+
+    const std::string extension = bytes_of({0xEF, 1}) + std::string(492, '\0') + "\4";
+    const StoredPicture extended(own + extension +
+                                 bytes_of({static_cast<int>(own.size()), 0, 0, 0, 0, 0, 0, 0}) + signature);
+    EXPECT_THAT(extended.unwritable, ElementsAre("what follows its pixels"));
+    EXPECT_EQ(extended.header.info.alpha, Alpha::premultiplied);
 }
 
 }  // namespace

@@ -9,10 +9,14 @@ namespace pixvet {
 /// In the order in which they are offered a file to recognise.
 const std::vector<Codec>& codecs();
 
+Codec avif_codec();
 Codec bmp_codec();
+Codec exr_codec();
 Codec gif_codec();
 Codec hdr_codec();
+Codec heic_codec();
 Codec jpeg_codec();
+Codec jxl_codec();
 Codec npy_codec();
 Codec pfm_codec();
 Codec png_codec();

@@ -1,7 +1,10 @@
+// stb decodes BMP, but is given each file with one kind of header. It has no runs, refuses or misreads four
+// of the seven headers and a gap before the pixels, takes the colours that a short palette lacks from
+// uninitialised memory, and fills in a cut file.
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "image/formats/all.hpp"
@@ -9,6 +12,7 @@
 #include "image/formats/stb.hpp"
 #include "image/sink.hpp"
 #include "image/source.hpp"
+#include "support/any_of.hpp"
 
 namespace pixvet {
 namespace {
@@ -17,59 +21,31 @@ constexpr std::uint32_t file_header_bytes = 14;
 constexpr std::uint32_t os2_header_bytes = 12;
 constexpr std::uint32_t v4_header_bytes = 108;
 constexpr std::uint32_t v5_header_bytes = 124;
-constexpr std::uint32_t resolution_offset = 38;
 
-constexpr std::uint32_t uncompressed = 0;
-constexpr std::uint32_t runs_of_8_bits = 1;
-constexpr std::uint32_t runs_of_4_bits = 2;
-constexpr std::uint32_t bit_fields = 3;
+/// Places in a file with a header of version 5.
+namespace bmp_field {
+constexpr std::size_t pixels = 10, length = 14, width = 18, height = 22, bits = 28, compression = 30,
+                      resolution = 38, alpha_mask = 66, space = 70, end_points = 74, profile = 126;
+}  // namespace bmp_field
 
-struct Bitmap {
-    std::int32_t width = 0;
-    std::int32_t height = 0;  ///< negative if the top row comes first
-    std::uint32_t bits = 0;
-    std::uint32_t compression = uncompressed;
-    std::array<std::uint32_t, 4> masks{};
-    std::string palette;  ///< four bytes a colour, and a colour for every index
-    std::string pixels;
+enum BmpCompression : std::uint32_t { bmp_plain, bmp_runs_of_8_bits, bmp_runs_of_4_bits, bmp_bit_fields };
 
-    bool has_runs() const { return compression == runs_of_8_bits || compression == runs_of_4_bits; }
-};
-
-/// The length of the second header, which tells its version.
-std::uint32_t header_bytes(std::string_view file) {
-    return ByteCursor(file, file_header_bytes).little_endian(4);
+bool is_bmp(std::string_view start) {
+    return start.starts_with("BM") &&
+           (start.size() < bmp_field::width ||
+            is_any_of(ByteCursor(start, bmp_field::length).little_endian(4), os2_header_bytes, 40U, 52U, 56U,
+                      64U, v4_header_bytes, v5_header_bytes));
 }
 
-bool is_bmp(std::string_view file) {
-    constexpr std::array<std::uint32_t, 7> versions = {os2_header_bytes, 40, 52, 56, 64, v4_header_bytes,
-                                                       v5_header_bytes};
-    return file.starts_with("BM") &&
-           (file.size() < file_header_bytes + 4 || std::ranges::count(versions, header_bytes(file)) > 0);
-}
-
-Bitmap read_bitmap_header(std::string_view file) {
-    Bitmap bitmap;
-    const std::uint32_t length = header_bytes(file);
-    const int side_bytes = length == os2_header_bytes ? 2 : 4;
-    ByteCursor at(file, file_header_bytes + 4);
-    bitmap.width = static_cast<std::int32_t>(at.little_endian(side_bytes));
-    bitmap.height = static_cast<std::int32_t>(at.little_endian(side_bytes));
-    at.take(2);  // planes
-    bitmap.bits = at.little_endian(2);
-    if (length != os2_header_bytes) bitmap.compression = at.little_endian(4);
-    if (bitmap.compression == bit_fields) {
-        at.take(20);  // length, resolution and counts of colours
-        for (int i = 0; i < (length < 56 ? 3 : 4); ++i) bitmap.masks[i] = at.little_endian(4);
-    } else if (bitmap.has_runs()) {
-        if (bitmap.bits != (bitmap.compression == runs_of_8_bits ? 8 : 4))
-            throw CodecError("its runs and its pixels differ in their bits");
-    } else if (bitmap.compression != uncompressed) {
-        throw CodecError(fmt::format("compression {} is not supported", bitmap.compression));
-    }
-    if (std::ranges::count(std::array{1U, 4U, 8U, 16U, 24U, 32U}, bitmap.bits) == 0)
-        throw CodecError(fmt::format("{} bits a pixel are not supported", bitmap.bits));
-    return bitmap;
+/// The headers with all the fields of version 5, of which those that the file lacks are 0.
+std::string widened_header(std::string_view start) {
+    const std::uint32_t length = ByteCursor(start, bmp_field::length).little_endian(4);
+    const bool has_masks = length != os2_header_bytes &&
+                           ByteCursor(start, bmp_field::compression).little_endian(4) == bmp_bit_fields;
+    std::string fields(ByteCursor(start).take(file_header_bytes + std::max(length, has_masks ? 52U : 0U)));
+    if (length == os2_header_bytes) fields.insert(22, 2, '\0').insert(20, 2, '\0');  // its sides have 16 bits
+    fields.resize(file_header_bytes + v5_header_bytes);
+    return fields;
 }
 
 /// Padded rows of a byte a pixel. Those that the file says to skip have the first colour.
@@ -110,88 +86,87 @@ std::string expand_runs(ByteCursor at, Size size, bool has_nibbles) {
     return pixels;
 }
 
-void read_pixels(std::string_view file, Size size, Bitmap& bitmap) {
-    const std::uint32_t palette_start = file_header_bytes + header_bytes(file);
-    const std::uint32_t pixels_start = ByteCursor(file, 10).little_endian(4);
-    if (pixels_start < palette_start) throw CodecError("its pixels start inside its header");
-
-    ByteCursor at(file, palette_start);
-    std::string_view colours = at.take(pixels_start - palette_start);
-    if (bitmap.bits <= 8) {
-        const std::size_t step = header_bytes(file) == os2_header_bytes ? 3 : 4;
-        const std::size_t full = std::size_t{4} << bitmap.bits;
-        if (colours.size() < step) throw CodecError("it has no palette");
-        for (; colours.size() >= step && bitmap.palette.size() < full; colours.remove_prefix(step))
-            bitmap.palette.append(colours.substr(0, 3)).push_back('\0');
-        bitmap.palette.resize(full);
-    }
-
-    if (bitmap.has_runs()) {
-        bitmap.pixels = expand_runs(at, size, bitmap.bits == 4);
-        bitmap.compression = uncompressed;
-        bitmap.bits = 8;
-        bitmap.palette.resize(std::size_t{4} << bitmap.bits);
-        return;
-    }
-    // Some programs leave the last row unpadded.
-    const std::size_t row_bytes = (std::size_t{bitmap.bits} * size.width + 7) / 8;
-    const std::size_t padded = (row_bytes + 3) / 4 * 4;
-    bitmap.pixels = at.take(padded * (size.height - 1) + row_bytes);
-}
-
-/// The same picture with a version 4 header, a full palette and no gaps. stb refuses or misreads several
-/// other arrangements, and takes the colours that a short palette lacks from uninitialised memory.
-std::string in_plainest_form(const Bitmap& bitmap) {
-    std::string file = "BM";
-    const auto put = [&](std::uint32_t value) { file += little_endian_bytes(value, 4); };
-    file.resize(10);
-    put(file_header_bytes + v4_header_bytes + bitmap.palette.size());
-    put(v4_header_bytes);
-    put(bitmap.width);
-    put(bitmap.height);
-    put(1 | bitmap.bits << 16);  // one plane
-    put(bitmap.compression);
-    file.resize(file.size() + 20);
-    std::ranges::for_each(bitmap.masks, put);
-    file.resize(file_header_bytes + v4_header_bytes);
-    file.append(bitmap.palette).append(bitmap.pixels);
-    return file;
-}
-
 class BmpReader : public StbReader {
 public:
-    explicit BmpReader(ByteSource& source) : source_(source) {
-        const std::string start = source.part(0, file_header_bytes + v5_header_bytes);
-        bitmap_ = read_bitmap_header(start);
-        const bool alpha = bitmap_.compression == bit_fields ? bitmap_.masks[3] != 0 : bitmap_.bits == 32;
-        header.info = {checked_size(bitmap_.width, std::abs(std::int64_t{bitmap_.height})),
+    explicit BmpReader(ByteSource& source)
+        : StbReader(source), fields_(widened_header(source.part(0, file_header_bytes + v5_header_bytes))) {
+        if (compression() > bmp_bit_fields)
+            throw CodecError(fmt::format("compression {} is not supported", compression()));
+        if (!is_any_of(bits(), 1U, 4U, 8U, 16U, 24U, 32U) || (has_runs() && bits() * compression() != 8))
+            throw CodecError(fmt::format("{} bits a pixel are not supported with its compression", bits()));
+        const auto side = [&](std::size_t place) -> std::int64_t { return static_cast<int>(field(place)); };
+        const bool alpha = compression() == bmp_bit_fields ? field(bmp_field::alpha_mask) != 0 : bits() == 32;
+        header.info = {checked_size(side(bmp_field::width), std::abs(side(bmp_field::height))),
                        alpha ? Layout::rgba : Layout::rgb, Depth::u8};
-        read_metadata(start);
+        header.metadata.resolution =
+            resolution_from_metres(field(bmp_field::resolution), field(bmp_field::resolution + 4));
+
+        if (space() != "DEBM") return;  // an embedded profile, backwards
+        const std::uint64_t offset = std::uint64_t{file_header_bytes} + field(bmp_field::profile);
+        const std::size_t size = field(bmp_field::profile + 4);
+        if (!source.has(offset, size)) throw CodecError(ends_early);
+        header.metadata.colour.icc_profile = source.part(offset, std::min(size, max_profile_bytes + 1));
     }
 
     void start() override {
-        read_pixels(source_.whole(), header.info.size, bitmap_);
-        const std::string file = in_plainest_form(bitmap_);
-        std::string().swap(bitmap_.pixels);
-        decode(file);
+        std::string bytes = file.whole();
+        const std::uint32_t palette_start = file_header_bytes + field(bmp_field::length);
+        const std::uint32_t pixels_start = field(bmp_field::pixels);
+        if (pixels_start < palette_start) throw CodecError("its pixels start inside its header");
+        ByteCursor at(bytes, palette_start);
+        std::string start = fields_.substr(0, file_header_bytes + v4_header_bytes) +
+                            full_palette(at.take(pixels_start - palette_start));
+        start.replace(bmp_field::pixels, 8,
+                      little_endian_bytes(start.size(), 4) + little_endian_bytes(v4_header_bytes, 4));
+        start.replace(bmp_field::bits - 2, 2, little_endian_bytes(1, 2));  // one plane
+        if (has_runs()) {
+            start.replace(bmp_field::bits, 4, little_endian_bytes(8, 4));  // and no compression
+            return decode(expand_runs(at, header.info.size, bits() == 4).insert(0, start));
+        }
+        at.take(stored_bytes());
+        decode(bytes.replace(0, pixels_start, start));
+    }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> parts;
+        if (bits() <= 8) parts.emplace_back("its palette");
+        if (bits() == 16) parts.emplace_back("its 16-bit pixels");
+        const bool is_calibrated = field(bmp_field::space) == 0 && field(bmp_field::end_points) != 0;
+        if (is_calibrated || space() == "DEBM" || space() == "KNIL")
+            parts.emplace_back("its colour profile");
+        else if (!has_runs())  // the last row's padding may be anything
+            add_trailing_data(file.part(field(bmp_field::pixels) + (stored_bytes() + 3) / 4 * 4, file.size()),
+                              parts);
+        return parts;
     }
 
 private:
-    void read_metadata(std::string_view start) {
-        const auto field = [&](std::size_t offset) { return ByteCursor(start, offset).little_endian(4); };
-        if (header_bytes(start) == os2_header_bytes) return;
-        header.metadata.resolution =
-            resolution_from_metres(field(resolution_offset), field(resolution_offset + 4));
-        constexpr std::uint32_t profile_embedded = 0x4D424544;
-        if (header_bytes(start) != v5_header_bytes || field(70) != profile_embedded) return;
-        const std::uint64_t offset = std::uint64_t{file_header_bytes} + field(126);
-        if (!source_.has(offset, field(130))) throw CodecError(ends_early);
-        header.metadata.colour.icc_profile =
-            source_.part(offset, std::min<std::size_t>(field(130), max_profile_bytes + 1));
+    std::uint32_t field(std::size_t place) const { return ByteCursor(fields_, place).little_endian(4); }
+    std::uint32_t bits() const { return field(bmp_field::bits) & 0xFFFF; }
+    std::uint32_t compression() const { return field(bmp_field::compression); }
+    std::string space() const { return fields_.substr(bmp_field::space, 4); }
+    bool has_runs() const {
+        return compression() == bmp_runs_of_8_bits || compression() == bmp_runs_of_4_bits;
     }
 
-    ByteSource& source_;
-    Bitmap bitmap_;
+    /// Some programs leave the last row unpadded.
+    std::size_t stored_bytes() const {
+        const std::size_t row = (std::size_t{bits()} * header.info.size.width + 7) / 8;
+        return (row + 3) / 4 * 4 * (header.info.size.height - 1) + row;
+    }
+
+    /// Four bytes for each of 256 colours, if the pixels are indices.
+    std::string full_palette(std::string_view colours) const {
+        if (bits() > 8) return {};
+        const std::size_t step = field(bmp_field::length) == os2_header_bytes ? 3 : 4;
+        if (colours.size() < step) throw CodecError("it has no palette");
+        std::string palette(4 * 256, '\0');
+        for (std::size_t i = 0; i < std::min<std::size_t>(colours.size() / step, 256); ++i)
+            colours.copy(&palette[4 * i], 3, i * step);
+        return palette;
+    }
+
+    std::string fields_;
 };
 
 StoredForm bmp_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
@@ -215,7 +190,7 @@ public:
     void finish() override {
         StbWriter::finish();
         if (!resolution_) return;
-        file_.seek(resolution_offset);
+        file_.seek(bmp_field::resolution);
         for (const double an_inch : {resolution_->x, resolution_->y})
             file_.write(little_endian_bytes(pixels_a_metre(an_inch), 4));
     }

@@ -1,4 +1,8 @@
+// stb decodes Radiance HDR. It fills in a cut file, never ends on a run of no pixels, starts the picture
+// again at a row whose first bytes are damaged, and skips the header's lines.
+
 #include <algorithm>
+#include <sstream>
 
 #include "image/formats/all.hpp"
 #include "image/formats/byte_cursor.hpp"
@@ -9,72 +13,78 @@
 namespace pixvet {
 namespace {
 
-constexpr std::size_t pixel_bytes = 4;
-
-/// Leaves `at` on the first row. Accepts only what stb is sure to read in the same way.
-Size read_header(ByteCursor& at) {
-    bool rgbe = false;
-    for (std::string_view line = at.line(); !line.empty(); line = at.line()) {
-        if (line.front() == '\0') throw CodecError("its header is not text");
-        rgbe = rgbe || line == "FORMAT=32-bit_rle_rgbe";
-    }
-    if (!rgbe) throw CodecError("only FORMAT=32-bit_rle_rgbe is supported");
-
-    const std::string_view resolution = at.line();
-    std::vector<std::string_view> words = split(resolution, " ");
-    std::erase(words, "");
-    constexpr std::size_t longest_line = 100;
-    if (resolution.size() <= longest_line && words.size() == 4 && words[0] == "-Y" && words[2] == "+X") {
-        const auto height = parse_number<std::int64_t>(words[1]);
-        const auto width = parse_number<std::int64_t>(words[3]);
-        if (width && height) return checked_size(*width, *height);
-    }
-    throw CodecError("its size is not given as '-Y HEIGHT +X WIDTH'");
-}
-
-bool starts_runs(std::string_view row) {
-    return row.size() > 2 && row.starts_with("\2\2") && static_cast<unsigned char>(row[2]) < 0x80;
-}
-
-void require_row_of_runs(ByteCursor& at, std::uint32_t width) {
-    if (at.big_endian(4) != (0x02020000 | width)) throw CodecError("a row has a damaged start");
-    for (std::size_t channel = 0; channel < pixel_bytes; ++channel) {
-        for (std::uint32_t left = width; left > 0;) {
-            const std::uint32_t code = at.byte();
-            const bool repeats = code > 128;
-            const std::uint32_t count = repeats ? code - 128 : code;
-            if (count == 0 || count > left) throw CodecError("a run does not fit its row");
-            at.take(repeats ? 1 : count);
-            left -= count;
-        }
-    }
-}
-
 class HdrReader : public StbReader {
 public:
-    explicit HdrReader(ByteSource& source) : source_(source) {
+    explicit HdrReader(ByteSource& source) : StbReader(source) {
         constexpr std::size_t longest_header = 1 << 20;
         const std::string start = source.part(0, longest_header);
         ByteCursor at(start);
-        header.info = {read_header(at), Layout::rgb, Depth::f32};
+        for (std::string_view line = at.line(); !line.empty(); line = at.line()) take_line(line);
+        const std::string_view sides = at.line();
         pixels_start_ = start.size() - at.rest().size();
+
+        const std::optional<ImageInfo> info = stb_info(start + "\n");  // stb drops a file's last byte
+        if (!info)
+            throw CodecError(
+                "only FORMAT=32-bit_rle_rgbe, with a size of '-Y HEIGHT +X WIDTH', is supported");
+        for (const std::string_view word : split(sides, " "))  // stb's numbers wrap round
+            if (word.size() > 9) throw CodecError("its size is over the limit");
+        header.info = {checked_size(info->size.width, info->size.height), Layout::rgb, Depth::f32};
     }
 
     void start() override {
-        const std::string file = source_.whole();
-        ByteCursor at(file, pixels_start_);
-        const auto [width, height] = header.info.size;
-        if (width >= 8 && width < 0x8000 && starts_runs(at.rest())) {
-            for (int y = 0; y < height; ++y) require_row_of_runs(at, width);
-        } else {
-            at.take(pixel_bytes * width * height);
-        }
-        decode(file);
+        const std::string bytes = file.whole();
+        after_rows(bytes);
+        decode(bytes);
+    }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> parts;
+        if (is_exposed_) parts.emplace_back("its exposure");
+        if (has_other_lines_) parts.emplace_back("the lines of its header");
+        add_trailing_data(after_rows(file.whole()), parts);
+        return parts;
     }
 
 private:
-    ByteSource& source_;
+    void take_line(std::string_view line) {
+        if (line.front() == '\0') throw CodecError("its header is not text");  // stb would stop here
+        const std::string_view value = trim(line.substr(line.find('=') + 1));
+        if (line.starts_with("EXPOSURE="))
+            is_exposed_ = is_exposed_ || parse_number<double>(value) != 1.0;
+        else if (!line.starts_with("#?") && !line.starts_with("FORMAT=") &&
+                 !line.starts_with("# Written by stb"))
+            has_other_lines_ = true;
+        if (!line.starts_with("PRIMARIES=")) return;
+        std::array<double, 8> xy{};
+        std::istringstream numbers{std::string(value)};
+        if (numbers >> xy[2] >> xy[3] >> xy[4] >> xy[5] >> xy[6] >> xy[7] >> xy[0] >> xy[1] && xy[1] > 0)
+            header.metadata.colour = {.gamma = 1, .chromaticities = xy};
+    }
+
+    /// Throws unless they are all there.
+    std::string_view after_rows(std::string_view bytes) const {
+        ByteCursor at(bytes, pixels_start_);
+        const auto [width, height] = header.info.size;
+        const bool has_runs = width >= 8 && width < 0x8000 && ByteCursor(at).big_endian(4) >> 15 == 0x0404;
+        if (!has_runs) at.take(std::size_t{4} * width * height);
+        for (int plane = 0; has_runs && plane < 4 * height; ++plane) {
+            if (plane % 4 == 0 && at.big_endian(4) != (0x02020000U | width))
+                throw CodecError("a row has a damaged start");
+            for (std::uint32_t left = width; left > 0;) {
+                const std::uint32_t code = at.byte();
+                const std::uint32_t count = code > 128 ? code - 128 : code;
+                if (count == 0 || count > left) throw CodecError("a run does not fit its row");
+                at.take(code > 128 ? 1 : count);
+                left -= count;
+            }
+        }
+        return at.rest();
+    }
+
     std::size_t pixels_start_ = 0;
+    bool is_exposed_ = false;
+    bool has_other_lines_ = false;
 };
 
 bool is_hdr(std::string_view file) {

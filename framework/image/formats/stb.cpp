@@ -19,18 +19,18 @@ ImageInfo within_stb_limit(const ImageInfo& info) {
 
 }  // namespace
 
-void StbReader::decode(std::string_view file) {
+void StbReader::decode(std::string_view bytes) {
     const ImageInfo info = within_stb_limit(header.info.image());
-    const auto* bytes = reinterpret_cast<const stbi_uc*>(file.data());
-    const int count = static_cast<int>(file.size());
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const int count = static_cast<int>(bytes.size());
     const int channels = channel_count(info.layout);
     Size size;
     int stored = 0;
     if (info.depth == Depth::f32)
-        pixels_ = {stbi_loadf_from_memory(bytes, count, &size.width, &size.height, &stored, channels),
+        pixels_ = {stbi_loadf_from_memory(data, count, &size.width, &size.height, &stored, channels),
                    stbi_image_free};
     else
-        pixels_ = {stbi_load_from_memory(bytes, count, &size.width, &size.height, &stored, channels),
+        pixels_ = {stbi_load_from_memory(data, count, &size.width, &size.height, &stored, channels),
                    stbi_image_free};
     if (!pixels_) throw CodecError(stbi_failure_reason());
     if (size != info.size) throw CodecError("its header gives two sizes");
@@ -40,13 +40,17 @@ void StbReader::read(std::span<std::byte> row) {
     std::memcpy(row.data(), static_cast<const std::byte*>(pixels_.get()) + y_++ * row.size(), row.size());
 }
 
-Layout stb_layout(std::string_view start) {
+std::optional<ImageInfo> stb_info(std::string_view start) {
     int channels = 0;
     Size size;
     if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(start.data()), static_cast<int>(start.size()),
                               &size.width, &size.height, &channels) == 0)
-        throw CodecError(stbi_failure_reason());
-    return detail::layout_of(channels);
+        return std::nullopt;
+    return ImageInfo{size, detail::layout_of(channels), Depth::u8};
+}
+
+void add_trailing_data(std::string_view rest, std::vector<std::string>& parts) {
+    if (rest.find_first_not_of('\0') != std::string_view::npos) parts.emplace_back("what follows its pixels");
 }
 
 StbWriter::StbWriter(Sink& sink, const ImageInfo& info, StbEncoder encoder)

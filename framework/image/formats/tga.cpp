@@ -1,4 +1,7 @@
-#include <optional>
+// stb decodes TGA. It overlooks a cut file, a run that passes the last pixel, the index of a palette's first
+// colour, rows that go from the right, and premultiplied alpha.
+
+#include <utility>
 
 #include "image/formats/all.hpp"
 #include "image/formats/byte_cursor.hpp"
@@ -9,90 +12,74 @@ namespace pixvet {
 namespace {
 
 constexpr std::size_t tga_header_bytes = 18;
+constexpr std::size_t tga_footer_bytes = 26;
+constexpr std::string_view tga_signature{"TRUEVISION-XFILE.\0", 18};
 
-struct Header {
-    std::size_t pixels_start = 0;
-    std::uint32_t first_colour = 0;  ///< the index of the palette's first entry
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-    std::size_t pixel_bytes = 0;
-    bool run_lengths = false;
-    bool right_to_left = false;
-};
-
-bool is_colour_bits(std::uint32_t bits) {
-    return bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32;
-}
-
-/// Nothing unless the fields agree with each other, which is all that marks a TGA file.
-std::optional<Header> parse_header(std::string_view file) {
-    if (file.size() < tga_header_bytes) return std::nullopt;
-    Header header;
-    ByteCursor at(file);
-    header.pixels_start = tga_header_bytes + at.byte();
-    const std::uint32_t has_palette = at.byte();
-    const std::uint32_t type = at.byte();
-    const std::uint32_t first_colour = at.little_endian(2);
-    const std::uint32_t colours = at.little_endian(2);
-    const std::uint32_t colour_bits = at.byte();
-    at.take(4);  // its place on a screen
-    header.width = at.little_endian(2);
-    header.height = at.little_endian(2);
-    const std::uint32_t bits = at.byte();
-    header.right_to_left = (at.byte() & 0x10) != 0;
-    header.pixel_bytes = (bits + 7) / 8;
-    header.run_lengths = (type & 8) != 0;
-
-    const std::uint32_t kind = type & ~8U;
-    const bool indexed =
-        has_palette == 1 && kind == 1 && is_colour_bits(colour_bits) && (bits == 8 || bits == 16);
-    const bool direct = has_palette == 0 && (kind == 2 || kind == 3) && is_colour_bits(bits);
-    if ((!indexed && !direct) || header.width == 0 || header.height == 0) return std::nullopt;
-    if (indexed) {
-        header.first_colour = first_colour;
-        header.pixels_start += colours * ((colour_bits + 7) / 8);
-    }
-    return header;
-}
-
-void require_pixels(std::string_view file, const Header& header) {
-    ByteCursor at(file, header.pixels_start);
-    std::size_t left = std::size_t{header.width} * header.height;
-    if (!header.run_lengths) {
-        at.take(left * header.pixel_bytes);
-        return;
-    }
-    while (left > 0) {
-        const std::uint32_t packet = at.byte();
-        const std::size_t count = (packet & 0x7F) + 1;
-        if (count > left) throw CodecError("a run passes the end of the image");
-        at.take((packet >= 0x80 ? 1 : count) * header.pixel_bytes);
-        left -= count;
-    }
+/// Only its fields' agreement marks a TGA file. The second byte rules out all else that stb knows.
+bool is_tga(std::string_view start) {
+    return start.size() >= tga_header_bytes && (start[1] & ~1) == 0 && stb_info(start);
 }
 
 class TgaReader : public StbReader {
 public:
-    explicit TgaReader(ByteSource& source) : source_(source) {
-        const std::string start = source.part(0, tga_header_bytes);
-        const std::optional<Header> fields = parse_header(start);
-        if (!fields) throw CodecError(ends_early);
-        fields_ = *fields;
-        if (fields_.first_colour != 0)
+    explicit TgaReader(ByteSource& source) : StbReader(source), start_(source.part(0, tga_header_bytes)) {
+        if (!is_tga(start_)) throw CodecError(ends_early);
+        header.info = *stb_info(start_);
+        if (has_palette() && field(3, 2) != 0)
             throw CodecError("a palette that does not start at index 0 is not supported");
-        header.info = {checked_size(fields_.width, fields_.height), stb_layout(start), Depth::u8};
-        if (fields_.right_to_left) header.orientation = Orientation::mirror_x;
+        if ((field(17) & 0x10) != 0) header.orientation = Orientation::mirror_x;
+
+        if (source.size() < tga_header_bytes + tga_footer_bytes) return;
+        const std::string footer = source.part(source.size() - tga_footer_bytes, tga_footer_bytes);
+        if (!footer.ends_with(tga_signature)) return;
+        constexpr std::uint64_t kind_of_alpha = 494;  // its place in the extension area
+        const std::uint32_t extension = ByteCursor(footer).little_endian(4);
+        if (extension != 0 && source.part(extension + kind_of_alpha, 1) == "\4")
+            header.info.alpha = Alpha::premultiplied;
     }
 
     void start() override {
-        const std::string file = source_.whole();
-        require_pixels(file, fields_);
-        decode(file);
+        const std::string bytes = file.whole();
+        after_pixels(bytes);
+        decode(bytes);
+    }
+
+    std::vector<std::string> unwritable() override {
+        std::vector<std::string> parts;
+        if (field(0) > 0) parts.emplace_back("its ID field");
+        if (has_palette()) parts.emplace_back("its palette");
+        if (field(8, 4) != 0) parts.emplace_back("its place on the screen");
+        if (header.info.bands == 3 && (field(16) + 7) / 8 == 2) parts.emplace_back("its 16-bit pixels");
+        const std::string bytes = file.whole();
+        std::string_view rest = after_pixels(bytes);
+        if (rest.ends_with(tga_signature)) rest.remove_suffix(tga_signature.size());
+        add_trailing_data(rest, parts);
+        return parts;
     }
 
 private:
-    ByteSource& source_;
-    Header fields_;
+    std::uint32_t field(std::size_t offset, int bytes = 1) const {
+        return ByteCursor(start_, offset).little_endian(bytes);
+    }
+    bool has_palette() const { return field(1) == 1; }
+
+    /// Throws unless they are all there.
+    std::string_view after_pixels(std::string_view bytes) const {
+        ByteCursor at(bytes, tga_header_bytes + field(0) + field(1) * field(5, 2) * ((field(7) + 7) / 8));
+        const std::size_t pixel_bytes = (field(16) + 7) / 8;
+        std::size_t left = std::size_t{field(12, 2)} * field(14, 2);
+        if ((field(2) & 8) == 0) at.take(std::exchange(left, 0) * pixel_bytes);  // it has no runs
+        while (left > 0) {
+            const std::uint32_t packet = at.byte();
+            const std::size_t count = (packet & 0x7F) + 1;
+            if (count > left) throw CodecError("a run passes the end of the image");
+            at.take((packet >= 0x80 ? 1 : count) * pixel_bytes);
+            left -= count;
+        }
+        return at.rest();
+    }
+
+    std::string start_;
 };
 
 StoredForm tga_storage(const ImageInfo& info, const WriteOptions& /*options*/) {
@@ -113,7 +100,7 @@ Codec tga_codec() {
         .extensions = {".tga"},
         .max_side = 0xFFFF,
         .is_encoded_whole = true,
-        .recognises = [](std::string_view file) { return parse_header(file).has_value(); },
+        .recognises = is_tga,
         .reader = make_reader<TgaReader>,
         .storage = tga_storage,
         .writer = [](Sink& sink, const FileSpec& spec) -> std::unique_ptr<RowWriter> {

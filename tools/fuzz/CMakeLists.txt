@@ -1,0 +1,16 @@
+# tools/fuzz/build makes programs of these. Any other build compiles them, so that they are warned about and linted.
+function(pixvet_fuzzer name)
+    if(PIXVET_FUZZ)
+        add_executable(fuzz-${name})
+        target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz-${name} OBJECT)
+    endif()
+    pixvet_sources(fuzz-${name} ${name}.cpp)
+    target_include_directories(fuzz-${name} PRIVATE ../../filters)
+    target_link_libraries(fuzz-${name} PRIVATE ${ARGN})
+endfunction()
+
+pixvet_fuzzer(image pixvet_image)
+add_dependencies(fuzz-image pixvet-codecs)
+pixvet_fuzzer(text pixvet_filters pixvet_jobs pixvet_compare_suite)
