@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include <cstring>
 #include <pixvet/error.hpp>
 #include <string>
@@ -45,6 +47,15 @@ inline std::string picture_refusal(std::string_view file, std::size_t picture,
     } catch (const InputError& error) {
         return error.what();
     }
+}
+
+/// expect_every_cut_refused() for any picture, and without the disk.
+inline void expect_cut_picture_refused(std::string_view file, std::size_t picture = 0) {
+    ASSERT_EQ(picture_refusal(file, picture), "loaded");
+    constexpr std::size_t enough_to_recognise = 12;
+    for (std::size_t length = enough_to_recognise; length < file.size(); ++length)
+        ASSERT_THAT(picture_refusal(file.substr(0, length), picture), ::testing::HasSubstr("it ends early"))
+            << length;
 }
 
 }  // namespace pixvet::testing

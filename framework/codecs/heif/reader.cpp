@@ -193,15 +193,17 @@ public:
         image_.reset(image);
         if (heif_image_has_channel(image, heif_channel_Cb) != 0)
             throw CodecError("it has colour, but claims none");
-        if (heif_image_has_channel(image, heif_channel_Y) != 0) {
-            Nclx nclx = nclx_from(heif_image_handle_get_nclx_color_profile, handle_);
-            if (!nclx) nclx = nclx_from(heif_image_get_nclx_color_profile, image);
-            add_plane(heif_channel_Y, nclx && nclx->full_range_flag == 0);
-        } else {
-            add_plane(heif_channel_R);  // a grid of gray tiles may come as RGB
-            if (!is_gray) add_plane(heif_channel_G);
-            if (!is_gray) add_plane(heif_channel_B);
-        }
+        Nclx nclx = nclx_from(heif_image_handle_get_nclx_color_profile, handle_);
+        if (!nclx) nclx = nclx_from(heif_image_get_nclx_color_profile, image);
+        const bool is_limited = nclx && nclx->full_range_flag == 0;
+        if (!is_gray)
+            for (const heif_channel channel : {heif_channel_R, heif_channel_G, heif_channel_B})
+                add_plane(channel);
+        else if (heif_image_has_channel(image, heif_channel_Y) != 0)
+            add_plane(heif_channel_Y, is_limited);
+        else  // a grid of gray tiles comes as RGB, whose range libheif 1.15 leaves as it was
+            add_plane(heif_channel_R,
+                      is_limited && heif_get_version_number() < LIBHEIF_MAKE_VERSION(1, 16, 0));
         if (header.info.bands % 2 == 0) add_plane(heif_channel_Alpha);
     }
 

@@ -299,8 +299,8 @@ TEST(Exr, TakesTheCompressionsThatItHas) {
 TEST(Exr, RefusesCutAndDamagedFiles) {
     const Imf::Header header = exr_header({30, 18}, {{"Y", halves}});
     std::string file = exr_file({header});
-    expect_every_cut_refused(file);
-    expect_every_cut_refused(exr_file({tiled(exr_header({3, 3}, {{"Y", halves}}), Imf::ONE_LEVEL)}));
+    expect_cut_picture_refused(file);
+    expect_cut_picture_refused(exr_file({tiled(exr_header({3, 3}, {{"Y", halves}}), Imf::ONE_LEVEL)}));
     file.back() ^= 1;
     EXPECT_THAT(refusal(file), HasSubstr("as OpenEXR: "));
 }

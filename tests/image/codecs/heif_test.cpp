@@ -128,7 +128,9 @@ std::string iso_box(const std::string& type, const std::string& content) {
 
 TEST(Heif, ReadsEachLayoutAndDepthExactly) {
     for (const heif_compression_format format : {heif_compression_AV1, heif_compression_HEVC}) {
-        for (const auto& [bands, bits] : {std::pair{1, 8}, {2, 10}, {3, 8}, {3, 12}, {4, 8}, {4, 10}}) {
+        for (const auto& [bands, bits] :
+             {std::pair{1, 8}, {2, 8}, {3, 8}, {4, 8}, {3, 10}, {1, 12}, {4, 12}}) {
+            if (bits > 8 && format == heif_compression_AV1) continue;  // libheif 1.15 cannot encode it
             const HeifSample sample{bands, bits};
             const StoredPicture picture(heif_file(sample, format));
             ASSERT_EQ(
@@ -221,7 +223,7 @@ TEST(Heif, RefusesTheLaterFramesOfASequence) {
 TEST(Heif, RefusesCutFilesAndThoseOverTheLimit) {
     for (const heif_compression_format format : {heif_compression_AV1, heif_compression_HEVC}) {
         const std::string file = heif_file({.bands = 1}, format);
-        expect_every_cut_refused(file);
+        expect_cut_picture_refused(file);
         EXPECT_EQ(refusal(file + "and some more"), "loaded");
         EXPECT_THAT(picture_refusal(file, 0, {.max_pixels = 6000}), HasSubstr("96x64 is over the limit"));
     }

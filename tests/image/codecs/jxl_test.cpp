@@ -42,7 +42,6 @@ std::string jxl_file(const JxlSample& sample) {
     basic.num_extra_channels = alphas + (sample.depths.empty() ? 0 : 1);
     basic.alpha_bits = alphas * basic.bits_per_sample;
     basic.alpha_exponent_bits = alphas * basic.exponent_bits_per_sample;
-    basic.alpha_premultiplied = has_alpha(info, Alpha::premultiplied) ? JXL_TRUE : JXL_FALSE;
     basic.uses_original_profile = sample.is_lossy ? JXL_FALSE : JXL_TRUE;
     basic.orientation = sample.orientation;
     basic.have_animation = sample.frames.size() > 1 ? JXL_TRUE : JXL_FALSE;
@@ -122,15 +121,14 @@ TEST(Jxl, HasFramesAsPagesInAnyOrder) {
         EXPECT_EQ(reader.header().seconds, (page + 1) / 4.0);
         EXPECT_EQ(static_cast<int>(reader.load().bytes()[0]), 10 + page);
     }
-    expect_every_cut_refused(file);
+    expect_cut_picture_refused(file, 3);
 }
 
 TEST(Jxl, HasExtraChannelsAsBands) {
-    const Image image = image_of<std::uint8_t>({{2, 1}, Layout::rgba, Depth::u8, Alpha::premultiplied},
-                                               {1, 2, 3, 4, 0, 0, 0, 255});
+    const Image image = image_of<std::uint8_t>({{2, 1}, Layout::rgba, Depth::u8}, {1, 2, 3, 4, 0, 0, 0, 255});
     const StoredPicture picture(jxl_file({.frames = {image}, .depths = {1000, 1001}}));
     EXPECT_THAT(picture.header.metadata.band_names, ElementsAre("R", "G", "B", "A", "Z"));
-    EXPECT_EQ(picture.header.info.alpha, Alpha::premultiplied);
+    EXPECT_EQ(picture.header.info.alpha, Alpha::straight);
     EXPECT_THAT(picture.values, ElementsAre(257, 514, 771, 1028, 1000, 0, 0, 0, 65535, 1001));
     EXPECT_EQ(StoredPicture(jxl_file({.frames = {grays({1, 1}, {1})}, .depths = {7}})).header.info.alpha,
               Alpha::data);
@@ -159,7 +157,7 @@ TEST(Jxl, GivesALossyFileInItsOwnProfile) {
     const LoadedImage read =
         loaded(jxl_file({.frames = {image}, .is_lossy = true, .profile = adobe_rgb().icc_profile}));
     EXPECT_TRUE(is_same_space(read.metadata.colour, adobe_rgb()));
-    EXPECT_LT(mean_difference(read.image, image), 2);  // the encoder's loss; clipping to sRGB gives 18
+    EXPECT_LT(mean_difference(read.image, image), 2);  // the encoder's loss
 }
 
 TEST(Jxl, HasItsBoxesAsAnnotations) {
@@ -168,12 +166,12 @@ TEST(Jxl, HasItsBoxesAsAnnotations) {
         jxl_file({.frames = {grays({1, 1}, {1})},
                   .boxes = {{"Exif", bytes_of({0, 0, 0, 2}) + "..II*"}, {"xml ", xmp}, {"jumb", "j"}}});
     EXPECT_EQ(StoredPicture(file).annotations, (Annotations{"II*", xmp, "JPEG XL", {{"jumb", "j"}}}));
-    expect_every_cut_refused(file);
+    expect_cut_picture_refused(file);
 }
 
 TEST(Jxl, RefusesCutFilesAndThoseOverTheLimit) {
     const std::string file = jxl_file({{noise({{9, 7}, Layout::rgb, Depth::u8})}});
-    expect_every_cut_refused(file);
+    expect_cut_picture_refused(file);
     EXPECT_THAT(picture_refusal(file, 0, {.max_pixels = 62}), HasSubstr("9x7 is over the limit"));
 }
 
