@@ -201,9 +201,8 @@ public:
                 add_plane(channel);
         else if (heif_image_has_channel(image, heif_channel_Y) != 0)
             add_plane(heif_channel_Y, is_limited);
-        else  // a grid of gray tiles comes as RGB, whose range libheif 1.15 leaves as it was
-            add_plane(heif_channel_R,
-                      is_limited && heif_get_version_number() < LIBHEIF_MAKE_VERSION(1, 16, 0));
+        else  // a grid of gray tiles may come as RGB, with its range as it was
+            add_plane(heif_channel_R, is_limited);
         if (header.info.bands % 2 == 0) add_plane(heif_channel_Alpha);
     }
 

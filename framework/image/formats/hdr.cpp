@@ -20,16 +20,15 @@ public:
         const std::string start = source.part(0, longest_header);
         ByteCursor at(start);
         for (std::string_view line = at.line(); !line.empty(); line = at.line()) take_line(line);
-        const std::string_view sides = at.line();
+        std::vector<std::string_view> words = split(at.line(), " ");
+        std::erase(words, "");
         pixels_start_ = start.size() - at.rest().size();
-
-        const std::optional<ImageInfo> info = stb_info(start + "\n");  // stb drops a file's last byte
-        if (!info)
+        if (words.size() != 4 || !stb_info(start))
             throw CodecError(
                 "only FORMAT=32-bit_rle_rgbe, with a size of '-Y HEIGHT +X WIDTH', is supported");
-        for (const std::string_view word : split(sides, " "))  // stb's numbers wrap round
-            if (word.size() > 9) throw CodecError("its size is over the limit");
-        header.info = {checked_size(info->size.width, info->size.height), Layout::rgb, Depth::f32};
+        // stb's own numbers wrap round, and stop at a damaged digit.
+        const auto side = [&](int word) { return parse_number<std::int64_t>(words[word]).value_or(0); };
+        header.info = {checked_size(side(3), side(1)), Layout::rgb, Depth::f32};
     }
 
     void start() override {

@@ -41,6 +41,7 @@ public:
         check(heif_context_get_encoder_for_format(context(), format, &encoder_));
         check(heif_encoder_set_lossless(encoder_, 1));
         check(heif_encoder_set_parameter(encoder_, "chroma", "444"));
+        check(heif_encoder_set_parameter(encoder_, "tune", "ssim"));  // a newer default rules out lossless
         const bool is_av1 = format == heif_compression_AV1;
         check(heif_encoder_set_parameter(encoder_, is_av1 ? "speed" : "preset", is_av1 ? "8" : "ultrafast"));
     }
@@ -155,7 +156,7 @@ TEST(Heif, ExpandsGrayOfLimitedRange) {
 }
 
 TEST(Heif, TurnsOnceWhateverExifSays) {
-    HeifMaker maker(heif_compression_AV1);
+    HeifMaker maker(heif_compression_HEVC);
     const HeifSample sample{.bands = 1, .orientation = heif_orientation_rotate_90_cw};
     heif_image_handle* const image = maker.add(sample);
     const std::string exif =
