@@ -38,13 +38,15 @@ void fuzz_chain(std::string_view text) {
 }
 
 void fuzz_cube(std::string_view text) {
-    const filters::Cube cube = filters::parse_cube(text);
-    std::size_t values = 3;
-    for (int axis = 0; axis < cube.dimensions; ++axis) values *= cube.size;
-    expect(cube.size >= 2 && cube.values.size() == values);
+    const filters::CubeFile file = filters::parse_cube(text);
+    expect(file.curves || file.cube);
+    if (const auto& curves = file.curves) expect(curves->size >= 2 && std::ssize(curves->values) == 3 * curves->size);
+    if (const auto& cube = file.cube)
+        expect(cube->size >= 2 && std::ssize(cube->values) == 3 * cube->size * cube->size * cube->size);
 }
 
 void fuzz_list(std::string_view text) {
+    if (leaves_folder(text)) return;
     for (const std::string& name : names_in_list(text))
         expect(!name.empty() && name != "-" && name.find('\0') == std::string::npos);
 }
