@@ -40,7 +40,8 @@ void fuzz_chain(std::string_view text) {
 void fuzz_cube(std::string_view text) {
     const filters::CubeFile file = filters::parse_cube(text);
     expect(file.curves || file.cube);
-    if (const auto& curves = file.curves) expect(curves->size >= 2 && std::ssize(curves->values) == 3 * curves->size);
+    if (const auto& curves = file.curves)
+        expect(curves->size >= 2 && std::ssize(curves->values) == 3 * curves->size);
     if (const auto& cube = file.cube)
         expect(cube->size >= 2 && std::ssize(cube->values) == 3 * cube->size * cube->size * cube->size);
 }

@@ -8,6 +8,7 @@
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfTiledInputPart.h>
+#include <ImfVersion.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,13 +32,42 @@ public:
     }
     std::uint64_t tellg() override { return cursor_->offset(); }
     void seekg(std::uint64_t offset) override {
-        if (offset != tellg()) cursor_.emplace(source_, offset);
+        if (offset >= tellg())
+            cursor_->skip(offset - tellg());
+        else
+            cursor_.emplace(source_, offset);
     }
 
 private:
     ByteSource& source_;
     std::optional<SourceCursor> cursor_;
 };
+
+/// The library makes room for an attribute, of up to 2 GiB, before it finds that the file lacks it.
+void require_attributes(ByteSource& source) {
+    SourceStream stream(source);
+    const auto take = [&]<class T>(T value) {
+        stream.read(reinterpret_cast<char*>(&value), sizeof value);
+        return value;
+    };
+    const auto skip_name = [&] {
+        bool is_name = false;
+        while (take(char{}) != '\0') is_name = true;
+        return is_name;
+    };
+    stream.seekg(4);
+    const bool has_parts = Imf::isMultiPart(take(int{}));
+    // An empty name ends each header, and an empty header ends several.
+    for (bool was_attribute = false, goes_on = true; goes_on;) {
+        const bool is_attribute = skip_name();
+        goes_on = is_attribute || (has_parts && was_attribute);
+        was_attribute = is_attribute;
+        if (!is_attribute) continue;
+        skip_name();
+        const std::uint32_t size = take(std::uint32_t{});
+        stream.seekg(stream.tellg() + size);
+    }
+}
 
 struct ExrFile {
     struct Picture {
@@ -270,6 +300,7 @@ private:
 
 std::unique_ptr<RowReader> exr_reader(ByteSource& source) {
     return calling_exr([&] {
+        require_attributes(source);
         const auto file = std::make_shared<ExrFile>(source);
         auto reader = std::make_unique<ExrReader>(file, 0);
         reader->roles.clear();

@@ -45,7 +45,13 @@ std::vector<heif_item_id> ids_from(int count, List list, Arguments... arguments)
 template <class Get, class Owner>
 Nclx nclx_from(Get get, const Owner* owner) {
     heif_color_profile_nclx* nclx = nullptr;
-    return {get(owner, &nclx).code == heif_error_Ok ? nclx : nullptr, heif_nclx_color_profile_free};
+    const heif_error error = get(owner, &nclx);
+    // After an error, only the oldest libheif leaves it to be freed.
+    const bool is_ours =
+        error.code == heif_error_Ok || heif_get_version_number() <= LIBHEIF_MAKE_VERSION(1, 15, 1);
+    Nclx owned(is_ours ? nclx : nullptr, heif_nclx_color_profile_free);
+    if (error.code != heif_error_Color_profile_does_not_exist) require(error);
+    return owned;
 }
 
 ColourSpace colour_of(const heif_image_handle* handle) {

@@ -312,6 +312,8 @@ TEST(Exr, RefusesHugeClaimsCheaply) {
         std::memcpy(&file[file.find("dataWindow") + 29], corner.data(), sizeof corner);
         return file + std::string(side, '\1');
     };
+    expect_cheap_refusal(claiming(1).substr(0, 8) + std::string("a\0string\0\0\0\0\x7F", 13),
+                         "it ends early");
     expect_cheap_refusal(claiming(16000), "as OpenEXR: ");
     expect_cheap_refusal(claiming(100000), "over the limit");
 }

@@ -180,6 +180,12 @@ TEST(Heif, TellsItsColourSpaceAndKindOfAlpha) {
               adobe_rgb());
 }
 
+TEST(Heif, DoesNotTakeAnUnknownColourSpaceForSrgb) {
+    std::string file = heif_file({});
+    file[file.find("nclx") + 5] = 99;
+    EXPECT_THAT(picture_refusal(file, 0), HasSubstr("primaries"));
+}
+
 TEST(Heif, HasThePrimaryImageFirstAndThumbnailsAsPreviews) {
     HeifMaker maker(heif_compression_AV1);
     maker.add({.bands = 1, .first = 1});
