@@ -91,8 +91,8 @@ class FilesTest(ProgramTest):
         self.compare(other, one, *flags, status=1)
         return self.compare(one, other, *flags, status=1)
 
-    def suite(self, source, chain, reference, *flags, status=0):
-        case = f'name = "a"\ninput = "{source}"\nchain = "{chain}"\nreference = "{reference}"\n'
+    def suite(self, source, chain, reference, *flags, status=0, keys=""):
+        case = f'name = "a"\ninput = "{source}"\nchain = "{chain}"\nreference = "{reference}"\n{keys}'
         self.write("suite.toml", f"version = 1\n[[case]]\n{case}".encode())
         return self.pixvet("test", "suite.toml", *flags, status=status)[0].decode()
 

@@ -180,6 +180,11 @@ class Suites(FilesTest):
         flat("ref.png", "cyan", (16, 16), icc_profile=SRGB)
         self.assertIn("the colour spaces differ", self.suite("in.tif", "invert", "ref.png", status=1))
 
+    def test_a_case_chooses_its_page_bands_and_range(self):
+        np.save("in.npy", np.arange(-6, 6, dtype="i2").reshape(2, 1, 1, 6))
+        self.suite("in.npy", "null", "ref.npy", "--update", keys='page = 2\nbands = "6,1,2"\nrange = "-4:4"')
+        self.assertEqual(np.load("ref.npy").tolist(), [[[1.125, 0.5, 0.625]]])
+
     def test_wide_numbers_are_stored_and_compared(self):
         for kind in ["i2", "u4", "f8"]:
             values = noise(4, 4, kind=kind)

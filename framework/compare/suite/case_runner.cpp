@@ -69,10 +69,12 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     if (!test.mask.empty()) thresholds.mask = load_file(test.mask, settings_.read).image;
     images = {.thresholds = thresholds};
     const Chain chain = parse_chain(test.chain, Registry::global(), suite_.folder);
-    const SideInputs sides = load_sides(test, chain, settings_.read);
+    ReadOptions read = test.read;
+    read.max_pixels = settings_.read.max_pixels;
+    const SideInputs sides = load_sides(test, chain, read);
     std::optional<FileReader> file;
     const std::vector<std::size_t> pictures =
-        sides.empty() ? std::vector<std::size_t>{0} : chosen_pages(file.emplace(test.input, settings_.read));
+        sides.empty() ? std::vector<std::size_t>{0} : chosen_pages(file.emplace(test.input, read));
     const bool is_stored = test.against == Case::file;
     const std::size_t output = is_stored || !test.output.empty() ? chosen_output(test, chain) : 0;
 

@@ -24,8 +24,8 @@ constexpr int format_version = 1;
 constexpr std::string_view device_prefix = "device:";
 
 std::vector<std::string> default_keys() {
-    std::vector<std::string> keys{"input",     "with",   "chain",  "optimize",
-                                  "reference", "output", "ignore", "mask"};
+    std::vector<std::string> keys{"input",  "with", "chain", "optimize", "reference", "output",
+                                  "ignore", "mask", "page",  "bands",    "range",     "to_srgb"};
     for (const Limit& limit : all_limits()) keys.emplace_back(limit.name);
     return keys;
 }
@@ -43,6 +43,7 @@ public:
                     .chain = document_.text(required("chain"), "chain")};
         if (const toml::node* value = find("optimize")) common.optimize = document_.flag(*value, "optimize");
         if (const toml::node* value = find("output")) common.output = document_.text(*value, "output");
+        common.read = read_options();
         common.thresholds = thresholds();
         common.inherits_max_diff = !own_.contains("max_diff");
 
@@ -102,6 +103,30 @@ public:
 private:
     const toml::node* find(std::string_view key) const {
         return own_.contains(key) ? own_.get(key) : defaults_.get(key);
+    }
+
+    ReadOptions read_options() const {
+        ReadOptions options;
+        const auto parse = [&](std::string_view key, auto parser, auto& target) {
+            const toml::node* value = find(key);
+            if (value == nullptr) return;
+            const std::string text = document_.text(*value, key);
+            try {
+                target = parser(text);
+            } catch (const InputError& error) {
+                document_.reject(value->source(), error.what());
+            }
+        };
+        parse("bands", parse_bands, options.bands);
+        parse("range", parse_range, options.range);
+        if (const toml::node* value = find("to_srgb")) options.to_srgb = document_.flag(*value, "to_srgb");
+        if (const toml::node* value = find("page")) {
+            const std::int64_t page = value->value_exact<std::int64_t>().value_or(0);
+            if (page < 1 || page > INT_MAX)
+                document_.reject(value->source(), "'page' takes a whole number from 1");
+            options.page = static_cast<int>(page - 1);
+        }
+        return options;
     }
 
     /// A faulty chain is reported when its case runs.

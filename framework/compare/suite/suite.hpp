@@ -4,6 +4,8 @@
 #include <map>
 #include <pixvet/compare.hpp>
 
+#include "image/file_options.hpp"
+
 namespace pixvet {
 
 /// Its paths lead from the current folder.
@@ -14,6 +16,7 @@ struct Case {
     std::string group;  ///< the name that the suite gives, before a pattern's files are told apart
     std::filesystem::path input;
     std::map<std::string, std::filesystem::path> with;  ///< further inputs, by label
+    ReadOptions read;                                   ///< of the inputs, without the limit of pixels
     std::string chain;
     bool optimize = true;
     Against against = file;
