@@ -71,7 +71,7 @@ JxlPass::JxlPass(std::string_view file, int events, std::size_t threads) {
 }
 
 JxlDecoderStatus JxlPass::advance() {
-    const JxlDecoderStatus event = JxlDecoderProcessInput(get());
+    const JxlDecoderStatus event = JxlDecoderProcessInput(decoder_.get());
     if (event == JXL_DEC_NEED_MORE_INPUT) throw CodecError(ends_early);
     if (event == JXL_DEC_ERROR) require(event);
     return event;
@@ -82,7 +82,7 @@ void JxlPass::advance_to(JxlDecoderStatus event) {
 }
 
 ColourSpace JxlPass::colour(JxlColorProfileTarget target) const {
-    JxlColorEncoding said{};
+    JxlColorEncoding said;
     if (ask_colour(JxlDecoderGetColorAsEncodedProfile, get(), target, &said) == JXL_DEC_SUCCESS)
         if (const std::optional<ColourSpace> space = named_space(said)) return *space;
     std::size_t size = 0;

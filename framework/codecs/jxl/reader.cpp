@@ -72,7 +72,7 @@ struct JxlFile {
     }
 
     std::string bytes;
-    JxlBasicInfo basic{};
+    JxlBasicInfo basic;
     StoredHeader page;
     RasterInfo colours;                 ///< a page's colour and alpha
     std::vector<std::uint32_t> others;  ///< its other channels, as libjxl numbers the extra ones

@@ -138,6 +138,7 @@ TEST(Heif, ReadsEachLayoutAndDepthExactly) {
                 picture.header.info,
                 RasterInfo(heif_size, bands, bits > 8 ? SampleType::u16 : SampleType::u8, Alpha::straight));
             std::vector<double> values;
+            values.reserve(picture.values.size());
             for (int i = 0; i < heif_size.width * heif_size.height * bands; ++i)
                 values.push_back(std::round(
                     sample.code(i / bands % heif_size.width, i / bands / heif_size.width, i % bands) *

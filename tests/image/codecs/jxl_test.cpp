@@ -55,7 +55,7 @@ std::string jxl_file(const JxlSample& sample) {
         check(JxlEncoderSetExtraChannelInfo(encoder, alphas, &depth));
     }
 
-    JxlColorEncoding colour{};
+    JxlColorEncoding colour;
     JxlColorEncodingSetToSRGB(&colour, has_colour(info.layout) ? JXL_FALSE : JXL_TRUE);
     if (sample.change_colour) sample.change_colour(colour);
     check(sample.profile.empty()
