@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <pixvet/error.hpp>
+#include <utility>
 
 #include "image/formats/all.hpp"
 #include "image/names.hpp"
@@ -68,11 +69,16 @@ void FileReader::reopen(std::size_t picture) {
         picture_ = 0;
         rows_ = codec_->reader(source_);
         if (is_searched_) rows_->search_for_pictures();
-        while (picture_ < picture) {
-            ++picture_;
-            rows_ = rows_->next();
-        }
     });
+    advance_to(picture);
+}
+
+/// After a failure there is no reader, so that the next seek() starts again.
+void FileReader::advance_to(std::size_t picture) {
+    while (picture_ < picture) {
+        ++picture_;
+        rows_ = naming([&] { return std::exchange(rows_, nullptr)->next(); });
+    }
 }
 
 void FileReader::take_header() {
@@ -100,11 +106,9 @@ std::vector<std::size_t> FileReader::pictures(Role role) const {
 
 void FileReader::seek(std::size_t picture) {
     if (picture >= roles_.size()) throw std::logic_error("a file is asked for a picture that it lacks");
-    if (picture < picture_ || (picture == picture_ && (bytes_read_ > 0 || is_unconverted_))) reopen(picture);
-    while (picture_ < picture) {
-        ++picture_;
-        rows_ = naming([&] { return rows_->next(); });
-    }
+    if (!rows_ || picture < picture_ || (picture == picture_ && (bytes_read_ > 0 || is_unconverted_)))
+        reopen(picture);
+    advance_to(picture);
     is_unconverted_ = false;
     take_header();
 }

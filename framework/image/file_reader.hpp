@@ -77,6 +77,7 @@ public:
 private:
     void open();
     void reopen(std::size_t picture);
+    void advance_to(std::size_t picture);
     void take_header();
     std::int64_t counted_pixels() const;
     void require_within(std::int64_t most, const std::string& remark) const;

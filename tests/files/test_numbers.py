@@ -126,7 +126,7 @@ class Alpha(FilesTest):
 
     def test_a_curve_leaves_no_rim_on_a_render(self):
         np.save("in.npy", np.array([[[0.25, 0.25, 0.25, 1], [0.125, 0.125, 0.125, 0.5]]], "f4"))
-        self.filter("in.npy", "null", "render.exr")
+        self.filter("in.npy", "format=alpha=premultiplied", "render.exr")
         self.filter("render.exr", "colorspace=from=linear,format=8", "out.png")
         self.assertEqual(pixels("out.png").tolist(), [[[137, 137, 137, 255], [137, 137, 137, 128]]])
 

@@ -35,6 +35,7 @@ void read_picture(FileReader& file, std::size_t picture, const std::string& exte
     Metadata metadata = file.header().metadata;
     unless_refused([&] { metadata.annotations = file.annotations(); });
     unless_refused([&] { file.unwritable(); });
+    to_string(metadata.colour);
     const Raster pixels = file.load();
     if (!metadata.band_names.empty() && std::ssize(metadata.band_names) != pixels.info().bands) std::abort();
 
@@ -55,6 +56,7 @@ void read_picture(FileReader& file, std::size_t picture, const std::string& exte
 void read_pictures(std::string_view bytes, const std::string& extension) {
     constexpr std::size_t most_pictures = 8;
     FileReader file(bytes, "file", {.max_pixels = 1 << 16});
+    file.search_for_pictures();
     for (std::size_t i = 0; i < std::min(file.roles().size(), most_pictures); ++i)
         unless_refused([&] { read_picture(file, i, extension); });
 }
