@@ -111,7 +111,8 @@ TEST_F(RunCommand, NotesWhatTheOutputsFormatLoses) {
     save_image(folder / "deep.png", make_noise({{8, 8}, Layout::rgba, Depth::u16}, 1));
     const ProcessResult result = pixvet({"run", "deep.png", "-f", "invert", "-o", "out.jpg"});
     EXPECT_EQ(result.status, 0);
-    EXPECT_THAT(result.errors, HasSubstr("note: out.jpg: JPEG drops alpha and keeps only 8 bits"));
+    EXPECT_THAT(result.errors,
+                HasSubstr("note: out.jpg: JPEG blends alpha onto white and keeps only 8 bits"));
 }
 
 TEST_F(RunCommand, FillsInAPatternForInputsOfAnySizeAndMakesItsFolders) {
@@ -185,8 +186,8 @@ TEST_F(RunCommand, PointsAtAMistakeInTheChain) {
 }
 
 TEST_F(RunCommand, RefusesAnUnusableOutputBeforeItReadsAnything) {
-    for (const auto& [output, cause] : {std::pair{"out.exr", "its name must end in .png"},
-                                        {"new/{stem}.exr", "its name must end in .png"},
+    for (const auto& [output, cause] : {std::pair{"out.gif", "its name must end in .png"},
+                                        {"new/{stem}.gif", "its name must end in .png"},
                                         {"new/out.png", "the folder 'new' does not exist"},
                                         {"in.png/{stem}.png", "'in.png' is not a folder"},
                                         {"in.png/new/{stem}.png", "'in.png' is not a folder"},

@@ -55,12 +55,12 @@ TEST(StraightAlpha, LeavesNoRimRoundADiscOfOneColour) {
          {"gaussian=3", "unsharp", "resize=20,unsharp", "box=4:constant", "bilateral=5:10", "guided",
           "nlmeans=1:3:3", "convolve=0|-1|0|-1|5|-1|0|-1|0", "separable=-0.5|2|-0.5",
           "format=16,premultiply,gaussian=3,premultiply=divide,format=8"}) {
-        const Codes after = codes_after(chain, disc);
+        const Codes blurred = codes_after(chain, disc);
         double rim = 0;
-        for (std::size_t i = 0; i < after.size(); ++i)
+        for (std::size_t i = 0; i < blurred.size(); ++i)
             if (i % 4 < 3)
-                rim = std::max(rim,
-                               std::abs(after[i] - (40 + 80 * static_cast<int>(i % 4))) * after[i | 3] / 255);
+                rim = std::max(
+                    rim, std::abs(blurred[i] - (40 + 80 * static_cast<int>(i % 4))) * blurred[i | 3] / 255);
         EXPECT_LT(rim, 0.01) << chain;
     }
 }
@@ -159,15 +159,16 @@ TEST(OtherKinds, PassThroughEveryFilterThatIsNotAboutThem) {
 
 TEST(Format, RelabelsWithoutTouchingLayoutOrValues) {
     const Image data = pixels_of({100, 51}, Alpha::data, Layout::gray_alpha);
-    const auto after = [](const char* chain, const Image& input) {
+    const auto made_by = [](const char* chain, const Image& input) {
         return run_chain(parse_chain(chain), input, false);
     };
-    EXPECT_EQ(after("format=alpha=straight", data),
+    EXPECT_EQ(made_by("format=alpha=straight", data),
               pixels_of({100, 51}, Alpha::straight, Layout::gray_alpha));
-    EXPECT_EQ(after("format=alpha=straight,format=alpha=data", data), data);
-    EXPECT_EQ(after("format=rgba:premultiplied", data), pixels_of({100, 100, 100, 51}, Alpha::premultiplied));
-    EXPECT_EQ(after("format=gray,format", data), pixels_of({100, 100, 100, 255}, Alpha::straight));
-    EXPECT_EQ(after("premultiply", data), pixels_of({20, 51}, Alpha::premultiplied, Layout::gray_alpha));
+    EXPECT_EQ(made_by("format=alpha=straight,format=alpha=data", data), data);
+    EXPECT_EQ(made_by("format=rgba:premultiplied", data),
+              pixels_of({100, 100, 100, 51}, Alpha::premultiplied));
+    EXPECT_EQ(made_by("format=gray,format", data), pixels_of({100, 100, 100, 255}, Alpha::straight));
+    EXPECT_EQ(made_by("premultiply", data), pixels_of({20, 51}, Alpha::premultiplied, Layout::gray_alpha));
     EXPECT_EQ(to_string(data.info()), "1x1 ra8 data");
 }
 

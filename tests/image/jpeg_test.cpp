@@ -59,7 +59,7 @@ std::string with_app1(std::string file, const std::string& body) {
     return file.insert(2, bytes_of({0xFF, 0xE1, 0, static_cast<int>(body.size()) + 2}) + body);
 }
 
-std::string exif(int orientation, bool big_endian) {
+std::string orientation_exif(int orientation, bool big_endian) {
     return "Exif" + bytes_of({0, 0}) +
            (big_endian
                 ? bytes_of({'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation})
@@ -177,7 +177,7 @@ TEST(Jpeg, AppliesEveryExifOrientation) {
                                             "14/25/36/", "41/52/63/", "63/52/41/", "36/25/14/"};
     for (const bool big_endian : {false, true}) {
         for (int code = 1; code <= 8; ++code) {
-            const std::string file = with_app1(encoded(blocks, ".jpg"), exif(code, big_endian));
+            const std::string file = with_app1(encoded(blocks, ".jpg"), orientation_exif(code, big_endian));
             const Image image = decoded(with_app1(file, "another kind of APP1"));
             std::string numbers;
             for (int y = 0; y < image.info().size.height; y += 8, numbers += '/')
@@ -190,10 +190,10 @@ TEST(Jpeg, AppliesEveryExifOrientation) {
 
 TEST(Jpeg, IgnoresDamagedExif) {
     const std::string file = baseline();
-    const std::string whole = exif(6, true);
+    const std::string whole = orientation_exif(6, true);
     for (std::size_t length = 0; length < whole.size(); ++length)
         EXPECT_EQ(decoded(with_app1(file, whole.substr(0, length))), decoded(file));
-    EXPECT_EQ(decoded(with_app1(file, exif(9, true))), decoded(file));
+    EXPECT_EQ(decoded(with_app1(file, orientation_exif(9, true))), decoded(file));
 }
 
 TEST(Jpeg, IsReadWithoutItsEndMarker) {

@@ -27,7 +27,7 @@ template <class T>
 std::vector<T> values_in_npy(const std::filesystem::path& path, const std::string& type) {
     const std::string bytes = read_file(path, 1000);
     EXPECT_EQ(bytes.substr(0, 10), std::string("\x93NUMPY\1\0\x76\0", 10));
-    EXPECT_THAT(bytes, HasSubstr("{'descr': '" + type + "', 'fortran_order': False, 'shape': (1, 2, 2)}"));
+    EXPECT_THAT(bytes, HasSubstr("{'descr': '" + type + "', 'fortran_order': False, 'shape': (1, 2, 2), }"));
     std::vector<T> values((bytes.size() - 128) / sizeof(T));
     std::memcpy(values.data(), &bytes[128], bytes.size() - 128);
     return values;

@@ -33,7 +33,8 @@ TEST_F(Compare, ReportsEveryMetricAndWritesAHeatMap) {
     EXPECT_EQ(json.at("differing_pixels"), 1);
     EXPECT_DOUBLE_EQ(json.at("psnr"), 20 * std::log10(255 / 1.5));
     EXPECT_LT(json.at("ssim"), 1);
-    EXPECT_EQ(json.at("worst"), Json::parse(R"({"x": 1, "y": 1, "expected": [40], "actual": [43]})"));
+    EXPECT_EQ(json.at("worst"),
+              Json::parse(R"({"x": 1, "y": 1, "band": 1, "expected": [40], "actual": [43]})"));
     EXPECT_EQ(code_values(load_image(folder / "maps/heat.png")).at(9), 255);
     EXPECT_THAT(output_of({"compare", "a.png", "b.png"}, 1),
                 AllOf(HasSubstr("1 pixel differs"), HasSubstr("PSNR 44.61 dB"), HasSubstr("cp b.png a.png")));

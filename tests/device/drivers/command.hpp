@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 /// Runs pixvet on the mock driver, with a cache of its own.
 class Command : public ::testing::Test {
 protected:
-    Command() { save_image(folder / "in.png", Image(ImageInfo{{16, 8}})); }
+    Command() { save_image(folder / "in.png", Image(ImageInfo{{16, 8}, Layout::rgb})); }
 
     ProcessResult pixvet(const Words& arguments, const Words& settings, std::string_view input = "") const {
         Words command{"env", "-C", folder.path(), "TMPDIR=" + folder.path().string(),
