@@ -31,6 +31,10 @@ struct Colorspace : Filter, ChangesMeaning {
         if (!meaning.set_aside) meaning.set_aside = {meaning.metadata.colour, static_cast<int>(stage[from])};
         const auto& [colour, space] = *meaning.set_aside;
         meaning.metadata.colour = static_cast<int>(stage[to]) == space ? colour : ColourSpace{};
+        // Only the curve has changed, and such a space says its primaries apart from that.
+        if (stage[to] == Space::srgb && meaning.metadata.colour.empty() && !colour.cicp &&
+            colour.icc_profile.empty())
+            meaning.metadata.colour.chromaticities = colour.chromaticities;
     }
 
     void plan(Plan& plan) const override {

@@ -2,10 +2,11 @@
 
 #include "common/pixelwise.hpp"
 #include "graph/meaning.hpp"
+#include "image/cicp.hpp"
 
 namespace pixvet::filters {
 
-struct Tonemap : Filter, NeedsWhite {
+struct Tonemap : Filter, ChangesMeaning {
     enum class Method { reinhard = 0, hable = 1, aces = 2 };
 
     ReadOnlyImage src{this, "src"};
@@ -22,6 +23,12 @@ struct Tonemap : Filter, NeedsWhite {
         this,
         "It works on each colour, and takes and gives linear light: follow it with colorspace=from=linear."};
     Examples examples{this, {"hable:2.5:4", "aces:1"}};
+
+    void change(const Stage& /*stage*/, Meaning& meaning) const override {
+        meaning.require_white();
+        ColourSpace& colour = meaning.metadata.colour;
+        if (colour.cicp && is_high_dynamic_range(*colour.cicp)) colour = {};
+    }
 
     void plan(Plan& plan) const override {
         plan.launch(kernel).bind("gain", static_cast<float>(std::exp2(plan.value(exposure))));

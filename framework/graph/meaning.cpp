@@ -31,6 +31,36 @@ bool is_mixed(const Chain& chain, const std::string& input, bool names_a_space) 
     return false;
 }
 
+/// One that holds the values of both.
+SampleType type_for_both(SampleType one, SampleType other) {
+    if (one == other) return one;
+    if (has_white(one) != has_white(other) && !is_float(has_white(one) ? one : other))
+        throw InputError(
+            fmt::format("it cannot combine {} with {}, since only one of them has a white\n  help: say which "
+                        "values are black and "
+                        "white in both, as with --range 0:65535",
+                        to_string(one), to_string(other)));
+    if (one == SampleType::f64 || other == SampleType::f64) return SampleType::f64;
+    if (has_white(one) || has_white(other)) return SampleType::f32;
+    const bool is_signed = is_signed_integer(one) || is_signed_integer(other);
+    const auto bytes = [&](SampleType type) {
+        return sample_bytes(type) * (is_signed && !is_signed_integer(type) ? 2 : 1);
+    };
+    return find_sample_type(is_signed ? 'i' : 'u', std::min(8, std::max(bytes(one), bytes(other)))).value();
+}
+
+/// For the output of a filter that mixes the two.
+void merge(Meaning& first, const ImageInfo& first_info, const Meaning& other, const ImageInfo& other_info) {
+    Metadata& metadata = first.metadata;
+    if (metadata.type || other.metadata.type)
+        metadata.type = type_for_both(metadata.type.value_or(type_of(first_info.depth)),
+                                      other.metadata.type.value_or(type_of(other_info.depth)));
+    if (other.metadata.alpha == Alpha::premultiplied) metadata.alpha = Alpha::premultiplied;
+    if (!metadata.colour.empty() || first.set_aside) return;
+    metadata.colour = other.metadata.colour;
+    first.set_aside = other.set_aside;
+}
+
 }  // namespace
 
 void Meaning::require_white() const {
@@ -93,8 +123,10 @@ std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& 
         std::vector<ImageInfo> infos;
         for (const std::string& label : use.inputs) {
             infos.push_back(images.at(label));
-            if (meanings.at(label).metadata.alpha == Alpha::premultiplied)
-                meaning.metadata.alpha = Alpha::premultiplied;
+            if (infos.size() == 1 || use.members().inputs[infos.size() - 1]->needs == ReadOnlyImage::gray)
+                continue;
+            use.call("its use of a file's values",
+                     [&] { merge(meaning, infos[0], meanings.at(label), infos.back()); });
         }
         if (const auto* changes = trait_of<ChangesMeaning>(use)) {
             const Stage stage = use.stage(needed_inputs(use.filter(), infos));

@@ -10,7 +10,8 @@
 
 namespace pixvet {
 
-/// What is known of an image between two filters. A filter's outputs have that of its first input.
+/// What is known of an image between two filters. A filter's outputs have that of its first input, with what
+/// the others add.
 struct Meaning {
     Metadata metadata;
     /// A colour space that a conversion has left, and the filter's own number for the encoding in which it

@@ -8,7 +8,11 @@
 
 namespace pixvet {
 
-/// Whether the name is that of a common image format, which pixvet may not read.
+/// Whether the file's first header can be read.
+bool is_readable(const std::filesystem::path& path);
+
+/// Whether the name is that of a common image format, which pixvet may not read. A `.npy` file must also be
+/// readable, if it is there.
 bool has_picture_extension(const std::filesystem::path& path);
 
 }  // namespace pixvet

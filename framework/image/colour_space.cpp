@@ -49,23 +49,26 @@ ToneCurve curve_of(const ColourSpace& space) {
 }
 
 /// Null for values that give no colours.
+IccProfile profile_of(const std::array<double, 8>& xy, cmsToneCurve* curve, bool is_colour) {
+    const cmsCIExyY white{xy[0], xy[1], 1};
+    const cmsCIExyYTRIPLE primaries{{xy[2], xy[3], 1}, {xy[4], xy[5], 1}, {xy[6], xy[7], 1}};
+    if (curve == nullptr || !(white.y > 0)) return {nullptr, cmsCloseProfile};
+    const std::array curves{curve, curve, curve};
+    return {is_colour ? cmsCreateRGBProfile(&white, &primaries, curves.data())
+                      : cmsCreateGrayProfile(cmsD50_xyY(), curve),
+            cmsCloseProfile};
+}
+
 IccProfile made_profile(const ColourSpace& space, bool is_colour) {
     const std::array<double, 8> xy = space.cicp && is_known(*space.cicp) ? primaries_of(*space.cicp)
                                      : stands_for_srgb(space)            ? srgb_primaries
                                                               : space.chromaticities.value_or(srgb_primaries);
-    const cmsCIExyY white{xy[0], xy[1], 1};
-    const cmsCIExyYTRIPLE primaries{{xy[2], xy[3], 1}, {xy[4], xy[5], 1}, {xy[6], xy[7], 1}};
-    const ToneCurve curve = curve_of(space);
-    if (!curve || !(white.y > 0)) return {nullptr, cmsCloseProfile};
-    const std::array curves{curve.get(), curve.get(), curve.get()};
-    return {is_colour ? cmsCreateRGBProfile(&white, &primaries, curves.data())
-                      : cmsCreateGrayProfile(cmsD50_xyY(), curve.get()),
-            cmsCloseProfile};
+    return profile_of(xy, curve_of(space).get(), is_colour);
 }
 
-/// A profile that does not fit the pixels is passed over, as viewers do.
 IccProfile opened_profile(ColourSpace space, Layout layout) {
-    if (!profile_fits(space.icc_profile, layout)) space.icc_profile.clear();
+    if (!space.icc_profile.empty() && !profile_fits(space.icc_profile, layout))
+        space.icc_profile = profile_with_curve_of(space.icc_profile, layout).value_or("");
     if (!is_said_by_profile(space)) return made_profile(space, has_colour(layout));
     return {cmsOpenProfileFromMem(space.icc_profile.data(), space.icc_profile.size()), cmsCloseProfile};
 }
@@ -153,6 +156,17 @@ std::string profile_for(const ColourSpace& space, Layout layout) {
                                  : saved_profile(made_profile(rest, has_colour(layout)), to_string(rest));
 }
 
+std::optional<std::string> profile_with_curve_of(const std::string& profile, Layout layout) {
+    const IccProfile own(cmsOpenProfileFromMem(profile.data(), profile.size()), cmsCloseProfile);
+    auto* const curve = static_cast<cmsToneCurve*>(
+        own ? cmsReadTag(own.get(), has_colour(layout) ? cmsSigGrayTRCTag : cmsSigGreenTRCTag) : nullptr);
+    if (curve == nullptr) return std::nullopt;
+    const ColourSpace space{.icc_profile = profile};
+    if (is_same_space(space, {}, Layout::gray)) return "";
+    return saved_profile(profile_of(srgb_primaries, curve, has_colour(layout)),
+                         "The curve of " + to_string(space));
+}
+
 bool is_same_space(const ColourSpace& one, const ColourSpace& other, Layout layout) {
     if (one == other) return true;
     if (!has_known_meaning(one) || !has_known_meaning(other)) return false;
@@ -186,15 +200,8 @@ std::string to_string(const ColourSpace& space) {
 
 ColourConverter::ColourConverter(const ImageInfo& info, const ColourSpace& from, const ColourSpace& to)
     : info_(info) {
-    // Gray stays gray in an RGB space, but takes its curve.
-    const bool is_gray_in_rgb = !has_colour(info.layout) && profile_space(to.icc_profile) == "RGB";
     const IccProfile source = opened_profile(from, info.layout);
-    IccProfile target = opened_profile(to, is_gray_in_rgb ? Layout::rgb : info.layout);
-    if (target && is_gray_in_rgb) {
-        const auto* green = static_cast<const cmsToneCurve*>(cmsReadTag(target.get(), cmsSigGreenTRCTag));
-        target = green != nullptr ? IccProfile(cmsCreateGrayProfile(cmsD50_xyY(), green), cmsCloseProfile)
-                                  : made_profile({}, false);
-    }
+    const IccProfile target = opened_profile(to, info.layout);
     const bool alpha = has_alpha(info.layout);
     const cmsUInt32Number format = (has_colour(info.layout) ? COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3)
                                                             : COLORSPACE_SH(PT_GRAY) | CHANNELS_SH(1)) |

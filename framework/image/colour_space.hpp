@@ -40,6 +40,10 @@ const ColourSpace& adobe_rgb();
 /// where none is needed, since they are sRGB, and where none can be made.
 std::string profile_for(const ColourSpace& space, Layout layout);
 
+/// From an RGB profile one for gray, or the reverse, in which grays look the same. It is empty if that is
+/// sRGB's curve. Nothing if the profile has no plain curve.
+std::optional<std::string> profile_with_curve_of(const std::string& profile, Layout layout);
+
 /// Whether equal numbers are equal colours in both, for pixels of that layout.
 bool is_same_space(const ColourSpace& one, const ColourSpace& other, Layout layout = Layout::rgb);
 

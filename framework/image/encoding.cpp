@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <pixvet/error.hpp>
 
 #include "image/cicp.hpp"
@@ -28,6 +30,20 @@ std::vector<std::string> pixel_losses(const ImageInfo& info, const StoredForm& s
     else if (is_deeper(info.depth, stored.depth))
         losses.push_back(fmt::format("keeps only {} bits", 8 * channel_bytes(stored.depth)));
     return losses;
+}
+
+/// From 2^24 on, a float may be the rounding of another integer.
+void require_exact_integers(std::span<const std::byte> floats) {
+    for (std::size_t at = 0; at < floats.size(); at += sizeof(float)) {
+        float value = 0;
+        std::memcpy(&value, &floats[at], sizeof value);
+        if (std::abs(value) >= 0x1p24F)
+            throw CodecError(
+                fmt::format("filters compute in 32-bit floats, so the result {:.0f} may not be exact\n  "
+                            "help: to write floats, put "
+                            "format=32f in the chain",
+                            value));
+    }
 }
 
 const Codec* find_writer(const std::filesystem::path& path, const WriteOptions& options) {
@@ -82,14 +98,14 @@ void Encoding::choose_samples(const Metadata& metadata, const StoredForm& storag
     if (spec.info.bands < given.bands && has_bands)
         fail(fmt::format("it cannot hold {} bands\n  help: write TIFF, or choose bands with --bands",
                          given.bands));
-    if (given.has_alpha(Alpha::data) && metadata.alpha == Alpha::data && !has_alpha(storage.info.layout))
-        fail(
-            fmt::format("it cannot hold the last band, which is data\n  help: write TIFF, drop the band with "
-                        "format={}, or "
-                        "begin the chain with format=alpha=straight if it is opacity",
-                        has_colour(image.layout) ? "rgb" : "gray"));
-    if (given.has_alpha(Alpha::data) && metadata.alpha == Alpha::data && spec.info.has_alpha(Alpha::straight))
+    if (given.has_alpha(Alpha::data) && metadata.alpha == Alpha::data && !spec.info.has_alpha(Alpha::data)) {
+        if (!has_alpha(storage.info.layout) || !metadata.may_have_alpha)
+            fail(fmt::format(
+                "it cannot hold the last band, which is data\n  help: write TIFF, drop the band with "
+                "format={}, or put format=alpha=straight in the chain to take it for opacity",
+                has_colour(image.layout) ? "rgb" : "gray"));
         losses.emplace_back("takes the last band for alpha");
+    }
     // Colours that a chain has multiplied are wanted so.
     if (given.has_alpha(Alpha::premultiplied) && metadata.alpha != Alpha::premultiplied &&
         spec.info.has_alpha(Alpha::straight))
@@ -119,10 +135,12 @@ void Encoding::choose_metadata(const StoredForm& storage) {
     }
     if (!colour.icc_profile.empty() && !profile_fits(colour.icc_profile, layout) &&
         (metadata.band_names.empty() || !profile_space(colour.icc_profile))) {
-        remarks_.push_back(fmt::format("the {} colour profile is left out, since the file's pixels are {}",
-                                       profile_space(colour.icc_profile).value_or("damaged"),
-                                       has_colour(layout) ? "RGB" : "gray"));
-        colour.icc_profile.clear();
+        const std::optional<std::string> fitting = profile_with_curve_of(colour.icc_profile, layout);
+        if (!fitting)
+            remarks_.push_back(fmt::format(
+                "the {} colour profile is left out, since the file's pixels are {}",
+                profile_space(colour.icc_profile).value_or("damaged"), has_colour(layout) ? "RGB" : "gray"));
+        colour.icc_profile = fitting.value_or("");
     }
     if (!is_stated && colour.icc_profile.empty()) {
         const bool is_srgb = is_same_space(colour, {});
@@ -175,6 +193,7 @@ std::span<const std::byte> Encoding::stored_row(std::span<const std::byte> row,
         row = std::span(room).first(converted.row_bytes());
     }
     if (spec.info.is_image()) return row;
+    if (!is_float(spec.info.type) && sample_bytes(spec.info.type) > 2) require_exact_integers(row);
     convert_samples(SampleType::f32, row, spec.info.type, std::span(room).last(spec.info.row_bytes()));
     return std::span(room).last(spec.info.row_bytes());
 }

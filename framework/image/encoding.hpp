@@ -26,7 +26,8 @@ public:
     /// options that mean nothing to its format.
     std::vector<std::string> notes() const;
 
-    /// Gives the row as the format stores it: itself, or else in `room`.
+    /// Gives the row as the format stores it: itself, or else in `room`. Throws CodecError for an integer
+    /// that may have been rounded.
     std::span<const std::byte> stored_row(std::span<const std::byte> row, std::vector<std::byte>& room) const;
 
     [[noreturn]] void fail(const std::string& why) const;

@@ -46,6 +46,7 @@ struct Metadata {
     // How the file that an Image is from stored it.
     std::optional<SampleType> type;  ///< if that is no Depth, so that the image has floats in its place
     Alpha alpha = Alpha::straight;
+    bool may_have_alpha = false;  ///< its last band counts as data only since the format cannot say
 
     bool operator==(const Metadata&) const = default;
 };

@@ -66,6 +66,8 @@ struct StoredHeader {
     std::string converted_from;
     /// The codec that writes such files, if that is not the one that reads them: "PBM".
     std::string variant;
+    /// The nearest lossless one, for a file that replaces it.
+    Compression compression = Compression::usual;
     std::optional<double> seconds;  ///< for which a frame is shown
     /// Why the rest of this header cannot be read, if the pictures after it still can.
     std::string damage;

@@ -22,6 +22,9 @@ void require_same_storage(FileReader& file, const std::string& path, const Write
     metadata.annotations = file.annotations();
     metadata.alpha = header.info.alpha;
     const Encoding encoding(path, header.info, metadata, options);
+    if (encoding.codec != &file.codec() && encoding.codec->read_as != file.codec().name)
+        refuse_in_place(path, fmt::format("it is a {} file, and would become {}", file.codec().name,
+                                          encoding.codec->name));
     std::vector<std::string> losses = encoding.losses;
     // What a format can never hold was not in the file.
     if (encoding.codec->name == (header.variant.empty() ? file.codec().name : header.variant))
@@ -40,6 +43,12 @@ bool replaces(const std::string& output, const std::string& input) {
            std::filesystem::equivalent(output, input == standard_stream ? "/dev/stdin" : input, ignored);
 }
 
+void require_as_deep(const RasterInfo& old, const RasterInfo& made, const std::string& path) {
+    if (made.bands < old.bands || sample_bytes(made.type) < sample_bytes(old.type))
+        refuse_in_place(path,
+                        fmt::format("it has {}, and the output {}", name_of_pixel(old), name_of_pixel(made)));
+}
+
 void require_nothing_lost(FileReader& file, const std::string& path, std::size_t pages,
                           const WriteOptions& options) {
     std::vector<std::string> lost;
@@ -56,7 +65,10 @@ void require_nothing_lost(FileReader& file, const std::string& path, std::size_t
     for (std::size_t page = 0; page < own_pages && lost.empty(); ++page) {
         file.seek(page);
         lost = file.unwritable();
-        const int bands = file.header().info.bands;
+        const RasterInfo& info = file.header().info;
+        if (info.has_alpha(Alpha::premultiplied) && !is_float(info.type))
+            lost.emplace_back("its premultiplied colours");
+        const int bands = info.bands;
         std::vector<int> chosen = file.options().bands;
         std::ranges::sort(chosen);
         const auto kept = std::unique(chosen.begin(), chosen.end()) - chosen.begin();

@@ -12,4 +12,7 @@ bool replaces(const std::string& output, const std::string& input);
 void require_nothing_lost(FileReader& file, const std::string& path, std::size_t pages,
                           const WriteOptions& options);
 
+/// Likewise if the picture that is made has fewer bands or bits.
+void require_as_deep(const RasterInfo& old, const RasterInfo& made, const std::string& path);
+
 }  // namespace pixvet

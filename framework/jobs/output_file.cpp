@@ -18,6 +18,7 @@ OutputFile::OutputFile(std::string path, std::size_t index, const RunOptions& op
       pages_(codec_to_write(path_, options.write).holds_pages ? pages : 1) {
     if (std::ranges::none_of(inputs, [&](const std::string& input) { return replaces(path_, input); }))
         return;
+    replaces_side_ = !replaces(path_, inputs.back());
     replaced_ = std::make_unique<FileReader>(path_, options.read);
     require_nothing_lost(*replaced_, path_, pages_, options.write);
 }
@@ -26,15 +27,19 @@ void OutputFile::plan(std::size_t page, const PageInput& input, const ImageInfo&
     page_ = page;
     input_ = &input;
     Metadata metadata = input.metadata()[index_];
+    WriteOptions options = options_.write;
     if (replaced_ && page < replaced_->roles().size()) {
         replaced_->seek(page);
         metadata.annotations = replaced_->annotations();
         metadata.resolution = replaced_->header().metadata.resolution;
+        if (options.compression == Compression::usual && !options.level)
+            options.compression = replaced_->header().compression;
     }
     require_room(info.size);
-    for (const std::string& note :
-         encoding_.emplace(path_, input.restored(info), metadata, options_.write).notes())
+    for (const std::string& note : encoding_.emplace(path_, input.restored(info), metadata, options).notes())
         if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
+    // The depth of the main input changes only where the chain says so.
+    if (replaces_side_) require_as_deep(replaced_->header().info, encoding_->spec.info, path_);
 }
 
 void OutputFile::require_room(Size size) const {

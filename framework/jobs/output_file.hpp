@@ -9,8 +9,9 @@ namespace pixvet {
 /// One of a job's outputs, which takes the input's pages in turn. Throws as an ImageWriter does.
 class OutputFile {
 public:
-    /// `index` counts the chain's outputs, and `pages` the input's. If it replaces one of `inputs`, it keeps
-    /// that file's annotations, and throws InputError if anything else in it would be lost.
+    /// `index` counts the chain's outputs, and `pages` the input's. If it replaces one of `inputs`, whose
+    /// last is the main one, it keeps that file's annotations, and throws InputError if anything else in it
+    /// would be lost.
     OutputFile(std::string path, std::size_t index, const RunOptions& options, std::size_t pages,
                const std::vector<std::string>& inputs);
 
@@ -38,6 +39,7 @@ private:
     const RunOptions& options_;
     std::size_t pages_;
     std::unique_ptr<FileReader> replaced_;
+    bool replaces_side_ = false;
     std::size_t page_ = 0;
     const PageInput* input_ = nullptr;
     std::optional<Encoding> encoding_;

@@ -71,6 +71,20 @@ class Colour(FilesTest):
         self.filter("in.png", "[in][mask]mask", "out.png", "--with=mask=mask.png")
         self.assertEqual(pixels("out.png")[0, 0].tolist(), [6, 34, 14])
 
+    def test_a_picture_on_a_plain_ground_keeps_its_profile(self):
+        flat("in.png", GREEN, icc_profile=P3)
+        self.filter("in.png", "color=white:16:16[ground];[ground][in]overlay", "out.png")
+        self.assertEqual(info("out.png")["icc_profile"], P3)
+
+    def test_gray_and_rgb_share_a_curve(self):
+        flat("in.png", (55, 55, 55))
+        add_chunk("in.png", b"gAMA", (100000).to_bytes(4))
+        self.filter("in.png", "null", "rgb.tif")
+        self.filter("rgb.tif", "gray", "gray.tif")
+        self.filter("gray.tif", "null", "out.webp")
+        self.assert_near(as_seen("out.webp"), (128, 128, 128), 1)  # Pillow's transform has 8 bits
+        self.compare("gray.tif", "out.webp")
+
     def test_a_profile_stays_only_on_the_pixels_that_it_describes(self):
         flat("in.png", GREEN, icc_profile=P3)
         for chain, profile in [("colorspace=linear", None), ("colorspace=linear,colorspace=srgb:linear", P3)]:

@@ -146,10 +146,12 @@ class Folders(FilesTest):
         for folder in ["a", "b"]:
             self.write(f"{folder}/log.txt", folder.encode())
             self.write(f"{folder}/source.psd", b"8BPS")
+            np.save(f"{folder}/losses.npy", noise(5))
             flat(f"{folder}/same.png", "red")
 
     def test_images_are_found_by_their_content(self):
         self.compare("a", "b")
+        self.assertIn("1 written", self.filter("a", "null", "out/{stem}.png"))
         flat("a/slide.svs", "red", format="TIFF")
         flat("b/slide.svs", "blue", format="TIFF")
         self.assertIn("failed: slide.svs", self.difference("a", "b"))
@@ -179,6 +181,11 @@ class Suites(FilesTest):
         self.suite("in.tif", "invert", "ref.png")
         flat("ref.png", "cyan", (16, 16), icc_profile=SRGB)
         self.assertIn("the colour spaces differ", self.suite("in.tif", "invert", "ref.png", status=1))
+        self.assertIn("cannot hold 2 pages", self.suite("in.tif", "invert", "ref.png", "--update", status=2))
+        flat("ref.tif", "cyan", (16, 16))
+        self.suite("in.tif", "invert", "ref.tif", "--update")
+        pages("in.tif", "red", "green")
+        self.assertIn("page 2: the colour spaces differ", self.suite("in.tif", "invert", "ref.tif", status=1))
 
     def test_a_case_chooses_its_page_bands_and_range(self):
         np.save("in.npy", np.arange(-6, 6, dtype="i2").reshape(2, 1, 1, 6))

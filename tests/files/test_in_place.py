@@ -71,7 +71,7 @@ class Losses(FilesTest):
             file.write(noise(4, 4), subfiletype=1)
         flat("motion.jpg", "red")
         self.write("motion.jpg", self.contents()["motion.jpg"] + b"a video")
-        causes = {"inks.jpg": "its inks", "labels.png": "palette", "deep.jpg": "8 bits", "pyramid.tif": "preview"}
+        causes = {"inks.jpg": "its inks", "labels.png": "palette", "deep.jpg": "PNG file", "pyramid.tif": "preview"}
         for name, cause in (causes | {"motion.jpg": "what follows its end"}).items():
             self.assertIn(cause, self.refusal(name, "invert", name))
 
@@ -80,6 +80,16 @@ class Losses(FilesTest):
         self.assertIn("3 of its 6 bands", self.refusal("bands.npy", "invert", "bands.npy", "--bands=1,2,3"))
         np.save("doubles.npy", noise(4, 4, kind="f8"))
         self.assertIn("32-bit floats", self.refusal("doubles.npy", "invert", "doubles.npy"))
+
+    def test_a_second_input_is_not_replaced_by_something_shallower(self):
+        flat("in.png", "red")
+        Image.fromarray(noise(8, 8, kind="u2")).save("mask.png")
+        self.assertIn("it has r16", self.refusal("in.png", "[in][m]mask", "mask.png", "--with=m=mask.png"))
+
+    def test_a_tiff_stays_compressed(self):
+        flat("in.tif", "red", compression="tiff_lzw")
+        self.filter("in.tif", "invert", "in.tif")
+        self.assertEqual(info("in.tif")["compression"], "tiff_lzw")
 
     def test_formats_that_hold_little_can_replace_themselves(self):
         flat("in.png", "white")

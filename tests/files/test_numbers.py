@@ -56,6 +56,24 @@ class Types(FilesTest):
         self.filter("in.tif", "format=32f,dilate=3", "out.tif")
         self.assert_same(tifffile.imread("out.tif"), np.full((4, 4), 1e8, "f4"))
 
+    def test_two_inputs_meet_in_a_type_that_holds_both(self):
+        def difference(first, second, *flags, status=0):
+            np.save("a.npy", np.full((2, 2), 1000, first))
+            np.save("b.npy", np.full((2, 2), 100, second))
+            return self.filter("a.npy", "[in][b]subtract", "out.npy", "--with=b=b.npy", *flags, status=status)
+
+        for first, second, both in [("i2", "i2", "i2"), ("i2", "i4", "i4"), ("u4", "i1", "i8"), ("i2", "f4", "f4")]:
+            difference(first, second)
+            self.assert_same(np.load("out.npy"), np.full((2, 2), 900, both))
+        for pair in [("i2", "u2"), ("u2", "i2")]:
+            self.assertIn("--range", difference(*pair, status=2))
+            difference(*pair, "--range=0:65535")
+            self.assertAlmostEqual(np.load("out.npy")[0, 0] * 65535, 900, delta=3 * 1000 * 2**-24)
+
+    def test_a_result_that_may_have_been_rounded_is_refused(self):
+        np.save("in.npy", np.full((2, 2), 5001, "i4"))
+        self.assertIn("may not be exact", self.refusal("in.npy", "split,multiply", "out.npy"))
+
     def test_numbers_become_a_picture_only_by_a_range(self):
         tifffile.imwrite("in.tif", np.array([[-1024, -160, -80, 240]], "i2"))
         for chain, target in [("null", "out.png"), ("format=16", "out.tif"), ("equalize", "out.tif")]:
@@ -90,7 +108,8 @@ class Bands(FilesTest):
         with tifffile.TiffFile("out.tif") as file:
             self.assert_same(file.asarray(), values[:4, :4])
             self.assertEqual(file.pages[0].extrasamples, (0,))
-        self.assertIn("format=rgb", self.refusal("in.tif", "null", "out.ppm"))
+        for target in ["out.ppm", "out.png"]:
+            self.assertIn("format=rgb", self.refusal("in.tif", "null", target))
         self.filter("in.tif", "format=rgb", "out.ppm")
         self.assertEqual(pixels("out.ppm")[0, 0].tolist(), [84, 131, 32])
 

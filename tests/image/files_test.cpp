@@ -10,6 +10,7 @@
 #include "pictures.hpp"
 #include "samples.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "testing/places.hpp"
 
 namespace pixvet {
@@ -45,7 +46,8 @@ TEST(Metadata, IsNotLostWithoutAWord) {
     const Metadata metadata{{.icc_profile = srgb_profile()}, Resolution{300, 300}};
     EXPECT_THAT(Encoding("a.ppm", {{1, 1}, Layout::rgb, Depth::u8}, metadata).notes(),
                 ElementsAre("PPM drops the colour profile and drops the resolution"));
-    EXPECT_THAT(Encoding("a.png", {{1, 1}, Layout::gray, Depth::u8}, metadata).notes(),
+    const Metadata no_curve{{.icc_profile = replace_all(srgb_profile(), "gTRC", "none")}};
+    EXPECT_THAT(Encoding("a.png", {{1, 1}, Layout::gray, Depth::u8}, no_curve).notes(),
                 ElementsAre("the RGB colour profile is left out, since the file's pixels are gray"));
 }
 

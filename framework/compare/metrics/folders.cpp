@@ -37,9 +37,10 @@ void add_pictures(const fs::path& folder, const fs::path& other, std::set<fs::pa
         const fs::path name = path.lexically_relative(folder);
         if (path.filename().string().starts_with('.')) at.disable_recursion_pending();
         if (path.filename().string().starts_with('.') || at->is_directory() || names.contains(name)) continue;
+        const bool may_be_one =
+            at->is_regular_file() && (looks_like_image(path) || has_foreign_extension(path));
         if (has_picture_extension(path) ||
-            (at->is_regular_file() && (looks_like_image(path) || (has_foreign_extension(path) &&
-                                                                  !have_same_bytes(path, other / name)))))
+            (may_be_one && (is_readable(path) || !have_same_bytes(path, other / name))))
             names.insert(name);
     }
 }

@@ -186,10 +186,7 @@ void compare_with_reference(FileReader& reference, const Raster& actual, const M
     Comparison comparison = compare_rasters(expected, made, thresholds);
 
     const ColourSpace& colour = reference.header().metadata.colour;
-    const bool describes = metadata.colour.icc_profile.empty() ||
-                           profile_fits(metadata.colour.icc_profile, colours_of(made.info().bands));
-    if (!colour.empty() && !metadata.colour.empty() && describes &&
-        !is_same_space(colour, metadata.colour, colours_of(made.info().bands)))
+    if (!colour.empty() && !is_same_space(colour, metadata.colour, colours_of(made.info().bands)))
         comparison.failures.push_back(
             differ_as("the colour spaces", to_string(colour), to_string(metadata.colour)));
 
@@ -209,9 +206,10 @@ Comparison compare_images(const std::filesystem::path& expected, const Image& ac
         tally.fail(fmt::format("the expected file has {}, and the actual image is one",
                                counted(pages.size(), Role::page)));
     if (!pages.empty()) file.seek(pages[0]);
-    // As load_image() and save_image() have it.
-    const Metadata metadata{.alpha =
-                                actual.info().depth == Depth::f32 ? Alpha::premultiplied : Alpha::straight};
+    // As load_image() and save_image() have it. An Image names no colour space.
+    const Metadata metadata{
+        .colour = file.header().metadata.colour,
+        .alpha = actual.info().depth == Depth::f32 ? Alpha::premultiplied : Alpha::straight};
     compare_with_reference(file, Raster::view_of(actual), metadata, thresholds, tally);
     return tally.comparison();
 }

@@ -44,7 +44,7 @@ private:
 PictureTally compare_files(FileReader& expected, FileReader& actual, const Thresholds& thresholds);
 
 /// Compares a chain's output with the current picture of a stored reference, in the reference's type if the
-/// output stands for that. Colour spaces count only if both name one.
+/// output stands for that. Colour spaces count only if the reference names one.
 void compare_with_reference(FileReader& reference, const Raster& actual, const Metadata& metadata,
                             const Thresholds& thresholds, PictureTally& tally);
 

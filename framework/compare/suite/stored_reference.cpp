@@ -31,9 +31,11 @@ PictureTally compare_pages(FileReader& reference, const std::vector<OutputPage>&
 }
 
 std::string encoded_reference(const fs::path& file, const std::vector<OutputPage>& pages) {
-    const std::size_t count = codec_to_write(file).holds_pages ? pages.size() : 1;
-    ImageWriter writer(static_cast<int>(count));
-    for (const auto& [raster, metadata] : std::span(pages).first(count)) {
+    if (const Codec& codec = codec_to_write(file); pages.size() > 1 && !codec.holds_pages)
+        throw InputError(fmt::format("{} cannot hold {} pages; name a TIFF, or give the case a 'page'",
+                                     codec.name, pages.size()));
+    ImageWriter writer(static_cast<int>(pages.size()));
+    for (const auto& [raster, metadata] : pages) {
         writer.begin({file, raster.info(), metadata});
         writer.write(raster.bytes());
     }
@@ -75,7 +77,8 @@ bool hold_to_file(const Case& test, const std::vector<OutputPage>& pages, bool u
             result.comparison = tally.comparison();
             images.expected = tally.rasters().expected;
             images.actual = tally.rasters().actual;
-            if (result.comparison.passed()) return false;
+            const bool is_whole = reference->pictures(Role::page).size() >= pages.size();
+            if (result.comparison.passed() && (is_whole || !may_write)) return false;
         } catch (const InputError& error) {
             if (!may_write) throw;
             result.message = error.what();

@@ -125,6 +125,7 @@ public:
     NpyReader(ByteSource& source, const NpyArray& array, std::int64_t page, std::string columns)
         : source_(source), array_(array), page_(page), columns_(std::move(columns)) {
         header.info = array.info;
+        header.metadata.may_have_alpha = true;
         if (array.has_lone_band) header.metadata.band_names = {"Y"};
         if (array.is_column_major) header.why_not_streamed = "it is stored by columns";
     }

@@ -32,7 +32,7 @@ void add_folder(const fs::path& folder, const fs::path& below, const FolderRules
         if (is_hidden(name)) continue;
         if (entry->is_directory(ignored)) {
             if (!entry->is_symlink(ignored) && !is_skipped(entry->path(), rules)) subfolders.push_back(name);
-        } else if (rules.is_picture(name) && !entry->is_other(ignored)) {
+        } else if (rules.is_picture(entry->path()) && !entry->is_other(ignored)) {
             found.files.push_back({entry->path().string(), below.string()});
         } else {
             ++found.other_files;

@@ -105,9 +105,11 @@ TEST_P(Shrinking, InPartsGivesTheWholeImagesBytesAndTheDefinedValues) {
         const cv::Mat_<double> xs = filters::resized_rows(across, method, 13);
         const cv::Mat_<double> ys = filters::resized_rows(down, method, 9);
         const std::vector<double> values = code_values(actual.at(0));
-        // Rounding to a code value, and up to 400 additions of floats below 256.
+        // Rounding to a code value, for which OpenCL allows write_imagef() 0.6, and up to 400 additions of
+        // floats below 256.
+        const double rounding = GetParam() == KernelForm::optimized ? 0.5 : 0.6;
         for (int i = 0; i < 13 * 9; ++i)
-            EXPECT_NEAR(values[i], xs(i % 13) + ys(i / 13), 0.5 + 400 * 0x1p-16) << chain << " at " << i;
+            EXPECT_NEAR(values[i], xs(i % 13) + ys(i / 13), rounding + 400 * 0x1p-16) << chain << " at " << i;
     }
 }
 

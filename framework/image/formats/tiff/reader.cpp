@@ -33,6 +33,16 @@ struct OpenTiff {
 
 std::unique_ptr<RowReader> next_tiff_picture(const std::shared_ptr<OpenTiff>& opened);
 
+Compression lossless_like(int compression) {
+    switch (compression) {
+        case COMPRESSION_NONE: return Compression::usual;
+        case COMPRESSION_LZW: return Compression::lzw;
+        case COMPRESSION_PACKBITS: return Compression::packbits;
+        case COMPRESSION_ZSTD: return Compression::zstd;
+        default: return Compression::deflate;
+    }
+}
+
 /// What the two ways of reading a picture share.
 class TiffPage : public RowReader {
 public:
@@ -43,6 +53,7 @@ public:
           blocks(*tiff, layout),
           opened_(std::move(opened)) {
         header.orientation = orientation_from(tiff->field<std::uint16_t>(TIFFTAG_ORIENTATION));
+        header.compression = lossless_like(layout.compression);
         read_metadata();
         if (opened_->index > 0) return;
         roles.clear();
