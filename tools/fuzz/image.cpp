@@ -71,3 +71,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     pixvet::unless_refused([&] { pixvet::read_pictures({data, size}, extension); });
     return 0;
 }
+
+/// libheif 1.15 leaks what it gave dav1d if that cannot decode it.
+// NOLINTNEXTLINE(readability-identifier-naming): LeakSanitizer's name
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+    return "leak:libdav1d";
+}
