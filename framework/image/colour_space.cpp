@@ -193,7 +193,7 @@ std::string to_string(const ColourSpace& space) {
     }
     if (space.cicp) return fmt::format("cICP {}", fmt::join(*space.cicp, "/"));
     if (space.srgb_intent) return "sRGB";
-    const std::string gamma = space.gamma ? fmt::format("gamma {}", *space.gamma) : "sRGB's curve";
+    std::string gamma = space.gamma ? fmt::format("gamma {}", *space.gamma) : "sRGB's curve";
     if (!space.chromaticities) return gamma;
     return fmt::format("{} with the chromaticities {:.4g}", gamma, fmt::join(*space.chromaticities, " "));
 }

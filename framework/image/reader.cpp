@@ -65,8 +65,8 @@ bool ImageReader::is_as_stored() const {
 
 void ImageReader::look_for_rounding(std::span<const std::byte> samples) {
     with_sample_type(chosen_.type, [&](auto sample) {
-        for (std::size_t i = 0; sizeof sample > 2 && !has_rounded_ && i < samples.size();
-             i += sizeof sample) {
+        constexpr std::size_t size = sizeof sample;
+        for (std::size_t i = 0; size > 2 && !has_rounded_ && i < samples.size(); i += size) {
             std::memcpy(&sample, &samples[i], sizeof sample);
             const auto value = static_cast<long double>(sample);
             if (static_cast<float>(sample) == value || std::isnan(value)) continue;

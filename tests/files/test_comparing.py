@@ -32,7 +32,9 @@ class Pictures(FilesTest):
     def test_a_missing_page_fails_whatever_the_limits(self):
         pages("a.tif", "red", "green")
         flat("b.tif", "red", (16, 16))
-        self.assertIn("has 2 pages, and the actual one 1", self.difference("a.tif", "b.tif", "--max-diff=255"))
+        self.assertIn(
+            "has 2 pages, and the actual one 1", self.difference("a.tif", "b.tif", "--max-diff=255")
+        )
 
     def test_frames_that_last_longer_differ(self):
         pages("a.gif", "red", "green", duration=[100, 100])

@@ -1,6 +1,6 @@
 """An output that replaces its input loses nothing, and a new file tells nothing private."""
 
-import os
+from pathlib import Path
 
 import numpy as np
 import tifffile
@@ -41,7 +41,7 @@ class Metadata(FilesTest):
         text = PngImagePlugin.PngInfo()
         text.add_text("Author", "someone")
         flat("in.png", "red", pnginfo=text)
-        os.symlink("in.png", "link.png")
+        Path("link.png").symlink_to("in.png")
         self.filter("in.png", "invert", "link.png")
         self.assertEqual(info("in.png")["Author"], "someone")
 
@@ -71,7 +71,12 @@ class Losses(FilesTest):
             file.write(noise(4, 4), subfiletype=1)
         flat("motion.jpg", "red")
         self.write("motion.jpg", self.contents()["motion.jpg"] + b"a video")
-        causes = {"inks.jpg": "its inks", "labels.png": "palette", "deep.jpg": "PNG file", "pyramid.tif": "preview"}
+        causes = {
+            "inks.jpg": "its inks",
+            "labels.png": "palette",
+            "deep.jpg": "PNG file",
+            "pyramid.tif": "preview",
+        }
         for name, cause in (causes | {"motion.jpg": "what follows its end"}).items():
             self.assertIn(cause, self.refusal(name, "invert", name))
 

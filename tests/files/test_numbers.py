@@ -62,7 +62,12 @@ class Types(FilesTest):
             np.save("b.npy", np.full((2, 2), 100, second))
             return self.filter("a.npy", "[in][b]subtract", "out.npy", "--with=b=b.npy", *flags, status=status)
 
-        for first, second, both in [("i2", "i2", "i2"), ("i2", "i4", "i4"), ("u4", "i1", "i8"), ("i2", "f4", "f4")]:
+        for first, second, both in [
+            ("i2", "i2", "i2"),
+            ("i2", "i4", "i4"),
+            ("u4", "i1", "i8"),
+            ("i2", "f4", "f4"),
+        ]:
             difference(first, second)
             self.assert_same(np.load("out.npy"), np.full((2, 2), 900, both))
         for pair in [("i2", "u2"), ("u2", "i2")]:

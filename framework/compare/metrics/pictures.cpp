@@ -105,7 +105,7 @@ void compare_pictures(FileReader& expected, FileReader& actual, const Thresholds
         comparison.failures.push_back(std::move(failure));
     if (is_unconverted)
         comparison.notes.push_back(fmt::format("both are compared as they are stored, in {}", model));
-    tally.add(name, page, std::move(comparison), one, other);
+    tally.add(name, page, comparison, one, other);
 }
 
 std::string counted(std::size_t count, Role role) {
@@ -114,8 +114,8 @@ std::string counted(std::size_t count, Role role) {
 
 }  // namespace
 
-void PictureTally::add(const std::string& name, int page, Comparison comparison, const Raster& expected,
-                       const Raster& actual) {
+void PictureTally::add(const std::string& name, int page, const Comparison& comparison,
+                       const Raster& expected, const Raster& actual) {
     const auto most = [](const Comparison& one) { return one.metrics ? one.metrics->max_diff : 0; };
     if (failed_ == 0 && (!comparison.passed() || !rasters_.actual || most(comparison) > most(all_))) {
         all_.metrics = comparison.metrics;
@@ -125,7 +125,8 @@ void PictureTally::add(const std::string& name, int page, Comparison comparison,
     }
     for (const std::string& text : comparison.notes) note(text);
     if (comparison.passed() || ++failed_ > most_named_pictures) return;
-    for (const std::string& why : comparison.failures) fail(name.empty() ? why : name + ": " + why);
+    for (const std::string& why : comparison.failures)
+        fail(name.empty() ? why : fmt::format("{}: {}", name, why));
 }
 
 void PictureTally::note(const std::string& text) {
@@ -193,8 +194,7 @@ void compare_with_reference(FileReader& reference, const Raster& actual, const M
     const std::vector<std::size_t> pages = reference.pictures(Role::page);
     const auto page =
         static_cast<int>(std::ranges::lower_bound(pages, reference.picture()) - pages.begin()) + 1;
-    tally.add(pages.size() > 1 ? fmt::format("page {}", page) : "", page, std::move(comparison), expected,
-              made);
+    tally.add(pages.size() > 1 ? fmt::format("page {}", page) : "", page, comparison, expected, made);
 }
 
 Comparison compare_images(const std::filesystem::path& expected, const Image& actual,

@@ -23,7 +23,7 @@ struct ComparedRasters {
 class PictureTally {
 public:
     /// `name`, such as "page 2", goes before each reason, unless it is empty.
-    void add(const std::string& name, int page, Comparison comparison, const Raster& expected,
+    void add(const std::string& name, int page, const Comparison& comparison, const Raster& expected,
              const Raster& actual);
     /// For what concerns the files as wholes.
     void fail(const std::string& why) { all_.failures.push_back(why); }

@@ -11,8 +11,8 @@ namespace pixvet {
 /// The channels of a pixel, in memory order.
 enum class Layout { gray, gray_alpha, rgb, rgba };
 
-/// What the last channel of `gray_alpha` and `rgba` is: opacity, opacity that the colours have been multiplied
-/// by, or one more number.
+/// What the last channel of `gray_alpha` and `rgba` is: opacity, opacity that the colours have been
+/// multiplied by, or one more number.
 enum class Alpha { straight, premultiplied, data };
 
 /// The type of one channel. White is 255, 65535 and 1.0; floats may lie outside 0..1.
