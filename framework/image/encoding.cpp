@@ -126,7 +126,7 @@ void Encoding::choose_metadata(const StoredForm& storage) {
     if (std::ssize(metadata.band_names) != spec.info.bands) metadata.band_names.clear();
 
     ColourSpace& colour = metadata.colour;
-    const Layout layout = spec.info.bands >= 3 ? Layout::rgb : Layout::gray;
+    const Layout layout = spec.info.colours();
     const bool is_stated = codec->states != nullptr && codec->states(colour);
     if (!is_stated && !storage.keeps_profile) {
         if (!colour.icc_profile.empty() || !is_same_space(colour, {}))

@@ -4,6 +4,7 @@
 
 #include "image/names.hpp"
 #include "support/any_of.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 
@@ -50,7 +51,7 @@ bool RasterInfo::operator==(const RasterInfo& other) const {
 
 std::string name_of_pixel(const RasterInfo& info) {
     if (info.is_image()) return to_string(PixelType{info.layout(), info.depth()});
-    return fmt::format("{} band{} of {}", info.bands, info.bands == 1 ? "" : "s", to_string(info.type));
+    return fmt::format("{} of {}", counted(info.bands, "band"), to_string(info.type));
 }
 
 std::string to_string(const RasterInfo& info) {

@@ -65,7 +65,10 @@ struct RasterInfo {
     std::size_t row_bytes() const { return pixel_bytes() * size.width; }
     std::size_t bytes() const { return row_bytes() * size.height; }
 
-    bool has_alpha(Alpha kind) const { return (bands == 2 || bands == 4) && alpha == kind; }
+    /// Gray or RGB, whatever other bands there are.
+    Layout colours() const { return bands >= 3 ? Layout::rgb : Layout::gray; }
+    bool has_extra_band() const { return bands == 2 || bands == 4; }
+    bool has_alpha(Alpha kind) const { return has_extra_band() && alpha == kind; }
     /// Whether an Image holds these very bytes.
     bool is_image() const { return bands <= 4 && type == type_of(depth()); }
 
@@ -100,6 +103,7 @@ public:
 
     /// The same bytes, which `info` must describe as many of.
     Raster relabelled(const RasterInfo& info) const { return {info, bytes_}; }
+    Raster relabelled(Alpha kind) const { return relabelled({info_.size, info_.bands, info_.type, kind}); }
 
     const RasterInfo& info() const { return info_; }
     std::span<const std::byte> bytes() const { return {bytes_.get(), info_.bytes()}; }

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "image/convert.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 
@@ -45,11 +46,11 @@ void ImageReader::choose_bands() {
             count));
     if (bands.empty()) return;
     if (std::ranges::max(bands) >= count)
-        file_.fail(fmt::format("it has {} band{}, and --bands asks for band {}", count, count == 1 ? "" : "s",
+        file_.fail(fmt::format("it has {}, and --bands asks for band {}", counted(count, "band"),
                                std::ranges::max(bands) + 1));
     const std::vector<std::string>& names = header_.metadata.band_names;
-    const bool ends_in_alpha = names.empty() ? chosen_.has_alpha(chosen_.alpha) && bands.back() == count - 1
-                                             : names[bands.back()] == "A";
+    const bool ends_in_alpha =
+        names.empty() ? chosen_.has_extra_band() && bands.back() == count - 1 : names[bands.back()] == "A";
     if (!ends_in_alpha) chosen_.alpha = Alpha::data;
     chosen_.bands = static_cast<int>(bands.size());
     chosen_row_.resize(chosen_.row_bytes());
@@ -101,7 +102,7 @@ void ImageReader::import_row(std::span<const std::byte> stored, std::span<std::b
     std::vector<double> values(row.size() / sizeof(float));
     convert_samples(chosen_.type, stored, SampleType::f64, std::as_writable_bytes(std::span(values)));
     const auto [black, brightest] = *options_.range;
-    const bool has_opacity = chosen_.has_alpha(chosen_.alpha) && chosen_.alpha != Alpha::data;
+    const bool has_opacity = chosen_.has_extra_band() && chosen_.alpha != Alpha::data;
     for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = has_opacity && (i + 1) % chosen_.bands == 0 ? values[i] / white(chosen_.depth())
                                                                 : (values[i] - black) / (brightest - black);

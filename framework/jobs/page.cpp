@@ -17,22 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::int64_t bytes_of(const ImageInfo& info) {
-    return static_cast<std::int64_t>(info.row_bytes()) * info.size.height;
-}
-
 /// An estimate: the decoded input, every image of the chain on the device, and each output, plain and
 /// encoded. The images that fusion saves stand in for the filters' temporaries.
-std::int64_t bytes_for(const RunTask& task, const ImageInfo& input) {
-    const std::map<std::string, ImageInfo> images = images_of(task.chain, task.infos_with(input));
-    std::int64_t bytes = bytes_of(input);
+std::int64_t bytes_for(const RunTask& task, const RasterInfo& input,
+                       const std::map<std::string, ImageInfo>& images) {
+    std::int64_t bytes = input.bytes();
     for (const auto& [label, info] : images) {
-        const ImageInfo stored{info.size, info.layout == Layout::gray ? Layout::gray : Layout::rgba,
-                               info.depth};
-        bytes += bytes_of(stored);
-        if (task.options.verify) bytes += 2 * bytes_of({info.size, stored.layout, Depth::f32});
+        const RasterInfo stored{info.size, info.layout == Layout::gray ? Layout::gray : Layout::rgba,
+                                info.depth};
+        bytes += stored.bytes();
+        if (task.options.verify) bytes += 2 * RasterInfo(info.size, stored.bands, SampleType::f32).bytes();
     }
-    for (const std::string& label : outputs_of(task.chain)) bytes += 2 * bytes_of(images.at(label));
+    for (const std::string& label : outputs_of(task.chain)) bytes += 2 * RasterInfo(images.at(label)).bytes();
     return bytes;
 }
 
@@ -59,11 +55,9 @@ public:
 
     void run() {
         open();
-        const MemoryBudget::Reservation reservation(
-            context_.memory, naming([&] {
-                const std::int64_t stored = source_->carries_indices() ? file_->header().info.bytes() : 0;
-                return bytes_for(task_, info_) + stored;
-            }));
+        const std::int64_t stored = source_->carries_indices() ? file_->header().info.bytes() : 0;
+        const MemoryBudget::Reservation reservation(context_.memory,
+                                                    bytes_for(task_, info_, infos_) + stored);
         // The cores go to as many jobs as the memory has room for.
         const double share = std::max(reservation.share(), 1.0 / context_.threads);
         limit_parallel_threads(static_cast<int>(std::ceil(share * usable_cores())));
@@ -129,11 +123,10 @@ private:
         naming<FilterDeclined>([&] { source_.emplace(task_.chain, file_, task_.sides, settings); });
         info_ = source_->info();
         is_undecoded_ = file_ != nullptr;
-        const std::map<std::string, ImageInfo> images =
-            naming([&] { return images_of(task_.chain, task_.infos_with(info_)); });
+        infos_ = naming([&] { return images_of(task_.chain, task_.infos_with(info_)); });
         const std::vector<std::string> labels = outputs_of(task_.chain);
         for (std::size_t i = 0; i < outputs_.size(); ++i)
-            if (takes_page(i)) outputs_[i].plan(page_, *source_, images.at(labels[i]));
+            if (takes_page(i)) outputs_[i].plan(page_, *source_, infos_.at(labels[i]));
     }
 
     void run_in_less_memory(Worker& worker, TileSettings tiles, OutOfMemory failure) {
@@ -287,6 +280,7 @@ private:
     std::optional<PageInput> source_;
     std::optional<Image> input_;
     ImageInfo info_;
+    std::map<std::string, ImageInfo> infos_;  // of the chain's images, by label
     bool is_undecoded_ = false;
     bool has_read_rows_ = false;
     bool has_begun_for_good_ = false;

@@ -29,10 +29,6 @@ std::vector<std::string> names_of(const RunOptions& options) {
     return names;
 }
 
-std::string counted(std::size_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 void tell_what_is_left_out(const FoundInputs& found) {
     std::vector<std::string> parts;
     if (found.other_files > 0)

@@ -24,6 +24,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// "a", "a or b", "a, b or c".
 std::string join_words(const std::vector<std::string>& words, std::string_view conjunction);
 
+/// "1 page", "2 pages".
+std::string counted(std::size_t count, std::string_view noun);
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
 /// One word of a POSIX shell's command, quoted if it needs it. A path also cannot be taken for a flag.

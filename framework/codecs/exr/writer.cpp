@@ -74,7 +74,7 @@ std::vector<std::string> channel_names(const FileSpec& spec) {
     };
     if (names == in_band_order(names) && std::ranges::adjacent_find(names) == names.end() &&
         std::ranges::none_of(names, is_unfit) &&
-        (!spec.info.has_alpha(spec.info.alpha) || alpha_of(names) == spec.info.alpha))
+        (!spec.info.has_extra_band() || alpha_of(names) == spec.info.alpha))
         return names;
     if (bands <= 4) return usual;
     for (int i = 0; i < bands; ++i) {

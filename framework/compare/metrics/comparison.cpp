@@ -7,6 +7,7 @@
 #include "compare/metrics/ssim.hpp"
 #include "compare/metrics/tally.hpp"
 #include "compare/metrics/thresholds.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
@@ -22,7 +23,7 @@ void require_sense(const Thresholds& thresholds) {
 }
 
 std::string pixels(std::int64_t count) {
-    return fmt::format("{} pixel{}", count, count == 1 ? "" : "s");
+    return counted(count, "pixel");
 }
 
 double percent(std::int64_t count, const Metrics& metrics) {

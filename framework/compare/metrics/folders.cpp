@@ -30,6 +30,12 @@ bool have_same_bytes(const fs::path& one, const fs::path& other) {
     return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
 }
 
+/// For a file without a picture's extension. One that cannot be read counts only if its partner differs.
+bool counts_as_image(const fs::path& path, const fs::path& partner) {
+    return (looks_like_image(path) || has_foreign_extension(path)) &&
+           (is_readable(path) || !have_same_bytes(path, partner));
+}
+
 void add_pictures(const fs::path& folder, const fs::path& other, std::set<fs::path>& names) {
     for (fs::recursive_directory_iterator at(folder, fs::directory_options::follow_directory_symlink), end;
          at != end; ++at) {
@@ -37,10 +43,7 @@ void add_pictures(const fs::path& folder, const fs::path& other, std::set<fs::pa
         const fs::path name = path.lexically_relative(folder);
         if (path.filename().string().starts_with('.')) at.disable_recursion_pending();
         if (path.filename().string().starts_with('.') || at->is_directory() || names.contains(name)) continue;
-        const bool may_be_one =
-            at->is_regular_file() && (looks_like_image(path) || has_foreign_extension(path));
-        if (has_picture_extension(path) ||
-            (may_be_one && (is_readable(path) || !have_same_bytes(path, other / name))))
+        if (has_picture_extension(path) || (at->is_regular_file() && counts_as_image(path, other / name)))
             names.insert(name);
     }
 }

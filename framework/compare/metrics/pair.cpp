@@ -8,17 +8,14 @@
 
 #include "image/convert.hpp"
 #include "image/names.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
 
-bool has_extra_band(const RasterInfo& info) {
-    return info.has_alpha(info.alpha);
-}
-
 bool is_opaque(const Raster& raster) {
     const RasterInfo& info = raster.info();
-    if (!has_extra_band(info)) return true;
+    if (!info.has_extra_band()) return true;
     return with_sample_type(info.type, [&]<class T>(T) {
         const T* values = samples<T>(raster, 0);
         for (std::size_t i = info.bands - 1; i < info.bytes() / sizeof(T); i += info.bands)
@@ -33,12 +30,12 @@ RasterInfo common_form(const Raster& one, const Raster& other) {
     const RasterInfo& first = one.info();
     const RasterInfo& second = other.info();
     if (first == second) return first;
-    const bool have_both = has_extra_band(first) && has_extra_band(second);
+    const bool have_both = first.has_extra_band() && second.has_extra_band();
     const bool alpha = have_both || !is_opaque(one) || !is_opaque(other);
     return {first.size, channel_count(layout_with(std::max(first.bands, second.bands) >= 3, alpha)),
             common_type(first.type, second.type),
             have_both && first.alpha != second.alpha ? Alpha::data
-            : has_extra_band(first)                  ? first.alpha
+            : first.has_extra_band()                 ? first.alpha
                                                      : second.alpha};
 }
 
@@ -49,12 +46,6 @@ Raster convert_bands(const Raster& raster, SampleType type) {
     const Raster gray = convert_raster(raster.relabelled({flat, 1, info.type}), {flat, 1, type});
     info.type = type;
     return gray.relabelled(info);
-}
-
-Raster in_form(const Raster& raster, const RasterInfo& common) {
-    RasterInfo relabelled = raster.info();
-    relabelled.alpha = common.alpha;
-    return convert_raster(raster.relabelled(relabelled), common);
 }
 
 }  // namespace
@@ -68,11 +59,11 @@ std::string why_incomparable(const RasterInfo& expected, const RasterInfo& actua
     if (expected.type != actual.type && !(has_white(expected.type) && has_white(actual.type)))
         return differ("types", to_string(expected.type), to_string(actual.type));
     const auto has_data = [](const RasterInfo& info) { return info.bands > 4 || !has_white(info.type); };
-    const bool lacks_a_band = has_extra_band(expected) != has_extra_band(actual) &&
+    const bool lacks_a_band = expected.has_extra_band() != actual.has_extra_band() &&
                               (expected.has_alpha(Alpha::data) || actual.has_alpha(Alpha::data));
     if (expected.bands != actual.bands && (has_data(expected) || has_data(actual) || lacks_a_band))
-        return fmt::format("the expected image has {} band{}, and the actual one {}", expected.bands,
-                           expected.bands == 1 ? "" : "s", actual.bands);
+        return fmt::format("the expected image has {}, and the actual one {}",
+                           counted(expected.bands, "band"), actual.bands);
     return {};
 }
 
@@ -89,7 +80,8 @@ ImagePair::ImagePair(const Raster& expected, const Raster& actual, const Thresho
         for (Raster* raster : {&expected_, &actual_}) *raster = convert_bands(*raster, type);
     } else {
         const RasterInfo common = common_form(expected, actual);
-        for (Raster* raster : {&expected_, &actual_}) *raster = in_form(*raster, common);
+        for (Raster* raster : {&expected_, &actual_})
+            *raster = convert_raster(raster->relabelled(common.alpha), common);
     }
     compared_pixels_ = std::int64_t{info().size.width} * info().size.height;
     if (thresholds.ignore.empty() && !thresholds.mask) return;

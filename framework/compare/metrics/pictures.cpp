@@ -8,17 +8,12 @@
 
 #include "compare/metrics/pair.hpp"
 #include "image/convert.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
 
 constexpr std::size_t most_named_pictures = 10;
-
-Raster with_alpha(const Raster& raster, Alpha kind) {
-    RasterInfo info = raster.info();
-    info.alpha = kind;
-    return raster.relabelled(info);
-}
 
 /// If only one is premultiplied, the other is made so, since dividing would lose more.
 void agree_on_alpha(Raster& one, Raster& other) {
@@ -30,10 +25,6 @@ void agree_on_alpha(Raster& one, Raster& other) {
         if (has_white(info.type) && has_white(model.type)) info.type = common_type(info.type, model.type);
         *straight = convert_raster(*straight, info);
     }
-}
-
-Layout colours_of(int bands) {
-    return bands >= 3 ? Layout::rgb : Layout::gray;
 }
 
 std::string name_of_alpha(const RasterInfo& info) {
@@ -49,8 +40,7 @@ std::string differ_as(std::string_view what, const std::string& expected, const 
 std::string listed_bands(const StoredHeader& header) {
     std::string text;
     for (const std::string& name : header.metadata.band_names) text += name.empty() ? "" : " '" + name + "'";
-    return fmt::format("{} band{}{}", header.info.bands, header.info.bands == 1 ? "" : "s",
-                       text.empty() ? "" : ":" + text);
+    return counted(header.info.bands, "band") + (text.empty() ? "" : ":" + text);
 }
 
 /// What two headers say that makes equal numbers mean different things. Only one format can say the same
@@ -59,15 +49,14 @@ std::vector<std::string> header_differences(const StoredHeader& one, const Store
                                             bool is_one_format) {
     std::vector<std::string> failures;
     if (!is_same_space(one.metadata.colour, other.metadata.colour,
-                       colours_of(std::max(one.info.bands, other.info.bands))))
+                       (one.info.bands > other.info.bands ? one : other).info.colours()))
         failures.push_back(
             differ_as("the colour spaces", to_string(one.metadata.colour), to_string(other.metadata.colour)));
     const bool has_bands = !one.metadata.band_names.empty() || !other.metadata.band_names.empty();
     if (has_bands &&
         (one.info.bands != other.info.bands || (is_one_format && listed_bands(one) != listed_bands(other))))
         failures.push_back(differ_as("the bands", listed_bands(one), listed_bands(other)));
-    const bool have_alpha =
-        one.info.bands == other.info.bands && (one.info.has_alpha(one.info.alpha) || has_bands);
+    const bool have_alpha = one.info.bands == other.info.bands && (one.info.has_extra_band() || has_bands);
     const bool one_is_data = (one.info.alpha == Alpha::data) != (other.info.alpha == Alpha::data);
     if (is_one_format && have_alpha && one.info.alpha != other.info.alpha && (one_is_data || has_bands))
         failures.push_back(differ_as("the extra bands", name_of_alpha(one.info), name_of_alpha(other.info)));
@@ -106,10 +95,6 @@ void compare_pictures(FileReader& expected, FileReader& actual, const Thresholds
     if (is_unconverted)
         comparison.notes.push_back(fmt::format("both are compared as they are stored, in {}", model));
     tally.add(name, page, comparison, one, other);
-}
-
-std::string counted(std::size_t count, Role role) {
-    return fmt::format("{} {}{}", count, to_string(role), count == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -156,7 +141,7 @@ PictureTally compare_files(FileReader& expected, FileReader& actual, const Thres
             tally.note("only one file has previews, which are not compared");
         else if (ones.size() != others.size())
             tally.fail(fmt::format("the expected file has {}, and the actual one {}",
-                                   counted(ones.size(), role), others.size()));
+                                   counted(ones.size(), to_string(role)), others.size()));
         const bool is_alone = role == Role::page && std::max(ones.size(), others.size()) == 1;
         const Thresholds limits = for_role(thresholds, role);
         for (std::size_t i = 0; i < std::min(ones.size(), others.size()); ++i) {
@@ -170,8 +155,8 @@ PictureTally compare_files(FileReader& expected, FileReader& actual, const Thres
     return tally;
 }
 
-void compare_with_reference(FileReader& reference, const Raster& actual, const Metadata& metadata,
-                            const Thresholds& thresholds, PictureTally& tally) {
+void compare_with_reference(FileReader& reference, std::size_t page, std::size_t pages, const Raster& actual,
+                            const Metadata& metadata, const Thresholds& thresholds, PictureTally& tally) {
     Raster expected = reference.load();
     Raster made = metadata.type == expected.info().type ? convert_samples(actual, *metadata.type) : actual;
     if (made.info().type == SampleType::f64 && expected.info().type != SampleType::f64)
@@ -182,19 +167,17 @@ void compare_with_reference(FileReader& reference, const Raster& actual, const M
     // Colours that a chain has multiplied are stored as they are.
     if (made.info().has_alpha(Alpha::premultiplied) && metadata.alpha != Alpha::premultiplied &&
         expected.info().has_alpha(Alpha::straight))
-        made = with_alpha(made, Alpha::straight);
+        made = made.relabelled(Alpha::straight);
     agree_on_alpha(expected, made);
     Comparison comparison = compare_rasters(expected, made, thresholds);
 
     const ColourSpace& colour = reference.header().metadata.colour;
-    if (!colour.empty() && !is_same_space(colour, metadata.colour, colours_of(made.info().bands)))
+    if (!colour.empty() && !is_same_space(colour, metadata.colour, made.info().colours()))
         comparison.failures.push_back(
             differ_as("the colour spaces", to_string(colour), to_string(metadata.colour)));
 
-    const std::vector<std::size_t> pages = reference.pictures(Role::page);
-    const auto page =
-        static_cast<int>(std::ranges::lower_bound(pages, reference.picture()) - pages.begin()) + 1;
-    tally.add(pages.size() > 1 ? fmt::format("page {}", page) : "", page, comparison, expected, made);
+    tally.add(pages > 1 ? fmt::format("page {}", page + 1) : "", static_cast<int>(page) + 1, comparison,
+              expected, made);
 }
 
 Comparison compare_images(const std::filesystem::path& expected, const Image& actual,
@@ -204,13 +187,13 @@ Comparison compare_images(const std::filesystem::path& expected, const Image& ac
     PictureTally tally;
     if (pages.size() != 1)
         tally.fail(fmt::format("the expected file has {}, and the actual image is one",
-                               counted(pages.size(), Role::page)));
+                               counted(pages.size(), "page")));
     if (!pages.empty()) file.seek(pages[0]);
     // As load_image() and save_image() have it. An Image names no colour space.
     const Metadata metadata{
         .colour = file.header().metadata.colour,
         .alpha = actual.info().depth == Depth::f32 ? Alpha::premultiplied : Alpha::straight};
-    compare_with_reference(file, Raster::view_of(actual), metadata, thresholds, tally);
+    compare_with_reference(file, 0, pages.size(), Raster::view_of(actual), metadata, thresholds, tally);
     return tally.comparison();
 }
 

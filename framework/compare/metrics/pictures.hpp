@@ -43,9 +43,10 @@ private:
 /// compared.
 PictureTally compare_files(FileReader& expected, FileReader& actual, const Thresholds& thresholds);
 
-/// Compares a chain's output with the current picture of a stored reference, in the reference's type if the
-/// output stands for that. Colour spaces count only if the reference names one.
-void compare_with_reference(FileReader& reference, const Raster& actual, const Metadata& metadata,
-                            const Thresholds& thresholds, PictureTally& tally);
+/// Compares a chain's output with the current picture of a stored reference, which is `page` of its `pages`,
+/// from 0, in the reference's type if the output stands for that. Colour spaces count only if the reference
+/// names one.
+void compare_with_reference(FileReader& reference, std::size_t page, std::size_t pages, const Raster& actual,
+                            const Metadata& metadata, const Thresholds& thresholds, PictureTally& tally);
 
 }  // namespace pixvet

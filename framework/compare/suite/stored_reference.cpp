@@ -25,7 +25,8 @@ PictureTally compare_pages(FileReader& reference, const std::vector<OutputPage>&
         tally.note(fmt::format("the reference has only the first of the output's {} pages", pages.size()));
     for (std::size_t i = 0; i < std::min(stored.size(), pages.size()); ++i) {
         reference.seek(stored[i]);
-        compare_with_reference(reference, pages[i].raster, pages[i].metadata, thresholds, tally);
+        compare_with_reference(reference, i, stored.size(), pages[i].raster, pages[i].metadata, thresholds,
+                               tally);
     }
     return tally;
 }
