@@ -15,6 +15,10 @@ struct _cl_mem;
 
 namespace pixvet {
 
+namespace detail {
+struct EngineState;
+}  // namespace detail
+
 /// One value for each of a chain's inputs or outputs, by label. An end that the chain leaves without a label
 /// is "in" or "out".
 template <class T>
@@ -105,10 +109,9 @@ public:
     Image run(std::string_view chain, const ImageView& input) const;
 
 private:
-    friend class PreparedChain;
-    struct State;
+    friend struct detail::EngineState;
 
-    std::shared_ptr<State> state_;
+    std::shared_ptr<detail::EngineState> state_;
 };
 
 }  // namespace pixvet

@@ -6,6 +6,7 @@
 
 #include "image/names.hpp"
 #include "runtime/api/adopt.hpp"
+#include "runtime/api/engine_state.hpp"
 #include "runtime/tile/fitted_pipeline.hpp"
 #include "support/text.hpp"
 
@@ -50,22 +51,16 @@ bool has_default_kind(const ImageInfo& info) {
 
 }  // namespace
 
-struct Engine::State {
-    State(const DeviceInfo& device, const EngineOptions& options, _cl_command_queue* queue)
-        : runner(device, Analyser(), queue), settings{.optimize = options.optimize} {
-        if (!(options.timeout_seconds > 0))
-            throw InputError("the timeout must be a positive number of seconds");
-        runner.set_timeout(Seconds(options.timeout_seconds));
-        runner.allow_unproven(options.allow_unproven);
-    }
-
-    std::mutex turn;
-    Runner runner;
-    RunSettings settings;
-};
+detail::EngineState::EngineState(const DeviceInfo& device, const EngineOptions& options,
+                                 _cl_command_queue* queue)
+    : runner(device, Analyser(), queue), settings{.optimize = options.optimize} {
+    if (!(options.timeout_seconds > 0)) throw InputError("the timeout must be a positive number of seconds");
+    runner.set_timeout(Seconds(options.timeout_seconds));
+    runner.allow_unproven(options.allow_unproven);
+}
 
 struct PreparedChain::State {
-    State(std::shared_ptr<Engine::State> owner, const Chain& chain, const std::vector<ImageInfo>& infos)
+    State(std::shared_ptr<detail::EngineState> owner, const Chain& chain, const std::vector<ImageInfo>& infos)
         : engine(std::move(owner)), inputs(inputs_of(chain)), outputs(outputs_of(chain)), prepared(infos) {
         std::ranges::for_each(infos, require_image);
         const std::lock_guard lock(engine->turn);
@@ -92,7 +87,7 @@ struct PreparedChain::State {
         pipeline->run(from, to);
     }
 
-    std::shared_ptr<Engine::State> engine;
+    std::shared_ptr<detail::EngineState> engine;
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
     std::vector<ImageInfo> prepared;  ///< of the inputs
@@ -148,10 +143,11 @@ void PreparedChain::run(_cl_mem* input, _cl_mem* output) {
 }
 
 Engine::Engine(const EngineOptions& options)
-    : state_(std::make_shared<State>(choose_device(list_devices(), options.device), options, nullptr)) {}
+    : state_(std::make_shared<detail::EngineState>(choose_device(list_devices(), options.device), options,
+                                                   nullptr)) {}
 
 Engine::Engine(_cl_context* context, _cl_command_queue* queue, const EngineOptions& options)
-    : state_(std::make_shared<State>(device_to_adopt(context, queue), options, queue)) {}
+    : state_(std::make_shared<detail::EngineState>(device_to_adopt(context, queue), options, queue)) {}
 
 std::string Engine::device_name() const {
     return state_->runner.device_info().name;
