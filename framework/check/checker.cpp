@@ -197,8 +197,7 @@ RefusedError refusal(const Report& report) {
                                                         : fmt::format("is {}", to_string(report.verdict())));
     for (const Diagnostic& diagnostic : report.diagnostics) text += to_text(diagnostic);
     text.pop_back();
-    RefusedError error(text);
-    return error;
+    return {text, report.kernel, report.diagnostics};
 }
 
 }  // namespace pixvet

@@ -1,5 +1,4 @@
-#include "check/rule.hpp"
-
+#include "check/diagnostic.hpp"
 #include "support/any_of.hpp"
 
 namespace pixvet {

@@ -47,7 +47,8 @@ void LoopWatch::check(Device& device) {
         "choose another --device, such as PoCL on a CPU. A smaller window, or --no-optimize, may also "
         "shorten the loops",
         {"this showed while the kernel ran, so the run has no result"}};
-    throw RefusedError(fmt::format("the driver cut '{}' short\n{}", kernel.name, trim(to_text(diagnostic))));
+    throw RefusedError(fmt::format("the driver cut '{}' short\n{}", kernel.name, trim(to_text(diagnostic))),
+                       kernel.name, {diagnostic});
 }
 
 }  // namespace pixvet

@@ -96,7 +96,7 @@ private:
             return work();
         } catch (const RefusedError& error) {
             if (job_.input.empty()) throw;
-            throw RefusedError(named(error));
+            throw RefusedError(named(error), error);
         } catch (const Unnamed& error) {
             if (!context_.is_batch) throw;
             throw InputError(named(error));

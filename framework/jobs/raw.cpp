@@ -89,7 +89,7 @@ public:
                 try {
                     filter(index, in, out);
                 } catch (const RefusedError& error) {
-                    throw RefusedError(fmt::format("frame {}: {}", index, error.what()));
+                    throw RefusedError(fmt::format("frame {}: {}", index, error.what()), error);
                 }
             },
             [&](std::size_t written) {

@@ -16,7 +16,7 @@ CheckedLaunch Admission::admit(const Source& source, bool is_file, const Checker
         return checked;
     } catch (const RefusedError& error) {
         if (!is_file) throw;
-        throw RefusedError(error.what() + way_round(source, checker, launch, pass));
+        throw RefusedError(error.what() + way_round(source, checker, launch, pass), error);
     }
 }
 
@@ -33,21 +33,20 @@ CheckedLaunch Admission::attempt(const Checker& checker, Launch launch, const Pa
         return admit_with_range(checker, launch, pass.items.value_or(output_), group_for(checker, pass),
                                 pass.group.has_value());
     };
-    std::string why;
     try {
         return with_trust(runner_.allows_unproven());
     } catch (const RefusedError& error) {
-        why = error.what();
+        // The way round is offered only where it would work.
+        try {
+            with_trust(true);
+        } catch (const RefusedError&) {
+            throw RefusedError(error);
+        }
+        throw RefusedError(std::string(error.what()) +
+                               "\nno guard can settle this; to run it all the same, which may hang or crash "
+                               "the device, pass --allow-unproven",
+                           error);
     }
-    // The way round is offered only where it would work.
-    try {
-        with_trust(true);
-    } catch (const RefusedError&) {
-        throw RefusedError(why);
-    }
-    throw RefusedError(why +
-                       "\nno guard can settle this; to run it all the same, which may hang or crash the "
-                       "device, pass --allow-unproven");
 }
 
 std::string Admission::way_round(Source source, const Checker& checker, const Launch& launch,

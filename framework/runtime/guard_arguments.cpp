@@ -37,12 +37,14 @@ std::optional<RefusedError> GuardArguments::take_failure(bool offers_sampler_fix
     for (const int axis : {0, 1}) found.global_id[axis] += items.start(axis);
     const RuntimeGuard& guard = checked_.guards().at(found.place());
     const Summary& summary = checked_.summary();
-    std::string text = to_text(diagnose(found, guard, summary, checked_.launch()));
+    const Diagnostic diagnostic = diagnose(found, guard, summary, checked_.launch());
+    std::string text = to_text(diagnostic);
     text.pop_back();
     if (offers_sampler_fix && guard.kind == RuntimeGuard::image_access &&
         is_fixable(summary.image_accesses[guard.index], summary.terms))
         text += sampler_fix_advice;
-    return RefusedError(fmt::format("a guard stopped '{}'\n{}", checked_.signature().name, text));
+    const std::string& kernel = checked_.signature().name;
+    return RefusedError(fmt::format("a guard stopped '{}'\n{}", kernel, text), kernel, {diagnostic});
 }
 
 }  // namespace pixvet

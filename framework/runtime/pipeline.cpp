@@ -66,7 +66,7 @@ struct Pipeline::Resources {
         try {
             with_driver(work);
         } catch (const RefusedError& error) {
-            failure = error.what();
+            failure = error;
             throw;
         }
     }
@@ -80,10 +80,10 @@ struct Pipeline::Resources {
                     dispatch != nullptr
                         ? dispatch->take_failure(schedule.stages[i].use.entry->source != nullptr)
                         : std::nullopt;
-                if (error && failure.empty()) failure = schedule.stages[i].use.text + ": " + error->what();
+                if (error && !failure) failure = error->in_stage(schedule.stages[i].use.text);
             }
         }
-        if (!failure.empty()) throw RefusedError(failure);
+        if (failure) throw RefusedError(*failure);
     }
 
     Device& device;
@@ -91,7 +91,7 @@ struct Pipeline::Resources {
     std::vector<std::vector<Command>> stages;
     cl::Event timed;
     float marker = 0;
-    std::string failure;  ///< of the last run
+    std::optional<RefusedError> failure;  ///< of the last run
 };
 
 Pipeline::Pipeline(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
@@ -132,7 +132,7 @@ void Pipeline::set_marker(float value) {
 }
 
 void Pipeline::enqueue() {
-    resources_->failure.clear();
+    resources_->failure.reset();
     with_driver([&] {
         for (const auto& commands : resources_->stages)
             for (const Resources::Command& command : commands) resources_->enqueue(command, nullptr);
@@ -154,7 +154,7 @@ void Pipeline::run(const std::vector<const Image*>& inputs) {
 }
 
 std::vector<double> Pipeline::run_stage(std::size_t stage) {
-    if (stage == 0) resources_->failure.clear();
+    if (stage == 0) resources_->failure.reset();
     std::vector<double> times;
     resources_->waiting([&] {
         for (const Resources::Command& command : resources_->stages.at(stage))

@@ -57,10 +57,13 @@ CheckedLaunch admit_with_range(const Checker& checker, Launch launch, Size items
         return checker.admit(launch);
     } catch (const RefusedError& error) {
         if (!is_kept) throw;
-        throw RefusedError(fmt::format(
-            "{}\nthe kernel depends on its work-group size, so that stays {}: choose one that divides {}, or "
-            "have work-items outside the image write nothing, so that the range can be rounded up",
-            error.what(), to_string(group, 2), to_string(needed, 2)));
+        throw RefusedError(
+            fmt::format(
+                "{}\nthe kernel depends on its work-group size, so that stays {}: choose one that divides "
+                "{}, or "
+                "have work-items outside the image write nothing, so that the range can be rounded up",
+                error.what(), to_string(group, 2), to_string(needed, 2)),
+            error);
     }
 }
 

@@ -109,16 +109,19 @@ const Program& Runner::program_for(const CheckedLaunch& checked, bool is_shifted
     if (is_shifted)
         throw RefusedError(fmt::format(
             "'{}' cannot be tiled, since it cannot be written again with an origin: {}", name, error));
+    const auto refusal_with_note = [](const Report& report, const std::string& note) {
+        const RefusedError cause = refusal(report);
+        return RefusedError(fmt::format("{}\n  note: {}", cause.what(), note), cause);
+    };
     if (!checked.guards().empty())
-        throw RefusedError(
-            fmt::format("{}\n  note: it cannot run guarded: {}", refusal(checked.report()).what(), error));
+        throw refusal_with_note(checked.report(), "it cannot run guarded: " + error);
     if (has_fixed_samplers)
         throw RefusedError(fmt::format("the samplers of '{}' cannot be fixed: {}", name, error));
     // The driver gets the author's text after all, so the proof must hold for that.
     const CheckedLaunch as_written = checked.as_written(analyser_.solver());
     if (as_written.needs_writing_back() && !checked.launch().trusted)
-        throw RefusedError(fmt::format("{}\n  note: pixvet would give this a defined meaning, but {}",
-                                       refusal(as_written.report()).what(), error));
+        throw refusal_with_note(as_written.report(),
+                                "pixvet would give this a defined meaning, but " + error);
     return checked.program();
 }
 

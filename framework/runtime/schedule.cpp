@@ -90,7 +90,7 @@ public:
             try {
                 add_stage(use);
             } catch (const RefusedError& error) {
-                throw RefusedError(fmt::format("{}: {}", use.text, error.what()));
+                throw error.in_stage(use.text);
             }
         }
         for (const std::string& label : outputs_of(chain)) schedule_.outputs.push_back(stored(label));

@@ -3,6 +3,7 @@
 // All that a program needs to load images, run chains on them and save them.
 
 #include <pixvet/compare.hpp>
+#include <pixvet/diagnostic.hpp>
 #include <pixvet/engine.hpp>
 #include <pixvet/error.hpp>
 #include <pixvet/image.hpp>

@@ -9,8 +9,7 @@ namespace pixvet {
 namespace {
 
 RefusedError untileable(const FilterUse& use, const std::string& why) {
-    RefusedError error(fmt::format("{}: cannot be tiled, since {}", use.text, why));
-    return error;
+    return RefusedError("cannot be tiled, since " + why).in_stage(use.text);
 }
 
 void require_separate_parts(const FilterUse& use, const CheckedLaunch& checked, const MemoryPlan& memory,

@@ -26,6 +26,8 @@ CheckedLaunch LoweredTiles::admit() const {
         std::get<NumberArgument>(launch.arguments.at(name)).lanes.clear();
     try {
         return admit_lowered(*kernel_, launch);
+    } catch (const RefusedError& error) {
+        throw RefusedError(std::string("cannot be tiled, since ") + error.what(), error);
     } catch (const Error& error) {
         throw RefusedError(std::string("cannot be tiled, since ") + error.what());
     }

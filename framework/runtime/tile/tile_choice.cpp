@@ -46,7 +46,8 @@ public:
         if (std::optional<TileChoice> choice = survey(grid)) return std::move(*choice);
         throw RefusedError(
             fmt::format("{}\n  note: that is for tiles of {}; leave the size open to have others tried",
-                        refusal_.what(), to_string(grid.tile())));
+                        refusal_.what(), to_string(grid.tile())),
+            refusal_);
     }
 
     TileChoice choose() {

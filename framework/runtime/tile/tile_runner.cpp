@@ -54,7 +54,7 @@ public:
             try {
                 narrow(stage);
             } catch (const RefusedError& error) {
-                throw RefusedError(fmt::format("{}: {}", stage.use.text, error.what()));
+                throw error.in_stage(stage.use.text);
             }
         }
         if (cut.has_tail()) std::ranges::copy(cut.targets, std::back_inserter(schedule.inputs));
@@ -134,14 +134,14 @@ struct TileRunner::Resources {
 
     /// Takes all, so that none is left for the next run.
     void throw_first_failure(const BoundsInference& inference) {
-        std::string failure;
+        std::optional<RefusedError> failure;
         for (std::size_t i = 0; i < dispatches.size(); ++i) {
             const FilterUse& use = *inference.launches()[origins[i]].use;
             const std::optional<RefusedError> error =
                 dispatches[i].take_failure(use.entry->source != nullptr);
-            if (error && failure.empty()) failure = use.text + ": " + error->what();
+            if (error && !failure) failure = error->in_stage(use.text);
         }
-        if (!failure.empty()) throw RefusedError(failure);
+        if (failure) throw RefusedError(*failure);
     }
 
     Device& device;
