@@ -33,6 +33,8 @@ install(TARGETS pixvet-layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/pixvet)
 install(EXPORT pixvet-targets NAMESPACE pixvet:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pixvet)
 install(FILES ${package_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pixvet)
 install(DIRECTORY framework/include/pixvet TYPE INCLUDE)
+# pixvet has these built in. They are for editors, and for a kernel that another host builds too.
+install(DIRECTORY kernels/pixvet TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 foreach(pair man=${CMAKE_INSTALL_MANDIR}/man1/pixvet.1 bash=${CMAKE_INSTALL_DATADIR}/bash-completion/completions/pixvet
         zsh=${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_pixvet

@@ -28,8 +28,8 @@ function(pixvet_add_plugin name)
             list(APPEND sources ${file})
         endif()
     endforeach()
-    if(NOT sources OR NOT kernels)
-        message(FATAL_ERROR "pixvet_add_plugin(${name}) needs at least one C++ source and one kernel file, "
+    if(NOT sources)
+        message(FATAL_ERROR "pixvet_add_plugin(${name}) needs at least one C++ source, "
                             "as in: pixvet_add_plugin(${name} ${name}.cpp ${name}.cl)")
     endif()
 

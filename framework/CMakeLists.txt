@@ -14,7 +14,8 @@ target_compile_definitions(pixvet_check PUBLIC PIXVET_VERSION="${PROJECT_VERSION
 pixvet_module(compiler/client PUBLIC pixvet_check)
 pixvet_module(compiler PUBLIC pixvet_compiler_client PRIVATE pixvet_clang PkgConfig::pixvet_z3)
 pixvet_embed(pixvet_compiler clang_headers ${PIXVET_CLANG_HEADERS} ${PIXVET_CLANG_HEADERS}/opencl-c-base.h)
-pixvet_embed(pixvet_compiler pixvet_headers ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/pixvet/ragged.h)
+file(GLOB kit_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/pixvet/*.h)
+pixvet_embed(pixvet_compiler pixvet_headers ${PROJECT_SOURCE_DIR}/kernels ${kit_headers})
 file(GLOB lowering_kernels CONFIGURE_DEPENDS compiler/passes/kernels/*.cl)
 pixvet_embed(pixvet_compiler lowering_kernels ${CMAKE_CURRENT_SOURCE_DIR}/compiler/passes/kernels ${lowering_kernels})
 
@@ -26,6 +27,8 @@ pixvet_module(watch PUBLIC pixvet_compiler_client)
 
 pixvet_module(device PUBLIC pixvet_compiler_client pixvet_device_facts pixvet_image pixvet_clhpp Threads::Threads)
 pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
+file(GLOB kit_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/pixvet/*.cl)
+pixvet_embed(pixvet_graph kit_kernels ${PROJECT_SOURCE_DIR}/kernels ${kit_kernels})
 pixvet_module(runtime PUBLIC pixvet_device pixvet_graph)
 pixvet_module(verify PUBLIC pixvet_runtime PRIVATE pixvet_opencv)
 pixvet_module(jobs PUBLIC pixvet_verify)

@@ -1,8 +1,6 @@
 #include <bitset>
 #include <iterator>
-#include <opencv2/core.hpp>
-#include <pixvet/plan.hpp>
-#include <pixvet/reference.hpp>
+#include <pixvet/kit.hpp>
 #include <sstream>
 
 using namespace pixvet;
@@ -24,19 +22,18 @@ struct Labels : Filter {
 
     void reference(Reference& r) const override {
         r[dst] = r[src].clone();
-        const cv::Scalar keep_alpha =
-            has_colour(r.info(src).layout) ? cv::Scalar(0, 0, 0, 1) : cv::Scalar(0, 1);
         cv::Rect bar(0, 0, r[scale], 8 * r[scale]);
         for (const std::string& word : words(r)) {
             for (const unsigned char letter : word) {
                 for (const char bit : std::bitset<8>(letter).to_string()) {
                     cv::Mat under = r[dst](bar & cv::Rect({}, r[dst].size()));
-                    if (bit == '0' && !under.empty()) cv::multiply(under, keep_alpha, under);
+                    if (bit == '0' && !under.empty()) under = cv::Scalar();
                     bar.x += bar.width;
                 }
             }
             bar = {{0, bar.br().y}, bar.size()};
         }
+        keep_alpha(r[src], r[dst]);
     }
 
     Tolerance tolerance(const Stage& /*stage*/) const override { return exact; }

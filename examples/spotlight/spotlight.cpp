@@ -1,6 +1,4 @@
-#include <opencv2/core.hpp>
-#include <pixvet/plan.hpp>
-#include <pixvet/reference.hpp>
+#include <pixvet/kit.hpp>
 
 using namespace pixvet;
 
@@ -32,11 +30,9 @@ struct Spotlight : Filter {
             const cv::Vec2d from_centre(at[1] - (falloff.cols - 1) / 2.0, at[0] - (falloff.rows - 1) / 2.0);
             value = 1 / (1 + from_centre.dot(from_centre) / r[radius] / r[radius]);
         });
-        std::vector<cv::Mat> channels;
-        cv::split(r[src], channels);
-        const int colours = has_colour(r.info(src).layout) ? 3 : 1;
-        for (int c = 0; c < colours; ++c) channels[c] = channels[c].mul(falloff, 1 - c / 2.0 * r[warmth]);
-        cv::merge(channels, r[dst]);
+        const cv::Mat lamp(r[src].size(), r[src].type(), cv::Scalar(1, 1 - r[warmth] / 2.0, 1.0 - r[warmth]));
+        r[dst] = r[src].mul(lamp).mul(repeated(falloff, r[src].channels()));
+        keep_alpha(r[src], r[dst]);
     }
 
     // OpenCL allows a division 5 roundings. The distance's is squared, and the other steps add 6.

@@ -1,7 +1,5 @@
-#include "common/channels.hpp"
-#include "common/colour_matrix.hpp"
-#include "graph/meaning.hpp"
-#include "support/text.hpp"
+#include <locale>
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -11,7 +9,8 @@ struct Channels : Filter, ChangesMeaning {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", [this](const Stage& stage) {
                            ImageInfo info = stage.info(src);
-                           info.layout = detail::layout_of(picks(stage).size());
+                           const std::size_t count = picks(stage).size();
+                           info.layout = layout_with(count > 2, count % 2 == 0);
                            if (info.alpha == Alpha::premultiplied && picks(stage).back() != 'a')
                                info.alpha = Alpha::straight;
                            return info;
@@ -26,23 +25,22 @@ struct Channels : Filter, ChangesMeaning {
     Examples examples{this, {"a", "g1", "0bar", "bgr"}};
 
     std::string picks(const Stage& stage) const {
-        std::string text = lower_case(stage[order]);
+        std::string text = stage[order];
+        for (char& letter : text) letter = std::tolower(letter, std::locale::classic());
         if (text.empty() || text.size() > 4 || text.find_first_not_of(letters) != std::string::npos)
             throw InputError("'" + stage[order] +
                              "' is no order: write one to four of r, g, b, a, 0 and 1, such as bgr");
         return text;
     }
 
-    void change(const Stage& /*stage*/, Meaning& meaning) const override {
-        meaning.metadata.band_names.clear();
-    }
+    void change(const Stage& /*stage*/, Meaning& meaning) const override { meaning.forget_band_names(); }
 
     void plan(Plan& plan) const override {
         const std::string text = picks(plan);
         ColourMatrix::Rows rows{};
         for (std::size_t i = 0; i < text.size(); ++i)
             if (text[i] != '0') rows[text.size() == 2 && i == 1 ? 3 : i][letters.find(text[i])] = 1;
-        mixer.add_to(plan, plan.info(src).layout, plan.info(dst).layout, rows);
+        mixer.add_to(plan, src, dst, rows);
     }
 
     void reference(Reference& r) const override {

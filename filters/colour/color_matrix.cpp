@@ -1,6 +1,4 @@
-#include "common/channels.hpp"
-#include "common/colour_matrix.hpp"
-#include "common/sizes.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -31,7 +29,7 @@ struct ColorMatrix : Filter {
         ColourMatrix::Rows rows = ColourMatrix::identity;
         for (std::size_t i = 0; i < values.size(); ++i)
             rows[i / columns][i % columns < count ? i % columns : 4] = values[i];
-        mixer.add_to(plan, plan.info(src).layout, plan.info(dst).layout, rows);
+        mixer.add_to(plan, src, dst, rows);
     }
 
     void reference(Reference& r) const override {

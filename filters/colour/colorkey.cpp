@@ -1,4 +1,4 @@
-#include "common/pixelwise.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

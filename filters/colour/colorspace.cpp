@@ -1,8 +1,7 @@
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "colour/spaces.hpp"
-#include "common/pixelwise.hpp"
-#include "graph/meaning.hpp"
+#include "spaces.hpp"
 
 namespace pixvet::filters {
 
@@ -28,13 +27,7 @@ struct Colorspace : Filter, ChangesMeaning {
 
     void change(const Stage& stage, Meaning& meaning) const override {
         meaning.require_white();
-        if (!meaning.set_aside) meaning.set_aside = {meaning.metadata.colour, static_cast<int>(stage[from])};
-        const auto& [colour, space] = *meaning.set_aside;
-        meaning.metadata.colour = static_cast<int>(stage[to]) == space ? colour : ColourSpace{};
-        // Only the curve has changed, and such a space says its primaries apart from that.
-        if (stage[to] == Space::srgb && meaning.metadata.colour.empty() && !colour.cicp &&
-            colour.icc_profile.empty())
-            meaning.metadata.colour.chromaticities = colour.chromaticities;
+        meaning.reencode(choice_name(stage, from), choice_name(stage, to));
     }
 
     void plan(Plan& plan) const override {

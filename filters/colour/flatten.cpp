@@ -1,7 +1,4 @@
-#include <pixvet/error.hpp>
-
-#include "common/channels.hpp"
-#include "image/names.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,9 +1,5 @@
 #include <opencv2/imgproc.hpp>
-
-#include "common/channels.hpp"
-#include "common/colour_matrix.hpp"
-#include "graph/meaning.hpp"
-#include "image/names.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -48,14 +44,13 @@ struct Format : Filter, ChangesMeaning {
 
     void change(const Stage& stage, Meaning& meaning) const override {
         if (stage.info(dst).depth != Depth::f32) meaning.require_white();
-        if (parse_format_change(stage[pixel]).depth) meaning.metadata.type.reset();
+        if (parse_format_change(stage[pixel]).depth) meaning.forget_type();
     }
 
     void plan(Plan& plan) const override {
         ColourMatrix::Rows rows = ColourMatrix::identity;
         if (drops_colour(plan)) rows[0] = ColourMatrix::luma;
-        mixer.add_to(plan, plan.info(src).layout, plan.info(dst).layout, rows,
-                     blends(plan) ? kind(plan) : Alpha::data);
+        mixer.add_to(plan, src, dst, rows, blends(plan) ? kind(plan) : Alpha::data);
     }
 
     void reference(Reference& r) const override {

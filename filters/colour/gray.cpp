@@ -1,8 +1,5 @@
 #include <opencv2/imgproc.hpp>
-#include <pixvet/plan.hpp>
-#include <pixvet/reference.hpp>
-
-#include "common/channels.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,5 +1,4 @@
-#include "common/channels.hpp"
-#include "common/colour_matrix.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -18,7 +17,7 @@ struct Saturation : Filter {
             for (int c = 0; c < 3; ++c)
                 rows[row][c] =
                     plan.value(amount) * rows[row][c] + (1 - plan.value(amount)) * ColourMatrix::luma[c];
-        mixer.add_to(plan, plan.info(src).layout, plan.info(dst).layout, rows);
+        mixer.add_to(plan, src, dst, rows);
     }
 
     void reference(Reference& r) const override {

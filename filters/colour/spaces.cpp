@@ -1,4 +1,4 @@
-#include "colour/spaces.hpp"
+#include "spaces.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,4 @@
-#include "common/channels.hpp"
-#include "common/sizes.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

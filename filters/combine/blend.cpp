@@ -1,7 +1,4 @@
-#include "common/channels.hpp"
-#include "common/sizes.hpp"
-#include "graph/meaning.hpp"
-#include "support/any_of.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -43,7 +40,7 @@ struct Blend : Filter, MixesPictures {
     }
 
     bool has_product(const Stage& stage) const {
-        return is_any_of(stage[mode], Mode::multiply, Mode::screen, Mode::overlay);
+        return stage[mode] == Mode::multiply || stage[mode] == Mode::screen || stage[mode] == Mode::overlay;
     }
 
     void reference(Reference& r) const override {

@@ -1,6 +1,4 @@
-#include "common/channels.hpp"
-#include "common/sizes.hpp"
-#include "graph/meaning.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

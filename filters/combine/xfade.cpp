@@ -1,9 +1,4 @@
-#include <fmt/core.h>
-
-#include "common/channels.hpp"
-#include "common/sizes.hpp"
-#include "graph/meaning.hpp"
-#include "support/any_of.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -42,18 +37,16 @@ struct XFade : Filter, MixesPictures {
     };
 
     Motion motion(const Stage& stage) const {
-        using enum Transition;
-        const Transition kind = stage[transition];
-        const int axis = is_any_of(kind, wipeup, wipedown, slideup, slidedown) ? 1 : 0;
+        const std::string& name = choice_name(stage, transition);
+        const int axis = name.ends_with("up") || name.ends_with("down") ? 1 : 0;
         const int side = axis == 0 ? stage.info(dst).size.width : stage.info(dst).size.height;
-        return {axis, is_any_of(kind, wiperight, wipedown, slideright, slidedown),
-                is_any_of(kind, slideleft, slideright, slideup, slidedown), side,
+        return {axis, name.ends_with("right") || name.ends_with("down"), name.starts_with("slide"), side,
                 static_cast<int>(std::lround(stage.value(progress) * side))};
     }
 
     void plan(Plan& plan) const override {
         if (plan[transition] == Transition::fade) {
-            plan.run(fmt::format("[first][second]blend={}[dst]", plan.value(progress)));
+            plan.run(concat("[first][second]blend=", plan.value(progress), "[dst]"));
             return;
         }
         const auto [axis, is_forward, slides, side, shown] = motion(plan);

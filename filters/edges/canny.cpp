@@ -1,7 +1,5 @@
 #include <opencv2/imgproc.hpp>
-
-#include "common/histogram.hpp"
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -28,7 +26,7 @@ struct Canny : Filter {
     }
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
+        if (eraser.add_to(plan)) return;
         const ImageInfo& info = plan.info(src);
         const Temporary slope = plan.temporary({info.size, Layout::gray, Depth::f32});
         const Temporary marks = plan.temporary({info.size, Layout::gray, Depth::u8});

@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
-
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -23,14 +20,14 @@ struct Harris : Filter {
     Examples examples{this, {"2:0.06:30", "3:0.04:400"}};
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
+        if (eraser.add_to(plan)) return;
         const ImageInfo plane{plan.info(src).size, Layout::gray, Depth::f32};
         Pass& first = plan.launch(products);
         std::map<std::string, Temporary> means;
         for (const char* name : {"xx", "xy", "yy"}) {
             const Temporary product = plan.temporary(plane);
             first.bind(name, product);
-            plan.run(fmt::format("box={}:{}", plan[size], border.name_in(plan)))
+            plan.run(concat("box=", plan[size], ":", choice_name(plan, border)))
                 .bind("in", product)
                 .bind("out", means[name] = plan.temporary(plane));
         }

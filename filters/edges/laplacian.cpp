@@ -1,9 +1,5 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
-
-#include "common/weighing.hpp"
-#include "graph/inside.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -18,15 +14,13 @@ struct Laplacian : Filter {
     Examples examples{this, {"3", "1"}};
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
-        if (has_alpha(plan.info(src), Alpha::data)) {
-            Inside::run_again(plan, Alpha::premultiplied);  // which convolve leaves alone, unlike data
-            return;
-        }
+        if (eraser.add_to(plan)) return;
         const std::array matrices{"0 1 0 1 -4 1 0 1 0", "2 0 2 0 -8 0 2 0 2",
                                   "2 4 4 4 2 4 0 -8 0 4 4 -8 -24 -8 4 4 0 -8 0 4 2 4 4 4 2"};
-        plan.run(fmt::format("[src]convolve={}:result=absolute:border={}[dst]", matrices.at(plan[size] / 2),
-                             border.name_in(plan)));
+        // convolve leaves premultiplied alpha alone, unlike data.
+        plan.run(concat("[src]convolve=", matrices.at(plan[size] / 2),
+                        ":result=absolute:border=", choice_name(plan, border), "[dst]"),
+                 Alpha::premultiplied);
     }
 
     void reference(Reference& r) const override {

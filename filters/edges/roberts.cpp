@@ -1,6 +1,5 @@
 #include <opencv2/imgproc.hpp>
-
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -15,7 +14,7 @@ struct Roberts : Filter {
                           "that ends at the pixel. Alpha is left alone."};
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
+        if (eraser.add_to(plan)) return;
         plan.launch(kernel).bind("black", black(plan.info(src)));
     }
 

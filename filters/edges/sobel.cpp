@@ -1,8 +1,6 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/weighing.hpp"
 #include "tuned/tuned.hpp"
 
 namespace pixvet::filters {
@@ -18,15 +16,14 @@ struct Slope : Filter {
     Kernel kernel{this, "edges/sobel.cl"};
     TunedSeparable tuned{this};
     HiddenColourEraser eraser{this};
-    Definition definition{
-        this, fmt::format("Each colour's differences along an axis are weighed by {0}, {1} and {0} across "
-                          "it, and are not scaled. "
-                          "The result is the absolute value, or the hypotenuse of both. Alpha is left alone.",
-                          Side, Middle)};
+    Definition definition{this, concat("Each colour's differences along an axis are weighed by ", Side, ", ",
+                                       Middle, " and ", Side,
+                                       " across it, and are not scaled. The result is the absolute value, or "
+                                       "the hypotenuse of both. Alpha is left alone.")};
     Examples examples{this, {"magnitude", "x"}};
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
+        if (eraser.add_to(plan)) return;
         const auto result = plan[axis] == Axis::magnitude ? Separable::magnitude : Separable::absolute;
         Separable slope{
             .across = {-1, 0, 1}, .down = {Side, Middle, Side}, .result = result, .keeps_alpha = true};

@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/sizes.hpp"
-#include "geometry/warp.hpp"
+#include "warp.hpp"
 
 namespace pixvet::filters {
 

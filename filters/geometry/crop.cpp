@@ -1,9 +1,4 @@
-#include <fmt/core.h>
-
-#include "common/border.hpp"
-#include "common/sizes.hpp"
-#include "graph/meaning.hpp"
-#include "image/names.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -29,8 +24,8 @@ struct Crop : Filter, MovesPixels {
         const cv::Rect rect(s[x] >= 0 ? s[x] : (whole.width - w) / 2,
                             s[y] >= 0 ? s[y] : (whole.height - h) / 2, w, h);
         if (rect.empty() || (rect & cv::Rect(0, 0, whole.width, whole.height)) != rect)
-            throw InputError(fmt::format("a part of {}x{} at ({}, {}) is not inside the {} picture", w, h,
-                                         rect.x, rect.y, to_string(whole)));
+            throw InputError(concat("a part of ", w, "x", h, " at (", rect.x, ", ", rect.y,
+                                    ") is not inside the ", whole, " picture"));
         return rect;
     }
 

@@ -1,9 +1,4 @@
-#include <fmt/core.h>
-
-#include "common/border.hpp"
-#include "common/channels.hpp"
-#include "common/sizes.hpp"
-#include "image/names.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -28,8 +23,8 @@ struct Pad : Filter {
         const int across = outer.width - inner.width, down = outer.height - inner.height;
         const int left = s[x] >= 0 ? s[x] : across / 2, top = s[y] >= 0 ? s[y] : down / 2;
         if (std::min({across, down, across - left, down - top}) < 0)
-            throw InputError(fmt::format("the {} picture at ({}, {}) does not fit into {}", to_string(inner),
-                                         left, top, to_string(outer)));
+            throw InputError(
+                concat("the ", inner, " picture at (", left, ", ", top, ") does not fit into ", outer));
         return {top, down - top, left, across - left};
     }
 

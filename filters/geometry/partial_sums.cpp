@@ -1,4 +1,4 @@
-#include "geometry/partial_sums.hpp"
+#include "partial_sums.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/resampler.hpp"
+#include "resampler.hpp"
 
 namespace pixvet::filters {
 

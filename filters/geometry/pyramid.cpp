@@ -1,9 +1,7 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/channels.hpp"
-#include "geometry/resampler.hpp"
+#include "resampler.hpp"
 
 namespace pixvet::filters {
 
@@ -18,9 +16,10 @@ struct Pyramid : Filter {
                            return info;
                        }};
     Resampler resampler{this};
-    Definition definition{this, fmt::format("As cv::pyr{}: the weights are 1, 4, 6, 4 and 1 on the larger "
-                                            "picture, whose border is reflect101.",
-                                            Up ? "Up" : "Down")};
+    Definition definition{
+        this,
+        concat("As cv::pyr", Up ? "Up" : "Down",
+               ": the weights are 1, 4, 6, 4 and 1 on the larger picture, whose border is reflect101.")};
 
     static Taps taps(int sources) {
         const int period = std::max(2 * (Up ? 2 * sources : sources) - 2, 1);

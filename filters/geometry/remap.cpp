@@ -1,5 +1,6 @@
-#include "common/sizes.hpp"
-#include "geometry/warp.hpp"
+#include <pixvet/kit.hpp>
+
+#include "warp.hpp"
 
 namespace pixvet::filters {
 

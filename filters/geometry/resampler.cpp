@@ -1,11 +1,11 @@
-#include "geometry/resampler.hpp"
+#include "resampler.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
 
-#include "geometry/partial_sums.hpp"
+#include "partial_sums.hpp"
 #include "tuned/cpu_resample.hpp"
 #include "tuned/gpu_resample.hpp"
 

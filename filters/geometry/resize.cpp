@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <map>
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/channels.hpp"
-#include "common/sizes.hpp"
-#include "geometry/resize_methods.hpp"
+#include "resize_methods.hpp"
 
 namespace pixvet::filters {
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "geometry/resampler.hpp"
+#include "resampler.hpp"
 
 namespace pixvet::filters {
 

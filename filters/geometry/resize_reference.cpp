@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/resize_methods.hpp"
+#include "resize_methods.hpp"
 
 namespace pixvet::filters {
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "geometry/resize_methods.hpp"
+#include "resize_methods.hpp"
 
 namespace pixvet::filters {
 

@@ -1,7 +1,8 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "geometry/warp.hpp"
+#include "warp.hpp"
 
 namespace pixvet::filters {
 

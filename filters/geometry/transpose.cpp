@@ -1,8 +1,5 @@
-#include <opencv2/core.hpp>
-#include <pixvet/plan.hpp>
-#include <pixvet/reference.hpp>
+#include <pixvet/kit.hpp>
 
-#include "graph/meaning.hpp"
 #include "tuned/gpu_flip.hpp"
 
 namespace pixvet::filters {

@@ -1,4 +1,4 @@
-#include "geometry/warp.hpp"
+#include "warp.hpp"
 
 #include <algorithm>
 #include <cmath>

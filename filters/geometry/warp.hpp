@@ -1,7 +1,6 @@
 #pragma once
 
-#include "common/border.hpp"
-#include "common/channels.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,8 +1,4 @@
-#include <opencv2/core.hpp>
-#include <pixvet/plan.hpp>
-#include <pixvet/reference.hpp>
-
-#include "graph/meaning.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,7 +1,6 @@
-#include <fmt/core.h>
+#include <pixvet/kit.hpp>
 
-#include "common/channels.hpp"
-#include "morphology/morphology.hpp"
+#include "morphology.hpp"
 
 namespace pixvet::filters {
 
@@ -10,16 +9,17 @@ struct Compound : MorphologyFilter {
     static constexpr bool subtracts = Operation != cv::MORPH_OPEN && Operation != cv::MORPH_CLOSE;
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
-        const std::string values = fmt::format(
-            "{}:{}:{}", plan[size], shape.choices[static_cast<int>(plan[shape])], border.name_in(plan));
-        const std::map<int, const char*> chains{
-            {cv::MORPH_OPEN, "[src]erode={0},dilate={0}[dst]"},
-            {cv::MORPH_CLOSE, "[src]dilate={0},erode={0}[dst]"},
-            {cv::MORPH_GRADIENT, "[src]dilate={0}[a]; [src]erode={0}[b]; [a][b]subtract[dst]"},
-            {cv::MORPH_TOPHAT, "[src]open={0}[b]; [src][b]subtract[dst]"},
-            {cv::MORPH_BLACKHAT, "[src]close={0}[a]; [a][src]subtract[dst]"}};
-        plan.run(fmt::format(fmt::runtime(chains.at(Operation)), values));
+        if (eraser.add_to(plan)) return;
+        const std::string values =
+            concat("=", plan[size], ":", choice_name(plan, shape), ":", choice_name(plan, border));
+        const std::string erode = "erode" + values, dilate = "dilate" + values;
+        const std::map<int, std::string> chains{
+            {cv::MORPH_OPEN, concat("[src]", erode, ",", dilate, "[dst]")},
+            {cv::MORPH_CLOSE, concat("[src]", dilate, ",", erode, "[dst]")},
+            {cv::MORPH_GRADIENT, concat("[src]", dilate, "[a]; [src]", erode, "[b]; [a][b]subtract[dst]")},
+            {cv::MORPH_TOPHAT, concat("[src]open", values, "[b]; [src][b]subtract[dst]")},
+            {cv::MORPH_BLACKHAT, concat("[src]close", values, "[a]; [a][src]subtract[dst]")}};
+        plan.run(chains.at(Operation));
     }
 
     void reference(Reference& r) const override {

@@ -1,4 +1,6 @@
-#include "morphology/morphology.hpp"
+#include <pixvet/kit.hpp>
+
+#include "morphology.hpp"
 #include "tuned/tuned.hpp"
 
 namespace pixvet::filters {
@@ -11,7 +13,7 @@ struct Extreme : MorphologyFilter {
 
     void plan(Plan& plan) const override {
         // What is left of an erosion has no transparent pixel in its window.
-        if (Operation == cv::MORPH_DILATE && eraser.add_to(plan, src)) return;
+        if (Operation == cv::MORPH_DILATE && eraser.add_to(plan)) return;
         const Morphology window{plan[size], plan[size], Operation == cv::MORPH_DILATE};
         const auto launch = [&](const Kernel& one) -> Pass& {
             return plan.launch(one)

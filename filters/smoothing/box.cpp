@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/separable.hpp"
+#include "separable_sum.hpp"
 
 namespace pixvet::filters {
 

@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/weighing.hpp"
+#include "weighed_sum.hpp"
 
 namespace pixvet::filters {
 
@@ -33,8 +32,9 @@ struct Convolve : Filter {
         const cv::Mat all(stage[matrix], true);
         const int width = stage[columns] != 0 ? stage[columns] : cvRound(std::sqrt(all.rows));
         if (stage[columns] == 0 ? width * width != all.rows : all.rows % width != 0)
-            throw InputError(fmt::format("{} weights make no {}: set 'columns' to the length of a row",
-                                         all.rows, stage[columns] == 0 ? "square" : "whole rows"));
+            throw InputError(concat(all.rows, " weights make no ",
+                                    stage[columns] == 0 ? "square" : "whole rows",
+                                    ": set 'columns' to the length of a row"));
         const double total = cv::sum(all)[0];
         return all.reshape(1, all.rows / width) * (stage[scale] != 0        ? stage.value(scale)
                                                    : std::abs(total) > 1e-9 ? 1 / total

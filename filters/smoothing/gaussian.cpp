@@ -1,7 +1,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/separable.hpp"
+#include "separable_sum.hpp"
 
 namespace pixvet::filters {
 

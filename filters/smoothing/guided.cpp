@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
-
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -26,8 +23,8 @@ struct Guided : Filter {
         const auto make = [&] { return plan.temporary(floats); };
         const Temporary mean = make(), squares = make(), square = make(), gain = make(), bias = make(),
                         mean_gain = make(), mean_bias = make();
-        const std::string box = fmt::format("box={}:{}", 2 * plan[radius] + 1, border.name_in(plan));
-        plan.run(fmt::format("[src]format=32f,{}[mean]", box)).bind("mean", mean);
+        const std::string box = concat("box=", 2 * plan[radius] + 1, ":", choice_name(plan, border));
+        plan.run(concat("[src]format=32f,", box, "[mean]")).bind("mean", mean);
         plan.launch(squaring).bind("dst", squares).bind("keeps_alpha", keeps_alpha);
         plan.run(box).bind("in", squares).bind("out", square);
         plan.launch(fit)

@@ -1,6 +1,6 @@
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/weighing.hpp"
 #include "tuned/tuned.hpp"
 
 namespace pixvet::filters {
@@ -17,7 +17,7 @@ struct Median : Filter {
     Examples examples{this, {"7", "5"}};
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
+        if (eraser.add_to(plan)) return;
         if (tuned.add_to(plan, plan.info(src), plan[border], {plan[size]})) return;
         Pass& pass = plan[size] <= 5 ? plan.launch(small).define("SIZE", plan[size]) : plan.launch(large);
         pass.bind("black", black(plan.info(src)));

@@ -1,7 +1,6 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
-
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,7 +1,8 @@
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/separable.hpp"
-#include "common/sizes.hpp"
+#include "separable_sum.hpp"
+#include "weighed_sum.hpp"
 
 namespace pixvet::filters {
 
@@ -22,6 +23,10 @@ struct SeparableFilter : Filter {
         std::vector<double> list = is_down && !stage[down].empty() ? stage[down] : stage[across];
         if (list.size() > 1023) throw InputError("an axis may have at most 1023 weights");
         return list;
+    }
+
+    static std::vector<float> in_floats(const std::vector<double>& list) {
+        return {list.begin(), list.end()};
     }
 
     bool keeps_alpha(const Stage& stage) const {

@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
-
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -24,7 +21,7 @@ struct Unsharp : Filter {
 
     void plan(Plan& plan) const override {
         const Temporary soft = plan.temporary(plan.info(src));
-        plan.run(fmt::format("[src]gaussian={}:border={}[soft]", plan.value(sigma), border.name_in(plan)))
+        plan.run(concat("[src]gaussian=", plan.value(sigma), ":border=", choice_name(plan, border), "[soft]"))
             .bind("soft", soft);
         plan.launch(kernel)
             .bind("soft", soft)

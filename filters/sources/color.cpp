@@ -1,4 +1,6 @@
-#include "sources/source.hpp"
+#include <pixvet/kit.hpp>
+
+#include "source.hpp"
 
 namespace pixvet::filters {
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "common/channels.hpp"
-#include "common/sizes.hpp"
-#include "image/names.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

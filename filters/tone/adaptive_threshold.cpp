@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include <opencv2/imgproc.hpp>
-
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -28,8 +25,8 @@ struct AdaptiveThreshold : Filter {
     void plan(Plan& plan) const override {
         const Temporary mean = plan.temporary(plan.info(src));
         const std::string blur =
-            plan[method] == Method::mean ? "box=" : fmt::format("gaussian={}:", sigma(plan));
-        plan.run(fmt::format("[src]{}{}:{}[mean]", blur, plan[size], border.name_in(plan)))
+            plan[method] == Method::mean ? "box=" : concat("gaussian=", sigma(plan), ":");
+        plan.run(concat("[src]", blur, plan[size], ":", choice_name(plan, border), "[mean]"))
             .bind("mean", mean);
         plan.launch(kernel).bind("mean", mean);
     }

@@ -1,5 +1,4 @@
-#include "common/channels.hpp"
-#include "common/colour_matrix.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -18,7 +17,7 @@ struct BrightnessContrast : Filter {
             rows[c][c] = plan.value(contrast);
             rows[c][4] = (1 - plan.value(contrast)) / 2 + plan.value(brightness);
         }
-        mixer.add_to(plan, plan.info(src).layout, plan.info(dst).layout, rows);
+        mixer.add_to(plan, src, dst, rows);
     }
 
     void reference(Reference& r) const override {

@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/histogram.hpp"
-#include "common/weighing.hpp"
-#include "graph/meaning.hpp"
+#include "histogram.hpp"
 
 namespace pixvet::filters {
 
@@ -22,7 +21,7 @@ struct Clahe : Filter, NeedsWhite {
     Examples examples{this, {"40:3", "3:8"}};
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan, src)) return;
+        if (eraser.add_to(plan)) return;
         const ImageInfo& info = plan.info(src);
         const int n = plan[tiles], top = top_level(info.depth);
         // Unless both sides divide evenly, OpenCV makes both longer.

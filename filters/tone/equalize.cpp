@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/channels.hpp"
-#include "common/histogram.hpp"
-#include "graph/meaning.hpp"
+#include "histogram.hpp"
 
 namespace pixvet::filters {
 

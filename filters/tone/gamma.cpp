@@ -1,5 +1,4 @@
-#include "common/pixelwise.hpp"
-#include "graph/meaning.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,8 +1,4 @@
-#include <pixvet/plan.hpp>
-#include <pixvet/reference.hpp>
-
-#include "common/channels.hpp"
-#include "graph/meaning.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -17,7 +13,7 @@ struct Invert : Filter, ChangesMeaning {
 
     // An unsigned type could not hold the results.
     void change(const Stage& /*stage*/, Meaning& meaning) const override {
-        if (meaning.metadata.type && !is_signed_integer(*meaning.metadata.type)) meaning.require_white();
+        if (!meaning.is_signed_integer()) meaning.require_white();
     }
 
     void reference(Reference& r) const override {

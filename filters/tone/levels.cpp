@@ -1,7 +1,5 @@
 #include <algorithm>
-
-#include "common/pixelwise.hpp"
-#include "graph/meaning.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,6 +1,6 @@
-#include "common/pixelwise.hpp"
-#include "graph/meaning.hpp"
-#include "tone/table.hpp"
+#include <pixvet/kit.hpp>
+
+#include "table.hpp"
 
 namespace pixvet::filters {
 

@@ -1,8 +1,7 @@
 #include <algorithm>
+#include <pixvet/kit.hpp>
 
-#include "common/pixelwise.hpp"
-#include "graph/meaning.hpp"
-#include "tone/table.hpp"
+#include "table.hpp"
 
 namespace pixvet::filters {
 

@@ -1,8 +1,7 @@
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/channels.hpp"
-#include "common/histogram.hpp"
-#include "graph/meaning.hpp"
+#include "histogram.hpp"
 
 namespace pixvet::filters {
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cmath>
+#include <pixvet/kit/cube.hpp>
 #include <pixvet/plan.hpp>
-
-#include "tone/cube.hpp"
 
 namespace pixvet::filters {
 

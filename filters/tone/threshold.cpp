@@ -1,6 +1,5 @@
 #include <opencv2/imgproc.hpp>
-
-#include "common/channels.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 

@@ -1,8 +1,5 @@
 #include <algorithm>
-
-#include "common/pixelwise.hpp"
-#include "graph/meaning.hpp"
-#include "image/cicp.hpp"
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
 
@@ -26,8 +23,7 @@ struct Tonemap : Filter, ChangesMeaning {
 
     void change(const Stage& /*stage*/, Meaning& meaning) const override {
         meaning.require_white();
-        ColourSpace& colour = meaning.metadata.colour;
-        if (colour.cicp && is_high_dynamic_range(*colour.cicp)) colour = {};
+        if (meaning.is_high_dynamic_range()) meaning.forget_colour_space();
     }
 
     void plan(Plan& plan) const override {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-
-#include "common/border.hpp"
+#include <pixvet/kit/border.hpp>
+#include <pixvet/plan.hpp>
 
 namespace pixvet::filters {
 
@@ -16,7 +16,7 @@ struct Rows {
     /// The channel values in one row.
     std::int64_t length() const { return std::int64_t{image.size.width} * channels(); }
 
-    /// Adds a launch that has `border`, and the macros of kernels/common/channels.h.
+    /// Adds a launch that has `border`, and the macros of kernels/tuned/channels.h.
     Pass& launch(Plan& plan, const Kernel& kernel) const {
         return launch(plan, kernel, image.depth, image.depth);
     }

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <pixvet/kit/alpha.hpp>
+
 #include "graph/inside.hpp"
 
 namespace pixvet {
@@ -54,7 +57,7 @@ Stage Inside::stage(const Filter& filter, const std::vector<ParamValue>& values,
     for (std::size_t i = 0; i < given.size(); ++i)
         if (given[i]) stage.given_.insert(members.params.at(i));
     for (std::size_t i = 0; i < members.inputs.size(); ++i)
-        stage.images_[members.inputs[i]] = normalised(inputs.at(i));
+        stage.images_[members.inputs[i]] = stage.inputs_.emplace_back(normalised(inputs.at(i)));
     for (const WriteOnlyImage* output : members.outputs) {
         const ImageInfo result = normalised(output->rule(stage));
         stage.images_[output] = result;
@@ -95,6 +98,17 @@ Pass& Plan::launch(const Kernel& kernel) {
 
 Pass& Plan::run(std::string chain) {
     return passes_.emplace_back(Pass({.chain = std::move(chain)}));
+}
+
+Pass& Plan::run(std::string chain, Alpha taken_for) {
+    return passes_.emplace_back(Pass({.chain = std::move(chain), .inputs_as = taken_for}));
+}
+
+Pass& Plan::run_again_as_data() {
+    if (std::ranges::none_of(Inside::inputs(*this), has_opacity))
+        throw std::invalid_argument(
+            "run_again_as_data() would never end, since no input has alpha that is not data");
+    return passes_.emplace_back(Pass({.is_again = true, .inputs_as = Alpha::data}));
 }
 
 Temporary Plan::temporary(const ImageInfo& info) {

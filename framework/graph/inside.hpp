@@ -16,6 +16,7 @@ using detail::PassValue;
 
 struct detail::Inside {
     static const FilterMembers& members(const Filter& filter) { return filter.members_; }
+    static const std::vector<ImageInfo>& inputs(const Stage& stage) { return stage.inputs_; }
     static const PassSettings& settings(const Pass& pass) { return pass.settings_; }
     static const std::vector<ImageInfo>& temporaries(const Plan& plan) { return plan.temporaries_; }
     static const std::vector<HostData>& scratches(const Plan& plan) { return plan.scratches_; }
@@ -24,12 +25,6 @@ struct detail::Inside {
     /// Applies the outputs' rules. The lists are in the order of declaration, and `given` may end early.
     static Stage stage(const Filter& filter, const std::vector<ParamValue>& values,
                        const std::vector<bool>& given, const std::vector<ImageInfo>& inputs);
-
-    /// For built-in filters. Adds the launches that the filter has for the same values, if its inputs' last
-    /// channel is of that kind. Other images may be bound in place of its ports.
-    static Pass& run_again(Plan& plan, Alpha kind) {
-        return plan.passes_.emplace_back(Pass({.again_as = kind}));
-    }
 
     static Plan plan(const Stage& stage, Target target, Hardware hardware) {
         return {stage, target, hardware};

@@ -10,6 +10,8 @@
 namespace pixvet {
 namespace {
 
+using detail::MeaningState;
+
 template <class Trait>
 const Trait* trait_of(const FilterUse& use) {
     return dynamic_cast<const Trait*>(&use.filter());
@@ -50,7 +52,8 @@ SampleType type_for_both(SampleType one, SampleType other) {
 }
 
 /// For the output of a filter that mixes the two.
-void merge(Meaning& first, const ImageInfo& first_info, const Meaning& other, const ImageInfo& other_info) {
+void merge(MeaningState& first, const ImageInfo& first_info, const MeaningState& other,
+           const ImageInfo& other_info) {
     Metadata& metadata = first.metadata;
     if (metadata.type || other.metadata.type)
         metadata.type = type_for_both(metadata.type.value_or(type_of(first_info.depth)),
@@ -62,15 +65,6 @@ void merge(Meaning& first, const ImageInfo& first_info, const Meaning& other, co
 }
 
 }  // namespace
-
-void Meaning::require_white() const {
-    if (metadata.type && !has_white(*metadata.type))
-        throw InputError(
-            fmt::format("it takes values from black to white, and {} has no white\n  help: say which values "
-                        "are black and "
-                        "white, as with --range 0:4095",
-                        to_string(*metadata.type)));
-}
 
 bool only_moves_pixels(const Chain& chain) {
     return inputs_of(chain).size() == 1 && std::ranges::all_of(chain, [](const FilterUse& use) {
@@ -112,14 +106,14 @@ SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSp
 
 std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& sides, const ImageInfo& main,
                                           const Metadata& of_main) {
-    std::map<std::string, Meaning> meanings;  // by label
+    std::map<std::string, MeaningState> meanings;  // by label
     for (const std::string& label : inputs_of(chain)) {
         const std::shared_ptr<const LoadedImage>& side = sides.at(meanings.size());
         meanings[label] = {side ? side->metadata : of_main};
     }
     const std::map<std::string, ImageInfo> images = images_of(chain, infos_with(sides, main));
     for (const FilterUse& use : chain) {
-        Meaning meaning = use.inputs.empty() ? Meaning{} : meanings.at(use.inputs[0]);
+        MeaningState meaning = use.inputs.empty() ? MeaningState{} : meanings.at(use.inputs[0]);
         std::vector<ImageInfo> infos;
         for (const std::string& label : use.inputs) {
             infos.push_back(images.at(label));
@@ -130,7 +124,8 @@ std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& 
         }
         if (const auto* changes = trait_of<ChangesMeaning>(use)) {
             const Stage stage = use.stage(needed_inputs(use.filter(), infos));
-            use.call("its use of a file's values", [&] { changes->change(stage, meaning); });
+            Meaning changed(meaning);
+            use.call("its use of a file's values", [&] { changes->change(stage, changed); });
         }
         for (const std::string& label : use.outputs) {
             Metadata& metadata = (meanings[label] = meaning).metadata;

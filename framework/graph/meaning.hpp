@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <pixvet/kit/meaning.hpp>
 
 #include "graph/chain.hpp"
 #include "image/reader.hpp"
@@ -12,32 +13,10 @@ namespace pixvet {
 
 /// What is known of an image between two filters. A filter's outputs have that of its first input, with what
 /// the others add.
-struct Meaning {
+struct detail::MeaningState {
     Metadata metadata;
-    /// A colour space that a conversion has left, and the filter's own number for the encoding in which it
-    /// holds again.
-    std::optional<std::pair<ColourSpace, int>> set_aside;
-
-    /// Throws InputError if its numbers are not fractions of white.
-    void require_white() const;
-};
-
-// A built-in filter says more by deriving from these too.
-
-/// Each pixel of its output is a pixel of its input.
-struct MovesPixels {};
-
-/// Its inputs are pictures, so one that names no colour space is sRGB, and not plain numbers.
-struct MixesPictures {};
-
-struct ChangesMeaning {
-    virtual ~ChangesMeaning() = default;
-    virtual void change(const Stage& stage, Meaning& meaning) const = 0;
-};
-
-/// It is of no use for values beyond black and white.
-struct NeedsWhite : ChangesMeaning {
-    void change(const Stage& /*stage*/, Meaning& meaning) const override { meaning.require_white(); }
+    /// A colour space that a conversion has left, and the name of the encoding in which it holds again.
+    std::optional<std::pair<ColourSpace, std::string>> set_aside;
 };
 
 bool only_moves_pixels(const Chain& chain);

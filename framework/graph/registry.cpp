@@ -9,7 +9,19 @@
 #include "support/text.hpp"
 
 namespace pixvet {
+
+namespace detail {
+/// Those that the members of the kit launch.
+const KernelFiles& kit_kernels();
+}  // namespace detail
+
 namespace {
+
+std::shared_ptr<const KernelFiles> with_kit_kernels(const KernelFiles& own) {
+    auto all = std::make_shared<KernelFiles>(own);
+    all->insert(detail::kit_kernels().begin(), detail::kit_kernels().end());
+    return all;
+}
 
 void require_sound(const FilterEntry& entry) {
     const auto fault = [&](const std::string& what) {
@@ -72,11 +84,14 @@ void Registry::add(FilterEntry entry) {
 
 void Registry::add_declared(const detail::Declaration* last, const std::string& plugin) {
     Registry grown = *this;
+    // One program or plugin has one set of files. The built-in filters' set has the kit's already.
+    const auto kept = plugin.empty() ? nullptr : with_kit_kernels(last->files());
     for (const detail::Declaration* declared = last; declared != nullptr; declared = declared->previous) {
-        FilterEntry entry{.name = declared->name, .summary = declared->summary, .plugin = plugin};
+        FilterEntry entry{
+            .name = declared->name, .summary = declared->summary, .plugin = plugin, .kept_files = kept};
         call_filter(entry, "its constructor", [&] {
             entry.filter.reset(declared->make());
-            entry.files = &declared->files();
+            entry.files = kept ? kept.get() : &declared->files();
         });
         grown.add(std::move(entry));
     }

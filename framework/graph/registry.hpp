@@ -16,6 +16,7 @@ struct FilterEntry {
     std::string plugin;  ///< the file that it came from, unless it is built in
     /// Of a kernel file that a chain names. It stands in for `files`, and the filter has no reference.
     std::shared_ptr<const Source> source;
+    std::shared_ptr<const KernelFiles> kept_files;  ///< owns `files`, unless they are static
 
     bool has_reference() const { return source == nullptr; }
 };

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <pixvet/image.hpp>
+#include <pixvet/kit/format.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,10 +13,6 @@ struct PixelType {
     Layout layout = Layout::rgba;
     Depth depth = Depth::u8;
 };
-
-constexpr Layout layout_with(bool colour, bool alpha) {
-    return detail::layout_of((colour ? 3 : 1) + (alpha ? 1 : 0));
-}
 
 constexpr bool is_deeper(Depth a, Depth b) {
     return channel_bytes(a) > channel_bytes(b);
@@ -29,17 +26,6 @@ constexpr Depth deeper(Depth a, Depth b) {
 constexpr Depth integer_depth(Depth depth) {
     return depth == Depth::f32 ? Depth::u16 : depth;
 }
-
-/// A layout, a depth or both.
-struct FormatChange {
-    std::optional<Layout> layout;
-    std::optional<Depth> depth;
-
-    ImageInfo applied_to(const ImageInfo& info) const {
-        return {info.size, layout.value_or(info.layout), depth.value_or(info.depth),
-                has_alpha(info.layout) ? info.alpha : Alpha::straight};
-    }
-};
 
 std::vector<PixelType> all_pixel_types();
 
@@ -57,9 +43,6 @@ std::string to_string(const ImageInfo& info);
 
 /// Throws InputError.
 PixelType parse_pixel_type(std::string_view name);
-
-/// Such as "rgb16", "gray" or "32f". Throws InputError.
-FormatChange parse_format_change(std::string_view text);
 
 /// Throws InputError.
 Size parse_size(std::string_view text);

@@ -176,7 +176,7 @@ private:
 
     /// Adds the launches of a pass that is a chain.
     void add_chain(const PassSettings& pass, Binder& binder, ScheduledStage& stage) {
-        const Chain chain = pass.again_as ? Chain{labelled_by_ports(stage.use)} : parse_chain(pass.chain);
+        const Chain chain = pass.is_again ? Chain{labelled_by_ports(stage.use)} : parse_chain(pass.chain);
         const auto refusal = [&](const std::string& what) {
             return RefusedError(fmt::format("its chain '{}' {}", pass.chain, what));
         };
@@ -186,11 +186,11 @@ private:
             Place& place = places[label] = binder.image_named(label, pass);
             if (!place.number)
                 throw refusal(fmt::format("reads [{}] before any launch has written it", label));
-            place.info.alpha = pass.again_as.value_or(place.info.alpha);
+            place.info.alpha = pass.inputs_as.value_or(place.info.alpha);
             infos.push_back(place.info);
         }
         for (const FilterUse& use : with_conversions(chain, infos)) {
-            if (!is_built_in(*use.entry))
+            if (!pass.is_again && !is_built_in(*use.entry))
                 throw refusal(fmt::format("has {}, which is not built in", use.text));
             append(stage, plan_among(places, use));
         }

@@ -1,10 +1,11 @@
-#include "common/border.h"
-#include "common/levels.h"
+#include <pixvet/border.h>
+#include <pixvet/levels.h>
 
 enum { ACROSS, DOWN, FALLING, RISING };
 enum { NO_EDGE, WEAK, STRONG };
 
-#define LEVEL(dx, dy) (level_of(read_bordered(src, p + (int2)(dx, dy), REPLICATE, 0).x, scale, top) >> shift)
+#define LEVEL(dx, dy) \
+    (level_of(read_bordered(src, p + (int2)(dx, dy), BORDER_REPLICATE, 0).x, scale, top) >> shift)
 
 // Gives four times the slope, |gx| + |gy|, plus its direction.
 kernel void canny_slopes(read_only image2d_t src, write_only image2d_t dst, float2 scale, int top,
@@ -25,7 +26,7 @@ kernel void canny_slopes(read_only image2d_t src, write_only image2d_t dst, floa
     write_imagef(dst, p, (float)(4 * (abs(gx) + abs(gy)) + direction));
 }
 
-#define CODE(dx, dy) convert_int(read_bordered(src, p + (int2)(dx, dy), CONSTANT, 0).x)
+#define CODE(dx, dy) convert_int(read_bordered(src, p + (int2)(dx, dy), BORDER_CONSTANT, 0).x)
 
 // Marks the pixels whose slope is greatest along its direction. A tie on an axis goes to the first.
 kernel void canny_ridges(read_only image2d_t src, write_only image2d_t dst, int low, int high) {

@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 #define AT(dx, dy) read_bordered(src, p + (int2)(dx, dy), border, 0).x
 

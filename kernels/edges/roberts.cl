@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 #define AT(x, y) read_bordered(src, p + (int2)(x, y), border, black).xyz
 

@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 enum { ALONG_X, ALONG_Y, MAGNITUDE };
 

@@ -1,4 +1,4 @@
-#include "common/alpha.h"
+#include <pixvet/alpha.h>
 
 // Column x of the result is the sum of `columns` of the source's, and parts_x[i * width + x] is the i-th of
 // them. Rows are alike.

@@ -1,4 +1,4 @@
-#include "geometry/bilinear.h"
+#include "bilinear.h"
 
 // A pixel comes from origin + x * across + y * down, which have 40 binary places. A float would misplace the
 // pixels of a large image by a thousandth.

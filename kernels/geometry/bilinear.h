@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/alpha.h"
-#include "common/border.h"
+#include <pixvet/alpha.h>
+#include <pixvet/border.h>
 
 #define BILINEAR_PARAMETERS int weighs, int border, float4 black
 
@@ -13,7 +13,7 @@
 float4 bilinear(read_only image2d_t src, int2 corner, float2 part, BILINEAR_PARAMETERS) {
     const int2 size = get_image_dim(src);
     const int2 far = corner + 1;
-    if (border == CONSTANT && (far.x < 0 || far.y < 0 || corner.x >= size.x || corner.y >= size.y))
+    if (border == BORDER_CONSTANT && (far.x < 0 || far.y < 0 || corner.x >= size.x || corner.y >= size.y))
         return black;
     const float2 rest = 1 - part;
     return straight(TAP(0, 0, rest.x * rest.y) + TAP(1, 0, part.x * rest.y) + TAP(0, 1, rest.x * part.y) +

@@ -1,4 +1,4 @@
-#include "geometry/bilinear.h"
+#include "bilinear.h"
 
 // A pixel comes from origin + x * across + y * down, in homogeneous coordinates.
 kernel void perspective(read_only image2d_t src, write_only image2d_t dst, float4 origin, float4 across,

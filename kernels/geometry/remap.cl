@@ -1,4 +1,4 @@
-#include "geometry/bilinear.h"
+#include "bilinear.h"
 
 // The maps' values are multiplied by `scale`, and rounded if they are `whole`.
 kernel void remap(read_only image2d_t src, read_only image2d_t xmap, read_only image2d_t ymap,

@@ -1,4 +1,4 @@
-#include "common/alpha.h"
+#include <pixvet/alpha.h>
 
 enum { BOTH, ACROSS, DOWN };
 

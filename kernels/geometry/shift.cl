@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 kernel void shift(read_only image2d_t src, write_only image2d_t dst, int2 offset, int border, float4 fill) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));

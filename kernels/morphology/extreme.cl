@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 // The least or the greatest of `size` pixels in a row or a column. An even size has the extra one before.
 kernel void extreme(read_only image2d_t src, write_only image2d_t dst, int size, int greatest, int vertical,

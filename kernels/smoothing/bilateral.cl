@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 kernel void bilateral(read_only image2d_t src, write_only image2d_t dst, int radius, float sigma_color,
                       float sigma_space, int weighs, int border, float4 black) {

@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 // The filter defines SIZE.
 #define COUNT (SIZE * SIZE)

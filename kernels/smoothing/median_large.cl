@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 // For windows too large to sort in registers. `low` and `high` are values in the window that enclose the
 // median. Each pass halves the gap and drops at least one value, so 8 bits need at most nine.

@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 #define AT(q) read_bordered(src, q, border, black)
 

@@ -1,4 +1,4 @@
-#include "common/border.h"
+#include <pixvet/border.h>
 
 // A weighted sum along a row or down a column. An even count has its extra pixel before the centre.
 kernel void separable(read_only image2d_t src, write_only image2d_t dst, constant float* weights, int count,

@@ -1,5 +1,6 @@
-#include "common/border.h"
-#include "common/weighed_sum.h"
+#include <pixvet/border.h>
+
+#include "weighed_sum.h"
 
 // What is taken from `other`.
 enum { NOTHING, ALPHA, OPAQUE_WINDOWS };

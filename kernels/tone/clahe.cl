@@ -1,4 +1,4 @@
-#include "common/levels.h"
+#include <pixvet/levels.h>
 
 // A work-item makes one tile's curve, from level to level. Counts above `limit` are shared out evenly, and
 // the last few go to levels that are equally far apart. `gain` is top over the tile's pixels.

@@ -1,4 +1,4 @@
-#include "common/levels.h"
+#include <pixvet/levels.h>
 
 // `shifts` gets what to add to a pixel of each level, as a fraction of white. A work-item has `each` levels.
 kernel void equalize_curve(global const int* counts, global float* shifts, int top, int pixels, int weighs,

@@ -1,4 +1,4 @@
-#include "common/levels.h"
+#include <pixvet/levels.h>
 
 // For one work-item. Finds the first level that sets the means of the two sides furthest apart, weighed by
 // their counts.

@@ -7,8 +7,8 @@
 // The macros in capitals come from filters/tuned/cpu_tiling.hpp, but for LINE, the type of a line's values,
 // which the kernel defines.
 
-#include "common/border.h"
-#include "common/channels.h"
+#include <pixvet/border.h>
+#include "tuned/channels.h"
 
 #define INLINE static inline __attribute__((always_inline))
 #define PRAGMA_(text) _Pragma(#text)
@@ -56,7 +56,7 @@ typedef LINE Line[LINE_LENGTH];
 
 // The registers of source values that a chunk needs: `x` is the place in a row, and `i` that in a line.
 #define FOR_SOURCES(left, x, i)                                                    \
-    ROLLED_FOR (int far = 0; far <= (border == WRAP); ++far)                       \
+    ROLLED_FOR (int far = 0; far <= (border == BORDER_WRAP); ++far)                \
         ROLLED_FOR (long x = far ? far_start(left, width) : max(left - MARGIN, 0), \
                     i = far ? FAR : max(MARGIN - left, 0);                         \
                     x < LENGTH && i < (far ? LINE_LENGTH : FAR); x += LANES, i += LANES)

@@ -6,7 +6,7 @@
 // are `strides` from those of the one before. Each of `chunks` is the first vector of a source row that a
 // span needs, and their count. Bounds inference reads the tables, which `restrict` allows.
 
-#include "common/channels.h"
+#include "tuned/channels.h"
 
 #define INLINE static inline __attribute__((always_inline))
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)

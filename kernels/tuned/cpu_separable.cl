@@ -1,7 +1,7 @@
 // An average with the same weights on both axes. weights[k] is for the two pixels that are k away, and
 // weights[0] is for the pixel's own value taken twice.
 
-#include "common/border.h"
+#include <pixvet/border.h>
 
 #if FIXED_POINT
 #define LINE ushort

@@ -2,7 +2,7 @@
 
 // Rows as 32-bit words, since drivers move a vector of bytes byte by byte.
 
-#include "common/channels.h"
+#include "tuned/channels.h"
 #include "tuned/gpu_instructions.h"
 
 #define PER_WORD (32 / SRC_BITS)

@@ -1,8 +1,8 @@
 // tone/histogram.cl for 8 bits. A work-group of GROUP work-items counts `rows` rows of one tile by itself,
 // and then adds its counts to the tile's. A tile has `bands` such groups.
 
-#include "common/border.h"
-#include "common/levels.h"
+#include <pixvet/border.h>
+#include <pixvet/levels.h>
 
 #if GROUP == 1
 #define COUNT(place) ++(place)
@@ -36,7 +36,7 @@ __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void byte_histogram(gl
     for (int k = 0; k < rows; ++k) {
         if (first + k >= tile.y) continue;
         global const uchar* row =
-            src + (ulong)border_index(cell.y * tile.y + first + k, size.y, REFLECT101) * src_pitch;
+            src + (ulong)border_index(cell.y * tile.y + first + k, size.y, BORDER_REFLECT101) * src_pitch;
         for (int i = item; i < runs; i += GROUP) {
             const uint4 words =
                 ((global const uint4*)row)[min(as_uint(left / 16 + i), as_uint(src_pitch) / 16 - 1)];
@@ -46,7 +46,7 @@ __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void byte_histogram(gl
             }
         }
         for (int i = 16 * runs + item; i < tile.x; i += GROUP) {
-            const int x = border_index(left + i, size.x, REFLECT101);
+            const int x = border_index(left + i, size.x, BORDER_REFLECT101);
             if (!WEIGHS || ((global const uchar4*)row)[x].w != 0) COUNT(own[level_at(row, x, weights)]);
         }
     }

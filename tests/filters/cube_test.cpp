@@ -1,8 +1,7 @@
-#include "tone/cube.hpp"
-
 #include <gmock/gmock.h>
 
 #include <pixvet/error.hpp>
+#include <pixvet/kit/cube.hpp>
 
 #include "image/noise.hpp"
 #include "testing/chains.hpp"

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "support/text.hpp"
 #include "testing/chains.hpp"
 #include "verify/sweep/sweep.hpp"
 #include "verify/sweep/variants.hpp"
@@ -26,8 +27,9 @@ Caught sweep_with(const std::string& use, const std::string& file, const Edit& e
     KernelFiles files = kernel_files();
     std::string& text = files.at(file);
     EXPECT_THAT(text, ::testing::HasSubstr(edit.from)) << "the fault cannot be planted in " << file;
-    for (std::size_t at = 0; (at = text.find(edit.from, at)) != std::string::npos; at += edit.to.size())
-        text.replace(at, edit.from.size(), edit.to);
+    text = replace_all(text, edit.from, edit.to);
+    // pixvet's own headers come from the compiler, unless they are named as the filter's.
+    for (auto& [name, other] : files) other = replace_all(other, "<" + file + ">", '"' + file + '"');
 
     FilterEntry entry = *parse_chain(use).at(0).entry;
     entry.files = &files;
@@ -51,10 +53,11 @@ Caught sweep_with(const std::string& use, const std::string& file, const Edit& e
 const Edit weights_off_by_a_thousandth{"weights[", "0.999f * weights["};
 
 /// Makes the kernel replicate its edges, whatever border it is given.
-const Edit wrong_border{"#include \"common/border.h\"\n",
-                        "#include \"common/border.h\"\n"
-                        "#define border_index(i, size, border) border_index(i, size, REPLICATE)\n"
-                        "#define read_bordered(image, p, border, v) read_bordered(image, p, REPLICATE, v)\n"};
+const Edit wrong_border{
+    "#include <pixvet/border.h>\n",
+    "#include <pixvet/border.h>\n"
+    "#define border_index(i, size, border) border_index(i, size, BORDER_REPLICATE)\n"
+    "#define read_bordered(image, p, border, v) read_bordered(image, p, BORDER_REPLICATE, v)\n"};
 
 std::string tuned_gaussian() {
     return test_device().kind == DeviceInfo::gpu ? "tuned/gpu_separable.cl" : "tuned/cpu_separable.cl";
@@ -107,8 +110,8 @@ TEST(PlantedFault, AWrongCoefficientInAColourSpaceIsCaught) {
 }
 
 TEST(PlantedFault, ColourThatBleedsFromTransparentPixelsIsCaught) {
-    EXPECT_TRUE(sweep_with("pyr_down", "common/alpha.h", {"(weighs ? opacity : weight)", "weight"}).plain);
-    EXPECT_TRUE(sweep_with("box=3", "common/weighed_sum.h", {"v.w == 1", "v.w > 0"}).plain);
+    EXPECT_TRUE(sweep_with("pyr_down", "pixvet/alpha.h", {"(weighs ? opacity : weight)", "weight"}).plain);
+    EXPECT_TRUE(sweep_with("box=3", "smoothing/weighed_sum.h", {"v.w == 1", "v.w > 0"}).plain);
 }
 
 TEST(PlantedFault, AThresholdThatIsAFewCodesOffIsCaught) {

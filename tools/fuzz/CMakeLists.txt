@@ -7,7 +7,6 @@ function(pixvet_fuzzer name)
         add_library(fuzz-${name} OBJECT)
     endif()
     pixvet_sources(fuzz-${name} ${name}.cpp)
-    target_include_directories(fuzz-${name} PRIVATE ../../filters)
     target_link_libraries(fuzz-${name} PRIVATE ${ARGN})
 endfunction()
 

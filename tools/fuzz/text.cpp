@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 #include <pixvet/error.hpp>
+#include <pixvet/kit/cube.hpp>
 
 #include "check/argument_text.hpp"
 #include "check/pixel_format.hpp"
@@ -17,7 +18,6 @@
 #include "jobs/batch/memory_budget.hpp"
 #include "jobs/batch/shard.hpp"
 #include "jobs/raw_format.hpp"
-#include "tone/cube.hpp"
 
 namespace pixvet {
 namespace {
@@ -38,7 +38,7 @@ void fuzz_chain(std::string_view text) {
 }
 
 void fuzz_cube(std::string_view text) {
-    const filters::CubeFile file = filters::parse_cube(text);
+    const CubeFile file = parse_cube(text);
     expect(file.curves || file.cube);
     if (const auto& curves = file.curves)
         expect(curves->size >= 2 && std::ssize(curves->values) == 3 * curves->size);

@@ -211,6 +211,7 @@ private:
     std::map<const detail::ParamBase*, detail::ParamValue> values_;
     std::set<const detail::ParamBase*> given_;
     std::map<const Port*, ImageInfo> images_;
+    std::vector<ImageInfo> inputs_;
 };
 
 namespace detail {

@@ -45,7 +45,8 @@ struct PassSettings {
     std::vector<std::string> defines;
     std::optional<Size> items;
     std::optional<Size> group;
-    std::optional<Alpha> again_as;  ///< in place of a kernel: the filter itself, on inputs of this kind
+    bool is_again = false;           ///< in place of a kernel: the filter itself
+    std::optional<Alpha> inputs_as;  ///< for that, or for the chain
 };
 
 }  // namespace detail
@@ -133,6 +134,13 @@ public:
     /// found as a kernel's image is: it is bound here, or is a port. An output keeps the kind of alpha that
     /// it was declared with.
     Pass& run(std::string chain);
+
+    /// Likewise, with the last channel of each of the chain's inputs taken for that kind.
+    Pass& run(std::string chain, Alpha taken_for);
+
+    /// Adds the launches that this filter has for the same values, if the last channel of each input is data.
+    /// Other images may be bound in place of its ports. An input must have alpha that is not yet data.
+    Pass& run_again_as_data();
 
 private:
     friend struct detail::Inside;

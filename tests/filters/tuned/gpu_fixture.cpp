@@ -1,8 +1,8 @@
 #include "gpu_fixture.hpp"
 
 #include <opencv2/imgproc.hpp>
+#include <pixvet/kit.hpp>
 
-#include "common/channels.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
 #include "tuned/tuned.hpp"
@@ -19,7 +19,7 @@ struct Weighted : Filter {
     Separable filter;
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
-    filters::BorderParam border{this};
+    BorderParam border{this};
     filters::TunedSeparable tuned{this};
 
     void plan(Plan& plan) const override {
@@ -31,7 +31,7 @@ struct Weighted : Filter {
         r[dst] = in_strips(r[src], margin, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
             cv::sepFilter2D(strip, result, CV_64F, filter.across, filter.down);
             if (filter.result == Separable::absolute) result = cv::abs(result);
-            if (filter.keeps_alpha) filters::keep_alpha(strip, result);
+            if (filter.keeps_alpha) keep_alpha(strip, result);
         });
     }
 

@@ -1,6 +1,6 @@
-#include "common/separable.hpp"
+#include "separable_sum.hpp"
 
-#include "graph/inside.hpp"
+#include "weighed_sum.hpp"
 
 namespace pixvet::filters {
 namespace {
@@ -43,7 +43,7 @@ void SeparableSum::add_weighed(Plan& plan, const ReadOnlyImage& src, Border bord
     std::optional<Temporary> unweighed;
     if (Plan trial = plan; !sum.keeps_alpha && add_tuned(trial, info, border, {sum.across, sum.down})) {
         unweighed = plan.temporary(info);
-        Inside::run_again(plan, Alpha::data).bind("dst", *unweighed);
+        plan.run_again_as_data().bind("dst", *unweighed);
     }
     const Temporary between = plan.temporary({info.size, info.layout, Depth::f32});
     launch_axis(plan, weighed_, sum, 0, between, border)

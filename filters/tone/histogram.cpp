@@ -1,30 +1,10 @@
-#include "common/histogram.hpp"
+#include "histogram.hpp"
 
 #include <algorithm>
-#include <opencv2/imgproc.hpp>
 
-#include "common/weighing.hpp"
 #include "tuned/rows.hpp"
 
 namespace pixvet::filters {
-
-namespace {
-
-std::array<int, 4> luma_weights(Layout layout) {
-    return has_colour(layout) ? std::array{9798, 19235, 3735, 0} : std::array{1 << 15, 0, 0, 0};
-}
-
-}  // namespace
-
-Pass& bind_scale(Pass& pass, Depth depth) {
-    const auto top = static_cast<float>(top_level(depth));
-    return pass.bind("scale", depth == Depth::f32 ? std::array{top + 1, 0.0f} : std::array{top, 0.5f})
-        .bind("top", top_level(depth));
-}
-
-Pass& bind_levels(Pass& pass, const ImageInfo& info) {
-    return bind_scale(pass, info.depth).bind("weights", luma_weights(info.layout));
-}
 
 Scratch Histogram::add_to(Plan& plan, const ImageInfo& info, int tiles, Size tile) const {
     const Scratch counts =
@@ -64,16 +44,6 @@ Pass& Histogram::survey(Plan& plan, const ImageInfo& info, const Kernel& kernel)
         .bind("top", top_level(info.depth))
         .bind("weighs", alpha_flag(info))
         .bind("pixels", info.size.width * info.size.height);
-}
-
-cv::Mat luma_levels(const cv::Mat& image, Depth depth) {
-    cv::Mat levels;
-    cv::Mat_<double> codes = colours_of(image).reshape(1) * (depth == Depth::f32 ? 65536 : white(depth));
-    if (depth == Depth::f32)
-        codes.forEach([](double& code, const int*) { code = std::floor(std::clamp(code, 0.0, 65535.0)); });
-    codes.reshape(image.channels() < 3 ? 1 : 3).convertTo(levels, depth == Depth::u8 ? CV_8U : CV_16U);
-    if (levels.channels() == 3) cv::cvtColor(levels, levels, cv::COLOR_RGB2GRAY);
-    return levels;
 }
 
 cv::Mat shown_levels(const Reference& r, const ReadOnlyImage& src, const cv::Mat& levels) {

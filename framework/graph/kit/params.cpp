@@ -1,13 +1,13 @@
-#include "common/sizes.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <pixvet/error.hpp>
+#include <pixvet/kit/params.hpp>
 
 #include "image/names.hpp"
 #include "support/text.hpp"
 
-namespace pixvet::filters {
+namespace pixvet {
 
 OutputRule like_both(const ReadOnlyImage& first, const ReadOnlyImage& second) {
     return [&first, &second](const Stage& stage) {
@@ -40,4 +40,4 @@ std::vector<double> list_of(const Stage& stage, const Param<std::vector<double>>
         fmt::format("'{}' takes {} numbers, and not {}", param.name, join_words(words, "or"), items.size()));
 }
 
-}  // namespace pixvet::filters
+}  // namespace pixvet

@@ -1,14 +1,13 @@
-#include "tone/cube.hpp"
-
 #include <fmt/core.h>
 
 #include <cmath>
 #include <pixvet/error.hpp>
+#include <pixvet/kit/cube.hpp>
 
 #include "support/files.hpp"
 #include "support/text.hpp"
 
-namespace pixvet::filters {
+namespace pixvet {
 
 namespace {
 
@@ -151,4 +150,4 @@ CubeFile load_cube(const std::filesystem::path& file, int dimensions) {
     }
 }
 
-}  // namespace pixvet::filters
+}  // namespace pixvet

@@ -3,10 +3,11 @@
 #include <array>
 #include <filesystem>
 #include <optional>
+#include <pixvet/export.hpp>
 #include <string_view>
 #include <vector>
 
-namespace pixvet::filters {
+namespace pixvet {
 
 /// A lookup table as a .cube file holds it.
 struct Cube {
@@ -24,9 +25,9 @@ struct CubeFile {
 };
 
 /// Takes Adobe's format, and Resolve's. Throws InputError, which names the line.
-CubeFile parse_cube(std::string_view text);
+PIXVET_API CubeFile parse_cube(std::string_view text);
 
 /// Throws InputError, which names the file, also unless its last table has those `dimensions`.
-CubeFile load_cube(const std::filesystem::path& file, int dimensions);
+PIXVET_API CubeFile load_cube(const std::filesystem::path& file, int dimensions);
 
-}  // namespace pixvet::filters
+}  // namespace pixvet

@@ -1,20 +1,8 @@
 #pragma once
 
-#include <pixvet/plan.hpp>
-#include <pixvet/reference.hpp>
+#include <pixvet/kit.hpp>
 
 namespace pixvet::filters {
-
-/// The highest level of kernels/common/levels.h.
-constexpr int top_level(Depth depth) {
-    return depth == Depth::u8 ? 255 : 65535;
-}
-
-/// Binds the `scale` and `top` of that file's level_of().
-Pass& bind_scale(Pass& pass, Depth depth);
-
-/// Binds its LEVEL_PARAMETERS.
-Pass& bind_levels(Pass& pass, const ImageInfo& info);
 
 /// A member of a filter that counts the levels of luma in its port `src`. It leaves out the pixels that
 /// straight alpha hides.
@@ -33,9 +21,6 @@ private:
     Kernel plain_;
     Kernel tuned_;
 };
-
-/// For references: the level of each pixel's luma, as CV_8U or CV_16U.
-cv::Mat luma_levels(const cv::Mat& image, Depth depth);
 
 /// For references: those of the `levels` that are counted, of which there may be none.
 cv::Mat shown_levels(const Reference& r, const ReadOnlyImage& src, const cv::Mat& levels);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "common/weighing.hpp"
+#include <pixvet/kit.hpp>
+
 #include "tuned/tuned.hpp"
 
 namespace pixvet::filters {

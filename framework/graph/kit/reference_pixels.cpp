@@ -1,6 +1,7 @@
-#include "common/pixelwise.hpp"
+#include <algorithm>
+#include <pixvet/kit/reference.hpp>
 
-namespace pixvet::filters {
+namespace pixvet {
 
 namespace {
 
@@ -66,4 +67,4 @@ bool look_up(cv::InputArray input, cv::OutputArray output, const std::function<d
     return true;
 }
 
-}  // namespace pixvet::filters
+}  // namespace pixvet
