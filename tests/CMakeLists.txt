@@ -126,6 +126,8 @@ set_tests_properties(images PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATIO
 
 pixvet_test(cli)
 
+pixvet_command_test(bench ${root}/tests/bench/run $<TARGET_FILE:bench-jobs>)
+
 pixvet_command_test(docs ${root}/tests/docs/run ${program})
 pixvet_command_test(docs/chart ${root}/tools/bench/chart --check)
 pixvet_command_test(docs/gallery ${root}/tools/gallery ${program} --check)
