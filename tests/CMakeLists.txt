@@ -126,7 +126,9 @@ set_tests_properties(images PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATIO
 
 pixvet_test(cli)
 
-pixvet_command_test(bench ${root}/tests/bench/run $<TARGET_FILE:bench-jobs>)
+if(NOT PIXVET_SANITIZE)  # Python cannot load a library that is built with sanitizers
+    pixvet_command_test(bench ${root}/tests/bench/run $<TARGET_FILE:bench-jobs>)
+endif()
 
 pixvet_command_test(docs ${root}/tests/docs/run ${program})
 pixvet_command_test(docs/chart ${root}/tools/bench/chart --check)
