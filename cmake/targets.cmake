@@ -65,7 +65,7 @@ endfunction()
 # Puts all of the public API and the built-in filters in TARGET, and exports the API to plugins. From an
 # archive, the linker would take only what TARGET itself uses.
 function(pixvet_plugin_host target)
-    foreach(module compare_metrics graph image runtime)
+    foreach(module checking compare_metrics compare_report compare_suite graph image jobs runtime verify)
         target_sources(${target} PRIVATE $<TARGET_OBJECTS:pixvet_${module}>)
         target_link_libraries(${target} PRIVATE pixvet_${module})
     endforeach()

@@ -27,8 +27,9 @@ pixvet_module(watch PUBLIC pixvet_compiler_client)
 pixvet_module(device PUBLIC pixvet_compiler_client pixvet_device_facts pixvet_image pixvet_clhpp Threads::Threads)
 pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
 pixvet_module(runtime PUBLIC pixvet_device pixvet_graph)
+pixvet_module(checking PUBLIC pixvet_runtime)
 pixvet_module(verify PUBLIC pixvet_runtime PRIVATE pixvet_opencv)
-pixvet_module(jobs PUBLIC pixvet_verify)
+pixvet_module(jobs PUBLIC pixvet_checking pixvet_verify)
 
 pixvet_module(compare/metrics PUBLIC pixvet_image PRIVATE Threads::Threads)
 set_source_files_properties(compare/metrics/delta_e.cpp compare/metrics/ssim.cpp compare/metrics/tally.cpp PROPERTIES

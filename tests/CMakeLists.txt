@@ -44,8 +44,6 @@ pixvet_test(compiler/client)
 pixvet_test(compiler/frontend)
 pixvet_test(compiler/passes)
 pixvet_test(compiler/backend)
-target_sources(test-compiler-backend PRIVATE ../tools/cli/launch_flags.cpp)
-target_include_directories(test-compiler-backend PRIVATE ../tools/cli)
 
 pixvet_test(device)
 add_library(mock-driver MODULE device/drivers/mock/driver.cpp)
@@ -123,6 +121,13 @@ set_tests_properties(filters/tuned/small-groups PROPERTIES ENVIRONMENT POCL_MAX_
 # With the driver's own settings, as users run it.
 pixvet_add_suite(images ../images/suite.toml)
 set_tests_properties(images PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=1)
+
+# It has only what an application has.
+file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
+add_executable(test-library)
+pixvet_sources(test-library ${sources} testing/main/main.cpp)
+target_link_libraries(test-library PRIVATE pixvet::pixvet GTest::gmock fmt::fmt nlohmann_json::nlohmann_json)
+pixvet_command_test(library test-library --gtest_brief=1)
 
 pixvet_test(cli)
 

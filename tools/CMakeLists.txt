@@ -19,18 +19,26 @@ target_link_options(pixvet-layer PRIVATE
     "LINKER:--as-needed,-z,nodelete,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/exports.map")
 set_target_properties(pixvet-layer PROPERTIES PREFIX "")
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/watch/*.cpp)
+# The command line can include only the public headers and support.
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_library(pixvet_cli OBJECT)
+pixvet_sources(pixvet_cli ${sources})
+target_link_libraries(pixvet_cli PRIVATE pixvet_support CLI11::CLI11)
+target_compile_definitions(pixvet_cli PRIVATE PIXVET_VERSION="${PROJECT_VERSION}")
+file(GLOB templates CONFIGURE_DEPENDS cli/template/*)
+pixvet_embed(pixvet_cli project_template ${CMAKE_CURRENT_SOURCE_DIR}/cli/template ${templates})
+
+# `watch` and `bench` are no part of the library, and use its insides.
+file(GLOB sources CONFIGURE_DEPENDS cli/bench/*.cpp cli/watch/*.cpp)
 add_executable(pixvet)
 pixvet_sources(pixvet ${sources})
 pixvet_plugin_host(pixvet)
-target_link_libraries(pixvet PRIVATE pixvet_compare_suite pixvet_jobs pixvet_watch CLI11::CLI11)
-file(GLOB templates CONFIGURE_DEPENDS cli/template/*)
-pixvet_embed(pixvet project_template ${CMAKE_CURRENT_SOURCE_DIR}/cli/template ${templates})
+target_link_libraries(pixvet PRIVATE pixvet_cli pixvet_watch)
 add_dependencies(pixvet pixvet-layer)
 add_executable(pixvet::program ALIAS pixvet)
 
 # These spend their time in other libraries, and -O1 compiles them a quarter faster.
-foreach(target pixvet pixvet_compiler pixvet_compare_suite)
+foreach(target pixvet pixvet_checking pixvet_cli pixvet_compiler pixvet_compare_suite)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

@@ -74,12 +74,6 @@ bool set_trait(Sampler& sampler, int trait, std::string_view word) {
 
 }  // namespace
 
-std::int64_t parse_count(std::string_view text) {
-    const std::optional<std::int64_t> count = parse_number<std::int64_t>(text);
-    if (!count || *count < 0) throw InputError(fmt::format("'{}' is no whole number from 0 up", text));
-    return *count;
-}
-
 bool is_integer_text(std::string_view text) {
     return parse_integer(text).has_value();
 }

@@ -8,8 +8,6 @@
 
 namespace pixvet {
 
-std::int64_t parse_count(std::string_view text);
-
 /// Whether it is a whole number of at most 64 bits, decimal or hexadecimal.
 bool is_integer_text(std::string_view text);
 

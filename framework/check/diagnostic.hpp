@@ -10,9 +10,6 @@ bool is_same_place(const Location& one, const Location& other);
 /// Whether a runtime guard can catch the fault.
 bool is_guardable(Rule rule);
 
-/// The ranges for which a verdict holds.
-enum class RangeNeed { as_given, any_rounded_up, exact_size };
-
 /// What the checker found in one launch of one kernel, or in all that meet its assumptions.
 struct Report {
     std::string kernel;

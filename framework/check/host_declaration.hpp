@@ -22,10 +22,6 @@ std::string extents_of(const StructMember& member);
 /// What a host's programmer may not expect of the layout.
 std::vector<std::string> notes_on(const StructLayout& layout);
 
-/// The lines that must come before host_declaration().
-constexpr const char* host_includes =
-    "#include <CL/cl_platform.h>\n#include <assert.h>\n#include <stddef.h>\n";
-
 /// The same bytes in C11 and C++11, with explicit padding and an assertion of each offset. It follows the
 /// declarations of the structs that it holds, which are among `all`.
 std::string host_declaration(const StructLayout& layout, std::span<const StructLayout> all);

@@ -54,14 +54,4 @@ FormatChange parse_format_change(std::string_view text) {
     return {layout, depth};
 }
 
-Size parse_size(std::string_view text) {
-    const std::vector<std::string_view> sides = split(text, "xX");
-    const Size size{parse_number<int>(sides.front()).value_or(0),
-                    parse_number<int>(sides.back()).value_or(0)};
-    if (sides.size() != 2 || size.width < 1 || size.height < 1)
-        throw InputError(fmt::format(
-            "'{}' is no size: write WIDTHxHEIGHT, such as 640x480, with sides from 1 to 2147483647", text));
-    return size;
-}
-
 }  // namespace pixvet

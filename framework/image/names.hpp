@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/option_text.hpp"
+
 namespace pixvet {
 
 struct PixelType {
@@ -60,8 +62,5 @@ PixelType parse_pixel_type(std::string_view name);
 
 /// Such as "rgb16", "gray" or "32f". Throws InputError.
 FormatChange parse_format_change(std::string_view text);
-
-/// Throws InputError.
-Size parse_size(std::string_view text);
 
 }  // namespace pixvet

@@ -11,10 +11,10 @@
 #include <string_view>
 #include <vector>
 
-#include "image/file_options.hpp"
 #include "image/metadata.hpp"
 #include "image/orientation.hpp"
 #include "image/raster.hpp"
+#include "support/option_text.hpp"
 
 namespace pixvet {
 

@@ -8,8 +8,8 @@
 #include <limits>
 #include <pixvet/error.hpp>
 
-#include "image/file_options.hpp"
 #include "support/files.hpp"
+#include "support/option_text.hpp"
 
 namespace pixvet {
 namespace {

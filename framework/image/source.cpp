@@ -12,8 +12,8 @@
 #include <limits>
 #include <pixvet/error.hpp>
 
-#include "image/file_options.hpp"
 #include "image/rows.hpp"
+#include "support/option_text.hpp"
 
 namespace pixvet {
 

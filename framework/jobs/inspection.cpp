@@ -40,10 +40,10 @@ std::optional<std::string> Inspection::difference() const {
 void Inspection::write_to(JobLog& log) const {
     const RunOptions& options = task_.options;
     log.report.erase("stages");  // of an earlier page
-    if (tiling_ && options.json()) log.report["tiles"] = json_of(*tiling_);
-    if (tiling_ && !options.json() && options.explain) log.results += describe_tiling(*tiling_);
+    if (tiling_ && options.detailed) log.report["tiles"] = json_of(*tiling_);
+    if (tiling_ && !options.detailed && options.explain) log.results += describe_tiling(*tiling_);
     for (std::size_t i = 0; i < traces_.size(); ++i) {
-        if (options.json())
+        if (options.detailed)
             log.report["stages"].push_back(json_of(schedule_.stages[i], traces_[i]));
         else
             log.results += describe_stage(schedule_, schedule_.stages[i], traces_[i], options.explain);

@@ -53,10 +53,8 @@ void run_job(BatchContext& context, const Job& job, JobLog& log) {
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         log.add_notes(job.outputs[i], outputs[i].finish());
-        if (!task.options.json()) continue;
-        if (i == 0) log.report["output"] = job.outputs[i];
-        log.report["outputs"][outputs_of(task.chain)[i]] = job.outputs[i];
-        log.report["pages"] = pages;
+        log.outputs[outputs_of(task.chain)[i]] = job.outputs[i];
+        log.pages = pages;
     }
 }
 

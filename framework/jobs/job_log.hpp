@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <pixvet/engine.hpp>
 
 #include "jobs/json.hpp"
 #include "runtime/notices.hpp"
@@ -23,7 +24,9 @@ struct JobLog {
     std::string results;  ///< of --verify and --explain
     std::vector<Notice> notices;
     std::vector<FileNote> notes;
-    Json report = Json::object();
+    Json report = Json::object();  ///< becomes JobResult::details
+    ByLabel<std::string> outputs;
+    std::size_t pages = 0;
 };
 
 }  // namespace pixvet

@@ -1,60 +1,61 @@
 #include "jobs/json.hpp"
 
-#include <fmt/core.h>
-
-#include <cmath>
+#include <pixvet/jobs.hpp>
 
 namespace pixvet {
 namespace {
 
-Json diagnostic_json(const Diagnostic& diagnostic) {
-    Json json{{"rule", to_string(diagnostic.rule)},
-              {"severity", to_string(diagnostic.severity())},
-              {"file", diagnostic.where.file},
-              {"line", diagnostic.where.line},
-              {"column", diagnostic.where.column},
-              {"message", diagnostic.message},
-              {"help", diagnostic.help},
-              {"notes", diagnostic.notes}};
-    if (diagnostic.witness) json["witness"] = json_of(*diagnostic.witness);
+Json json_of_refusal(const RefusedError& error) {
+    Json json = Json::object();
+    if (!error.stage().empty()) json["stage"] = error.stage();
+    if (!error.kernel().empty()) json["kernel"] = error.kernel();
+    json["diagnostics"] = Json::array();
+    for (const Diagnostic& diagnostic : error.diagnostics())
+        json["diagnostics"].push_back(json_of(diagnostic));
+    return json;
+}
+
+Json json_of_job(const JobResult& job) {
+    Json json{{"input", job.input}};
+    if (!job.details.empty()) json.update(Json::parse(job.details));
+    if (!job.output.empty()) json["output"] = job.output;
+    if (job.skipped) json["skipped"] = true;
+    if (job.pages > 0) json.update({{"outputs", job.outputs}, {"pages", job.pages}});
+    if (!job.exception) return json;
+    try {
+        std::rethrow_exception(job.exception);
+    } catch (const RefusedError& error) {
+        json.update({{"message", job.message}, {"refusal", json_of_refusal(error)}});
+    } catch (const std::exception&) {
+        json["message"] = job.message;
+    }
     return json;
 }
 
 }  // namespace
-
-std::string text_of(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-void print_json(const Json& json) {
-    fmt::print("{}", text_of(json));
-}
-
-Json json_of(const Witness& witness) {
-    Json json{{"global_id", witness.global_id}};
-    for (const double value : witness.coord)
-        json["coord"].push_back(value == std::floor(value) && std::abs(value) < 0x1p63
-                                    ? Json(static_cast<std::int64_t>(value))
-                                    : Json(value));
-    return json;
-}
-
-Json json_of(const Report& report) {
-    Json json{
-        {"name", report.kernel}, {"verdict", to_string(report.verdict())}, {"diagnostics", Json::array()}};
-    for (const Diagnostic& diagnostic : report.diagnostics)
-        json["diagnostics"].push_back(diagnostic_json(diagnostic));
-    if (!report.assumptions.empty()) json["assumptions"] = report.assumptions;
-    if (report.needs != RangeNeed::as_given)
-        json["needs"] = report.needs == RangeNeed::exact_size ? "exact-size" : "any-rounded-up";
-    return json;
-}
 
 Json json_of(const Agreement& agreement) {
     return {{"passed", agreement.passed()},
             {"max_diff", agreement.max_diff},
             {"allowed", agreement.allowed},
             {"differing_pixels", agreement.differing_pixels}};
+}
+
+std::string to_json(const RefusedError& error) {
+    return text_of(json_of_refusal(error));
+}
+
+std::string to_json(const RunResult& result) {
+    Json images = Json::array();
+    for (const JobResult& job : result.images) images.push_back(json_of_job(job));
+    return text_of({{"passed", result.passed},
+                    {"device", result.device},
+                    {"counts",
+                     {{"written", result.written},
+                      {"skipped", result.skipped},
+                      {"failed", result.failed},
+                      {"not_begun", result.not_begun}}},
+                    {"images", std::move(images)}});
 }
 
 }  // namespace pixvet

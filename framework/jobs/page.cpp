@@ -69,7 +69,7 @@ public:
             decode();
 
         Workers::Loan worker = context_.workers.get()->borrow();
-        if (options_.json()) log_.report["device_index"] = worker->device().index;
+        if (options_.detailed) log_.report["device_index"] = worker->device().index;
         Pipeline* pipeline = nullptr;
         try {
             if (const auto tiled = naming([&] { return worker->prepare_tiles(info_, tiles, log_); }))
@@ -241,7 +241,7 @@ private:
     }
 
     void conclude(const Worker& worker, const Inspection& inspection) {
-        if (!options_.json() && (options_.verify || options_.explain))
+        if (!options_.detailed && (options_.verify || options_.explain))
             log_.results += fmt::format(
                 "{} {}\n",
                 job_.input.empty() ? "On"

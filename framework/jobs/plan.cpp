@@ -29,17 +29,17 @@ std::vector<std::string> names_of(const RunOptions& options) {
     return names;
 }
 
-void tell_what_is_left_out(const FoundInputs& found) {
+void tell_what_is_left_out(const FoundInputs& found, const RunTask& task) {
     std::vector<std::string> parts;
     if (found.other_files > 0)
         parts.push_back(counted(found.other_files, "file") + " without a picture's extension");
     if (found.subfolders > 0)
         parts.push_back(counted(found.subfolders, "subfolder") + ", which --recursive enters");
-    const std::string note = parts.empty() ? "" : "note: passed over " + join_words(parts, "and");
+    const std::string note = parts.empty() ? "" : "passed over " + join_words(parts, "and");
     if (found.files.empty())
         throw InputError(fmt::format("there is no picture in '{}'{}", found.folders[0].string(),
-                                     note.empty() ? "" : "\n  " + note));
-    if (!note.empty()) fmt::print(stderr, "pixvet: {}\n", note);
+                                     note.empty() ? "" : "\n  note: " + note));
+    if (!note.empty()) task.notify.note({note});
 }
 
 /// Another shard, or the run that carries on, must find the inputs that this one finds.
@@ -99,7 +99,7 @@ BatchPlan plan_batch(const RunTask& task) {
         if (is_pattern(pattern)) rules.skipped.push_back(fixed_folder(pattern));
     const std::vector<std::string> names = names_of(options);
     const FoundInputs found = names.empty() ? FoundInputs{{BatchInput{}}} : find_inputs(names, rules);
-    tell_what_is_left_out(found);
+    tell_what_is_left_out(found, task);
 
     BatchPlan plan{plan_jobs(found.files, task.patterns, task.side_files),
                    found.files.size() > 1 || !found.folders.empty() || !options.lists.empty()};

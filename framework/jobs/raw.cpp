@@ -1,7 +1,5 @@
-#include "jobs/raw.hpp"
-
+#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -11,8 +9,8 @@
 #include "jobs/batch/frames.hpp"
 #include "jobs/batch/memory_budget.hpp"
 #include "jobs/inspection.hpp"
-#include "jobs/progress_printer.hpp"
 #include "jobs/raw_format.hpp"
+#include "jobs/workers.hpp"
 #include "support/parallel.hpp"
 
 namespace pixvet {
@@ -30,17 +28,15 @@ struct RawFrames {
     }
 };
 
-RawFrames parse_input(const RunOptions& options) {
-    const std::size_t colon = options.raw.find(':');
-    if (colon == std::string::npos)
-        throw InputError(fmt::format("--raw takes a size and a format, such as 1280x720:rgb24, and not '{}'",
-                                     options.raw));
-    const Size size = parse_size(options.raw.substr(0, colon));
+RawFrames parse_input(const FrameStream& stream, const RunOptions& options) {
+    const Size size = stream.size;
+    if (size.width < 1 || size.height < 1)
+        throw InputError(fmt::format("a frame is {}, but its sides are at least 1", to_string(size)));
     if (const std::int64_t most = options.read.max_loaded_pixels();
         std::int64_t{size.width} * size.height > most)
         throw InputError(fmt::format("a frame of {} is over the limit of {} pixels, which --max-pixels sets",
                                      to_string(size), most));
-    const RawFormat format = parse_raw_format(options.raw.substr(colon + 1));
+    const RawFormat format = parse_raw_format(stream.format);
     return {format.info(size), format};
 }
 
@@ -54,15 +50,15 @@ void swap_colours(const ImageInfo& info, std::span<std::byte> pixels) {
 
 class RawRun {
 public:
-    explicit RawRun(const RunTask& task)
+    RawRun(const RunTask& task, const FrameStream& stream)
         : task_(task),
+          stream_(stream),
           options_(task.options),
-          in_(parse_input(options_)),
+          in_(parse_input(stream, options_)),
           sides_(in_colour_space(task.chain, task.sides, {})),
           made_(images_of(task.chain, task.infos_with(in_.info)).at(outputs_of(task.chain)[0])),
-          out_{{}, options_.raw_output.empty() ? in_.format : parse_raw_format(options_.raw_output)},
-          workers_(task),
-          progress_(task, 0, "frames") {
+          out_{{}, stream.output_format.empty() ? in_.format : parse_raw_format(stream.output_format)},
+          workers_(task) {
         out_.info = out_.format.info(made_.size);
         out_.info.alpha = made_.alpha;  // nothing in the stream says which it is
     }
@@ -75,7 +71,7 @@ public:
             within_memory(*worker, log, [&] {
                 if (worker->fallback() == nullptr) worker->prepare(in_.info, sides_, log);
             });
-        progress_.print(log);
+        for (const Note& note : add_notices(notices_, log.notices)) task_.notify.note(note);
 
         const std::int64_t memory = options_.memory > 0 ? options_.memory : default_memory_budget();
         const int wanted = options_.jobs > 0 ? options_.jobs : 3 + workers_.device_count();
@@ -83,7 +79,7 @@ public:
         const int threads =
             task_.runs_in_stages() ? 1 : static_cast<int>(std::clamp<std::int64_t>(room, 1, wanted));
         pump_frames(
-            {STDIN_FILENO, in_.bytes()}, {STDOUT_FILENO, out_.bytes()}, threads,
+            {stream_.input, in_.bytes()}, {stream_.output, out_.bytes()}, threads,
             [&](std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
                 limit_parallel_threads(std::max(1, usable_cores() / threads));
                 try {
@@ -92,25 +88,22 @@ public:
                     throw RefusedError(fmt::format("frame {}: {}", index, error.what()), error);
                 }
             },
-            [&](std::size_t written) {
-                if (!task_.runs_in_stages()) progress_.show_progress(written);
-            });
+            [&](std::size_t written) { task_.notify.progress(written, 0); });
     }
 
 private:
     /// Nothing in the stream tells the next program.
     void tell_of_output() const {
         if (made_.size != in_.info.size)
-            fmt::print(stderr, "pixvet: note: the frames come out as {} {}\n", to_string(made_.size),
-                       out_.format.name);
+            task_.notify.note(
+                {fmt::format("the frames come out as {} {}", to_string(made_.size), out_.format.name)});
         const bool loses = is_deeper(made_.depth, out_.info.depth) ||
                            has_alpha(made_.layout) > has_alpha(out_.info.layout) ||
                            has_colour(made_.layout) > has_colour(out_.info.layout);
         if (loses)
-            fmt::print(stderr,
-                       "pixvet: note: the chain gives {}, of which {} loses some; --raw-output chooses "
-                       "another format\n",
-                       to_string(PixelType{made_.layout, made_.depth}), out_.format.name);
+            task_.notify.note({fmt::format(
+                "the chain gives {}, of which {} loses some; --raw-output chooses another format",
+                to_string(PixelType{made_.layout, made_.depth}), out_.format.name)});
     }
 
     /// Does `work` again, with smaller tiles, for as long as the device runs out of memory.
@@ -172,32 +165,37 @@ private:
         inspection.run(pipeline, images_with(sides_, &image));
         inspection.write_to(log);
         if (!log.results.empty())
-            fmt::print(stderr, "frame {}, {}, on {}\n{}", index, to_string(in_.info), worker.device().name,
-                       log.results);
+            task_.notify.result(
+                {.explanation = fmt::format("frame {}, {}, on {}\n{}", index, to_string(in_.info),
+                                            worker.device().name, log.results)});
         if (const auto difference = inspection.difference()) throw RefusedError(*difference);
     }
 
     const RunTask& task_;
+    const FrameStream& stream_;
     const RunOptions& options_;
     RawFrames in_;
     SideInputs sides_;
     ImageInfo made_;  // by the chain
     RawFrames out_;
     Workers workers_;
-    ProgressPrinter progress_;
+    std::vector<Notice> notices_;  // that have been told
 };
 
 }  // namespace
 
-Status run_raw(const RunTask& task) {
-    const std::vector<std::string> streams{standard_stream};
-    if (task.options.inputs != streams || task.patterns != streams)
-        throw InputError(
-            "--raw reads the standard input and writes the standard output: give - for INPUT, and -o -");
-    if (isatty(STDOUT_FILENO) != 0)
-        throw InputError("the standard output is a terminal: send the frames to a program or a file");
-    RawRun(task).run();
-    return fine;
+void run_frames(const FrameStream& stream, const RunOptions& options, const Listener<JobResult>& listener) {
+    if (!options.inputs.empty() || !options.lists.empty() || !options.outputs.empty())
+        throw InputError("frames come from a descriptor and go to one, so leave the inputs and outputs out");
+    if (options.tile || options.resume || options.shard || options.detailed)
+        throw InputError("tile, resume, shard and detailed are for files, and not for frames");
+    for (const int descriptor : {stream.input, stream.output})
+        if (fcntl(descriptor, F_GETFD) < 0)
+            throw InputError(fmt::format("the descriptor {} is not open", descriptor));
+    RunOptions streamed = options;
+    streamed.inputs = streamed.outputs = {standard_stream};
+    const RunTask task(streamed, listener);
+    RawRun(task, stream).run();
 }
 
 }  // namespace pixvet

@@ -46,7 +46,7 @@ std::unique_ptr<Journal> journal_for(const RunTask& task) {
     const RunOptions& options = task.options;
     const WriteOptions& write = options.write;
     std::vector<std::string> parts{fmt::format(
-        "{} {} {} {} {} {} {}", PIXVET_VERSION, options.no_optimize, options.verify,
+        "{} {} {} {} {} {} {}", PIXVET_VERSION, !options.engine.optimize, options.verify,
         write.quality.value_or(0), to_string(write.compression), write.level.value_or(0), write.format)};
     for (const FilterUse& use : task.chain) add_use(use, parts);
     const ReadOptions& read = options.read;

@@ -2,15 +2,15 @@
 
 #include "graph/meaning.hpp"
 #include "jobs/options.hpp"
-#include "jobs/status.hpp"
 #include "runtime/schedule.hpp"
+#include "support/notifier.hpp"
 
 namespace pixvet {
 
 /// What all the jobs or frames of a run share. Nothing changes it once they have begun.
 struct RunTask {
     /// Parses the chain, and loads the files of --with. Throws InputError.
-    RunTask(const RunOptions& given, bool has_input);
+    RunTask(const RunOptions& given, const Listener<JobResult>& listener);
 
     /// For each of the chain's inputs, with INPUT's in its place.
     std::vector<ImageInfo> infos_with(const ImageInfo& input) const {
@@ -22,10 +22,10 @@ struct RunTask {
     bool inspects_stages() const;
     /// Whether the run stops after each stage, to time it or look at its result.
     bool runs_in_stages() const;
-    /// Where the text of --verify and --explain goes.
-    std::FILE* results() const;
+    bool writes_standard_output() const;
 
     const RunOptions& options;
+    Notifier<JobResult> notify;
     Chain chain;
     std::vector<std::string> patterns;  ///< for each of the chain's outputs
     SideInputs sides;                   ///< the images of --with, as they were read

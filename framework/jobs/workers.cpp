@@ -4,7 +4,7 @@
 
 #include "device/several.hpp"
 #include "jobs/explain.hpp"
-#include "jobs/supervise.hpp"
+#include "runtime/api/catalogue.hpp"
 #include "runtime/tile/fallback.hpp"
 #include "support/parallel.hpp"
 
@@ -12,8 +12,8 @@ namespace pixvet {
 
 Runner& Worker::runner() {
     if (!runner_) {
-        runner_.emplace(device_).set_timeout(Seconds(task_.options.timeout));
-        runner_->allow_unproven(task_.options.allow_unproven);
+        runner_.emplace(device_).set_timeout(Seconds(task_.options.engine.timeout_seconds));
+        runner_->allow_unproven(task_.options.engine.allow_unproven);
     }
     return *runner_;
 }
@@ -62,13 +62,13 @@ void Worker::announce(const Schedule& schedule, JobLog& log) {
 }
 
 Workers::Workers(const RunTask& task)
-    : task_(task), devices_(choose_devices(list_devices(), task.options.device)) {
+    : task_(task), devices_(choose_devices(list_devices(), task.options.engine.device)) {
     for (const DeviceInfo& device : devices_) {
         auto worker = std::make_unique<Worker>(task, device);
         if (&device == devices_.data()) worker->runner();
         pool_.add(std::move(worker));
     }
-    report_crashes(devices_);
+    for (const DeviceInfo& device : devices_) task.notify.device(description_of(device));
 }
 
 std::string Workers::names() const {

@@ -12,7 +12,7 @@ namespace pixvet {
 namespace {
 
 Notice note(const std::string& text) {
-    return {text, fmt::format("pixvet: note: {}\n", text)};
+    return {text, {text}};
 }
 
 void add_warnings(const CheckedLaunch& checked, std::vector<Notice>& notices) {
@@ -28,7 +28,7 @@ void add_warnings(const CheckedLaunch& checked, std::vector<Notice>& notices) {
         else
             notices.push_back(
                 {fmt::format("{}:{}:{} {}", where.file, where.line, where.column, to_string(warning.rule)),
-                 to_text(warning)});
+                 {warning.message, Severity::warning, where.file, warning}});
     }
 }
 
@@ -39,9 +39,8 @@ std::vector<Notice> notices_of(const Schedule& schedule) {
     for (const ScheduledStage& stage : schedule.stages) {
         for (const std::string& failure : stage.failures) {
             const std::string warning = fmt::format(
-                "pixvet: warning: {} runs in a slower form, since its optimised kernel failed: {}\n",
-                stage.use.text, failure);
-            notices.push_back({warning.substr(0, warning.find('\n')), warning});
+                "{} runs in a slower form, since its optimised kernel failed: {}", stage.use.text, failure);
+            notices.push_back({warning.substr(0, warning.find('\n')), {warning, Severity::warning}});
         }
         if (is_built_in(*stage.use.entry)) continue;
         for (const WrittenLaunch& launch : stage.launches) add_warnings(launch.checked, notices);
@@ -54,12 +53,18 @@ std::vector<Notice> notices_of(const Schedule& schedule) {
     return notices;
 }
 
-std::string add_notices(std::vector<Notice>& known, const std::vector<Notice>& more) {
-    std::string text;
+std::vector<Note> add_notices(std::vector<Notice>& known, const std::vector<Notice>& more) {
+    std::vector<Note> notes;
     for (const Notice& notice : more)
         if (std::ranges::find(known, notice.subject, &Notice::subject) == known.end())
-            text += known.emplace_back(notice).text;
-    return text;
+            notes.push_back(known.emplace_back(notice).note);
+    return notes;
+}
+
+std::string to_text(const Note& note) {
+    if (note.diagnostic) return to_text(*note.diagnostic);
+    return fmt::format("{}: {}{}\n", to_string(note.severity), note.file.empty() ? "" : note.file + ": ",
+                       note.message);
 }
 
 }  // namespace pixvet

@@ -107,6 +107,31 @@ TEST_F(RunCommand, NamesTheInputWhoseLaunchIsRefusedAndGoesOn) {
     EXPECT_THAT(files(), ElementsAre("in.bmp", "in.png", "wide.png"));
 }
 
+TEST_F(RunCommand, GivesARefusalTheDiagnosticsThatCheckHas) {
+    folder.write("k.cl",
+                 "kernel void k(read_only image2d_t src, write_only image2d_t dst) {\n"
+                 "    const int2 p = (int2)(get_global_id(0), get_global_id(1));\n"
+                 "    write_imagef(dst, p + (int2)(1, 0), read_imagef(src, p));\n}\n");
+    const Json checked =
+        json_of({"check", "k.cl", "--size", "101x67"}, 1).at("kernels")[0].at("diagnostics")[0];
+    save_image(folder / "b.png", Image({{101, 67}}));
+    const Json batch = json_of({"run", "in.png", "b.png", "-f", "kernel=k.cl", "-o", "out/{stem}.png"}, 1);
+    const ProcessResult raw =
+        pixvet({"run", "-", "--raw", "101x67:rgba", "-f", "kernel=k.cl", "-o", "-", "--format", "json"});
+    EXPECT_EQ(raw.status, 1);
+    for (const Json& failed : {batch.at("images")[0], batch.at("images")[1], Json::parse(raw.errors)}) {
+        const Json& refusal = failed.at("refusal");
+        EXPECT_EQ(refusal.at("stage"), "kernel=k.cl");
+        EXPECT_EQ(refusal.at("kernel"), "k");
+        EXPECT_EQ(keys_of(refusal.at("diagnostics")[0]), keys_of(checked));
+        EXPECT_EQ(refusal.at("diagnostics")[0].at("witness"), checked.at("witness"));
+    }
+
+    folder.write("k.cl", "kernel void k() { nothing; }");
+    const Json broken = json_of({"run", "in.png", "-f", "kernel=k.cl", "-o", "out.png"}, 1);
+    EXPECT_EQ(broken.at("refusal").at("diagnostics")[0].at("rule"), "compile-error");
+}
+
 TEST_F(RunCommand, NotesWhatTheOutputsFormatLoses) {
     save_image(folder / "deep.png", make_noise({{8, 8}, Layout::rgba, Depth::u16}, 1));
     const ProcessResult result = pixvet({"run", "deep.png", "-f", "invert", "-o", "out.jpg"});

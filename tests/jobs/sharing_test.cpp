@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "jobs/batch/memory_budget.hpp"
-#include "jobs/batch/shard.hpp"
 #include "jobs/batch/thread_pool.hpp"
+#include "support/option_text.hpp"
 
 namespace pixvet {
 namespace {

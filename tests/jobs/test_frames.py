@@ -1,5 +1,6 @@
 """Raw frames, from the standard input to the standard output."""
 
+import json
 import random
 import shutil
 import subprocess
@@ -31,6 +32,12 @@ class Frames(ProgramTest):
         output, errors = self.pixvet(*raw(), feed=self.frames[:-5], status=2)
         self.assertTrue(output == self.frames[:-FRAME].translate(INVERSE))
         self.assertIn(f"ends within frame 99, after {FRAME - 5} of its {FRAME} bytes", errors)
+
+    def test_their_json_is_all_of_the_standard_error(self):
+        output, errors = self.pixvet(*raw("1x1:rgb24", "pad=2:1"), "--format", "json", feed=bytes(9))
+        report = json.loads(errors)
+        self.assertEqual((len(output), report["passed"], report["frames"]), (18, True, 3))
+        self.assertEqual(report["notes"], ["note: the frames come out as 2x1 rgb24"])
 
     def test_the_output_may_have_another_format(self):
         output, _ = self.pixvet(*raw("1x1:bgr24"), "--raw-output", "rgba", feed=bytes([1, 2, 3]))

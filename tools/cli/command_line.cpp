@@ -6,18 +6,27 @@
 #include <pixvet/error.hpp>
 
 #include "commands.hpp"
-#include "compare/metrics/thresholds.hpp"
 #include "file_flags.hpp"
-#include "graph/plugin/requested.hpp"
-#include "image/names.hpp"
-#include "jobs/batch/memory_budget.hpp"
+#include "launch_flags.hpp"
 #include "manual.hpp"
+#include "plugins.hpp"
 #include "support/cache_folder.hpp"
+#include "support/option_text.hpp"
 #include "support/text.hpp"
 #include "usage.hpp"
 
 namespace pixvet::cli {
 namespace {
+
+Region parse_region(const std::string& text) {
+    std::vector<int> numbers;
+    const std::vector<std::string_view> words = split(text, ",");
+    for (const std::string_view word : words)
+        if (const std::optional<int> number = parse_number<int>(word)) numbers.push_back(*number);
+    if (words.size() != 4 || numbers.size() != 4)
+        throw InputError(fmt::format("--ignore takes X,Y,W,H, four whole numbers, and not '{}'", text));
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
 
 class CommandLine {
 public:
@@ -105,9 +114,9 @@ private:
             ->type_name(choices);
     }
 
-    static void add_device(CLI::App& command, CommonOptions& options, const std::string& more_help = "") {
+    static void add_device(CLI::App& command, CommonFlags& options, const std::string& more_help = "") {
         command
-            .add_option("--device", options.device,
+            .add_option("--device", options.engine.device,
                         "An index, a part of a name, 'gpu' or 'cpu'. The default is $PIXVET_DEVICE, else the "
                         "best GPU, else PoCL" +
                             more_help)
@@ -120,8 +129,9 @@ private:
                    [&shard](const std::string& text) { shard = parse_shard(text); });
     }
 
-    static void add_timeout(CLI::App& command, CommonOptions& options) {
-        command.add_option("--timeout", options.timeout, "Give up on a launch that takes longer")
+    static void add_timeout(CLI::App& command, CommonFlags& options) {
+        command
+            .add_option("--timeout", options.engine.timeout_seconds, "Give up on a launch that takes longer")
             ->check([](const std::string& text) {
                 return parse_number<double>(text) > 0.0 ? ""
                                                         : "'" + text + "' is no positive number of seconds";
@@ -137,7 +147,7 @@ private:
     }
 
     /// For a command that uses filters: plugins are loaded before it starts.
-    void add_plugins(CLI::App& command, CommonOptions& options) {
+    void add_plugins(CLI::App& command, CommonFlags& options) {
         add_repeated(command, "--plugin", options.plugins, "FILE",
                      "Load this plugin's filters, besides those of $PIXVET_PLUGIN_PATH");
         command.preparse_callback([this, &options](std::size_t) { plugins_ = &options.plugins; });
@@ -149,58 +159,63 @@ private:
                 "  pixvet run photo.jpg -f \"gray,gaussian=sigma=2,sobel\" -o edges.png --verify\n"
                 "  pixvet run *.jpg -f median=5 -o \"out/{stem}.png\"\n"
                 "  pixvet run photos -r -f resize=800,unsharp -o \"small/{dir}/{stem}.jpg\" --resume");
-        command.add_option("INPUT", run_.inputs, "Image files, folders of them, or - for the standard input")
+        command
+            .add_option("INPUT", run_.options.inputs,
+                        "Image files, folders of them, or - for the standard input")
             ->type_name("");
         command
-            .add_option("-f,--filters", run_.chain,
+            .add_option("-f,--filters", run_.options.chain,
                         "Filters with commas between, or @FILE; see 'pixvet filters'")
             ->required()
             ->type_name("CHAIN");
         command
-            .add_option("-o,--output", run_.outputs,
+            .add_option("-o,--output", run_.options.outputs,
                         "The file to write, or -; one for each output. {dir}, {stem} and {ext} stand for the "
                         "input's. A file that exists is replaced, even the input")
             ->required()
             ->allow_extra_args(false)
             ->type_name("[LABEL=]FILE");
-        add_repeated(command, "--with", run_.with, "LABEL=FILE", "A further input of the chain");
-        command.add_flag("--verify", run_.verify,
+        add_repeated(command, "--with", run_.options.with, "LABEL=FILE", "A further input of the chain");
+        command.add_flag("--verify", run_.options.verify,
                          "Compare each stage with OpenCV, and write nothing if one differs");
         command.add_flag("--no-optimize", run_.no_optimize, "Run the plain image2d_t kernels as written");
-        command.add_flag("--explain", run_.explain, "Print each launch, its verdict and its time");
+        command.add_flag("--explain", run_.options.explain, "Print each launch, its verdict and its time");
         command
-            .add_option("--dump-kernels", run_.dump_kernels, "Save each kernel as it runs, lowered and fused")
+            .add_option("--dump-kernels", run_.options.dump_kernels,
+                        "Save each kernel as it runs, lowered and fused")
             ->type_name("DIR");
-        command.add_option("--dump-stages", run_.dump_stages, "Save each stage's outputs")->type_name("DIR");
-        command.add_flag("--allow-unproven", run_.allow_unproven,
+        command.add_option("--dump-stages", run_.options.dump_stages, "Save each stage's outputs")
+            ->type_name("DIR");
+        command.add_flag("--allow-unproven", run_.engine.allow_unproven,
                          "Run even what can be neither proven nor guarded");
         add_parsed(command, "--tile", "WxH", "Work in tiles of this size, even if the image fits the device",
-                   [this](const std::string& text) { run_.tile = parse_size(text); });
+                   [this](const std::string& text) { run_.options.tile = parse_size(text); });
         add_plugins(command, run_);
         add_device(command, run_, ". 'all' is every GPU, and '0,2' those devices");
         add_timeout(command, run_);
         command.option_defaults()->group("Files");
-        add_read_flags(command, run_.read);
-        add_input_flags(command, run_.read);
-        add_write_flags(command, run_.write);
-        command.add_flag("--keep-metadata", run_.keep_metadata,
+        add_read_flags(command, run_.options.read.max_pixels);
+        add_input_flags(command, run_.options.read);
+        add_write_flags(command, run_.options.write);
+        command.add_flag("--keep-metadata", run_.options.keep_metadata,
                          "Copy EXIF, XMP and the like, which may be private, to a new file too");
         add_batch_flags(command);
     }
 
     void add_batch_flags(CLI::App& command) {
         command.option_defaults()->group("Batches");
-        add_repeated(command, "--list", run_.lists, "FILE",
+        add_repeated(command, "--list", run_.options.lists, "FILE",
                      "Further inputs, one a line; - is the standard input");
-        command.add_flag("-r,--recursive", run_.recursive, "Enter the subfolders of a folder");
-        command.add_flag("--resume", run_.resume, "Pass over the inputs that an earlier run has done");
-        add_shard(command, run_.shard);
+        command.add_flag("-r,--recursive", run_.options.recursive, "Enter the subfolders of a folder");
+        command.add_flag("--resume", run_.options.resume,
+                         "Pass over the inputs that an earlier run has done");
+        add_shard(command, run_.options.shard);
         add_parsed(command, "-j,--jobs", "NUMBER",
                    "The most images at once; the default is two more than the cores",
-                   [this](const std::string& text) { run_.jobs = parse_within(text, 1, 1024); });
+                   [this](const std::string& text) { run_.options.jobs = parse_within(text, 1, 1024); });
         add_parsed(command, "--memory", "SIZE",
                    "For those images together, such as 2G; the default is 512M a core",
-                   [this](const std::string& text) { run_.memory = parse_memory(text); });
+                   [this](const std::string& text) { run_.options.memory = parse_memory(text); });
         command.option_defaults()->group("Raw frames, from the standard input to the standard output");
         command.add_option("--raw", run_.raw, "Their size and FFmpeg's pixel format, such as 1280x720:rgb24")
             ->excludes("--tile", "--list", "--resume", "--shard", "--quality", "--compression",
@@ -218,45 +233,25 @@ private:
                 "  pixvet check copy.cl --size 100x70 --local 16,16\n"
                 "  pixvet check lut.cl --size 640x480 --pixel r8 --arg width=640 --buffer table=1024",
                 "text|json|sarif");
-        LaunchFlags& launch = check_.launch;
         command.add_option("FILE", check_.files, "OpenCL C sources")->required()->type_name("");
-        command.add_option("--kernel", check_.kernel, "Only this kernel")->type_name("NAME");
-        add_repeated(command, "-I", check_.include_folders, "DIR", "Look for includes here too");
-        add_repeated(command, "-D", check_.defines, "NAME[=VALUE]", "Define a macro");
-        command.add_option("--std", check_.standard, "The version of OpenCL C; the default is CL1.2")
+        command.add_option("--kernel", check_.options.kernel, "Only this kernel")->type_name("NAME");
+        add_repeated(command, "-I", check_.options.include_folders, "DIR", "Look for includes here too");
+        add_repeated(command, "-D", check_.options.defines, "NAME[=VALUE]", "Define a macro");
+        command.add_option("--std", check_.options.standard, "The version of OpenCL C; the default is CL1.2")
             ->type_name("CL1.1|CL1.2|CL2.0|CL3.0");
-        add_repeated(command, "--build-options", check_.build_options, "TEXT",
+        add_repeated(command, "--build-options", check_.options.build_options, "TEXT",
                      "As a host passes them to clBuildProgram; once, or once for FILE and for each --link");
-        add_repeated(command, "--link", check_.linked, "FILE", "A source that FILE is linked with");
-        command.add_flag("--strict", check_.strict, "Exit with 1 for any warning that is not suppressed too");
-        command.add_flag("--layout", check_.layout,
+        add_repeated(command, "--link", check_.options.linked, "FILE", "A source that FILE is linked with");
+        command.add_flag("--strict", check_.options.strict,
+                         "Exit with 1 for any warning that is not suppressed too");
+        command.add_flag("--layout", check_.options.layout,
                          "Print each struct argument's offsets, and a host declaration");
-        command.add_option("--device", check_.device, "Check against this device's limits and macros too")
+        command
+            .add_option("--device", check_.options.device,
+                        "Check against this device's limits and macros too")
             ->type_name("DEVICE");
         command.option_defaults()->group("The launch (what is left out may have any value)");
-        command.add_option("--size", launch.size, "Of every image")->type_name("WxH");
-        command
-            .add_option("--pixel", launch.pixel,
-                        "Of every image: r8, rgba8 (the default), rgba16, r32f, r16ui, ...")
-            ->type_name("FORMAT");
-        add_repeated(
-            command, "--image", launch.images, "NAME=WxH[:FORMAT][:ACCESS]",
-            "One image, which may be read-only or write-only on the host; NAME=OTHER binds one to two ports");
-        add_repeated(command, "--arg", launch.numbers, "NAME=VALUE",
-                     "A scalar, a vector as 1,2, a struct as bytes:COUNT, or unset");
-        add_repeated(command, "--buffer", launch.buffers, "NAME=BYTES[:read-only]",
-                     "A global, constant or local pointer; NAME=OTHER passes one buffer twice, and "
-                     "NAME=BYTES@OTHER+START a sub-buffer that overlaps it");
-        add_repeated(command, "--sampler", launch.samplers, "NAME=COORDS,ADDRESS,FILTER",
-                     "normalized or unnormalized; none, clamp, clamp-to-edge, repeat or mirrored-repeat; "
-                     "nearest or linear");
-        command
-            .add_option("--global", launch.global,
-                        "The default is the first output's size, rounded up to --local")
-            ->type_name("X[,Y[,Z]]");
-        command.add_option("--local", launch.local, "The default is the driver's choice")
-            ->type_name("X[,Y[,Z]]");
-        command.add_option("--offset", launch.offset, "The global offset")->type_name("X[,Y[,Z]]");
+        add_launch_flags(command, check_.options.launch);
     }
 
     void add_watch() {
@@ -285,8 +280,9 @@ private:
         command
             .add_option("FILTER", verify_.filters, "A name, or a filter with its values; the default is all")
             ->type_name("");
-        command.add_flag("--full", verify_.full, "Try every combination, and not a sample of all pairs");
-        command.add_option("--seed", verify_.seed, "Chooses the sample")
+        command.add_flag("--full", verify_.options.full,
+                         "Try every combination, and not a sample of all pairs");
+        command.add_option("--seed", verify_.options.seed, "Chooses the sample")
             ->type_name("NUMBER")
             ->capture_default_str();
         command.add_option("--save", verify_.save, "The folder for the images of a failure")
@@ -297,8 +293,8 @@ private:
         add_timeout(command, verify_);
     }
 
-    static void add_path(CLI::App& command, const char* flag, std::optional<std::string>& path,
-                         const char* form, const char* help, bool takes_stream = false) {
+    static void add_path(CLI::App& command, const char* flag, auto& path, const char* form, const char* help,
+                         bool takes_stream = false) {
         add_parsed(command, flag, form, help, [&path, takes_stream](const std::string& text) {
             if (text.empty()) throw InputError("it is empty");
             if (text == "-" && !takes_stream)
@@ -308,7 +304,7 @@ private:
     }
 
     static void add_reports(CLI::App& command, ReportOptions& options) {
-        add_path(command, "--report", options.report, "DIR", "Write an HTML report into this folder");
+        add_path(command, "--report", options.html, "DIR", "Write an HTML report into this folder");
         add_path(command, "--junit", options.junit, "FILE", "Write JUnit XML");
     }
 
@@ -318,24 +314,30 @@ private:
                                 "  pixvet compare golden/ out/ --max-diff 1 --report report/");
         command.add_option("EXPECTED", compare_.expected, "An image or a folder")->required()->type_name("");
         command.add_option("ACTUAL", compare_.actual, "Another")->required()->type_name("");
-        add_path(command, "--diff", compare_.diff, "FILE",
+        add_path(command, "--diff", compare_.options.diff, "FILE",
                  "Write a heat map; for folders, one for each failure into this folder");
-        add_read_flags(command, compare_.read);
-        add_reports(command, compare_);
+        add_read_flags(command, compare_.options.max_pixels);
+        add_reports(command, compare_.options.reports);
         command.option_defaults()->group("What passes (with no limit, only equal images)");
-        for (const Limit& limit : all_limits()) {
+        for (const ThresholdDescription& limit : all_thresholds()) {
             const std::string flag = "--" + replace_all(std::string(limit.name), "_", "-");
             const auto set = [this, flag, &limit](const std::string& text) {
                 const std::optional<double> number = parse_number<double>(text);
                 const std::string why =
                     number ? limit.complaint(*number) : "takes a number, and not '" + text + "'";
                 if (!why.empty()) throw InputError(fmt::format("{} {}", flag, why));
-                compare_.limits.*limit.value = number;
+                compare_.options.thresholds.*limit.value = number;
             };
             command.add_option_function<std::string>(flag, set, std::string(limit.help))->type_name("NUMBER");
         }
-        add_repeated(command, "--ignore", compare_.ignore, "X,Y,W,H", "Leave this region out");
-        add_path(command, "--mask", compare_.mask, "FILE",
+        const auto ignore = [this](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts)
+                compare_.options.thresholds.ignore.push_back(parse_region(text));
+        };
+        command.add_option_function<std::vector<std::string>>("--ignore", ignore, "Leave this region out")
+            ->type_name("X,Y,W,H")
+            ->allow_extra_args(false);
+        add_path(command, "--mask", compare_.options.mask, "FILE",
                  "Leave out the pixels where this image is not black", true);
     }
 
@@ -348,12 +350,12 @@ private:
                 "  [[case]]\n  name = \"edges\"\n  input = \"photos/*.jpg\"\n  chain = \"gray,sobel\"\n"
                 "  reference = \"golden/{name}.png\"\n  max_diff = 1");
         command.add_option("SUITE", test_.suite, "A TOML file of cases")->required()->type_name("");
-        add_repeated(command, "--case", test_.names, "NAME",
+        add_repeated(command, "--case", test_.options.cases, "NAME",
                      "Only the cases of this name, which may have * and ?");
-        command.add_flag("--update", test_.update, "Write the references that are missing or fail");
-        add_shard(command, test_.shard);
-        add_read_flags(command, test_.read);
-        add_reports(command, test_);
+        command.add_flag("--update", test_.options.update, "Write the references that are missing or fail");
+        add_shard(command, test_.options.shard);
+        add_read_flags(command, test_.options.max_pixels);
+        add_reports(command, test_.options.reports);
         add_device(command, test_);
         add_timeout(command, test_);
         add_plugins(command, test_);
@@ -395,16 +397,16 @@ private:
     std::string generated_;
     std::function<Status()> action_;
     const std::vector<std::string>* plugins_ = nullptr;
-    RunOptions run_;
-    CheckOptions check_;
-    WatchOptions watch_;
-    VerifyOptions verify_;
-    CompareOptions compare_;
-    TestOptions test_;
-    FilterOptions filters_;
-    BenchOptions bench_;
-    CommonOptions devices_;
-    NewOptions new_;
+    RunFlags run_;
+    CheckFlags check_;
+    WatchFlags watch_;
+    VerifyFlags verify_;
+    CompareFlags compare_;
+    TestFlags test_;
+    FilterFlags filters_;
+    BenchFlags bench_;
+    CommonFlags devices_;
+    NewFlags new_;
 };
 
 }  // namespace

@@ -1,39 +1,44 @@
 #pragma once
 
-#include <pixvet/compare.hpp>
+#include <pixvet/check.hpp>
+#include <pixvet/jobs.hpp>
+#include <pixvet/suite.hpp>
+#include <pixvet/verify.hpp>
 #include <string>
 #include <vector>
 
-#include "jobs/options.hpp"
-#include "jobs/status.hpp"
-#include "launch_flags.hpp"
+#include "status.hpp"
 
-// Each command takes its flags as they were typed, and returns the exit status or throws.
+// Each command takes its flags, calls the library and prints. It returns the exit status or throws.
 
 namespace pixvet::cli {
 
 /// Reads the command line, and runs its command.
 Status execute(int argc, char** argv);
 
-/// The flags that give another command the same device, plugins and timeout, each after a blank.
-std::string device_flags(const CommonOptions& options);
+/// What every command takes.
+struct CommonFlags {
+    std::string format = "text";
+    EngineOptions engine;
+    std::vector<std::string> plugins;
 
-struct CheckOptions : CommonOptions {
-    std::vector<std::string> files;
-    std::string kernel;
-    std::vector<std::string> include_folders;
-    std::vector<std::string> defines;
-    std::string standard;
-    bool strict = false;
-    bool layout = false;
-    std::vector<std::string> linked;
-    std::vector<std::string>
-        build_options;  ///< one for all sources, or one for the file and each that is linked
-    LaunchFlags launch;
+    bool json() const { return format == "json"; }
 };
 
-struct WatchOptions : CommonOptions {
-    WatchOptions() { format.clear(); }  // unless it is given, the output's name chooses it
+struct RunFlags : CommonFlags {
+    RunOptions options;
+    bool no_optimize = false;
+    std::string raw;
+    std::string raw_output;
+};
+
+struct CheckFlags : CommonFlags {
+    std::vector<std::string> files;
+    CheckOptions options;
+};
+
+struct WatchFlags : CommonFlags {
+    WatchFlags() { format.clear(); }  // unless it is given, the output's name chooses it
 
     std::vector<std::string> command;
     bool block = false;
@@ -42,60 +47,47 @@ struct WatchOptions : CommonOptions {
     std::optional<std::string> capture;
 };
 
-struct FilterOptions : CommonOptions {
+struct FilterFlags : CommonFlags {
     std::vector<std::string> filters;
 };
 
-struct VerifyOptions : FilterOptions {
-    bool full = false;
-    unsigned seed = 1;
+struct VerifyFlags : FilterFlags {
+    VerifyOptions options;
     std::string save = "pixvet-failures";
 };
 
-struct ReportOptions : CommonOptions {
-    std::optional<std::string> report;
-    std::optional<std::string> junit;
-};
-
-struct CompareOptions : ReportOptions {
+struct CompareFlags : CommonFlags {
     std::string expected;
     std::string actual;
-    Thresholds limits;
-    std::vector<std::string> ignore;
-    std::optional<std::string> mask;
-    std::optional<std::string> diff;
-    ReadOptions read;
+    CompareOptions options;
 };
 
-struct TestOptions : ReportOptions {
+struct TestFlags : CommonFlags {
     std::string suite;
-    std::vector<std::string> names;
-    bool update = false;
-    Shard shard;
-    ReadOptions read;
+    SuiteOptions options;
 };
 
-struct BenchOptions : CommonOptions {
+struct BenchFlags : CommonFlags {
     std::vector<std::string> chains;
     std::vector<std::string> pixels;
     std::string size;
     bool all = false;
 };
 
-struct NewOptions : CommonOptions {
+struct NewFlags : CommonFlags {
     std::string folder;
 };
 
-Status run(const RunOptions& options);
-Status check(const CheckOptions& options);
+Status run(const RunFlags& flags);
+Status check(const CheckFlags& flags);
 /// Its status may be any of the watched command's.
-Status watch(const WatchOptions& options);
-Status verify(const VerifyOptions& options);
-Status compare(const CompareOptions& options);
-Status test(const TestOptions& options);
-Status bench(const BenchOptions& options);
-Status filters(const FilterOptions& options);
-Status devices(const CommonOptions& options);
-Status new_project(const NewOptions& options);
+Status watch(const WatchFlags& options);
+Status verify(const VerifyFlags& flags);
+Status compare(const CompareFlags& flags);
+Status test(const TestFlags& flags);
+Status bench(const BenchFlags& options);
+Status filters(const FilterFlags& flags);
+Status devices(const CommonFlags& flags);
+Status new_project(const NewFlags& options);
 
 }  // namespace pixvet::cli

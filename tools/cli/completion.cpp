@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <pixvet/catalogue.hpp>
 
-#include "graph/registry.hpp"
 #include "manual.hpp"
 #include "support/text.hpp"
 
@@ -17,8 +17,12 @@ struct Offer {
 
 Offer offer_for(const FlagHelp& flag) {
     const std::string& value = flag.value;
-    if (value == "CHAIN" || value == "FILTER")
-        return {fmt::format("{}", fmt::join(Registry::global().names(), " "))};
+    if (value == "CHAIN" || value == "FILTER") {
+        std::vector<std::string> names;
+        for (const FilterDescription& filter : available_filters())
+            if (!filter.runs_file) names.push_back(filter.name);
+        return {fmt::format("{}", fmt::join(names, " "))};
+    }
     if (value == "DEVICE") return {"gpu cpu"};
     if (value.find('|') != std::string::npos && value.find('/') == std::string::npos)
         return {replace_all(value, "|", " ")};

@@ -1,32 +1,30 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
-#include "device/catalogue.hpp"
-#include "jobs/json.hpp"
+#include "printing.hpp"
 
 namespace pixvet::cli {
 
-Status devices(const CommonOptions& options) {
-    const std::vector<DeviceInfo> all = list_devices();
-    const DeviceInfo& chosen = choose_device(all, options.device);
+Status devices(const CommonFlags& flags) {
+    const int chosen = find_device(flags.engine.device).index;
     Json json;
-    for (const DeviceInfo& device : all) {
+    for (const DeviceDescription& device : available_devices()) {
         json["devices"].push_back({{"index", device.index},
                                    {"name", device.name},
-                                   {"type", to_string(device.kind)},
+                                   {"type", device.type},
                                    {"platform", device.platform},
                                    {"driver", device.driver},
                                    {"compute_units", device.compute_units},
                                    {"memory_bytes", device.memory_bytes},
                                    {"usable", device.unusable.empty()},
-                                   {"default", &device == &chosen}});
-        if (options.json()) continue;
+                                   {"default", device.index == chosen}});
+        if (flags.json()) continue;
         fmt::print("{}: {} ({}{})\n   {}, driver {}, {} compute units, {} MiB\n", device.index, device.name,
-                   to_string(device.kind), &device == &chosen ? ", the default" : "", device.platform,
-                   device.driver, device.compute_units, device.memory_bytes >> 20);
+                   device.type, device.index == chosen ? ", the default" : "", device.platform, device.driver,
+                   device.compute_units, device.memory_bytes >> 20);
         if (!device.unusable.empty()) fmt::print("   cannot be used: {}\n", device.unusable);
     }
-    if (options.json()) print_json(json);
+    if (flags.json()) print_json(json);
     return fine;
 }
 

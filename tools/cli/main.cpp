@@ -11,9 +11,9 @@ int main(int argc, char** argv) {
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
             throw pixvet::SystemError("cannot write to the standard output: " + pixvet::last_error());
     } catch (const std::exception& error) {
-        status = pixvet::report_error(error);
+        status = pixvet::cli::report_error(error);
     }
     // A driver that has failed may hang or crash in its clean-up.
-    if (status == pixvet::system_failure) std::_Exit(status);
+    if (status == pixvet::cli::system_failure) std::_Exit(status);
     return status;
 }

@@ -6,10 +6,9 @@
 #include <set>
 
 #include "commands.hpp"
-#include "graph/kernel_file/options.hpp"
-#include "graph/registry.hpp"
-#include "jobs/json.hpp"
+#include "printing.hpp"
 #include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -29,7 +28,7 @@ using Files = std::map<std::string, std::string>;
 constexpr std::size_t longest_name = 64;
 
 bool is_taken(const std::string& name) {
-    return Registry::global().find(name) != nullptr || find_file_filter(name) != nullptr;
+    return std::ranges::count(available_filters(), name, &FilterDescription::name) > 0;
 }
 
 /// The name itself, if it is well formed.
@@ -125,7 +124,7 @@ std::string own_command() {
 
 }  // namespace
 
-Status new_project(const NewOptions& options) {
+Status new_project(const NewFlags& options) {
     fs::path folder = options.folder;
     if (!folder.has_filename()) folder = folder.parent_path();
     const std::string name = folder.filename();

@@ -1,14 +1,178 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <map>
+
 #include "commands.hpp"
-#include "device/pocl_cache.hpp"
-#include "jobs/files.hpp"
-#include "jobs/raw.hpp"
+#include "crashes.hpp"
+#include "interrupt.hpp"
+#include "printing.hpp"
+#include "support/option_text.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
 
 namespace pixvet::cli {
+namespace {
 
-Status run(const RunOptions& options) {
-    provide_pocl_cache();  // before any thread reads the environment
-    const RunTask task(options, !options.inputs.empty() || !options.lists.empty());
-    return options.raw.empty() ? run_files(task) : run_raw(task);
+/// Prints a run of files as it goes, above a progress bar.
+class RunPrinter {
+public:
+    explicit RunPrinter(const RunOptions& options) : options_(options) {}
+
+    void start(const RunOutline& outline) {
+        if (options_.detailed && outline.writes_standard_output)
+            throw InputError("--format json and -o - would both write to the standard output");
+        outline_ = outline;
+        bar_.emplace(outline.images, "images");
+        end_cleanly_on_signals("pixvet: interrupted" + hint() + "\n");
+    }
+
+    void show(const Progress& progress) {
+        if (progress.total != 1) bar_->show(progress.done);
+    }
+
+    void print(const Note& note) {
+        if (bar_) bar_->wipe();
+        print_note(note);
+    }
+
+    void print(const JobResult& image) {
+        if (!image.explanation.empty() || image.exception) bar_->wipe();
+        std::FILE* const results = outline_.writes_standard_output ? stderr : stdout;
+        std::fputs(image.explanation.c_str(), results);
+        std::fflush(results);
+        for (const Note& note : image.notes)
+            if (++repeats_[note.message] <= most_repeats) print(note);
+        status_ = worse(status_, report_error(image.exception));
+    }
+
+    Status finish(const RunResult& result) {
+        bar_->wipe();
+        for (const auto& [text, count] : repeats_)
+            if (count > most_repeats)
+                print_note({fmt::format("and {} more: {}", count - most_repeats, text)});
+        if (options_.detailed)
+            fmt::print("{}", to_json(result));
+        else if (outline_.is_batch || result.skipped > 0)
+            fmt::print(stderr, "pixvet: {}{}\n", summary(result), status_ == system_failure ? hint() : "");
+        return status_;
+    }
+
+private:
+    static constexpr std::size_t most_repeats = 10;
+
+    std::string hint() const {
+        return outline_.can_resume ? "; the same command with --resume carries on" : "";
+    }
+
+    std::string summary(const RunResult& result) const {
+        std::string text = fmt::format("{} written", result.written);
+        for (const auto& [count, what] : {std::pair{result.skipped, "done before"},
+                                          {result.failed, "failed"},
+                                          {result.not_begun, "not begun"}})
+            if (count > 0) text += fmt::format(", {} {}", count, what);
+        if (const Shard shard = options_.shard.value_or(Shard{}); shard.count > 1)
+            text = fmt::format("shard {}/{}: {}", shard.index, shard.count, text);
+        return fmt::format("{}, in {:.1f} s", text, bar_->seconds());
+    }
+
+    const RunOptions& options_;
+    RunOutline outline_;
+    std::optional<ProgressBar> bar_;
+    std::map<std::string, std::size_t> repeats_;  // how often each note on a file has come
+    Status status_ = fine;
+};
+
+void add_failure(const Error& error, Json& report) {
+    report["passed"] = false;
+    report["message"] = error.what();
+    if (const auto* refused = dynamic_cast<const RefusedError*>(&error))
+        report["refusal"] = Json::parse(to_json(*refused));
+}
+
+Status run_on_files(RunOptions options) {
+    RunPrinter printer(options);
+    options.on_start = [&](const RunOutline& outline) { printer.start(outline); };
+    const auto print = [&](const auto& news) { printer.print(news); };
+    try {
+        return printer.finish(
+            run_files(options, {.on_device = report_crashes,
+                                .on_note = print,
+                                .on_progress = [&](const Progress& now) { printer.show(now); },
+                                .on_result = print}));
+    } catch (const RefusedError& error) {
+        if (!options.detailed) throw;
+        Json report;
+        add_failure(error, report);
+        report["images"] = Json::array();
+        print_json(report);
+        throw;
+    }
+}
+
+FrameStream stream_of(const RunFlags& flags) {
+    const std::vector<std::string>& outputs = flags.options.outputs;
+    if (flags.options.inputs != std::vector<std::string>{standard_stream} || outputs.size() != 1 ||
+        outputs[0].substr(outputs[0].find('=') + 1) != standard_stream)
+        throw InputError(
+            "--raw reads the standard input and writes the standard output: give - for INPUT, and -o -");
+    if (isatty(STDOUT_FILENO) != 0)
+        throw InputError("the standard output is a terminal: send the frames to a program or a file");
+    const std::size_t colon = flags.raw.find(':');
+    if (colon == std::string::npos)
+        throw InputError(
+            fmt::format("--raw takes a size and a format, such as 1280x720:rgb24, and not '{}'", flags.raw));
+    return {parse_size(flags.raw.substr(0, colon)), flags.raw.substr(colon + 1), flags.raw_output};
+}
+
+Status run_on_frames(const FrameStream& stream, const RunOptions& options) {
+    ProgressBar bar(0, "frames");
+    const bool has_bar = !options.verify && !options.explain && options.dump_stages.empty();
+    run_frames(stream, options,
+               {.on_device = report_crashes,
+                .on_note = print_note,
+                .on_progress =
+                    [&](const Progress& now) {
+                        if (has_bar) bar.show(now.done);
+                    },
+                .on_result = [](const JobResult& frame) { std::fputs(frame.explanation.c_str(), stderr); }});
+    return fine;
+}
+
+/// The standard output has the frames, so the standard error has the report, and nothing else.
+Status report_on_frames(const FrameStream& stream, const RunOptions& options) {
+    if (options.explain) throw InputError("--explain with --raw needs --format text");
+    Json report{{"passed", true}, {"frames", 0}, {"notes", Json::array()}};
+    std::vector<std::string> devices;
+    Status status = fine;
+    try {
+        run_frames(stream, options,
+                   {.on_device =
+                        [&](const DeviceDescription& device) {
+                            report_crashes(device);
+                            devices.push_back(device.name);
+                            report["device"] = fmt::format("{}", fmt::join(devices, ", "));
+                        },
+                    .on_note = [&](const Note& note) { report["notes"].push_back(trim(to_text(note))); },
+                    .on_progress = [&](const Progress& now) { report["frames"] = now.done; }});
+    } catch (const Error& error) {
+        add_failure(error, report);
+        status = status_of(error);
+    }
+    fmt::print(stderr, "{}", text_of(report));
+    return status;
+}
+
+}  // namespace
+
+Status run(const RunFlags& flags) {
+    RunOptions options = flags.options;
+    options.engine = flags.engine;
+    options.engine.optimize = !flags.no_optimize;
+    options.detailed = flags.json() && flags.raw.empty();
+    if (flags.raw.empty()) return run_on_files(std::move(options));
+    options.inputs = options.outputs = {};
+    return (flags.json() ? report_on_frames : run_on_frames)(stream_of(flags), options);
 }
 
 }  // namespace pixvet::cli

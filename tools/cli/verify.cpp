@@ -1,93 +1,92 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <pixvet/error.hpp>
-#include <set>
 
 #include "commands.hpp"
-#include "jobs/supervise.hpp"
-#include "runtime/runner.hpp"
+#include "crashes.hpp"
+#include "printing.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "verify_results.hpp"
 
 namespace pixvet::cli {
 namespace {
 
-/// `run` on the saved input where that shows the fault, and else the same sweep.
-std::string command_for(const FilterUse& use, const ReportedFinding& reported, const VerifyOptions& options) {
-    const auto& [trial, failure] = reported.finding.smallest;
-    const bool run_shows_it = (failure.fault == Fault::differs || failure.fault == Fault::refused) &&
-                              !trial.group && trial.info().depth != Depth::f32 && trial.inputs.size() == 1 &&
-                              trial.use.outputs.size() == 1;
-    if (!run_shows_it || !reported.saved)
-        return fmt::format("pixvet verify {} --seed {}{}{}", for_shell(use.text), options.seed,
-                           options.full ? " --full" : "", device_flags(options));
-    const std::filesystem::path& folder = reported.saved->folder;
-    const ImageInfo info = trial.info();
-    const std::string relabel = has_alpha(info.layout) && info.alpha != Alpha::straight
-                                    ? fmt::format("format=alpha={},", to_string(info.alpha))
-                                    : "";
-    return fmt::format("pixvet run {} -f {} -o {}{}{}{}",
-                       path_for_shell((folder / reported.saved->files.at(0)).string()),
-                       for_shell(relabel + trial.use.text), path_for_shell((folder / "rerun.png").string()),
-                       failure.fault == Fault::differs ? " --verify" : "",
-                       trial.optimize ? "" : " --no-optimize", device_flags(options));
+std::string headline(const FilterVerification& filter) {
+    if (filter.runs == 0) return "failed, since it takes none of the inputs";
+    if (!filter.passed) return fmt::format("{} of {} runs failed", filter.failures.size(), filter.runs);
+    if (filter.reference) return fmt::format("{} runs agree with OpenCV", filter.runs);
+    return fmt::format("{} runs show no refusal, NaN, unwritten pixel or dependence on the work-group size",
+                       filter.runs);
 }
 
-/// A failure that cannot be saved is still reported, and raises `status`.
-Verification verify_one(Runner& runner, const Factors& factors, const VerifyOptions& options,
-                        Status& status) {
-    Verification result{factors.variants.at(0)};
-    std::vector<SweepFinding> findings;
-    {
-        ProgressLine line(result.use.entry->name + ": ", "runs");
-        result.sweep =
-            sweep(runner, factors,
-                  {options.full, options.seed, [&](auto done, auto total) { line.show(done, total); }});
-        findings = investigate(runner, result.sweep);
-    }
-    if (!result.sweep.passed()) status = worse(status, fault);
-    for (SweepFinding& finding : findings) {
-        ReportedFinding& reported = result.findings.emplace_back(ReportedFinding{std::move(finding)});
-        try {
-            reported.saved = save_failure(options.save, reported.finding.smallest);
-        } catch (const Error& error) {
-            status = worse(status, report_error(error));
-        }
-        reported.command = command_for(result.use, reported, options);
-    }
-    return result;
+void print_finding(const VerifyFinding& finding) {
+    const FailedRun& failed = finding.smallest;
+    fmt::print("  {} on {}{}{}: {}\n", failed.chain, failed.image_name,
+               failed.optimized ? "" : " with --no-optimize",
+               failed.local
+                   ? fmt::format(" in work-groups of {}x{}", failed.local->width, failed.local->height)
+                   : "",
+               trim(failed.message));
+    if (!finding.pattern.empty())
+        fmt::print("    pattern: {} [{}]\n    help: {}\n", finding.summary, finding.pattern, finding.help);
+    else if (finding.differs)
+        fmt::print(
+            "    pattern: none that is known\n    help: see that reference() and the kernel compute the same "
+            "thing\n");
+    std::vector<std::string> names;
+    names.reserve(finding.files.size());
+    for (const std::filesystem::path& file : finding.files) names.push_back(file.filename());
+    if (!names.empty())
+        fmt::print("    saved in {}: {}\n", finding.files[0].parent_path().string(),
+                   join_words(names, "and"));
+    fmt::print("    reproduce: {}\n", finding.command);
+}
+
+void print_verification(const FilterVerification& filter) {
+    fmt::print("{}: {}\n", filter.name, headline(filter));
+    if (!filter.reference)
+        fmt::print("  note: a kernel file has no reference, so its pixels were compared with none\n");
+    if (filter.skipped > 0)
+        fmt::print("  note: {} runs were skipped, the first for this: {}\n", filter.skipped,
+                   filter.skip_reason);
+    std::ranges::for_each(filter.findings, print_finding);
+    std::fflush(stdout);
 }
 
 }  // namespace
 
-Status verify(const VerifyOptions& options) {
-    if (options.save.empty()) throw InputError("--save is empty: name a folder for the images of a failure");
-    std::vector<Factors> subjects;  // each filter of a chain is swept by itself, and once
-    std::set<std::string> seen;
-    for (const std::string& text : options.filters.empty() ? Registry::global().names() : options.filters)
-        for (const FilterUse& use : parse_chain(text))
-            if (seen.insert(use.text).second) subjects.emplace_back(use);
+Status verify(const VerifyFlags& flags) {
+    if (flags.save.empty()) throw InputError("--save is empty: name a folder for the images of a failure");
+    VerifyOptions options = flags.options;
+    options.engine = flags.engine;
+    options.plugins = flags.plugins;
+    options.save = flags.save;
 
-    Runner runner(choose_device(list_devices(), options.device));
-    supervise(runner, options);
-    Json json{{"device", runner.device_info().name}, {"passed", true}};
-    if (!options.json()) fmt::print("On {}\n", runner.device_info().name);
     Status status = fine;
-    std::vector<Notice> notices;
-    for (const Factors& factors : subjects) {
+    std::optional<ProgressLine> line;
+    Listener<FilterVerification> listener;
+    listener.on_device = [&](const DeviceDescription& device) {
+        report_crashes(device);
+        if (!flags.json()) fmt::print("On {}\n", device.name);
         std::fflush(stdout);
-        const Verification result = verify_one(runner, factors, options, status);
-        fmt::print(stderr, "{}", add_notices(notices, result.sweep.notices));
-        if (options.json())
-            json["filters"].push_back(json_of(result));
-        else
-            print_text(result);
-    }
-    json["passed"] = status == fine;
-    if (options.json()) print_json(json);
-    return status;
+    };
+    listener.on_note = [&](const Note& note) {
+        line.reset();
+        print_note(note);
+    };
+    listener.on_progress = [&](const Progress& now) {
+        if (!line) line.emplace(now.subject + ": ", "runs");
+        line->show(now.done, now.total);
+    };
+    listener.on_result = [&](const FilterVerification& filter) {
+        line.reset();
+        for (const VerifyFinding& finding : filter.findings)
+            status = worse(status, report_error(finding.save_error));
+        if (!flags.json()) print_verification(filter);
+    };
+    const VerifyResult result = verify_filters(flags.filters, options, listener);
+    if (flags.json()) fmt::print("{}", to_json(result));
+    return worse(status, result.passed ? fine : fault);
 }
 
 }  // namespace pixvet::cli

@@ -11,12 +11,11 @@
 #include "compare/suite/suite.hpp"
 #include "graph/chain.hpp"
 #include "graph/kernel_file/size_rule.hpp"
-#include "image/file_options.hpp"
 #include "image/names.hpp"
 #include "jobs/batch/inputs.hpp"
 #include "jobs/batch/memory_budget.hpp"
-#include "jobs/batch/shard.hpp"
 #include "jobs/raw_format.hpp"
+#include "support/option_text.hpp"
 #include "tone/cube.hpp"
 
 namespace pixvet {

@@ -12,16 +12,6 @@
 namespace pixvet {
 namespace {
 
-void require_sense(const Thresholds& thresholds) {
-    for (const Limit& limit : all_limits()) {
-        const std::optional<double>& value = thresholds.*limit.value;
-        if (const std::string why = value ? limit.complaint(*value) : ""; !why.empty())
-            throw InputError(fmt::format("{} {}", limit.name, why));
-    }
-    for (const Region& region : thresholds.ignore)
-        if (const std::string why = complaint_about(region); !why.empty()) throw InputError(why);
-}
-
 std::string pixels(std::int64_t count) {
     return counted(count, "pixel");
 }

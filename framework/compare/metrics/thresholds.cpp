@@ -5,17 +5,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <pixvet/error.hpp>
 
 namespace pixvet {
 
-std::string Limit::complaint(double number) const {
+std::string ThresholdDescription::complaint(double number) const {
     if (std::isfinite(number) && number >= least && number <= most) return {};
     return std::isinf(most) ? fmt::format("takes a finite number of at least {}, and not {}", least, number)
                             : fmt::format("takes a number from {} to {}, and not {}", least, most, number);
 }
 
-std::span<const Limit> all_limits() {
-    static const std::array<Limit, 5> limits{{
+std::span<const ThresholdDescription> all_thresholds() {
+    static const std::array<ThresholdDescription, 5> limits{{
         {"max_diff", &Thresholds::max_diff, 0, HUGE_VAL,
          "Allow each channel this difference, in code values"},
         {"max_percent", &Thresholds::max_percent, 0, 100, "Allow this share of the pixels to differ by more"},
@@ -27,8 +28,9 @@ std::span<const Limit> all_limits() {
 }
 
 bool has_limits(const Thresholds& thresholds) {
-    return std::ranges::any_of(all_limits(),
-                               [&](const Limit& limit) { return (thresholds.*limit.value).has_value(); });
+    return std::ranges::any_of(all_thresholds(), [&](const ThresholdDescription& limit) {
+        return (thresholds.*limit.value).has_value();
+    });
 }
 
 bool allows_any_float(const Thresholds& thresholds, SampleType type) {
@@ -46,6 +48,18 @@ std::string float_limit_warning(const Thresholds& thresholds) {
 std::string complaint_about(const Region& region) {
     if (region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0) return {};
     return "an ignored region has an x and a y of at least 0, and a width and a height of at least 1";
+}
+
+void require_sense(const Thresholds& thresholds) {
+    for (const ThresholdDescription& limit : all_thresholds()) {
+        const std::optional<double>& value = thresholds.*limit.value;
+        if (const std::string why = value ? limit.complaint(*value) : ""; !why.empty())
+            throw InputError(fmt::format("{} {}", limit.name, why));
+    }
+    for (const Region& region : thresholds.ignore)
+        if (const std::string why = complaint_about(region); !why.empty())
+            throw InputError(fmt::format("the region {},{},{},{}: {}", region.x, region.y, region.width,
+                                         region.height, why));
 }
 
 }  // namespace pixvet

@@ -145,7 +145,7 @@ void HtmlReport::add(const CaseResult& result, const CaseImages& images) {
     pictures["values"] = folder.write(index, HtmlFolder::values, pixel_script(index, wanted, found));
 }
 
-std::filesystem::path HtmlReport::finish(const RunResult& run) {
+std::filesystem::path HtmlReport::finish(const SuiteResult& run) {
     Json data = json_of(run);
     data["time"] = std::time(nullptr);
     for (std::size_t i = 0; i < run.cases.size(); ++i)

@@ -20,7 +20,7 @@ public:
     void add(const CaseResult& result, const CaseImages& images);
 
     /// Returns the page.
-    std::filesystem::path finish(const RunResult& run);
+    std::filesystem::path finish(const SuiteResult& run);
 
 private:
     struct State;

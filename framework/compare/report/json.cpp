@@ -77,9 +77,8 @@ Json json_of(const CaseResult& result) {
     return json;
 }
 
-Json json_of(const RunResult& run) {
-    Json json{{"title", run.title},
-              {"passed", run.count(CaseResult::failed) + run.count(CaseResult::error) == 0}};
+Json json_of(const SuiteResult& run) {
+    Json json{{"title", run.title}, {"passed", run.passed()}};
     if (!run.device.empty())
         json.update({{"device", run.device}, {"platform", run.platform}, {"driver", run.driver}});
     if (!run.accept.empty()) json["accept"] = run.accept;
@@ -89,6 +88,14 @@ Json json_of(const RunResult& run) {
     json["cases"] = Json::array();
     for (const CaseResult& result : run.cases) json["cases"].push_back(json_of(result));
     return json;
+}
+
+std::string to_json(const CaseResult& result) {
+    return text_of(json_of(result));
+}
+
+std::string to_json(const SuiteResult& run) {
+    return text_of(json_of(run));
 }
 
 }  // namespace pixvet

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "compare/report/text.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -39,7 +38,7 @@ std::string element_of(const CaseResult& result, const std::string& suite) {
 
 }  // namespace
 
-std::string junit_of(const RunResult& run) {
+std::string junit_of(const SuiteResult& run) {
     double seconds = 0;
     for (const CaseResult& result : run.cases) seconds += result.seconds;
     const std::string title = escaped(run.title);

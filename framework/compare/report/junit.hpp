@@ -5,6 +5,6 @@
 namespace pixvet {
 
 /// A JUnit XML file's text.
-std::string junit_of(const RunResult& run);
+std::string junit_of(const SuiteResult& run);
 
 }  // namespace pixvet

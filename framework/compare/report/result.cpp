@@ -1,7 +1,5 @@
 #include "compare/report/result.hpp"
 
-#include <algorithm>
-
 namespace pixvet {
 
 std::string_view to_string(CaseResult::Outcome outcome) {
@@ -12,10 +10,6 @@ std::string_view to_string(CaseResult::Outcome outcome) {
         case CaseResult::passed: return "passed";
     }
     return {};
-}
-
-std::size_t RunResult::count(CaseResult::Outcome outcome) const {
-    return std::ranges::count(cases, outcome, &CaseResult::outcome);
 }
 
 }  // namespace pixvet

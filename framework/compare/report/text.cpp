@@ -1,6 +1,6 @@
-#include "compare/report/text.hpp"
-
 #include <fmt/format.h>
+
+#include <pixvet/suite.hpp>
 
 namespace pixvet {
 namespace {
@@ -40,7 +40,7 @@ std::string brief_of(const CaseResult& result) {
     return to_text(brief);
 }
 
-std::string summary_of(const RunResult& run) {
+std::string summary_of(const SuiteResult& run) {
     std::vector<std::string> counts{fmt::format("{} passed", run.count(CaseResult::passed))};
     for (const CaseResult::Outcome outcome : {CaseResult::updated, CaseResult::failed, CaseResult::error})
         if (const std::size_t count = run.count(outcome); count > 0)

@@ -5,8 +5,8 @@
 #include "compare/report/result.hpp"
 #include "compare/suite/suite.hpp"
 #include "graph/chain.hpp"
-#include "image/file_options.hpp"
 #include "runtime/runner.hpp"
+#include "support/option_text.hpp"
 
 namespace pixvet {
 

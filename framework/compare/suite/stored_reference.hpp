@@ -2,8 +2,8 @@
 
 #include "compare/report/result.hpp"
 #include "compare/suite/suite.hpp"
-#include "image/file_options.hpp"
 #include "image/metadata.hpp"
+#include "support/option_text.hpp"
 
 namespace pixvet {
 

@@ -26,7 +26,7 @@ constexpr std::string_view device_prefix = "device:";
 std::vector<std::string> default_keys() {
     std::vector<std::string> keys{"input",  "with", "chain", "optimize", "reference", "output",
                                   "ignore", "mask", "page",  "bands",    "range",     "to_srgb"};
-    for (const Limit& limit : all_limits()) keys.emplace_back(limit.name);
+    for (const ThresholdDescription& limit : all_thresholds()) keys.emplace_back(limit.name);
     return keys;
 }
 
@@ -71,7 +71,7 @@ public:
 
     Thresholds thresholds() const {
         Thresholds found;
-        for (const Limit& limit : all_limits()) {
+        for (const ThresholdDescription& limit : all_thresholds()) {
             const toml::node* value = find(limit.name);
             if (value == nullptr || value->value_exact<bool>() == false) continue;
             const double number = document_.number(*value, limit.name);

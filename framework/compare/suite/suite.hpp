@@ -4,7 +4,7 @@
 #include <map>
 #include <pixvet/compare.hpp>
 
-#include "image/file_options.hpp"
+#include "support/option_text.hpp"
 
 namespace pixvet {
 

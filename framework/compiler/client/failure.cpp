@@ -25,9 +25,6 @@ std::string save_reproducer(const CompilerAccident& accident) {
 
 }  // namespace
 
-ToolFailure::ToolFailure(Diagnostic diagnostic)
-    : SystemError(std::string(trim(to_text(diagnostic)))), diagnostic_(std::move(diagnostic)) {}
-
 HelperLimits HelperLimits::of_user() {
     const HelperLimits usual;
     return {std::chrono::seconds(positive_setting(time_variable, usual.time.count())),

@@ -9,18 +9,6 @@
 
 namespace pixvet {
 
-/// A compiler crashed or hung, or a launch did not finish. what() is the diagnostic as text.
-class ToolFailure : public SystemError {
-public:
-    explicit ToolFailure(Diagnostic diagnostic);
-
-    /// Its rule is `compiler_crash` or `timeout`.
-    const Diagnostic& diagnostic() const { return diagnostic_; }
-
-private:
-    Diagnostic diagnostic_;
-};
-
 /// What one run of a helper program may take.
 struct HelperLimits {
     std::chrono::seconds time{60};

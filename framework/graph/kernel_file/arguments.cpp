@@ -7,6 +7,7 @@
 
 #include "check/argument_text.hpp"
 #include "graph/kernel_file/implied.hpp"
+#include "support/option_text.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {

@@ -12,6 +12,7 @@
 #include "graph/kernel_file/call.hpp"
 #include "graph/kernel_file/load.hpp"
 #include "image/names.hpp"
+#include "support/option_text.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {

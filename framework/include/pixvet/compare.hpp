@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <pixvet/image.hpp>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pixvet {
@@ -32,6 +34,20 @@ struct Thresholds {
     /// Of the images' size. Pixels are ignored where it is neither black nor wholly transparent.
     std::optional<Image> mask;
 };
+
+/// One of the numbers of Thresholds, for a flag, a key or a form that sets it.
+struct PIXVET_API ThresholdDescription {
+    std::string_view name;  ///< as a suite spells it
+    std::optional<double> Thresholds::*value;
+    double least;
+    double most;
+    std::string_view help;
+
+    /// Why it cannot have that value; empty if it can.
+    std::string complaint(double number) const;
+};
+
+PIXVET_API std::span<const ThresholdDescription> all_thresholds();
 
 /// Of the pixels that are not ignored. A pixel's difference is its worst channel's, and is infinite for a NaN
 /// against a number.

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <pixvet/export.hpp>
+#include <pixvet/error.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -109,5 +109,20 @@ PIXVET_API std::string to_text(const Diagnostic& diagnostic);
 
 enum class Verdict { safe, unproven, unsafe };
 PIXVET_API std::string_view to_string(Verdict verdict);
+
+/// The ranges for which a verdict holds: the one that was given, or else the image's size, rounded up or not.
+enum class RangeNeed { as_given, any_rounded_up, exact_size };
+
+/// A compiler crashed or hung, or a launch did not finish. what() is the diagnostic as text.
+class PIXVET_API ToolFailure : public SystemError {
+public:
+    explicit ToolFailure(Diagnostic diagnostic);
+
+    /// Its rule is `compiler_crash` or `timeout`.
+    const Diagnostic& diagnostic() const { return diagnostic_; }
+
+private:
+    Diagnostic diagnostic_;
+};
 
 }  // namespace pixvet

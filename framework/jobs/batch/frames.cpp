@@ -52,6 +52,10 @@ struct FrameBuffers {
     std::vector<std::byte> out;
 };
 
+std::string_view name_of_end(int descriptor, std::string_view standard) {
+    return descriptor <= STDOUT_FILENO ? standard : "the stream";
+}
+
 /// False if it has waited for a while in vain.
 bool has_input(int descriptor) {
     pollfd wanted{.fd = descriptor, .events = POLLIN};
@@ -60,25 +64,27 @@ bool has_input(int descriptor) {
 
 /// A source that has stalled must not keep a run that has failed.
 void read_frame(int descriptor, std::size_t index, std::span<std::byte> frame, const Turnstile& turns) {
+    const std::string_view name = name_of_end(descriptor, "the standard input");
     for (std::size_t have = 0; have < frame.size();) {
         if (turns.is_closed_to(index)) throw ThreadPool::Stop{};
         if (!has_input(descriptor)) continue;
         const ssize_t count = read(descriptor, frame.data() + have, frame.size() - have);
         if (count < 0 && errno != EINTR && errno != EAGAIN)
-            throw SystemError("cannot read the standard input: " + last_error());
+            throw SystemError(fmt::format("cannot read {}: {}", name, last_error()));
         if (count == 0 && have == 0) throw ThreadPool::Stop{};
         if (count == 0)
-            throw InputError(fmt::format(
-                "the standard input ends within frame {}, after {} of its {} bytes\n  help: see that the "
-                "frames have the size and the pixel format that --raw gives",
-                index, have, frame.size()));
+            throw InputError(
+                fmt::format("{} ends within frame {}, after {} of its {} bytes\n  help: see that the "
+                            "frames have the size and the pixel format that --raw gives",
+                            name, index, have, frame.size()));
         if (count > 0) have += count;
     }
 }
 
 void write_frame(int descriptor, std::span<const std::byte> frame) {
     if (!write_all(descriptor, {reinterpret_cast<const char*>(frame.data()), frame.size()}))
-        throw SystemError("cannot write to the standard output: " + last_error());
+        throw SystemError(fmt::format("cannot write to {}: {}",
+                                      name_of_end(descriptor, "the standard output"), last_error()));
 }
 
 }  // namespace

@@ -1,14 +1,10 @@
 #include "jobs/batch/memory_budget.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
-#include <pixvet/error.hpp>
 
 #include "support/parallel.hpp"
-#include "support/text.hpp"
 
 namespace pixvet {
 
@@ -26,20 +22,6 @@ MemoryBudget::Reservation::~Reservation() {
     const std::lock_guard lock(budget_.mutex_);
     budget_.free_ += bytes_;
     budget_.changed_.notify_all();
-}
-
-std::int64_t parse_memory(std::string_view text) {
-    const std::string lower = lower_case(text);
-    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
-    const std::optional<double> number = parse_number<double>(lower.substr(0, digits));
-    const std::string_view unit = trim(std::string_view(lower).substr(digits));
-    const std::size_t power = unit.empty() ? 1 : std::string_view("kmgt").find(unit[0]);
-    const bool has_unit = power != std::string_view::npos &&
-                          (unit.size() <= 1 || unit.substr(1) == "b" || unit.substr(1) == "ib");
-    const double bytes = number && has_unit ? std::ldexp(*number, 10 * static_cast<int>(power + 1)) : 0;
-    if (bytes < 1 || bytes > 0x1p60)
-        throw InputError(fmt::format("'{}' is no amount of memory: write such as 512M or 4G", text));
-    return static_cast<std::int64_t>(bytes);
 }
 
 std::int64_t default_memory_budget(std::optional<std::int64_t> limit) {

@@ -3,7 +3,6 @@
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
-#include <string_view>
 
 #include "support/cgroup.hpp"
 
@@ -41,9 +40,6 @@ private:
     std::uint64_t tickets_ = 0;
     std::uint64_t served_ = 0;
 };
-
-/// Such as "512M" or "4G", in powers of 1024. A plain number is in MiB, as for Slurm. Throws InputError.
-std::int64_t parse_memory(std::string_view text);
 
 /// 512 MiB for each core, and at most a quarter of the machine's memory and of the `limit`.
 std::int64_t default_memory_budget(std::optional<std::int64_t> limit = cgroup_memory_limit());

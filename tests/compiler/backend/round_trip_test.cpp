@@ -5,9 +5,10 @@
 #include <set>
 #include <sstream>
 
-#include "launch_flags.hpp"
+#include "checking/launch_text.hpp"
 #include "runtime/schedule.hpp"
 #include "support/files.hpp"
+#include "support/option_text.hpp"
 #include "support/text.hpp"
 #include "testing/chains.hpp"
 #include "testing/sample.hpp"
@@ -21,16 +22,15 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 /// Reads flags of `pixvet check`, up to a "=>".
-cli::LaunchFlags read_flags(std::string_view text, Source& source) {
-    cli::LaunchFlags flags;
-    const std::map<std::string, std::string*> single{
-        {"--size", &flags.size},   {"--pixel", &flags.pixel},   {"--global", &flags.global},
-        {"--local", &flags.local}, {"--offset", &flags.offset}, {"--kernel", &source.kernel}};
-    const std::map<std::string, std::vector<std::string>*> repeated{{"--image", &flags.images},
-                                                                    {"--arg", &flags.numbers},
-                                                                    {"--buffer", &flags.buffers},
-                                                                    {"--sampler", &flags.samplers},
-                                                                    {"-D", &source.defines}};
+LaunchOptions read_flags(std::string_view text, Source& source) {
+    LaunchOptions flags;
+    const std::map<std::string, std::string*> single{{"--pixel", &flags.pixel}, {"--kernel", &source.kernel}};
+    const std::map<std::string, std::vector<std::int64_t>*> axes{
+        {"--global", &flags.global}, {"--local", &flags.local}, {"--offset", &flags.offset}};
+    const std::map<std::string, NamedValues*> named{{"--image", &flags.images},
+                                                    {"--arg", &flags.args},
+                                                    {"--buffer", &flags.buffers},
+                                                    {"--sampler", &flags.samplers}};
     std::istringstream words{std::string(text)};
     for (std::string flag, value; words >> flag >> std::ws && flag != "=>" &&
                                   words >> std::quoted(value, words.peek() == '"' ? '"' : '\'');) {
@@ -38,8 +38,14 @@ cli::LaunchFlags read_flags(std::string_view text, Source& source) {
             *single.at(flag) = value;
         } else if (flag == "--std") {
             source.standard = 100 * (value.at(value.size() - 3) - '0') + 10 * (value.back() - '0');
+        } else if (flag == "--size") {
+            flags.size = parse_size(value);
+        } else if (flag == "-D") {
+            source.defines.push_back(value);
+        } else if (axes.contains(flag)) {
+            *axes.at(flag) = parse_axes(value);
         } else {
-            repeated.at(flag)->push_back(value);
+            named.at(flag)->push_back(parse_named_value(value));
         }
     }
     return flags;
@@ -72,7 +78,7 @@ Counts round_trips(const std::filesystem::path& folder, std::string_view mark, R
             if (!line.starts_with(mark)) continue;
             SCOPED_TRACE(file.string() + ": " + std::string(line));
             Source source{file.string(), text};
-            const cli::LaunchFlags flags = read_flags(line.substr(mark.size()), source);
+            const LaunchOptions flags = read_flags(line.substr(mark.size()), source);
             const auto program = analysed(source);
             if (!program->compiles || !program->suppressions.empty()) {
                 EXPECT_EQ(run, Run::if_safe) << "the corpus must compile";
@@ -82,7 +88,7 @@ Counts round_trips(const std::filesystem::path& folder, std::string_view mark, R
                 (source.kernel.empty() ? program->kernels[0] : program->kernel(source.kernel)).signature;
             source.kernel = signature.name;
             ++counts.checked;
-            if (!expect_round_trip(source, cli::launch_for(flags, signature), is_done ? Run::never : run))
+            if (!expect_round_trip(source, launch_for(flags, signature), is_done ? Run::never : run))
                 continue;
             is_done = true;
             ++counts.run;

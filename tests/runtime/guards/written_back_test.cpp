@@ -70,7 +70,7 @@ TEST_F(WrittenBack, OverflowWrapsWhetherOrNotTheRunIsOptimised) {
 TEST_F(WrittenBack, WarnsOfAnOverflowOnlyWhereTheAuthorsTextWasAskedFor) {
     const std::string chain = from_case("hash_overflow") + ":palette=0|0.2|1:n=3:group=16x16";
     EXPECT_TRUE(notices_of(scheduled(chain, true)).empty());
-    EXPECT_THAT(notices_of(scheduled(chain, false)).at(0).text, HasSubstr("[signed-overflow]"));
+    EXPECT_THAT(to_text(notices_of(scheduled(chain, false)).at(0).note), HasSubstr("[signed-overflow]"));
 }
 
 TEST_F(WrittenBack, LocalMemoryStartsAsZeroInEveryGroupAndRun) {

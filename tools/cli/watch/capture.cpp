@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "../launch_flags.hpp"
 #include "check/build_options.hpp"
 #include "check/standard.hpp"
+#include "checking/launch_text.hpp"
 #include "compiler/client/protocol.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

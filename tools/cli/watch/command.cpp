@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "../commands.hpp"
+#include "../palette.hpp"
 #include "capture.hpp"
-#include "check/palette.hpp"
 #include "results.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -18,7 +18,7 @@ constexpr const char* no_layers =
     "the OpenCL loader does not take layers, or has no driver. Put one that does, such as ocl-icd 2.3, on "
     "LD_LIBRARY_PATH, and see that 'pixvet devices' lists a device";
 
-std::string format_of(const WatchOptions& options) {
+std::string format_of(const WatchFlags& options) {
     if (!options.output && !options.format.empty() && options.format != "text")
         throw InputError(fmt::format("--format {} needs -o FILE, since the standard output is the command's",
                                      options.format));
@@ -27,7 +27,7 @@ std::string format_of(const WatchOptions& options) {
     return extension == ".json" || extension == ".sarif" ? extension.substr(1) : "text";
 }
 
-void require_places(const WatchOptions& options) {
+void require_places(const WatchFlags& options) {
     const auto require = [](const fs::path& file) {
         make_folders_for(file);
         require_writable(file);
@@ -42,7 +42,7 @@ void say(const std::string& text) {
 
 class Watcher {
 public:
-    explicit Watcher(const WatchOptions& options)
+    explicit Watcher(const WatchFlags& options)
         : options_(options),
           ledger_(
               server_.counters(), analyser_, options.block,
@@ -103,7 +103,7 @@ private:
         }
     }
 
-    const WatchOptions& options_;
+    const WatchFlags& options_;
     watch::Server server_;
     Analyser analyser_;
     watch::Ledger ledger_;
@@ -125,7 +125,7 @@ Status status_after(const WatchResults& results, bool strict, bool has_failed) {
 
 }  // namespace
 
-Status watch(const WatchOptions& options) {
+Status watch(const WatchFlags& options) {
     const std::string format = format_of(options);
     require_places(options);
     Watcher watcher(options);

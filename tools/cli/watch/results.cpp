@@ -4,8 +4,6 @@
 
 #include <set>
 
-#include "../check_results.hpp"
-
 namespace pixvet::cli {
 namespace {
 
@@ -86,15 +84,15 @@ Json json_of(const WatchResults& results) {
 }
 
 Json sarif_of(const WatchResults& results) {
-    CheckResults files;
-    for (const std::string& gap : results.gaps) files.push_back({.error = gap});
+    CheckResult checked;
+    for (const std::string& gap : results.gaps) checked.errors.push_back({.message = gap});
     for (const watch::KernelRecord& record : results.kernels) {
-        files.push_back({.name = record.file, .reports = {record.report}});
+        checked.kernels.push_back(kernel_result(record.report, record.file));
         for (const auto& [reason, launches] : record.counts.not_checked)
-            files.push_back({.name = record.file,
-                             .error = fmt::format("'{}' is not checked: {}", record.report.kernel, reason)});
+            checked.errors.push_back(
+                {record.file, fmt::format("'{}' is not checked: {}", record.report.kernel, reason)});
     }
-    Json sarif = sarif_of(files);
+    Json sarif = sarif_of(checked);
     Json& properties = sarif["runs"][0]["properties"] = json_of(results);
     for (Json& kernel : properties["kernels"]) kernel.erase("diagnostics");
     return sarif;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/json.hpp"
+#include "checking/json.hpp"
 #include "watch/ledger.hpp"
 #include "watch/server.hpp"
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <pixvet/check.hpp>
+
+#include "check/launch.hpp"
+#include "check/signature.hpp"
+
+namespace pixvet {
+
+/// An argument that does not suit the kernel is kept, for the checker to report. Throws InputError for an
+/// option that cannot be read.
+Launch launch_for(const LaunchOptions& options, const Signature& signature);
+
+/// The flags of `check` that give a launch again. It has a range, and each image a size, a format and an id.
+std::vector<std::string> flags_for(const Launch& launch, const Signature& signature);
+
+}  // namespace pixvet

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <pixvet/catalogue.hpp>
+
+#include "device/catalogue.hpp"
+
+namespace pixvet {
+
+DeviceDescription description_of(const DeviceInfo& device);
+
+}  // namespace pixvet
