@@ -30,8 +30,9 @@ pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image PRIVATE pixvet_op
 file(GLOB kit_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/pixvet/*.cl)
 pixvet_embed(pixvet_graph kit_kernels ${PROJECT_SOURCE_DIR}/kernels ${kit_kernels})
 pixvet_module(runtime PUBLIC pixvet_device pixvet_graph)
+pixvet_module(checking PUBLIC pixvet_runtime)
 pixvet_module(verify PUBLIC pixvet_runtime PRIVATE pixvet_opencv)
-pixvet_module(jobs PUBLIC pixvet_verify)
+pixvet_module(jobs PUBLIC pixvet_checking pixvet_verify)
 
 pixvet_module(compare/metrics PUBLIC pixvet_image PRIVATE Threads::Threads)
 set_source_files_properties(compare/metrics/delta_e.cpp compare/metrics/ssim.cpp compare/metrics/tally.cpp PROPERTIES

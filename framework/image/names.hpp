@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/option_text.hpp"
+
 namespace pixvet {
 
 struct PixelType {
@@ -44,7 +46,5 @@ std::string to_string(const ImageInfo& info);
 /// Throws InputError.
 PixelType parse_pixel_type(std::string_view name);
 
-/// Throws InputError.
-Size parse_size(std::string_view text);
 
 }  // namespace pixvet
