@@ -29,7 +29,8 @@ Caught sweep_with(const std::string& use, const std::string& file, const Edit& e
     EXPECT_THAT(text, ::testing::HasSubstr(edit.from)) << "the fault cannot be planted in " << file;
     text = replace_all(text, edit.from, edit.to);
     // pixvet's own headers come from the compiler, unless they are named as the filter's.
-    for (auto& [name, other] : files) other = replace_all(other, "<" + file + ">", '"' + file + '"');
+    const Edit include{"<" + file + ">", '"' + file + '"'};
+    for (auto& [name, other] : files) other = replace_all(other, include.from, include.to);
 
     FilterEntry entry = *parse_chain(use).at(0).entry;
     entry.files = &files;
