@@ -51,10 +51,10 @@ std::vector<Run> chunks_of(const Axis& axis, int span, int batch) {
 bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& source, const Taps& across,
                         const Taps& down, bool mixes_alpha, std::optional<Temporary> partial_sums) {
     if (plan.target() != Target::cpu || !has_vectors(plan.hardware())) return false;
-    const Rows rows{source};
+    const Rows rows{.image = source, .is_packed = true};
     const Axis x(across);
     const Axis y(down);
-    const int batch = 16 / rows.channels();
+    const int batch = rows.channels() == 1 ? 16 : 4;
     // Neighbouring spans both weigh what lies between them, so each is several times as wide as that.
     const double pixels =
         std::clamp(4 * across.count, preferred_pixels, line_pixels) - across.count - 2 * batch;
@@ -70,6 +70,7 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
         .define("PARTIAL", partial_sums ? 1 : 0)
         .define("MIXES_ALPHA", mixes_alpha ? 1 : 0)
         .define("LINE", line_pixels)
+        .bind("src_width", source.size.width)
         .bind("src_height", source.size.height)
         .bind("width", static_cast<int>(x.runs.size()))
         .bind("height", static_cast<int>(y.runs.size()))

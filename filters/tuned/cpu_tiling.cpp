@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "graph/stencil.hpp"
-
 namespace pixvet::filters {
 namespace {
 
@@ -20,7 +18,7 @@ int power_of_two_within(int count) {
 }
 
 /// A register of source values, or two registers of a line's if that is fewer. No more than a row's
-/// alignment, so the last one in a row stays within its pitch.
+/// alignment, so that one fits the pitch of the narrowest image.
 int lanes_for(const Hardware& hardware, const Rows& rows, const LineNeeds& needs) {
     if (!has_vectors(hardware)) return 4;
     const int bytes =
@@ -69,8 +67,7 @@ Pass& launch_on_lines(Plan& plan, const Rows& rows, const Kernel& kernel, const 
         const int strips = parts(strips_per_core * hardware.compute_units, columns);
         batches = parts(std::min(std::max(64, 8 * needs.window.height), parts(height, strips)), needs.batch);
     }
-    return rows.launch(plan, kernel)
-        .define(stencil_macro, 1)
+    return rows.with_radius(rows.launch(plan, kernel), {needs.window.width / 2, needs.window.height / 2})
         .define("WINDOW_WIDTH", needs.window.width)
         .define("WINDOW_HEIGHT", needs.window.height)
         .define("BATCH", needs.batch)

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "graph/stencil.hpp"
-
 namespace pixvet::filters {
 namespace {
 
@@ -51,10 +49,10 @@ Pass& define_instructions(Pass& pass, const Hardware& hardware) {
 Pass& launch_on_gpu(Plan& plan, const Rows& rows, const Kernel& kernel, Size radius, Depth from, Depth to) {
     const Fold x = fold_of(rows.border, rows.image.size.width);
     const Fold y = fold_of(rows.border, rows.image.size.height);
-    return rows.define_channels(define_instructions(plan.launch(kernel), plan.hardware()), from, to)
+    Pass& pass = rows.with_radius(plan.launch(kernel), radius);
+    return rows.define_channels(define_instructions(pass, plan.hardware()), from, to)
         .bind("slope", x.slope)
         .bind("starts", std::array{x.start_before, x.start_after, y.start_before, y.start_after})
-        .define(stencil_macro, 1)
         .define("RADIUS_X", radius.width)
         .define("RADIUS_Y", radius.height);
 }

@@ -10,8 +10,11 @@ namespace pixvet::filters {
 struct Rows {
     ImageInfo image;
     Border border = Border::reflect101;  ///< never `constant`
+    bool is_packed = false;              ///< see Pass::packed()
 
-    int channels() const { return image.layout == Layout::gray ? 1 : 4; }
+    int channels() const {
+        return image.layout == Layout::gray ? 1 : image.layout == Layout::rgb && is_packed ? 3 : 4;
+    }
     int bits() const { return 8 * channel_bytes(image.depth); }
     /// The channel values in one row.
     std::int64_t length() const { return std::int64_t{image.size.width} * channels(); }
@@ -25,7 +28,11 @@ struct Rows {
         return define_channels(plan.launch(kernel), from, to).bind("border", static_cast<int>(border));
     }
 
+    /// Says that the launch is a stencil, so that it can be given tiles.
+    Pass& with_radius(Pass& pass, Size radius) const;
+
     Pass& define_channels(Pass& pass, Depth from, Depth to) const {
+        if (is_packed) pass.packed();
         return pass.define("CHANNELS", channels())
             .define("SRC_BITS", 8 * channel_bytes(from))
             .define("DST_BITS", 8 * channel_bytes(to));

@@ -15,7 +15,7 @@ public:
     /// returns false, and the filter is left to its plain kernel.
     bool add_to(Plan& plan, const ImageInfo& image, Border border, const Operation& operation) const {
         if (plan.target() == Target::plain || border == Border::constant) return false;
-        const Rows rows{image, border};
+        const Rows rows{image, border, plan.target() == Target::cpu};
         return plan.target() == Target::cpu ? cpu_.add_to(plan, rows, operation)
                                             : gpu_.add_to(plan, rows, operation);
     }

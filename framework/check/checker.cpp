@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <tuple>
 
 #include "check/all_sizes.hpp"
 #include "check/obligations.hpp"
+#include "check/proof/termination.hpp"
 #include "check/rules/launch_rules.hpp"
 
 namespace pixvet {
@@ -60,6 +62,7 @@ struct Judgement {
     Launch launch;
     Report report;
     Findings findings;
+    double iterations = HUGE_VAL;
 };
 
 }  // namespace
@@ -80,7 +83,7 @@ struct Checker::State {
     }
 
     void examine(const Checker& checker, Judgement& judgement) const {
-        auto& [launch, report, findings] = judgement;
+        auto& [launch, report, findings, iterations] = judgement;
         const Summary& summary = checker.summary_;
         if (launch.range) require_small_ids(*launch.range);
         check_arguments(summary, launch, report.diagnostics);
@@ -91,6 +94,7 @@ struct Checker::State {
         if (report.has(Rule::argument_mismatch) || report.has(Rule::ndrange_empty)) return;
 
         const Prover prover(obligations.terms(), summary.signature, launch);
+        iterations = most_iterations(prover);
         obligations.find_hazards(prover, launch, checker.solver_, findings, {});
         obligations.find_undefined_behaviour(prover, launch, checker.solver_, findings);
         obligations.find_collective_faults(prover, launch, findings);
@@ -176,8 +180,15 @@ CheckedLaunch Checker::admit(Launch launch) const {
     const bool needs_writing_back = launch.is_written_back || !guards.empty() ||
                                     judgement.findings.rests_on_undefined ||
                                     report.has(Rule::constant_vec3_struct);
-    return {program_,          summary_, std::move(launch), report, {guards.begin(), guards.end()},
-            needs_writing_back};
+    const bool is_proven =
+        guards.empty() && judgement.findings.unguardable.empty() && summary_.unmodelled.empty();
+    return {program_,
+            summary_,
+            std::move(launch),
+            report,
+            {guards.begin(), guards.end()},
+            needs_writing_back,
+            is_proven ? judgement.iterations : HUGE_VAL};
 }
 
 CheckedLaunch CheckedLaunch::as_written(Solver solver) const {

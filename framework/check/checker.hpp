@@ -23,19 +23,25 @@ public:
     /// Whether the proof holds only for text that is written back from the IR, and not for the source's own.
     bool needs_writing_back() const { return needs_writing_back_; }
 
+    /// As in check/proof/termination.hpp. Infinite unless the launch is proven safe.
+    double most_iterations() const { return most_iterations_; }
+    const std::shared_ptr<const Program>& shared_program() const { return program_; }
+
     /// The same launch, judged for the source's own text. Throws as Checker::admit() does.
     CheckedLaunch as_written(Solver solver) const;
 
 private:
     friend class Checker;
     CheckedLaunch(std::shared_ptr<const Program> program, const Summary& summary, Launch launch,
-                  Report report, std::vector<RuntimeGuard> guards, bool needs_writing_back)
+                  Report report, std::vector<RuntimeGuard> guards, bool needs_writing_back,
+                  double most_iterations)
         : program_(std::move(program)),
           summary_(&summary),
           launch_(std::move(launch)),
           report_(std::move(report)),
           guards_(std::move(guards)),
-          needs_writing_back_(needs_writing_back) {}
+          needs_writing_back_(needs_writing_back),
+          most_iterations_(most_iterations) {}
 
     std::shared_ptr<const Program> program_;
     const Summary* summary_;
@@ -43,6 +49,7 @@ private:
     Report report_;
     std::vector<RuntimeGuard> guards_;
     bool needs_writing_back_;
+    double most_iterations_;
 };
 
 /// Judges launches of one kernel, from its summary. It remembers the last ones, and is for one thread at a

@@ -1,35 +1,9 @@
 #include "device/allocation.hpp"
 
-#include <sys/mman.h>
-
 #include "support/pages.hpp"
 
 namespace pixvet {
 namespace {
-
-/// Memory of the host's that goes back to the system with this.
-class HugePages {
-public:
-    explicit HugePages(std::size_t bytes)
-        : mapped_bytes_(bytes + 2 * huge_page_bytes),
-          mapped_(mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
-        if (mapped_ == MAP_FAILED) throw cl::Error(CL_OUT_OF_HOST_MEMORY, "for an allocation");
-        prefer_huge_pages(mapped_, mapped_bytes_);
-    }
-    HugePages(const HugePages&) = delete;
-    HugePages& operator=(const HugePages&) = delete;
-    ~HugePages() { munmap(mapped_, mapped_bytes_); }
-
-    void* data() const {
-        void* first = mapped_;
-        std::size_t room = mapped_bytes_;
-        return std::align(huge_page_bytes, 1, first, room);
-    }
-
-private:
-    std::size_t mapped_bytes_;
-    void* mapped_;
-};
 
 /// `create` takes the flags and the host's pointer. A CPU's driver would take small pages from malloc(), so
 /// a large object gets pages of pixvet's, which live until the driver has let go of it.
@@ -39,7 +13,12 @@ auto allocate(Device& device, std::size_t bytes, const Create& create) {
         device.info().kind == DeviceInfo::cpu && device.info().shares_memory && bytes >= huge_page_bytes;
     return device.watch("an allocation", [=, &context = device.context()] {
         if (!lends_pages) return create(context, CL_MEM_READ_WRITE, nullptr);
-        auto pages = std::make_unique<HugePages>(bytes);
+        std::unique_ptr<HugePages> pages;
+        try {
+            pages = std::make_unique<HugePages>(bytes);
+        } catch (const std::bad_alloc&) {
+            throw cl::Error(CL_OUT_OF_HOST_MEMORY, "for an allocation");
+        }
         auto memory = create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, pages->data());
         memory.setDestructorCallback(
             [](cl_mem /*gone*/, void* held) { delete static_cast<HugePages*>(held); }, pages.release());
@@ -63,6 +42,17 @@ cl::Image2D allocate_image(Device& device, const Storage& storage) {
         [format, size = storage.size](const cl::Context& context, cl_mem_flags flags, void* host) {
             return cl::Image2D(context, flags, format, size.width, size.height, 0, host);
         });
+}
+
+SharedMemory BufferPool::take(std::size_t bytes) {
+    const auto best = spare_.lower_bound(bytes);
+    if (best != spare_.end() && best->first <= 4 * bytes) return taken_.insert(spare_.extract(best))->second;
+    spare_.erase(spare_.begin(), best);
+    return taken_.emplace(bytes, share(allocate_buffer(device_, bytes)))->second;
+}
+
+void BufferPool::recycle() {
+    spare_.merge(taken_);
 }
 
 }  // namespace pixvet

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
+#include <bit>
 #include <list>
 #include <map>
 #include <mutex>
@@ -12,7 +12,7 @@
 #include "device/binaries.hpp"
 #include "device/build.hpp"
 #include "device/loop_watch.hpp"
-#include "device/staging.hpp"
+#include "device/pinned.hpp"
 
 namespace pixvet {
 namespace {
@@ -43,7 +43,26 @@ cl::Error failure_of(const cl::Event& event, const cl::Error& wait) {
     return status < 0 ? cl::Error(status, wait.what()) : wait;
 }
 
+std::atomic<bool> any_abandoned;
+
 }  // namespace
+
+struct Device::Shared {
+    Shared(const DeviceInfo& info, Cache cache, const cl::CommandQueue& given)
+        : device(info.id, true),
+          context(given() != nullptr ? std::make_shared<const cl::Context>(given.getInfo<CL_QUEUE_CONTEXT>())
+                                     : open_context(device)),
+          limits(facts_of(device).limits(context->get())),
+          binaries(info, std::move(cache)) {}
+
+    cl::Device device;
+    std::shared_ptr<const cl::Context> context;
+    DeviceLimits limits;
+    std::shared_ptr<std::atomic<bool>> is_abandoned = std::make_shared<std::atomic<bool>>();
+    std::mutex building;  // guards the rest
+    BinaryCache binaries;
+    std::map<std::string, cl::Program> programs;  // by options and text
+};
 
 struct Device::State {
     struct Launched {
@@ -52,35 +71,38 @@ struct Device::State {
         cl::Event done;  ///< null until it is submitted, and if that fails
     };
 
-    State(const DeviceInfo& info, Cache cache, const cl::CommandQueue& given)
-        : device(info.id, true),
-          context(given() != nullptr ? std::make_shared<const cl::Context>(given.getInfo<CL_QUEUE_CONTEXT>())
-                                     : open_context(device)),
-          queue(given() != nullptr ? given : cl::CommandQueue(*context, device, CL_QUEUE_PROFILING_ENABLE)),
-          limits(facts_of(device).limits(context->get())),
-          binaries(info, std::move(cache)) {}
+    State(std::shared_ptr<Shared> common, const cl::CommandQueue& given)
+        : shared(std::move(common)),
+          is_adopted(given() != nullptr),
+          queue(is_adopted ? given
+                           : cl::CommandQueue(*shared->context, shared->device, CL_QUEUE_PROFILING_ENABLE)) {}
 
-    cl::Device device;
-    std::shared_ptr<const cl::Context> context;
+    std::shared_ptr<Shared> shared;
+    bool is_adopted;
     cl::CommandQueue queue;
-    DeviceLimits limits;
-    BinaryCache binaries;
-    std::map<std::string, cl::Program> programs;  // by options and text
-    Staging staging;
+    std::shared_ptr<std::byte> staging;
+    std::size_t staging_bytes = 0;
     LoopWatch loops;
-    std::vector<std::function<void()>> calls;  // that have been noted
-    std::vector<Wait> waits;                   // for each of those
-    std::list<Launched> launched;              // since the last finish()
+    std::vector<std::function<void()>> calls;       // that have been noted
+    std::vector<Wait> waits;                        // for each of those
+    std::list<Launched> launched;                   // since the last finish()
+    std::vector<std::shared_ptr<const void>> kept;  // likewise
     State* abandoned_before = nullptr;
 };
 
-Device::Device(DeviceInfo info, Cache cache, cl_command_queue queue)
-    : info_(std::move(info)),
-      state_(std::make_unique<State>(info_, std::move(cache), cl::CommandQueue(queue, true))) {}
+Device::Device(DeviceInfo info, Cache cache, cl_command_queue queue) : info_(std::move(info)) {
+    const cl::CommandQueue given(queue, true);
+    state_ = std::make_unique<State>(std::make_shared<Shared>(info_, std::move(cache), given), given);
+}
+
+Device::Device(const Device* first)
+    : info_(first->info_),
+      timeout_(first->timeout_),
+      compiles_in_process_(first->compiles_in_process_),
+      state_(std::make_unique<State>(first->state().shared, cl::CommandQueue())) {}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): CLHPP throws from a release only if the object is not valid
 Device::~Device() {
-    if (!watchdog_.gave_up()) state_->staging.release(*this);
     if (settle()) return;
     // A release may block. The state stays reachable, so that leak checkers do not blame the application.
     static std::atomic<State*> abandoned;
@@ -89,14 +111,26 @@ Device::~Device() {
 }
 
 Device::State& Device::state() const {
-    if (watchdog_.gave_up())
+    if (*state_->shared->is_abandoned)
         throw SystemError(
             fmt::format("{} was abandoned after a timeout, and cannot be used again", info_.name));
     return *state_;
 }
 
+std::shared_ptr<const std::atomic<bool>> Device::abandonment() const {
+    return state_->shared->is_abandoned;
+}
+
+bool Device::has_any_been_abandoned() {
+    return any_abandoned;
+}
+
 const cl::Context& Device::context() const {
-    return *state().context;
+    return *state().shared->context;
+}
+
+bool Device::is_adopted() const {
+    return state_->is_adopted;
 }
 
 const cl::CommandQueue& Device::queue() {
@@ -108,16 +142,25 @@ const cl::CommandQueue& Device::own_queue() const {
     return state().queue;
 }
 
-Staging& Device::staging() {
-    return state().staging;
+std::byte* Device::staging(std::size_t bytes) {
+    State& own = state();
+    if (own.staging_bytes < bytes) {
+        own.staging.reset();
+        own.staging_bytes = 0;
+        own.staging = allocate_pinned(*this, std::bit_ceil(bytes));
+        own.staging_bytes = std::bit_ceil(bytes);
+    }
+    return own.staging.get();
 }
 
 int Device::builds() const {
-    return static_cast<int>(state_->programs.size());
+    const std::lock_guard lock(state_->shared->building);
+    return static_cast<int>(state_->shared->programs.size());
 }
 
 cl::Kernel Device::kernel(const Program& program, const std::string& name) {
-    auto& programs = state().programs;
+    const std::lock_guard lock(state().shared->building);
+    auto& programs = state().shared->programs;
     const std::string options = build_options(program, info_);
     const std::string key = options + '\n' + program.resolved;
     auto built = programs.find(key);
@@ -132,9 +175,9 @@ cl::Kernel Device::kernel(const Program& program, const std::string& name) {
         const auto load = [&](const std::string& binary) { return make(load_binary, binary); };
         const auto compile = [&](const std::string& text) { return make(build, text); };
         built = programs
-                    .emplace(key, compiles_in_process_
-                                      ? compile(program.resolved)
-                                      : state().binaries.find_or_build(program, limits, load, compile))
+                    .emplace(key, compiles_in_process_ ? compile(program.resolved)
+                                                       : state().shared->binaries.find_or_build(
+                                                             program, limits, load, compile))
                     .first;
     }
     if (info_.cuts_loops) return state().loops.probe(*this, built->second, program.kernel(name).signature);
@@ -142,12 +185,12 @@ cl::Kernel Device::kernel(const Program& program, const std::string& name) {
 }
 
 const DeviceLimits& Device::limits() const {
-    return state().limits;
+    return state().shared->limits;
 }
 
 std::int64_t Device::group_items(const Program& program, const std::string& name) {
     const auto most = static_cast<std::int64_t>(
-        kernel(program, name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state().device));
+        kernel(program, name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state().shared->device));
     return std::min(limits().group_items, most);
 }
 
@@ -158,20 +201,26 @@ void Device::note(Wait wait, std::function<void()> call) {
 
 void Device::post(const char* what, Command command) {
     const cl::CommandQueue& on = state().queue;
+    is_idle_ = false;
     if (has_launched() && state().calls.empty()) return command(on);
     note({what}, [&on, command = std::move(command)] { command(on); });
 }
 
 void Device::post(const cl::Kernel& kernel, const Signature& signature, Launcher launch, cl::Event* done) {
     auto& launched = state().launched;
+    is_idle_ = false;
     if (done == nullptr && std::ranges::count(launched, kernel(), &State::Launched::kernel) > 0)
         return launch(queue(), nullptr);
     State::Launched& last =
         launched.emplace_back(kernel(), Wait{fmt::format("kernel '{}'", signature.name), signature.where});
-    note(last.wait, [&on = state().queue, &last, launch = std::move(launch)] { launch(on, &last.done); });
-    if (done == nullptr) return;
-    submit();
-    *done = last.done;
+    note(last.wait, [&on = state().queue, &last, launch = std::move(launch), done] {
+        launch(on, &last.done);
+        if (done != nullptr) *done = last.done;
+    });
+}
+
+void Device::keep(std::shared_ptr<const void> used) {
+    state().kept.push_back(std::move(used));
 }
 
 void Device::submit() {
@@ -209,6 +258,8 @@ void Device::drain() {
     const cl_int status = watch(launched.empty() ? "a copy" : "the work after " + launched.back().wait.what,
                                 [handle = state().queue()] { return clFinish(handle); });
     launched.clear();
+    state().kept.clear();
+    is_idle_ = true;
     if (unsubmitted) std::rethrow_exception(unsubmitted);
     if (*failure)
         throw_driver_error((*failure)->first,
@@ -216,12 +267,33 @@ void Device::drain() {
     if (status != CL_SUCCESS) throw cl::Error(status, "clFinish");
 }
 
+void Device::run_unwatched(bool waits) {
+    State& own = state();
+    std::exception_ptr unsubmitted;
+    try {
+        own.waits.clear();
+        for (const std::function<void()>& call : std::exchange(own.calls, {})) call();
+    } catch (...) {
+        unsubmitted = std::current_exception();  // what came before it is running
+    }
+    const cl_int status = waits ? clFinish(own.queue()) : clFlush(own.queue());
+    const std::list<State::Launched> launched = std::exchange(own.launched, {});
+    own.kept.clear();
+    is_idle_ = true;
+    if (unsubmitted) std::rethrow_exception(unsubmitted);
+    for (const State::Launched& launch : launched)
+        if (const cl_int outcome = launch.done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); outcome < 0)
+            throw_driver_error(cl::Error(outcome, "clEnqueueNDRangeKernel"),
+                               fmt::format("{} failed on {}: ", launch.wait.what, driver_name(info_)));
+    if (status != CL_SUCCESS) throw cl::Error(status, waits ? "clFinish" : "clFlush");
+}
+
 bool Device::settle() noexcept {
     try {
         drain();  // a cut loop is for the run's own wait to report
         return true;
     } catch (const std::exception&) {
-        return !watchdog_.gave_up();
+        return !*state_->shared->is_abandoned;
     }
 }
 
@@ -229,6 +301,7 @@ void Device::run_or_abandon(Seconds limit) {
     const std::vector<Wait> waits = std::exchange(state().waits, {});
     const std::optional<std::size_t> stuck = watchdog_.run(std::exchange(state().calls, {}), limit);
     if (!stuck) return;
+    *state_->shared->is_abandoned = any_abandoned = true;
     const Wait& wait = waits[*stuck];
     throw ToolFailure(
         {Rule::timeout,

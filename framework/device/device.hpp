@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <future>
 #include <memory>
@@ -8,12 +9,11 @@
 #include "device/opencl.hpp"
 #include "device/watchdog.hpp"
 #include "support/cache.hpp"
+#include "support/parallel.hpp"
 
 namespace pixvet {
 
-class Staging;
-
-/// An open device, with one in-order queue. Its functions throw cl::Error.
+/// An open device, with one in-order queue, for one thread at a time. Its functions throw cl::Error.
 ///
 /// A wait that outlasts the timeout throws ToolFailure and abandons the device, since OpenCL cannot cancel
 /// work. From then on every use throws SystemError, and none of its objects may be released: that may block.
@@ -29,6 +29,9 @@ public:
     /// The cache is for the driver's binaries.
     /// `queue` may be null. Else it is an in-order one of the device, and its context is used.
     Device(DeviceInfo info, Cache cache, cl_command_queue queue = nullptr);
+    /// Another queue, which shares the first's context and programs, and is abandoned with it. The two may be
+    /// used at once, and so may the first while this is made.
+    explicit Device(const Device* first);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -37,7 +40,20 @@ public:
     const cl::Context& context() const;
     /// For commands that do not block. They come after all that has been posted. Wait for them with finish().
     const cl::CommandQueue& queue();
-    Staging& staging();
+    /// Whether the queue is an application's, on which others put commands too.
+    bool is_adopted() const;
+
+    /// At least that much pinned memory, for one transfer.
+    std::byte* staging(std::size_t bytes);
+    /// For copying pixels.
+    ThreadTeam& copiers() { return copiers_; }
+
+    /// Throws once the device has been abandoned.
+    void require_usable() const { state(); }
+    /// Is true once the device has been abandoned.
+    std::shared_ptr<const std::atomic<bool>> abandonment() const;
+    /// Whether any device of this process has been, and so may keep the host's cores busy for ever.
+    static bool has_any_been_abandoned();
 
     /// A new kernel object. Each text is built once, and this throws as BinaryCache does.
     cl::Kernel kernel(const Program& program, const std::string& name);
@@ -48,6 +64,7 @@ public:
 
     int builds() const;
 
+    Seconds timeout() const { return timeout_; }
     void set_timeout(Seconds timeout) { timeout_ = timeout; }
 
     /// Leaves out pixvet-builder and the cache of binaries, so that a crash of the driver's compiler ends
@@ -69,9 +86,12 @@ public:
     /// These note a command for submit(), so that a whole chain costs one hand-over to the watchdog. Until
     /// the next finish(), a repeat of what has been submitted goes straight to the queue, which costs none.
     void post(const char* what, Command command);
-    /// The kernel's arguments must stay as they are until it is submitted. If `done` is not null, it is
-    /// submitted at once and that gets its event.
+    /// The kernel's arguments must stay as they are until it is submitted. If `done` is not null, it
+    /// then gets the launch's event.
     void post(const cl::Kernel& kernel, const Signature& signature, Launcher launch, cl::Event* done);
+
+    /// Keeps something that posted commands use, until they have finished.
+    void keep(std::shared_ptr<const void> used);
 
     /// Gives the driver all that has been posted, each within the timeout, and waits for none of it to run.
     /// If one fails, the later ones are dropped.
@@ -80,9 +100,16 @@ public:
     /// Whether a launch has been posted since the last finish().
     bool has_launched() const;
 
+    /// Whether nothing has been posted since the last finish() or run_unwatched().
+    bool is_idle() const { return is_idle_; }
+
     /// Submits, and waits for the queue. Each launch has the timeout to itself; repeats and all else share
     /// one. Throws RefusedError if the driver has cut a kernel's loops short.
     void finish();
+
+    /// As submit() and finish(), but on this thread and with no timeout, for commands that cannot be given up
+    /// on. Unless it `waits`, they are left to the queue's owner.
+    void run_unwatched(bool waits);
 
     /// Finishes without throwing. Returns whether the device's objects may be released.
     bool settle() noexcept;
@@ -97,6 +124,7 @@ public:
     }
 
 private:
+    struct Shared;
     struct State;
 
     struct Wait {
@@ -124,7 +152,9 @@ private:
     DeviceInfo info_;
     Seconds timeout_ = default_timeout;
     bool compiles_in_process_ = false;
+    bool is_idle_ = true;
     Watchdog watchdog_;
+    ThreadTeam copiers_{8};  // more get no further with the memory
     std::unique_ptr<State> state_;
 };
 

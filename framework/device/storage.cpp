@@ -29,9 +29,17 @@ void copy_row(const std::byte* in, std::byte* out, const ImageInfo& info, Way wa
         swizzle<T, 4, 0, 3>(in, out, width);
 }
 
-void copy_row(const std::byte* in, std::byte* out, const ImageInfo& info, Order order, Way way) {
+void copy_row(const std::byte* in, std::byte* out, const ImageInfo& info, Order order,
+              std::optional<Order> packing, Way way) {
     const auto as = [&]<class T>(T) {
-        order == Order::rgb ? copy_row<T, 0, 2>(in, out, info, way) : copy_row<T, 2, 0>(in, out, info, way);
+        if (packing == order)
+            std::memcpy(out, in, info.row_bytes());
+        else if (packing)
+            swizzle<T, 3, 2, 1, 0>(in, out, info.size.width);
+        else if (order == Order::rgb)
+            copy_row<T, 0, 2>(in, out, info, way);
+        else
+            copy_row<T, 2, 0>(in, out, info, way);
     };
     switch (info.depth) {
         case Depth::u8: return as(std::uint8_t{});
@@ -53,21 +61,22 @@ PixelFormat Storage::format() const {
                                              : by_depth(uint8, uint16, uint32)};
 }
 
-std::int64_t Storage::pixel_bytes() const {
-    return std::int64_t{channels} * channel_bytes(depth);
-}
-
 std::size_t Storage::pitch() const {
     // A lowered kernel is proven only if a block fits its buffers.
     return round_up(std::max(size.width, widest_block) * pixel_bytes(), Pass::row_alignment);
 }
 
-void pack_row(const ImageView& image, int y, std::byte* stored) {
-    copy_row(image.row(y), stored, image.info, image.order, Way::to_device);
+bool Storage::has_pixels_of(const ImageView& view, Order packing) const {
+    return channel_count(view.info.layout) == stored_channels() &&
+           (channels == 1 || view.order == (kind == packed ? packing : Order::rgb));
 }
 
-void unpack_row(const std::byte* stored, const MutableView& image, int y) {
-    copy_row(stored, image.row(y), image.info, image.order, Way::to_host);
+void pack_row(const ImageView& image, int y, std::byte* stored, std::optional<Order> packing) {
+    copy_row(image.row(y), stored, image.info, image.order, packing, Way::to_device);
+}
+
+void unpack_row(const std::byte* stored, const MutableView& image, int y, std::optional<Order> packing) {
+    copy_row(stored, image.row(y), image.info, image.order, packing, Way::to_host);
 }
 
 }  // namespace pixvet

@@ -2,13 +2,12 @@
 
 #include <functional>
 
-#include "device/device.hpp"
-#include "device/storage.hpp"
+#include "check/rect.hpp"
+#include "device/allocation.hpp"
+
+// These come after all earlier commands, and throw as the device does.
 
 namespace pixvet {
-
-/// As a Device::Command may keep it.
-using SharedMemory = std::shared_ptr<const cl::Memory>;
 
 /// Some whole rows of an image, in the form that they have on a device, where the host can reach them.
 struct StoredRows {
@@ -21,15 +20,19 @@ struct StoredRows {
 };
 
 /// The most that a strip takes, unless one row is larger.
-constexpr std::size_t strip_bytes = std::size_t{16} << 20;
+constexpr std::size_t strip_bytes = std::size_t{1} << 20;
 
-/// Has `visit` write or read every row of the memory, on this thread, once all earlier commands have ended.
-/// If the device shares the host's memory, it gets that memory itself, all at once. Else it gets one strip of
-/// pinned memory after another, each while its neighbour travels.
+/// Has `visit` write or read every row of the memory, in strips and on several threads. If the device shares
+/// the host's memory, it gets that memory itself. Else it gets pinned memory, while other strips travel. It
+/// must not throw. This waits.
 ///
-/// The driver never sees the caller's memory, so a transfer that is given up on cannot touch it. Throws as
-/// the device does, and what `visit` throws.
+/// The driver never sees the caller's memory, so a transfer that is given up on cannot touch it.
 void transfer(Device& device, const SharedMemory& memory, const Storage& storage, Way way,
               const std::function<void(const StoredRows&)>& visit);
+
+/// Posts a transfer of `part` of the memory, straight from or to pinned memory that has the same form.
+/// `first` is its first pixel there, and `stride` is whole pixels if the memory is an image.
+void post_transfer(Device& device, const SharedMemory& memory, const Storage& storage, Way way,
+                   const Rect& part, const std::shared_ptr<std::byte>& first, std::size_t stride);
 
 }  // namespace pixvet

@@ -29,8 +29,6 @@ public:
     /// clean-up may.
     std::optional<std::size_t> run(std::vector<std::function<void()>> calls, Seconds limit);
 
-    bool gave_up() const { return gave_up_; }
-
 private:
     struct Mailbox;
 

@@ -7,6 +7,7 @@
 namespace pixvet {
 
 using detail::FilterMembers;
+using detail::Halo;
 using detail::kernel_files;
 using detail::KernelFiles;
 using detail::ParamBase;
@@ -25,6 +26,13 @@ struct detail::Inside {
     /// Applies the outputs' rules. The lists are in the order of declaration, and `given` may end early.
     static Stage stage(const Filter& filter, const std::vector<ParamValue>& values,
                        const std::vector<bool>& given, const std::vector<ImageInfo>& inputs);
+
+    /// For built-in filters with one input and one output of the same size. If each launch has a halo, and
+    /// does the same at every position, a region of the image can be given to them as if it were the whole.
+    static Pass& with_halo(Pass& pass, Halo halo) {
+        pass.settings_.halo = halo;
+        return pass;
+    }
 
     static Plan plan(const Stage& stage, Target target, Hardware hardware) {
         return {stage, target, hardware};

@@ -104,14 +104,12 @@ SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSp
     return inputs;
 }
 
-std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& sides, const ImageInfo& main,
-                                          const Metadata& of_main) {
+std::vector<Metadata> metadata_of_outputs(const Chain& chain, const std::vector<ImageInfo>& inputs,
+                                          const std::vector<Metadata>& of_inputs) {
     std::map<std::string, MeaningState> meanings;  // by label
-    for (const std::string& label : inputs_of(chain)) {
-        const std::shared_ptr<const LoadedImage>& side = sides.at(meanings.size());
-        meanings[label] = {side ? side->metadata : of_main};
-    }
-    const std::map<std::string, ImageInfo> images = images_of(chain, infos_with(sides, main));
+    for (const std::string& label : inputs_of(chain))
+        meanings.emplace(label, MeaningState{of_inputs.at(meanings.size())});
+    const std::map<std::string, ImageInfo> images = images_of(chain, inputs);
     for (const FilterUse& use : chain) {
         MeaningState meaning = use.inputs.empty() ? MeaningState{} : meanings.at(use.inputs[0]);
         std::vector<ImageInfo> infos;
@@ -135,8 +133,16 @@ std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& 
         }
     }
     std::vector<Metadata> outputs;
-    for (const std::string& label : outputs_of(chain)) {
-        Metadata& metadata = outputs.emplace_back(meanings.at(label).metadata);
+    for (const std::string& label : outputs_of(chain)) outputs.push_back(meanings.at(label).metadata);
+    return outputs;
+}
+
+std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& sides, const ImageInfo& main,
+                                          const Metadata& of_main) {
+    std::vector<Metadata> of_inputs;
+    for (const auto& side : sides) of_inputs.push_back(side ? side->metadata : of_main);
+    std::vector<Metadata> outputs = metadata_of_outputs(chain, infos_with(sides, main), of_inputs);
+    for (Metadata& metadata : outputs) {
         metadata.resolution = of_main.resolution;
         metadata.annotations = of_main.annotations;
     }

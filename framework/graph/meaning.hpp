@@ -37,6 +37,10 @@ SideInputs in_colour_space(const Chain& chain, SideInputs inputs, const ColourSp
 std::vector<Metadata> metadata_of_outputs(const Chain& chain, const SideInputs& sides, const ImageInfo& main,
                                           const Metadata& of_main);
 
+/// The same for inputs that are no files. All three lists are in the order of inputs_of() or outputs_of().
+std::vector<Metadata> metadata_of_outputs(const Chain& chain, const std::vector<ImageInfo>& inputs,
+                                          const std::vector<Metadata>& of_inputs);
+
 /// Whether one of the outputs is still to be stored in an input's type, so that no rounding was asked for.
 bool keeps_type(const std::vector<Metadata>& outputs);
 

@@ -1,5 +1,7 @@
 #include "image/convert.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -187,6 +189,25 @@ Image convert_image(const Image& image, Layout layout, Depth depth) {
     for (int y = 0; y < image.info().size.height; ++y)
         convert_row(image.info(), image.row(y), converted.info(), converted.row(y));
     return converted;
+}
+
+std::optional<long double> find_inexact(SampleType type, std::span<const std::byte> samples) {
+    return with_sample_type(type, [&](auto sample) -> std::optional<long double> {
+        constexpr std::size_t size = sizeof sample;
+        for (std::size_t i = 0; size > 2 && i < samples.size(); i += size) {
+            std::memcpy(&sample, &samples[i], size);
+            const auto value = static_cast<std::conditional_t<(size > 4), long double, double>>(sample);
+            if (static_cast<float>(sample) != value && !std::isnan(value)) return value;
+        }
+        return std::nullopt;
+    });
+}
+
+std::string describe_inexact(SampleType type, long double value) {
+    return fmt::format(
+        "filters compute in 32-bit floats, which cannot hold its value {:.{}g}\n  help: to have such values "
+        "rounded, put format=32f in the chain",
+        value, is_float(type) ? 17 : 20);
 }
 
 }  // namespace pixvet

@@ -22,6 +22,10 @@ void convert_samples(SampleType from, std::span<const std::byte> source, SampleT
                      std::span<std::byte> target);
 Raster convert_samples(const Raster& raster, SampleType type);
 
+/// The first of the samples that a float cannot hold, and what to say of it.
+std::optional<long double> find_inexact(SampleType type, std::span<const std::byte> samples);
+std::string describe_inexact(SampleType type, long double value);
+
 /// `count` bands from `first`, with the same values. Samples that are no Depth become floats.
 Image image_of_bands(const Raster& raster, int first, int count);
 

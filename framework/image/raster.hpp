@@ -9,9 +9,6 @@
 
 namespace pixvet {
 
-/// What a file's numbers are. Filters work in u8, u16 and f32.
-enum class SampleType { u8, u16, u32, u64, i8, i16, i32, i64, f16, f32, f64 };
-
 /// Calls `use` with a value of the C++ type.
 template <class Use>
 auto with_sample_type(SampleType type, Use use) {

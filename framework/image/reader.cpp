@@ -65,24 +65,15 @@ bool ImageReader::is_as_stored() const {
 }
 
 void ImageReader::look_for_rounding(std::span<const std::byte> samples) {
-    with_sample_type(chosen_.type, [&](auto sample) {
-        constexpr std::size_t size = sizeof sample;
-        for (std::size_t i = 0; size > 2 && !has_rounded_ && i < samples.size(); i += size) {
-            std::memcpy(&sample, &samples[i], sizeof sample);
-            const auto value = static_cast<long double>(sample);
-            if (static_cast<float>(sample) == value || std::isnan(value)) continue;
-            has_rounded_ = true;
-            const std::string why = fmt::format(
-                "filters compute in 32-bit floats, which cannot hold its value {:.{}g}\n  help: to have such "
-                "values rounded, put format=32f in the chain",
-                value, is_float(chosen_.type) ? 17 : 20);
-            if (rounding_ == Rounding::refused ||
-                (rounding_ == Rounding::only_of_floats && !is_float(chosen_.type)))
-                file_.fail(why);
-            if (!is_float(chosen_.type)) inexact_integer_ = file_.message(why);
-            header_.notes.emplace_back("filters compute in 32-bit floats, to which its values are rounded");
-        }
-    });
+    const std::optional<long double> value =
+        has_rounded_ ? std::nullopt : find_inexact(chosen_.type, samples);
+    if (!value) return;
+    has_rounded_ = true;
+    const std::string why = describe_inexact(chosen_.type, *value);
+    if (rounding_ == Rounding::refused || (rounding_ == Rounding::only_of_floats && !is_float(chosen_.type)))
+        file_.fail(why);
+    if (!is_float(chosen_.type)) inexact_integer_ = file_.message(why);
+    header_.notes.emplace_back("filters compute in 32-bit floats, to which its values are rounded");
 }
 
 void ImageReader::import_row(std::span<const std::byte> stored, std::span<std::byte> row) {

@@ -25,8 +25,11 @@ std::string describe(const Schedule& schedule, const Fill& fill) {
 }
 
 std::string describe(const Schedule& schedule, const Conversion& conversion) {
-    const bool to_image = std::get<Storage>(schedule.memory[conversion.to]).kind == Storage::image;
-    return to_image ? "copy from a buffer to an image" : "copy from an image to a buffer";
+    const auto name = [&](MemoryId id) {
+        const Storage::Kind kind = std::get<Storage>(schedule.memory[id]).kind;
+        return kind == Storage::image ? "an image" : kind == Storage::buffer ? "a buffer" : "three channels";
+    };
+    return fmt::format("copy from {} to {}", name(conversion.from), name(conversion.to));
 }
 
 std::string describe(const CheckedLaunch& checked) {
@@ -70,7 +73,7 @@ std::string describe(const Schedule& schedule, const Entry& entry) {
                                 : describe(schedule, std::get<Conversion>(*entry.step))) +
                time;
     }
-    const auto& [checked, fate, obstacle] = *entry.written;
+    const auto& [checked, range, halo, fate, obstacle] = *entry.written;
     if (fate == WrittenLaunch::fused) return describe(checked) + "\n      fused into a later kernel";
     if (fate == WrittenLaunch::lowered)
         return fmt::format("{}\n      lowered to {}{}", describe(checked),

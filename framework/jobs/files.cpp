@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "jobs/batch/thread_pool.hpp"
 #include "jobs/job.hpp"
@@ -11,8 +12,8 @@ namespace pixvet {
 namespace {
 
 int threads_for(const RunOptions& options, std::size_t jobs) {
-    // Times are to be a job's own, and the dumps of kernels share their names.
-    if (options.explain || !options.dump_kernels.empty()) return 1;
+    // The dumps of kernels share their names.
+    if (!options.dump_kernels.empty()) return 1;
     // The spare ones work while others wait for a disk or a device.
     const int wanted = options.jobs > 0 ? options.jobs : usable_cores() + 2;
     return static_cast<int>(std::clamp<std::size_t>(jobs, 1, wanted));
@@ -52,7 +53,9 @@ public:
                  .can_resume = context_.is_batch && std::ranges::none_of(jobs_, &Job::is_in_place),
                  .writes_standard_output = task_.writes_standard_output()});
         // Reading a pipe may never end, and a run whose device fails must not wait for that.
-        if (jobs_.size() > 1 || (jobs_.size() == 1 && !stamp_of(jobs_[0].input))) context_.workers.get();
+        const auto is_no_file = [](const Job& job) { return !stamp_of(job.input); };
+        if (std::ranges::any_of(jobs_ | std::views::take(context_.threads), is_no_file))
+            context_.workers.get();
         {
             ThreadPool pool(jobs_.size(), context_.threads,
                             [this](std::size_t index) { return work(jobs_[index]); });

@@ -9,16 +9,16 @@ namespace pixvet {
 /// What --verify, --explain, --dump-stages and --format json make of one run's stages.
 class Inspection {
 public:
-    Inspection(const RunTask& task, const Schedule& schedule, std::filesystem::path dump_folder);
+    /// The first two must outlive this.
+    Inspection(const RunTask& task, Pipeline& pipeline, std::filesystem::path dump_folder);
 
-    /// Runs the pipeline a stage at a time.
-    void run(Pipeline& pipeline, const std::vector<const Image*>& inputs);
-    /// Only judges and dumps. The times are for add_times().
-    void run(const TiledRun& tiled, const std::vector<const Image*>& inputs);
-    void add_times(const TiledPipeline& tiled);
+    /// Judges and dumps each stage, if the task asks that. Returns whether that has run the whole chain, and
+    /// left its outputs on the device.
+    bool inspect(const std::vector<const Image*>& inputs);
 
     /// How the first stage that fails --verify differs.
     std::optional<std::string> difference() const;
+    /// Once the chain has run.
     void write_to(JobLog& log) const;
 
 private:
@@ -26,11 +26,10 @@ private:
     StageVisitor dumper() const;
 
     const RunTask& task_;
-    const Schedule& schedule_;
+    Pipeline& pipeline_;
     std::filesystem::path dump_folder_;
     Judge judge_;
     std::vector<StageTrace> traces_;
-    std::optional<Tiling> tiling_;
 };
 
 }  // namespace pixvet

@@ -11,7 +11,7 @@ namespace pixvet {
 /// What the threads of a run share. A thread reserves memory before it borrows a worker, and never after.
 struct BatchContext {
     const RunTask& task;
-    /// A lone input is decoded while the device opens.
+    /// The first inputs are decoded while the device opens.
     std::shared_future<std::unique_ptr<Workers>> workers;
     MemoryBudget memory;
     int threads = 1;

@@ -54,7 +54,6 @@ void OutputFile::require_room(Size size) const {
 
 void OutputFile::begin() {
     if (page_ == 0) {
-        writer_.reset();
         make_folders_for(path_);
         writer_ = std::make_unique<ImageWriter>(path_, static_cast<int>(pages_));
     }

@@ -23,7 +23,6 @@ public:
     /// Throws if the format cannot take the page, and writes nothing. `input` must outlive the page.
     void plan(std::size_t page, const PageInput& input, const ImageInfo& info);
 
-    /// The first page may be begun again.
     void begin();
     void write(std::span<const std::byte> rows);
     void write(const ImageRows& image);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "graph/conversions.hpp"
@@ -63,24 +64,44 @@ public:
         limit_parallel_threads(static_cast<int>(std::ceil(share * usable_cores())));
         TileSettings tiles{options_.tile};
         if (!task_.inspects_stages() && !source_->carries_indices() &&
-            is_worth_streaming(task_.chain, task_.infos_with(info_)))
+            std::ranges::any_of(std::views::values(infos_), is_worth_streaming))
             tiles.held_pixels = options_.read.max_loaded_pixels();
-        else
-            decode();
 
-        Workers::Loan worker = context_.workers.get()->borrow();
-        if (options_.detailed) log_.report["device_index"] = worker->device().index;
+        Workers::Loan worker;
         Pipeline* pipeline = nullptr;
-        try {
-            if (const auto tiled = naming([&] { return worker->prepare_tiles(info_, tiles, log_); }))
-                return run_tiled(*worker, *tiled, tiles);
-            pipeline = naming([&] { return &worker->prepare(info_, source_->sides(), log_); });
+        const auto prepare = [&] {
+            worker = context_.workers.get()->borrow();
+            if (options_.detailed) log_.report["device_index"] = worker->device().index;
+            pipeline = naming([&] { return &worker->prepare(info_, tiles, log_); });
+        };
+        if (tiles.held_pixels) {
+            prepare();
+        } else if (context_.threads == 1) {
+            while_decoding(prepare);
+        } else {
             decode();
-            filter(*worker, *pipeline);
-        } catch (const OutOfMemory& failure) {
-            return run_in_less_memory(*worker, tiles, failure);
+            prepare();
         }
-        save_whole(std::move(worker), *pipeline, reservation.share());
+
+        pipeline->set_frame(job_.frame);
+        Inspection inspection(task_, *pipeline, dump_folder());
+        const bool has_run = naming([&] { return inspection.inspect(images()); });
+        if (pipeline->tiling()) {
+            stream(*pipeline);
+            conclude(*worker, inspection);
+            return worker->clear();
+        }
+        const std::vector<Image> made = filter(*worker, *pipeline, has_run);
+        conclude(*worker, inspection);
+        if (context_.is_long) context_.workers.get()->grow_if_short(*worker);
+        // What idle workers keep is outside the budget.
+        if (reservation.share() * context_.threads > 1) worker->clear();
+        worker.reset();
+        for (std::size_t i = 0; i < outputs_.size(); ++i) {
+            if (!takes_page(i)) continue;
+            outputs_[i].begin();
+            outputs_[i].write(rows_of(made[i]));
+        }
     }
 
     std::vector<std::string> notes() const { return source_->notes(); }
@@ -129,110 +150,49 @@ private:
             if (takes_page(i)) outputs_[i].plan(page_, *source_, infos_.at(labels[i]));
     }
 
-    void run_in_less_memory(Worker& worker, TileSettings tiles, OutOfMemory failure) {
-        for (;;) {
-            if (!rewind()) throw OutOfMemory(failure);
-            const auto tiled = worker.prepare_smaller_tiles(info_, tiles, failure, log_);
-            try {
-                return run_tiled(worker, *tiled, tiles);
-            } catch (const OutOfMemory& again) {
-                failure = again;
-            }
-        }
-    }
-
-    /// Returns whether the page can begin again, which it cannot once it has used up a pipe or joined others.
-    bool rewind() {
-        if (has_begun_for_good_) return false;
-        if (file_ == nullptr || input_ || (is_undecoded_ && !has_read_rows_)) return true;
-        const ImageInfo before = info_;
-        file_->seek(file_->picture());
-        open();
-        if (info_ != before) return false;
-        has_read_rows_ = false;
-        if (task_.inspects_stages() || source_->carries_indices()) decode();
-        return true;
-    }
-
-    void save_whole(Workers::Loan worker, Pipeline& pipeline, double share_of_memory) {
-        if (context_.is_long) context_.workers.get()->grow_if_short(worker->device());
-
-        std::map<std::size_t, Image> images;
-        for (std::size_t i = 0; i < outputs_.size(); ++i) {
-            if (!takes_page(i)) continue;
-            if (context_.threads == 1)
-                pipeline.read(i, [&](const ImageRows& image) { save(i, image); });
-            else
-                images.emplace(i, pipeline.download(i));
-        }
-        // What idle workers keep is outside the budget.
-        if (share_of_memory * context_.threads > 1) worker->clear();
-        worker.reset();
-        for (const auto& [i, image] : images) save(i, rows_of(image));
-    }
-
-    void save(std::size_t output, const ImageRows& image) {
-        outputs_[output].begin();
-        outputs_[output].write(image);
-    }
-
     void decode() {
         if (std::exchange(is_undecoded_, false)) input_ = source_->load();
     }
 
-    /// Leaves the outputs on the device.
-    void filter(const Worker& worker, Pipeline& pipeline) {
-        pipeline.set_frame(job_.frame);
-        if (!task_.runs_in_stages()) {
-            for (std::size_t i = 0; i < task_.sides.size(); ++i)
-                if (!task_.sides[i]) pipeline.upload(*input_, i);
-            // On a CPU, its pages then serve the output. Another device may yet run out of memory.
-            if (worker.device().kind == DeviceInfo::cpu) input_.reset();
-            pipeline.enqueue();
-            naming([&] { pipeline.finish(); });
-            return input_.reset();
+    /// A fault in the file comes before one of `work`'s.
+    void while_decoding(const std::function<void()>& work) {
+        std::future<void> decoding = start_thread([this] { decode(); });
+        try {
+            work();
+        } catch (...) {
+            decoding.get();
+            throw;
         }
-        Inspection inspection(task_, pipeline.schedule(), dump_folder());
-        naming([&] { inspection.run(pipeline, images()); });
-        conclude(worker, inspection);
+        decoding.get();
     }
 
-    void run_tiled(Worker& worker, TiledPipeline& tiled, const TileSettings& tiles) {
-        const Schedule& schedule = tiled.schedule();
-        Inspection inspection(task_, schedule, dump_folder());
-        naming([&] {
-            inspection.run({worker.runner(), schedule, task_.settings(), tiles, job_.frame}, images());
-        });
+    std::vector<Image> filter(Worker& worker, Pipeline& pipeline, bool has_run) {
+        decode();
+        std::vector<Image> made;
+        std::vector<OutputEnd> outputs;
+        for (const StoredImage& output : pipeline.schedule().outputs)
+            outputs.emplace_back(MutableView(has_run ? made.emplace_back(pipeline.download(made.size()))
+                                                     : made.emplace_back(output.info)));
+        if (!has_run) naming([&] { worker.run(source_->sides(), input_ ? *input_ : ImageView{}, outputs); });
+        input_.reset();
+        return made;
+    }
 
+    void stream(Pipeline& pipeline) {
         std::vector<RowSource> sources;
-        for (const Image* image : images()) {
-            if (image != nullptr)
-                sources.push_back(rows_from(*image));
-            else
-                sources.emplace_back([this](std::span<std::byte> rows) {
-                    has_read_rows_ = true;
-                    source_->read(rows);
-                });
-        }
+        for (const Image* image : images())
+            sources.push_back(image != nullptr ? rows_from(*image)
+                                               : [this](std::span<std::byte> rows) { source_->read(rows); });
         std::vector<RowSink> sinks(outputs_.size(), [](std::span<const std::byte>) {});
         for (std::size_t i = 0; i < outputs_.size(); ++i) {
             if (!takes_page(i)) continue;
-            OutputFile& output = outputs_[i];
-            std::error_code ignored;
-            has_begun_for_good_ = has_begun_for_good_ || page_ > 0 || fs::is_fifo(output.path(), ignored);
-            output.begin();
-            sinks[i] = [&output](std::span<const std::byte> rows) { output.write(rows); };
+            outputs_[i].begin();
+            sinks[i] = [&output = outputs_[i]](std::span<const std::byte> rows) { output.write(rows); };
         }
-        tiled.set_frame(job_.frame);
-        if (task_.runs_in_stages()) tiled.start_timing();
         try {
-            tiled.stream(sources, sinks);
+            pipeline.stream(sources, sinks);
         } catch (const RefusedError&) {
             naming([] { throw; });  // a file's errors have its name already
-        }
-        if (task_.runs_in_stages()) {
-            inspection.add_times(tiled);
-            conclude(worker, inspection);
         }
     }
 
@@ -241,6 +201,7 @@ private:
     }
 
     void conclude(const Worker& worker, const Inspection& inspection) {
+        if (!task_.reports_stages()) return;
         if (!options_.detailed && (options_.verify || options_.explain))
             log_.results += fmt::format(
                 "{} {}\n",
@@ -282,8 +243,6 @@ private:
     ImageInfo info_;
     std::map<std::string, ImageInfo> infos_;  // of the chain's images, by label
     bool is_undecoded_ = false;
-    bool has_read_rows_ = false;
-    bool has_begun_for_good_ = false;
 };
 
 }  // namespace

@@ -67,17 +67,14 @@ public:
         tell_of_output();
         // A refusal then comes before any frame is read.
         JobLog log;
-        if (const Workers::Loan worker = workers_.borrow())
-            within_memory(*worker, log, [&] {
-                if (worker->fallback() == nullptr) worker->prepare(in_.info, sides_, log);
-            });
+        workers_.borrow()->prepare(in_.info, {}, log);
         for (const Note& note : add_notices(notices_, log.notices)) task_.notify.note(note);
 
         const std::int64_t memory = options_.memory > 0 ? options_.memory : default_memory_budget();
         const int wanted = options_.jobs > 0 ? options_.jobs : 3 + workers_.device_count();
         const auto room = memory / static_cast<std::int64_t>(in_.bytes() + out_.bytes());
         const int threads =
-            task_.runs_in_stages() ? 1 : static_cast<int>(std::clamp<std::int64_t>(room, 1, wanted));
+            task_.inspects_stages() ? 1 : static_cast<int>(std::clamp<std::int64_t>(room, 1, wanted));
         pump_frames(
             {stream_.input, in_.bytes()}, {stream_.output, out_.bytes()}, threads,
             [&](std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
@@ -106,47 +103,32 @@ private:
                 to_string(PixelType{made_.layout, made_.depth}), out_.format.name)});
     }
 
-    /// Does `work` again, with smaller tiles, for as long as the device runs out of memory.
-    void within_memory(Worker& worker, JobLog& log, const std::function<void()>& work) const {
-        for (;;) {
-            try {
-                return work();
-            } catch (const OutOfMemory& failure) {
-                if (task_.runs_in_stages()) throw;
-                worker.fall_back(in_.info, failure, log);
-            }
-        }
-    }
-
-    void run_chain(Worker& worker, std::size_t index, std::span<const std::byte> in, const MutableView& made,
-                   JobLog& log) const {
-        if (TiledPipeline* tiled = worker.fallback()) {
-            std::vector<ImageView> inputs;
-            inputs.reserve(sides_.size());
-            for (const auto& side : sides_) inputs.push_back(side ? ImageView(side->image) : in_.view(in));
-            tiled->set_frame(index);
-            return tiled->run(inputs, {&made, 1});
-        }
-        Pipeline& pipeline = worker.prepare(in_.info, sides_, log);
+    void run_chain(Worker& worker, std::size_t index, std::span<const std::byte> in,
+                   const MutableView& made) {
+        JobLog log;
+        Pipeline& pipeline = worker.prepare(in_.info, {}, log);
         pipeline.set_frame(index);
-        if (task_.runs_in_stages()) {
-            inspect(worker, pipeline, index, in, log);
-        } else {
-            for (std::size_t i = 0; i < sides_.size(); ++i)
-                if (!sides_[i]) pipeline.upload(in_.view(in), i);
-            pipeline.enqueue();
-        }
-        pipeline.download(made);
+        Inspection inspection(task_, pipeline,
+                              std::filesystem::path(options_.dump_stages) / std::to_string(index));
+        if (task_.inspects_stages() && inspect(inspection, in))
+            pipeline.download(made);
+        else
+            worker.run(sides_, in_.view(in), std::array<OutputEnd, 1>{made});
+        if (!worker.device().shares_memory) workers_.grow_if_short(worker);
+        if (!task_.reports_stages()) return;
+        inspection.write_to(log);
+        if (!log.results.empty())
+            task_.notify.result(
+                {.explanation = fmt::format("frame {}, {}, on {}\n{}", index, to_string(in_.info),
+                                            worker.device().name, log.results)});
+        if (const auto difference = inspection.difference()) throw RefusedError(*difference);
     }
 
     void filter(std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
         std::optional<Image> made;
         if (made_ != out_.info) made.emplace(made_);
         Workers::Loan worker = workers_.borrow();
-        JobLog log;
-        within_memory(*worker, log, [&] {
-            run_chain(*worker, index, in, made ? MutableView(*made) : out_.view(out), log);
-        });
+        run_chain(*worker, index, in, made ? MutableView(*made) : out_.view(out));
         if (!made) return;
         worker.reset();
         const std::size_t row_bytes = out_.info.row_bytes();
@@ -155,20 +137,11 @@ private:
         if (out_.format.order == Order::bgr) swap_colours(out_.info, out);
     }
 
-    void inspect(const Worker& worker, Pipeline& pipeline, std::size_t index, std::span<const std::byte> in,
-                 JobLog& log) const {
+    bool inspect(Inspection& inspection, std::span<const std::byte> in) const {
         Image image(in_.info);
         std::ranges::copy(in, image.bytes().begin());
         if (in_.format.order == Order::bgr) swap_colours(in_.info, image.bytes());
-        Inspection inspection(task_, pipeline.schedule(),
-                              std::filesystem::path(options_.dump_stages) / std::to_string(index));
-        inspection.run(pipeline, images_with(sides_, &image));
-        inspection.write_to(log);
-        if (!log.results.empty())
-            task_.notify.result(
-                {.explanation = fmt::format("frame {}, {}, on {}\n{}", index, to_string(in_.info),
-                                            worker.device().name, log.results)});
-        if (const auto difference = inspection.difference()) throw RefusedError(*difference);
+        return inspection.inspect(images_with(sides_, &image));
     }
 
     const RunTask& task_;

@@ -41,7 +41,7 @@ bool RunTask::inspects_stages() const {
     return options.verify || !options.dump_stages.empty();
 }
 
-bool RunTask::runs_in_stages() const {
+bool RunTask::reports_stages() const {
     return inspects_stages() || options.explain || options.detailed;
 }
 

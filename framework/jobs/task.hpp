@@ -20,8 +20,8 @@ struct RunTask {
     RunSettings settings() const;
     /// Whether --verify or --dump-stages needs each stage's whole images.
     bool inspects_stages() const;
-    /// Whether the run stops after each stage, to time it or look at its result.
-    bool runs_in_stages() const;
+    /// Whether anything is to be said of each stage.
+    bool reports_stages() const;
     bool writes_standard_output() const;
 
     const RunOptions& options;

@@ -5,7 +5,6 @@
 #include "device/several.hpp"
 #include "jobs/explain.hpp"
 #include "runtime/api/catalogue.hpp"
-#include "runtime/tile/fallback.hpp"
 #include "support/parallel.hpp"
 
 namespace pixvet {
@@ -18,47 +17,29 @@ Runner& Worker::runner() {
     return *runner_;
 }
 
-Pipeline& Worker::prepare(const ImageInfo& input, const SideInputs& sides, JobLog& log) {
-    if (!pipeline_ || prepared_for_ != input) {
-        pipeline_.emplace(runner(), task_.chain, task_.infos_with(input), task_.settings());
-        prepared_for_ = input;
-        uploaded_.assign(sides.size(), nullptr);
-        announce(pipeline_->schedule(), log);
-    }
-    for (std::size_t i = 0; i < sides.size() && !task_.runs_in_stages(); ++i) {
-        if (sides[i] != uploaded_[i]) pipeline_->upload(sides[i]->image, i);
-        uploaded_[i] = sides[i];
-    }
+Pipeline& Worker::prepare(const ImageInfo& input, const TileSettings& tiles, JobLog& log) {
+    if (!pipeline_) pipeline_.emplace(runner());
+    if (pipeline_->plan() != nullptr && prepared_for_ == input && streams_ == tiles.held_pixels.has_value())
+        return *pipeline_;
+    pipeline_->prepare(plan_chain(runner(), task_.chain, task_.infos_with(input), task_.settings()), tiles);
+    prepared_for_ = input;
+    streams_ = tiles.held_pixels.has_value();
+    if (task_.reports_stages()) pipeline_->start_timing();
+    log.notices = notices_of(pipeline_->schedule());
+    if (!task_.options.dump_kernels.empty())
+        dump_kernels(runner(), pipeline_->schedule(), task_.options.dump_kernels);
     return *pipeline_;
 }
 
-std::unique_ptr<TiledPipeline> Worker::prepare_tiles(const ImageInfo& input, const TileSettings& tiles,
-                                                     JobLog& log) {
-    if (pipeline_ && prepared_for_ == input) return nullptr;
-    clear();
-    auto tiled =
-        TiledPipeline::if_needed(runner(), task_.chain, task_.infos_with(input), task_.settings(), tiles);
-    if (tiled) announce(tiled->schedule(), log);
-    return tiled;
-}
-
-std::unique_ptr<TiledPipeline> Worker::prepare_smaller_tiles(const ImageInfo& input, TileSettings& tiles,
-                                                             const OutOfMemory& failure, JobLog& log) {
-    clear();
-    auto tiled =
-        with_less_memory(runner(), task_.chain, task_.infos_with(input), task_.settings(), tiles, failure);
-    announce(tiled->schedule(), log);
-    return tiled;
-}
-
-void Worker::fall_back(const ImageInfo& input, const OutOfMemory& failure, JobLog& log) {
-    fallback_.reset();
-    fallback_ = prepare_smaller_tiles(input, fallback_tiles_, failure, log);
-}
-
-void Worker::announce(const Schedule& schedule, JobLog& log) {
-    log.notices = notices_of(schedule);
-    if (!task_.options.dump_kernels.empty()) dump_kernels(runner(), schedule, task_.options.dump_kernels);
+void Worker::run(const SideInputs& sides, const ImageView& input, std::span<const OutputEnd> outputs) {
+    std::vector<InputEnd> inputs;
+    for (std::size_t i = 0; i < sides.size(); ++i) {
+        inputs.emplace_back(sides[i] ? ImageView(sides[i]->image) : input);
+        if (sides[i] && !last_sides_.empty() && sides[i] == last_sides_[i]) pipeline_->keep_input(i);
+    }
+    last_sides_.clear();
+    pipeline_->run(inputs, outputs);
+    last_sides_ = sides;
 }
 
 Workers::Workers(const RunTask& task)
@@ -77,13 +58,14 @@ std::string Workers::names() const {
     return text;
 }
 
-void Workers::grow_if_short(const DeviceInfo& device) {
+void Workers::grow_if_short(Worker& first) {
+    const DeviceInfo& device = first.device();
     // On a CPU, a worker's own work is that of one core, and takes as long as its kernels do.
     const int most = device.kind == DeviceInfo::cpu ? std::max(2, usable_cores()) : 3;
     const std::lock_guard lock(mutex_);
     if (int& added = added_[device.index]; added + 1 < most && pool_.is_short()) {
         ++added;
-        pool_.add(std::make_unique<Worker>(task_, device));
+        pool_.add(std::make_unique<Worker>(task_, first));
     }
 }
 

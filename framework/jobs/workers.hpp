@@ -2,12 +2,10 @@
 
 #include <map>
 
-#include "device/out_of_memory.hpp"
 #include "jobs/batch/resource_pool.hpp"
 #include "jobs/job_log.hpp"
 #include "jobs/task.hpp"
 #include "runtime/pipeline.hpp"
-#include "runtime/tile/tiled_pipeline.hpp"
 
 namespace pixvet {
 
@@ -16,36 +14,29 @@ class Worker {
 public:
     Worker(const RunTask& task, DeviceInfo device) : task_(task), device_(std::move(device)) {}
 
+    /// On another queue of the first's device.
+    Worker(const RunTask& task, Worker& first)
+        : task_(task), device_(first.device_), runner_(std::in_place, &first.runner()) {}
+
     const DeviceInfo& device() const { return device_; }
     /// The first call opens the device.
     Runner& runner();
 
-    /// Makes a new pipeline unless the last one fits, and uploads the images of --with unless it has them.
-    Pipeline& prepare(const ImageInfo& input, const SideInputs& sides, JobLog& log);
-    /// Null if the job is one for prepare().
-    std::unique_ptr<TiledPipeline> prepare_tiles(const ImageInfo& input, const TileSettings& tiles,
-                                                 JobLog& log);
-    /// As with_less_memory().
-    std::unique_ptr<TiledPipeline> prepare_smaller_tiles(const ImageInfo& input, TileSettings& tiles,
-                                                         const OutOfMemory& failure, JobLog& log);
-    /// For a stream of frames: keeps such tiles, in place of the pipeline or of the last ones.
-    void fall_back(const ImageInfo& input, const OutOfMemory& failure, JobLog& log);
-    /// Null until then.
-    TiledPipeline* fallback() { return fallback_.get(); }
+    /// Plans the chain, unless it is ready for that input.
+    Pipeline& prepare(const ImageInfo& input, const TileSettings& tiles, JobLog& log);
+    /// Runs what has been prepared. The images of --with stay on the device for as long as they are the same.
+    void run(const SideInputs& sides, const ImageView& input, std::span<const OutputEnd> outputs);
     /// Gives back the pipeline's memory.
     void clear() { pipeline_.reset(); }
 
 private:
-    void announce(const Schedule& schedule, JobLog& log);
-
     const RunTask& task_;
     DeviceInfo device_;
     std::optional<Runner> runner_;
     std::optional<Pipeline> pipeline_;
     ImageInfo prepared_for_;
-    SideInputs uploaded_;
-    TileSettings fallback_tiles_;
-    std::unique_ptr<TiledPipeline> fallback_;
+    bool streams_ = false;
+    SideInputs last_sides_;
 };
 
 /// The devices that --device names. Each has one worker at first, so that a cold cache is filled once.
@@ -62,9 +53,9 @@ public:
 
     Loan borrow() { return pool_.borrow(); }
 
-    /// Adds a worker to a device that has done a job, if threads are waiting and it has room for one: its
-    /// transfers then overlap the other's kernels.
-    void grow_if_short(const DeviceInfo& device);
+    /// Adds a worker beside one that has done a job, if threads are waiting and the device has room for one:
+    /// its transfers then overlap the other's kernels.
+    void grow_if_short(Worker& first);
 
 private:
     const RunTask& task_;

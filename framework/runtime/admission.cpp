@@ -2,7 +2,6 @@
 
 #include "check/sampler_fix.hpp"
 #include "runtime/advice.hpp"
-#include "runtime/range_choice.hpp"
 
 namespace pixvet {
 
@@ -27,11 +26,15 @@ Size Admission::group_for(const Checker& checker, const PassSettings& pass) cons
     return runner_.device_info().kind == DeviceInfo::gpu ? Size{32, 8} : Size{64, 4};
 }
 
+WantedRange Admission::range_for(const Checker& checker, const PassSettings& pass) const {
+    return {pass.items.value_or(output_), group_for(checker, pass), pass.group.has_value()};
+}
+
 CheckedLaunch Admission::attempt(const Checker& checker, Launch launch, const PassSettings& pass) {
     const auto with_trust = [&](bool trusted) {
         launch.trusted = trusted;
-        return admit_with_range(checker, launch, pass.items.value_or(output_), group_for(checker, pass),
-                                pass.group.has_value());
+        const auto [items, group, is_stated] = range_for(checker, pass);
+        return admit_with_range(checker, launch, items, group, is_stated);
     };
     try {
         return with_trust(runner_.allows_unproven());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/inside.hpp"
+#include "runtime/range_choice.hpp"
 #include "runtime/runner.hpp"
 
 namespace pixvet {
@@ -11,6 +12,8 @@ public:
     /// `group` is as in RunSettings. The sizes are those of the stage's first input and output.
     Admission(Runner& runner, std::optional<Size> group, Size input, Size output)
         : runner_(runner), group_(group), input_(input), output_(output) {}
+
+    WantedRange range_for(const Checker& checker, const PassSettings& pass) const;
 
     /// `launch` has its arguments. Throws RefusedError, which for a kernel file says what would make it run.
     CheckedLaunch admit(const Source& source, bool is_file, const Checker& checker, const Launch& launch,

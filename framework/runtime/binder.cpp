@@ -48,24 +48,28 @@ Binder::Binder(Runner& runner, MemoryPlan& memory, ScheduledStage& stage, const 
 
 Launch Binder::bind(const PassSettings& pass, ReadyKernel& kernel) {
     const Signature& signature = kernel.checker->summary().signature;
-    Launch launch{.device = kernel.limits};
+    Launch launch;
+    is_packed_ = pass.is_packed;
+    limits_ = kernel.limits;
     for (const Parameter& parameter : signature.parameters)
         if (const std::optional<PassValue> value = value_for(parameter.name, pass))
             launch.arguments[parameter.name] = argument_for(*value, parameter, kernel);
     for (const auto& [name, value] : pass.bound)  // for the checker to report
         if (signature.find(name) == nullptr) launch.arguments[name] = Sampler{};
     if (!faults_.empty()) throw refusal({signature.name, faults_});
+    launch.device = limits_;
     return launch;
 }
 
-void Binder::add(CheckedLaunch checked) {
+void Binder::add(WrittenLaunch launch) {
+    const CheckedLaunch& checked = launch.checked;
     for (const auto& [id, storage] : stale_) {
         const PixelGrid grid{storage.size, storage.pixel_bytes(), static_cast<std::int64_t>(storage.pitch())};
         if (!replaces_every_pixel(checked, id, grid)) stage_.steps.emplace_back(Fill{id});
     }
     stale_.clear();
-    stage_.launches.push_back({checked});
-    stage_.steps.emplace_back(std::move(checked));
+    stage_.steps.emplace_back(checked);
+    stage_.launches.push_back(std::move(launch));
 }
 
 Place& Binder::image_named(const std::string& name, const PassSettings& pass) {
@@ -96,7 +100,7 @@ std::optional<PassValue> Binder::value_for(const std::string& name, const PassSe
     const std::optional<PassValue> image = value_for(name.substr(0, name.size() - suffix.size()), pass);
     const Place* place = image ? place_of(*image) : nullptr;
     if (place == nullptr) return std::nullopt;
-    const std::size_t pitch = Storage(Storage::buffer, place->info).pitch();
+    const std::size_t pitch = buffer_for(*place).pitch();
     if (pitch > NDRange::most_items)
         throw InputError(fmt::format("a row of {} bytes is too long: the limit is 2 GiB", pitch));
     return by_value(static_cast<int>(pitch));
@@ -106,6 +110,10 @@ Place* Binder::place_of(const PassValue& value) {
     if (const auto* temporary = std::get_if<Temporary>(&value)) return &temporaries_.at(temporary->index);
     const auto* port = std::get_if<const Port*>(&value);
     return port == nullptr ? nullptr : ports_.at(*port);
+}
+
+Storage Binder::buffer_for(const Place& place) const {
+    return place.storage(is_packed_ && place.info.layout == Layout::rgb ? Storage::packed : Storage::buffer);
 }
 
 Argument Binder::argument_for(const PassValue& value, const Parameter& parameter, ReadyKernel& kernel) {
@@ -140,7 +148,8 @@ Argument Binder::image_argument(const PassValue& value, const Parameter& paramet
     const bool writes = allowed != Access::read_only && parameter.access != Access::read_only;
 
     const Storage storage =
-        place.storage(parameter.kind == Parameter::buffer ? Storage::buffer : Storage::image);
+        parameter.kind == Parameter::buffer ? buffer_for(place) : place.storage(Storage::image);
+    make_room(limits_, storage);
     const bool is_new = !place.number;
     const MemoryId id = id_for(place, storage.kind, memory_);
     if (is_new) {
@@ -149,12 +158,12 @@ Argument Binder::image_argument(const PassValue& value, const Parameter& paramet
         else if (writes && !is_built_in(*stage_.use.entry))
             stale_.emplace_back(id, storage);
         else if (!writes &&
-                 (port == nullptr || (allowed == Access::write_only && storage.kind == Storage::buffer)))
+                 (port == nullptr || (allowed == Access::write_only && storage.kind != Storage::image)))
             faults_.push_back({Rule::port_access, parameter.where,
                                fmt::format("'{}' is read before any launch has written it", parameter.name),
                                "add the launch that writes it before this one"});
     }
-    if (storage.kind == Storage::buffer)
+    if (storage.kind != Storage::image)
         return BufferArgument{static_cast<std::int64_t>(storage.bytes()), allowed == Access::read_only, id};
     return ImageArgument{storage.size, storage.format(), allowed, is_partial, id};
 }

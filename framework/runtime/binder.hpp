@@ -18,7 +18,7 @@ public:
 
     /// Adds the launch that bind() has last given to the stage's steps. Unless the filter is built in, an
     /// image that it is the first to write is cleared before it, if old pixels might show.
-    void add(CheckedLaunch checked);
+    void add(WrittenLaunch launch);
 
     /// The image at a label of a pass that is a chain. Throws RefusedError if there is none.
     Place& image_named(const std::string& name, const PassSettings& pass);
@@ -26,6 +26,7 @@ public:
 private:
     std::optional<PassValue> value_for(const std::string& name, const PassSettings& pass);
     Place* place_of(const PassValue& value);
+    Storage buffer_for(const Place& place) const;
     Argument argument_for(const PassValue& value, const Parameter& parameter, ReadyKernel& kernel);
     Argument image_argument(const PassValue& value, const Parameter& parameter);
     Argument buffer_argument(const detail::HostData& data, const Parameter& parameter,
@@ -41,6 +42,8 @@ private:
     std::vector<Place> temporaries_;
     std::vector<std::optional<MemoryId>> scratches_;
     // Of the pass at hand.
+    bool is_packed_ = false;
+    DeviceLimits limits_;
     std::vector<std::pair<MemoryId, Storage>> stale_;  // they hold whatever was there before
     std::vector<Diagnostic> faults_;
 };

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "compiler/client/lowering.hpp"
 #include "device/memory.hpp"
 
 namespace pixvet {
@@ -16,7 +17,7 @@ bool is_as_checked(const cl::Memory& memory, const ImageArgument& checked) {
 
 bool is_as_checked(const cl::Memory& memory, const BufferArgument& checked) {
     return memory.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER &&
-           std::cmp_equal(memory.getInfo<CL_MEM_SIZE>(), checked.bytes);
+           std::cmp_greater_equal(memory.getInfo<CL_MEM_SIZE>(), checked.bytes);
 }
 
 void narrow_to(const CheckedTile& tile, int parameter, ImageArgument& image) {
@@ -25,6 +26,15 @@ void narrow_to(const CheckedTile& tile, int parameter, ImageArgument& image) {
 
 void narrow_to(const CheckedTile& tile, int parameter, BufferArgument& buffer) {
     buffer.bytes = tile.bytes_in(parameter);
+}
+
+template <class Checked>
+const cl::Memory& memory_for(const Checked& argument, std::span<const cl::Memory> memory,
+                             const std::string& name) {
+    const bool is_known = argument.memory && *argument.memory >= 0 && *argument.memory < std::ssize(memory);
+    if (!is_known || !is_as_checked(memory[*argument.memory], argument))
+        throw std::logic_error("'" + name + "' is not the memory that was checked");
+    return memory[*argument.memory];
 }
 
 cl_int4 corner_and_size(const Rect& region, std::int64_t width, std::int64_t height) {
@@ -63,17 +73,15 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
       signature_(checked.signature()),
       kernel_(device_.kernel(runner.program_for(checked, tile != nullptr), checked.signature().name)),
       range_(*checked.launch().range),
+      summary_(&checked.summary()),
+      is_written_back_(checked.needs_writing_back()),
       launch_(checked.launch()) {
     cl_uint index = 0;
     for (const Parameter& parameter : checked.signature().parameters) {
         const auto set_memory = [&](auto argument) {
             if (tile != nullptr && !tile->regions().at(index).empty())
                 narrow_to(*tile, static_cast<int>(index), argument);
-            const bool is_known =
-                argument.memory && *argument.memory >= 0 && *argument.memory < std::ssize(memory);
-            if (!is_known || !is_as_checked(memory[*argument.memory], argument))
-                throw std::logic_error("'" + parameter.name + "' is not the memory that was checked");
-            kernel_.setArg(index, held_.emplace_back(memory[*argument.memory]));
+            kernel_.setArg(index, memory_for(argument, memory, parameter.name));
         };
         const Argument& argument = checked.launch().arguments.at(parameter.name);
         if (const auto* image = std::get_if<ImageArgument>(&argument)) {
@@ -91,7 +99,9 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
             kernel_.setArg(index, record->bytes.size(), record->bytes.data());
         } else {
             const auto& number = std::get<NumberArgument>(argument);
-            if (number.lanes.empty() && number.type.lanes == 1)
+            if (checked.summary().is_own && parameter.name == bgr_flag)
+                bgr_flag_ = index;
+            else if (number.lanes.empty() && number.type.lanes == 1)
                 open_numbers_.emplace_back(index, number.type.bytes());
             const std::vector<std::byte> bytes = bytes_of(number);
             kernel_.setArg(index, bytes.size(), bytes.data());
@@ -108,6 +118,27 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
     first_of_tile_ = index;
     tile_ = *tile;
     move_to(*tile);
+}
+
+void Dispatch::rebind(const CheckedLaunch& checked, std::span<const cl::Memory> memory) {
+    if (&checked.summary() != summary_ || checked.needs_writing_back() || is_written_back_ || tile_)
+        throw std::logic_error("'" + signature_.name + "' is not the program that was checked");
+    cl_uint index = 0;
+    for (const Parameter& parameter : signature_.parameters) {
+        const Argument& argument = checked.launch().arguments.at(parameter.name);
+        const auto* buffer = std::get_if<BufferArgument>(&argument);
+        const auto* number = std::get_if<NumberArgument>(&argument);
+        if (buffer != nullptr && buffer->memory) {
+            kernel_.setArg(index, memory_for(*buffer, memory, parameter.name));
+        } else if (number != nullptr && !number->lanes.empty()) {
+            const std::vector<std::byte> bytes = bytes_of(*number);
+            kernel_.setArg(index, bytes.size(), bytes.data());
+        } else if (argument != launch_.arguments.at(parameter.name)) {
+            throw std::logic_error("'" + parameter.name + "' is not the argument that was checked");
+        }
+        ++index;
+    }
+    range_ = *checked.launch().range;
 }
 
 void Dispatch::move_to(const CheckedTile& tile) {
@@ -142,6 +173,10 @@ void Dispatch::set_number(const std::string& parameter, const NumberArgument& nu
 
 void Dispatch::set_frame(std::uint64_t frame) {
     for (const auto& [index, bytes] : open_numbers_) kernel_.setArg(index, bytes, &frame);
+}
+
+void Dispatch::set_packing(Order order) {
+    if (bgr_flag_) kernel_.setArg(*bgr_flag_, cl_uint{order == Order::bgr ? 1U : 0U});
 }
 
 void Dispatch::enqueue(cl::Event* done) const {

@@ -14,13 +14,18 @@ namespace pixvet {
 /// was proven for, and with the guards that the proof leaves. Its functions throw as the device's do.
 class Dispatch {
 public:
-    /// `memory` is indexed by MemoryId. Throws std::logic_error if an object is not what the launch says.
+    /// `memory` is indexed by MemoryId, and must outlive its use. Throws std::logic_error if an object is not
+    /// what the launch says; a buffer may be larger.
     Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const cl::Memory> memory)
         : Dispatch(runner, checked, memory, nullptr) {}
 
     /// The kernel is shifted, and the objects hold just the tile's regions.
     Dispatch(Runner& runner, const CheckedTile& tile, std::span<const cl::Memory> memory)
         : Dispatch(runner, tile.whole(), memory, &tile) {}
+
+    /// Goes on to a launch that differs only in its buffers and numbers. Throws std::logic_error if it needs
+    /// another program.
+    void rebind(const CheckedLaunch& checked, std::span<const cl::Memory> memory);
 
     /// Goes on to another tile of the launch. Throws std::logic_error unless its regions have the same sizes.
     void move_to(const CheckedTile& tile);
@@ -30,6 +35,9 @@ public:
 
     /// Gives this value, in place of 0, to each integer that was checked for any value.
     void set_frame(std::uint64_t frame);
+
+    /// Tells a lowered kernel the order of its packed buffers.
+    void set_packing(Order order);
 
     /// Posts it, as Device::post() does. `done` may be null. This must live until Device::finish().
     void enqueue(cl::Event* done) const;
@@ -52,7 +60,9 @@ private:
     Signature signature_;
     cl::Kernel kernel_;
     NDRange range_;
-    std::vector<cl::Memory> held_;  // a kernel does not keep its arguments alive
+    const Summary* summary_;
+    bool is_written_back_;
+    std::optional<cl_uint> bgr_flag_;  // its index
     std::vector<cl::Sampler> samplers_;
     std::vector<std::pair<cl_uint, int>> open_numbers_;  // the index and the bytes of each
     std::optional<GuardArguments> guards_;

@@ -41,11 +41,11 @@ FusedLaunch corner_of(FusedLaunch fused) {
 class Optimiser {
 public:
     Optimiser(Runner& runner, Schedule& schedule, const RunSettings& settings, OptimiserFailures& failures,
-              bool is_for_tiles)
+              const std::set<std::size_t>& rgb)
         : runner_(runner),
           schedule_(schedule),
           failures_(failures),
-          is_for_tiles_(is_for_tiles),
+          rgb_(rgb),
           audits_clamps_(settings.audits_clamps) {
         for (ScheduledStage& stage : schedule.stages) {
             for (WrittenLaunch& written : stage.launches) add_node(stage, written);
@@ -73,8 +73,7 @@ private:
     void add_node(ScheduledStage& stage, WrittenLaunch& written) {
         Node& node = nodes_.emplace_back(
             Node{&stage, &written, {&written.checked}, uses_of(written.checked), nodes_.size()});
-        node.part.survey.obstacle = written.obstacle;
-        if (node.is_lowerable()) node.part.survey.obstacle = plain_obstacle(written.checked);
+        node.part.survey.obstacle = plain_obstacle(written.checked);
         if (node.is_lowerable()) survey(node);
         written.obstacle = node.part.survey.obstacle;
         node.members = {&node};
@@ -141,6 +140,24 @@ private:
         }
     }
 
+    /// Whether lowered kernels take an image with three channels. They follow any launch that has no choice,
+    /// so that it needs no conversion. Else each tap pays for a shuffle, and many cost more than one copy.
+    bool is_packed(std::size_t image) {
+        constexpr int most_taps = 9;
+        if (runner_.device_info().kind != DeviceInfo::cpu) return false;
+        bool is_cheap = rgb_.contains(image);
+        for (const std::vector<Node*>* users : {&traffic_[image].writers, &traffic_[image].readers}) {
+            for (const Node* user : *users) {
+                for (const MemoryUse& use : user->uses)
+                    if (use.memory == memory_id(image, Storage::packed)) return true;
+                const auto place = std::ranges::find(user->part.images, image, number_of);
+                is_cheap = is_cheap && user->is_lowerable() && place != user->part.images.end() &&
+                           user->part.survey.taps[place - user->part.images.begin()] <= most_taps;
+            }
+        }
+        return is_cheap;
+    }
+
     /// Returns what is to be said of the launch.
     static std::string note_failure(const Node& node, const std::string& reason) {
         node.stage->failures.push_back(reason);
@@ -154,21 +171,24 @@ private:
         for (const Node* member : node.members) parts.push_back(&member->part);
         FusedLaunch whole(parts);
         whole.audits_clamps = audits_clamps_;
-        const FusedLaunch tried = is_for_tiles_ ? corner_of(whole) : whole;
+        for (LoweredImage& image : whole.images)
+            if (is_packed(number_of(image.memory)))
+                image.memory = memory_id(number_of(image.memory), Storage::packed);
+        const FusedLaunch tried = whole.fits_one_launch() ? whole : corner_of(whole);
         const DeviceInfo& device = runner_.device_info();
         LoweredKernel kernel;
         try {
             if (const auto failure =
                     failures_.attempt(pack(tried.request(device)), [&] { kernel = tried.build(runner_); }))
                 return note_failure(node, *failure);
-            node.lowered = admit_lowered(kernel, tried.launch(kernel, device));
+            node.lowered = admit_lowered(runner_, kernel, tried.launch(kernel, device));
         } catch (const Unsupported& obstacle) {
             return obstacle.what();
         } catch (const SystemError& unproven) {
             // It is about this launch alone, and the solver's answers are cached.
             return note_failure(node, unproven.what());
         }
-        if (is_for_tiles_) lowered_.emplace(node.order, LoweredLaunch{whole, kernel});
+        lowered_.emplace(node.order, LoweredLaunch{whole, kernel, whole.fits_one_launch()});
         for (Node* member : node.members)
             member->written->fate = member == &node ? WrittenLaunch::lowered : WrittenLaunch::fused;
         return std::nullopt;
@@ -212,7 +232,7 @@ private:
     Runner& runner_;
     Schedule& schedule_;
     OptimiserFailures& failures_;
-    bool is_for_tiles_;
+    const std::set<std::size_t>& rgb_;
     bool audits_clamps_;
     LoweredLaunches lowered_;
     std::deque<Node> nodes_;
@@ -222,8 +242,8 @@ private:
 }  // namespace
 
 LoweredLaunches lower_and_fuse(Runner& runner, Schedule& schedule, const RunSettings& settings,
-                               OptimiserFailures& failures, bool is_for_tiles) {
-    return Optimiser(runner, schedule, settings, failures, is_for_tiles).run();
+                               OptimiserFailures& failures, const std::set<std::size_t>& rgb) {
+    return Optimiser(runner, schedule, settings, failures, rgb).run();
 }
 
 }  // namespace pixvet

@@ -16,10 +16,11 @@ MemoryId buffer_id(MemoryId id) {
     return memory_id(number_of(id), Storage::buffer);
 }
 
-/// Its bytes are those of `format`.
-Storage buffer_for(const Rect& region, PixelFormat format) {
+Storage buffer_for(const LoweredImage& image) {
     using enum ChannelType;
-    return {Storage::buffer,
+    const Rect& region = image.stored;
+    const PixelFormat format = image.format;
+    return {kind_of(image.memory),
             {{static_cast<int>(region.right - region.left), static_cast<int>(region.bottom - region.top)},
              format.order == ChannelOrder::r ? Layout::gray : Layout::rgba,
              is_any_of(format.type, unorm8, sint8, uint8)      ? Depth::u8
@@ -75,13 +76,20 @@ FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
                  std::min<std::int64_t>(range[1], written.height)};
 }
 
+bool FusedLaunch::fits_one_launch() const {
+    return items.area() <= NDRange::most_items && std::ranges::all_of(images, is_countable, buffer_for);
+}
+
 LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
     LoweringRequest request{.vector_lanes = device.kind == DeviceInfo::gpu ? 0
                                             : device.vector_bytes >= 64    ? 16
                                                                            : 8};
     request.has_ptx = device.kind == DeviceInfo::gpu && device.nvidia_capability > 0;
     request.audits_clamps = audits_clamps;
-    for (const LoweredImage& image : images) request.images.push_back(image.format);
+    for (const LoweredImage& image : images) {
+        if (kind_of(image.memory) == Storage::packed) request.packed.push_back(std::ssize(request.images));
+        request.images.push_back(image.format);
+    }
     for (const Part& part : parts_) {
         request.parts.push_back(facts_of(*part.checked, device, images));
         add_constants(*part.checked, part.survey, request.parts.back());
@@ -109,23 +117,22 @@ Launch FusedLaunch::arguments(const Signature& signature) const {
     }
     for (int i = 0; i < std::ssize(images); ++i) {
         const auto& [size, format, memory, is_written, stored] = images[i];
-        const Storage buffer = buffer_for(stored, format);
-        const auto pitch = static_cast<std::int64_t>(buffer.pitch()) / buffer.pixel_bytes();
-        if (pitch * buffer.size.height > std::numeric_limits<std::uint32_t>::max())
-            throw Unsupported("an image has over 2^32 pixels, with the padding of its rows");
+        const Storage buffer = buffer_for(images[i]);
+        const auto pitch = static_cast<std::int64_t>(buffer.pitch()) / counted_bytes(buffer);
         give(lowered_image(i),
              BufferArgument{static_cast<std::int64_t>(buffer.bytes()), !is_written, memory});
         give(lowered_image(i, "_size"), integers({size.width, size.height}));
         give(lowered_image(i, "_pitch"), word(pitch));
-        give(lowered_image(i, "_start"), word(stored.top * pitch + stored.left));
+        give(lowered_image(i, "_start"),
+             word(stored.top * pitch + stored.left * buffer.pixel_bytes() / counted_bytes(buffer)));
         give(lowered_image(i, "_count"), word(pitch * buffer.size.height));
     }
+    give(bgr_flag, NumberArgument{{.is_signed = false}});
     give(clamp_record, BufferArgument{sizeof(std::uint32_t)});
     return launch;
 }
 
 LoweredKernel FusedLaunch::build(Runner& runner) const {
-    if (items.area() > NDRange::most_items) throw Unsupported("its range is too large");
     const LoweringRequest wanted = request(runner.device_info());
     LoweredKernel kernel{runner.analyser().lower(wanted)};
     if (!kernel.shape.obstacle.empty()) throw Unsupported(kernel.shape.obstacle);
@@ -134,7 +141,10 @@ LoweredKernel FusedLaunch::build(Runner& runner) const {
         .name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text, .is_own = true};
     try {
         require_analysed(runner.analysed(source, name));
-        kernel.ready = &runner.ready(source, name);
+        const ReadyKernel& ready = runner.ready(source, name);
+        kernel.program = ready.program;
+        kernel.summary = &ready.checker->summary();
+        kernel.limits = ready.limits;
     } catch (const RefusedError& error) {
         throw SystemError(unusable(error));
     }
@@ -142,8 +152,9 @@ LoweredKernel FusedLaunch::build(Runner& runner) const {
 }
 
 Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device) const {
-    Launch launch = arguments(kernel.ready->checker->summary().signature);
-    launch.device = kernel.ready->limits;
+    Launch launch = arguments(kernel.summary->signature);
+    launch.device = kernel.limits;
+    for (const LoweredImage& image : images) make_room(*launch.device, buffer_for(image));
     set_lowered_range(launch, kernel.shape, items, device);
     return launch;
 }
@@ -161,13 +172,22 @@ std::vector<std::string> FusedLaunch::moving_arguments(const Launch& launch) con
     return names;
 }
 
-CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch) {
+std::int64_t counted_bytes(const Storage& buffer) {
+    return buffer.kind == Storage::packed ? channel_bytes(buffer.depth) : buffer.pixel_bytes();
+}
+
+bool is_countable(const Storage& buffer) {
+    return buffer.bytes() / counted_bytes(buffer) <= std::numeric_limits<std::uint32_t>::max();
+}
+
+CheckedLaunch admit_lowered(Runner& runner, const LoweredKernel& kernel, const Launch& launch) {
+    const Checker& checker = *runner.kernel_of(kernel.program, *kernel.summary).checker;
     try {
-        CheckedLaunch checked = kernel.ready->checker->admit(launch);
+        CheckedLaunch checked = checker.admit(launch);
         if (!checked.guards().empty()) throw refusal(checked.report());
         return checked;
     } catch (const RefusedError& error) {
-        if (kernel.ready->checker->check(launch).has(Rule::device_limit)) throw Unsupported(unusable(error));
+        if (checker.check(launch).has(Rule::device_limit)) throw Unsupported(unusable(error));
         throw SystemError(unusable(error));
     }
 }

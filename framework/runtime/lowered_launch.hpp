@@ -2,6 +2,7 @@
 
 #include "check/rect.hpp"
 #include "compiler/client/lowering.hpp"
+#include "device/storage.hpp"
 #include "runtime/runner.hpp"
 
 namespace pixvet {
@@ -10,7 +11,7 @@ namespace pixvet {
 struct LoweredImage {
     Size size;  ///< of the whole picture
     PixelFormat format;
-    MemoryId memory = 0;  ///< of its buffer
+    MemoryId memory = 0;  ///< of its buffer, which may be packed
     bool is_written = false;
     /// The pixels that the buffer holds, with rows as far apart as in a Storage. `left` is a multiple of 16.
     Rect stored;
@@ -30,7 +31,9 @@ Part survey_launch(Runner& runner, const CheckedLaunch& checked);
 /// A fused launch's kernel, which serves any regions and items.
 struct LoweredKernel {
     Lowered shape;
-    const ReadyKernel* ready = nullptr;
+    std::shared_ptr<const Program> program;
+    const Summary* summary = nullptr;
+    DeviceLimits limits;
 };
 
 /// Launches that run as one kernel on buffers; see LoweringRequest.
@@ -43,6 +46,9 @@ public:
     /// The work-items of the last part that are to run. `left` is a multiple of 16.
     Rect items;
     bool audits_clamps = false;  ///< as in RunSettings
+
+    /// A lowered kernel counts work-items and places in a buffer in 32 bits.
+    bool fits_one_launch() const;
 
     LoweringRequest request(const DeviceInfo& device) const;
 
@@ -62,8 +68,13 @@ private:
     std::vector<Part> parts_;
 };
 
+/// The bytes that a lowered kernel counts a buffer's pitch and length in.
+std::int64_t counted_bytes(const Storage& buffer);
+/// Whether it can count all of them.
+bool is_countable(const Storage& buffer);
+
 /// Throws Unsupported if the launch is beyond the device's limits, and SystemError if it is otherwise not
 /// proven with no guard.
-CheckedLaunch admit_lowered(const LoweredKernel& kernel, const Launch& launch);
+CheckedLaunch admit_lowered(Runner& runner, const LoweredKernel& kernel, const Launch& launch);
 
 }  // namespace pixvet

@@ -1,5 +1,7 @@
 #include "runtime/memory_plan.hpp"
 
+#include <algorithm>
+
 namespace pixvet {
 
 MemoryId id_for(Place& place, Storage::Kind kind, MemoryPlan& memory) {
@@ -21,6 +23,12 @@ std::vector<MemoryUse> uses_of(const CheckedLaunch& checked) {
             uses.push_back({*buffer->memory, may_write && !buffer->read_only});
     }
     return uses;
+}
+
+void make_room(DeviceLimits& limits, const Storage& image) {
+    limits.image_size = {std::max(limits.image_size.width, image.size.width),
+                         std::max(limits.image_size.height, image.size.height)};
+    limits.allocation_bytes = std::max(limits.allocation_bytes, static_cast<std::int64_t>(image.bytes()));
 }
 
 }  // namespace pixvet

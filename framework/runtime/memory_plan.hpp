@@ -21,13 +21,13 @@ struct BufferPlan {
 using Allocation = std::variant<Storage, BufferPlan>;
 
 constexpr MemoryId memory_id(std::size_t number, Storage::Kind kind) {
-    return static_cast<MemoryId>(2 * number) + kind;
+    return static_cast<MemoryId>(Storage::kinds * number) + kind;
 }
 constexpr std::size_t number_of(MemoryId id) {
-    return id / 2;
+    return id / Storage::kinds;
 }
 constexpr Storage::Kind kind_of(MemoryId id) {
-    return static_cast<Storage::Kind>(id % 2);
+    return static_cast<Storage::Kind>(id % Storage::kinds);
 }
 
 /// An image of a chain.
@@ -56,5 +56,9 @@ struct MemoryUse {
 };
 
 std::vector<MemoryUse> uses_of(const CheckedLaunch& checked);
+
+/// Raises the launch's limits on memory as far as an image needs. A launch is proven for whole images, and
+/// whether those fit the device is for tiling to find.
+void make_room(DeviceLimits& limits, const Storage& image);
 
 }  // namespace pixvet

@@ -46,10 +46,10 @@ std::optional<std::string> OptimiserFailures::attempt(const std::string& subject
     }
 }
 
-void OptimiserFailures::remember() {
+void remember(const FailureNotes& failures, Runner& runner) {
     // The notes name a temporary file.
-    for (const auto& [key, reason] : found_)
-        runner_.analyser().store_note(key, reason.substr(0, reason.find('\n')));
+    for (const auto& [key, reason] : failures)
+        runner.analyser().store_note(key, reason.substr(0, reason.find('\n')));
 }
 
 void require_analysed(const ReadyKernel& kernel) {

@@ -6,6 +6,9 @@
 
 namespace pixvet {
 
+/// The reasons, by their keys in the cache.
+using FailureNotes = std::map<std::string, std::string>;
+
 /// The optimised kernels of one plan that pixvet-helper or the driver has failed on. That is not the user's
 /// error, so a slower form runs. It may have taken a minute to find out, so the cache remembers it.
 class OptimiserFailures {
@@ -17,14 +20,16 @@ public:
     /// the outcome, but for the driver, the helper and their limits.
     std::optional<std::string> attempt(const std::string& subject, const std::function<void()>& work);
 
-    /// Call it once the slower forms are built. If those fail too, the fault is in no one kernel, and must
-    /// not outlast its cure.
-    void remember();
+    const FailureNotes& found() const { return found_; }
 
 private:
     Runner& runner_;
-    std::map<std::string, std::string> found_;  // by key
+    FailureNotes found_;
 };
+
+/// Call it once the slower forms are built. If those fail too, the fault is in no one kernel, and must not
+/// outlast its cure.
+void remember(const FailureNotes& failures, Runner& runner);
 
 /// Throws SystemError if the analysis of a kernel that pixvet wrote has passed the helper's limits.
 void require_analysed(const ReadyKernel& kernel);

@@ -90,8 +90,8 @@ KernelPart facts_of(const CheckedLaunch& checked, const DeviceInfo& device,
         const Argument& argument = checked.launch().arguments.at(parameter.name);
         if (const auto* image = std::get_if<ImageArgument>(&argument))
             facts.image = static_cast<int>(
-                std::ranges::find(images, memory_id(number_of(*image->memory), Storage::buffer),
-                                  &LoweredImage::memory) -
+                std::ranges::find(images, number_of(*image->memory),
+                                  [](const LoweredImage& one) { return number_of(one.memory); }) -
                 images.begin());
         if (const auto* sampler = std::get_if<Sampler>(&argument)) facts.sampler = flags_of(*sampler);
         if (const auto* number = std::get_if<NumberArgument>(&argument))

@@ -2,103 +2,136 @@
 
 #include <fmt/core.h>
 
-#include "image/names.hpp"
-#include "runtime/dispatch.hpp"
-#include "runtime/schedule_memory.hpp"
+#include "device/out_of_memory.hpp"
+#include "runtime/executor.hpp"
 
 namespace pixvet {
 namespace {
 
-cl::Image2D matching_image(cl_mem handle, const StoredImage& stored, const Device& device) {
-    const Storage storage(Storage::image, stored.info);
-    const cl::Memory memory(handle, true);
-    if (handle == nullptr || memory.getInfo<CL_MEM_CONTEXT>()() != device.context()() ||
-        !is_image_of(memory, storage.size, storage.format()))
-        throw InputError(fmt::format("[{}] must be a 2D image of the engine's context that is {} {}",
-                                     stored.label, to_string(storage.size), to_string(storage.format())));
-    return cl::Image2D(handle, true);
+/// What the whole images take at the least, whatever is fused.
+std::int64_t bytes_of_ends(const Schedule& schedule) {
+    std::int64_t bytes = 0;
+    for (const std::vector<StoredImage>* ends : {&schedule.inputs, &schedule.outputs})
+        for (const StoredImage& end : *ends)
+            bytes += static_cast<std::int64_t>(end.info.row_bytes()) * end.info.size.height;
+    return bytes;
 }
 
 }  // namespace
 
-void require_match(const ImageView& image, const StoredImage& stored) {
-    if (image.info != stored.info)
-        throw InputError(fmt::format("[{}] is {}, but the chain was prepared for another size or format: {}",
-                                     stored.label, to_string(image.info), to_string(stored.info)));
-    if (image.data == nullptr)
-        throw InputError(fmt::format("the view of [{}] points to nothing", stored.label));
-    if (image.info.size.height > 1 &&
-        static_cast<std::size_t>(std::abs(image.stride)) < image.info.row_bytes())
-        throw InputError(fmt::format("the view of [{}] has a stride of {} bytes, but a row takes {}",
-                                     stored.label, image.stride, image.info.row_bytes()));
-}
+struct Pipeline::State {
+    /// All that is on the device, and what that refers to.
+    struct Held {
+        BufferPool pool;
+        std::shared_ptr<const ChainPlan> plan;
+        std::unique_ptr<GridExecutor> run;
+    };
 
-struct Pipeline::Resources {
-    using Command = std::variant<Conversion, Fill, Dispatch>;
+    Device& device() const { return runner.device(); }
 
-    void prepare(Runner& runner, const Schedule& schedule) {
-        memory.allocate(schedule);
-        for (const ScheduledStage& stage : schedule.stages) {
-            std::vector<Command>& commands = stages.emplace_back();
-            for (const Step& step : stage.steps) {
-                if (const auto* launch = std::get_if<CheckedLaunch>(&step))
-                    commands.emplace_back(Dispatch(runner, *launch, memory.by_plan()));
-                else if (const auto* fill = std::get_if<Fill>(&step))
-                    commands.emplace_back(*fill);
-                else
-                    commands.emplace_back(std::get<Conversion>(step));
-            }
-        }
+    GridExecutor& grid() const {
+        device().require_usable();
+        if (!held->run) throw std::logic_error("the pipeline is not prepared");
+        return *held->run;
     }
 
-    void enqueue(const Command& command, cl::Event* done) {
-        if (const auto* conversion = std::get_if<Conversion>(&command))
-            memory.enqueue(*conversion);
-        else if (const auto* fill = std::get_if<Fill>(&command))
-            memory.enqueue(*fill, marker);
-        else
-            std::get<Dispatch>(command).enqueue(done);
+    void clear() const {
+        if (held->run && !device().is_idle()) device().settle();
+        device().require_usable();
+        held->run.reset();
+        held->pool.recycle();
     }
 
-    /// Does work that waits for the device, and keeps a refusal for each later wait for the same run.
-    template <class Work>
-    void waiting(Work work) {
+    void set_up() const {
         try {
-            with_driver(work);
-        } catch (const RefusedError& error) {
-            failure = error;
+            with_driver([&] {
+                held->run = std::make_unique<GridExecutor>(runner, *held->plan, tiles);
+                held->run->set_up(held->pool);
+            });
+        } catch (...) {
+            if (device().settle()) held->run.reset();
             throw;
         }
+        held->pool.trim();
     }
 
-    /// Throws the first failure of the run. It takes all, so that none is left for the next run.
-    void take_failures(const Schedule& schedule) {
-        for (std::size_t i = 0; i < stages.size(); ++i) {
-            for (Command& command : stages[i]) {
-                auto* dispatch = std::get_if<Dispatch>(&command);
-                const std::optional<RefusedError> error =
-                    dispatch != nullptr
-                        ? dispatch->take_failure(schedule.stages[i].use.entry->source != nullptr)
-                        : std::nullopt;
-                if (error && !failure) failure = error->in_stage(schedule.stages[i].use.text);
+    /// Quarters the memory until the tiles can be allocated. Throws `failure`, with the reason as a note, if
+    /// they are forced, if they can get no smaller, or if the chain cannot be tiled.
+    void shrink(const OutOfMemory& failure) {
+        const auto despite = [&](std::string_view why) {
+            return OutOfMemory(fmt::format("{}\n  note: {}", failure.what(), why));
+        };
+        if (tiles.tile) throw despite("leave the size of the tiles open to have smaller ones tried");
+        if (!tiles.capacity) tiles.capacity = Capacity::of(runner);
+        constexpr std::int64_t least_bytes = 16 << 10;
+        std::int64_t& room = tiles.capacity->memory_bytes;
+        while ((room = std::min(room / 4, bytes_of_ends(held->plan->schedule) / 4 * 3)) >= least_bytes) {
+            clear();
+            held->pool.trim();
+            try {
+                return set_up();
+            } catch (const RefusedError& refusal) {
+                throw despite(
+                    fmt::format("the chain cannot run in tiles that take less: {}", refusal.what()));
+            } catch (const OutOfMemory&) {
+                continue;
             }
         }
-        if (failure) throw RefusedError(*failure);
+        throw failure;
     }
 
-    Device& device;
-    ScheduleMemory memory{device};
-    std::vector<std::vector<Command>> stages;
-    cl::Event timed;
+    /// `may_repeat` says whether the work can begin again after a failure.
+    void within_memory(const std::function<void()>& work, const std::function<bool()>& may_repeat) {
+        for (;;) {
+            try {
+                return with_driver(work);
+            } catch (const OutOfMemory& failure) {
+                if (!may_repeat()) throw;
+                shrink(failure);
+            }
+        }
+    }
+
+    GridExecutor& next_run() const {
+        GridExecutor& run = grid();
+        run.state.frame = frame;
+        run.state.marker = marker;
+        run.is_timed = is_timed;
+        return run;
+    }
+
+    GridExecutor& whole() const {
+        if (grid().tiles().tiling())
+            throw RefusedError(
+                "this needs the chain's whole images on the device, and they are beyond its limits");
+        return next_run();
+    }
+
+    /// Returns whether all are in the host's memory.
+    bool require_ends(std::span<const InputEnd> inputs, std::span<const OutputEnd> outputs) const {
+        const bool is_on_host = pixvet::require_ends(inputs, outputs, held->plan->schedule, device());
+        if (!is_on_host && grid().tiles().tiling())
+            throw InputError(
+                "the chain's images are too large for the device, so they are tiled, and must be in the "
+                "host's memory");
+        return is_on_host;
+    }
+
+    Runner& runner;
+    std::shared_ptr<Held> held = device().hold(Held{BufferPool(device())});
+    TileSettings tiles;
+    std::uint64_t frame = 0;
     float marker = 0;
-    std::optional<RefusedError> failure;  ///< of the last run
+    bool is_timed = false;
+    std::vector<bool> kept;  // by input
 };
 
+Pipeline::Pipeline(Runner& runner) : state_(std::make_unique<State>(runner)) {}
+
 Pipeline::Pipeline(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
-                   const RunSettings& settings)
-    : schedule_(make_schedule(runner, chain, inputs, settings)),
-      resources_(runner.device().hold(Resources{runner.device()})) {
-    with_driver([&] { resources_->prepare(runner, schedule_); });
+                   const RunSettings& settings, const TileSettings& tiles)
+    : Pipeline(runner) {
+    prepare(plan_chain(runner, chain, inputs, settings), tiles);
 }
 
 Pipeline::Pipeline(Runner& runner, const Chain& chain, const ImageInfo& input, bool optimize)
@@ -107,44 +140,116 @@ Pipeline::Pipeline(Runner& runner, const Chain& chain, const ImageInfo& input, b
 
 Pipeline::~Pipeline() = default;
 
-void Pipeline::upload(const ImageView& image, std::size_t input) {
-    const StoredImage& stored = schedule_.inputs.at(input);
-    require_match(image, stored);
-    with_driver([&] { resources_->memory.image(stored.memory).upload(image); });
+void Pipeline::prepare(std::shared_ptr<const ChainPlan> plan, const TileSettings& tiles) {
+    state_->clear();
+    state_->kept.assign(plan->schedule.inputs.size(), false);
+    state_->held->plan = std::move(plan);
+    state_->tiles = tiles;
+    try {
+        state_->set_up();
+    } catch (const OutOfMemory& failure) {
+        state_->shrink(failure);
+    }
 }
 
-void Pipeline::copy_in(cl_mem image, std::size_t input) {
-    const StoredImage& stored = schedule_.inputs.at(input);
-    with_driver([&] {
-        resources_->memory.image(stored.memory).copy_from(matching_image(image, stored, resources_->device));
-    });
+const ChainPlan* Pipeline::plan() const {
+    return state_->held->run ? state_->held->plan.get() : nullptr;
+}
+
+const Schedule& Pipeline::schedule() const {
+    return state_->grid().tiles().schedule();
+}
+
+const std::optional<Tiling>& Pipeline::tiling() const {
+    return state_->grid().tiles().tiling();
+}
+
+const TileSettings& Pipeline::tile_settings() const {
+    return state_->tiles;
+}
+
+Runner& Pipeline::runner() const {
+    return state_->runner;
 }
 
 void Pipeline::set_frame(std::uint64_t frame) {
-    for (auto& commands : resources_->stages)
-        for (Resources::Command& command : commands)
-            if (auto* dispatch = std::get_if<Dispatch>(&command))
-                with_driver([&] { dispatch->set_frame(frame); });
+    state_->frame = frame;
+}
+
+std::uint64_t Pipeline::frame() const {
+    return state_->frame;
 }
 
 void Pipeline::set_marker(float value) {
-    resources_->marker = value;
+    state_->marker = value;
+}
+
+void Pipeline::keep_input(std::size_t input) {
+    state_->kept.at(input) = true;
+}
+
+void Pipeline::start_timing() {
+    state_->is_timed = true;
+}
+
+const std::vector<std::vector<double>>& Pipeline::milliseconds() const {
+    return state_->grid().loaded().milliseconds();
+}
+
+void Pipeline::run(std::span<const InputEnd> inputs, std::span<const OutputEnd> outputs) {
+    const std::vector<bool> kept = std::exchange(state_->kept, std::vector(inputs.size(), false));
+    const bool is_on_host = state_->require_ends(inputs, outputs);
+    // An output may be the memory of an input.
+    state_->within_memory([&] { state_->next_run().run(inputs, outputs, kept); },
+                          [&] { return is_on_host && !state_->grid().has_written(); });
+}
+
+bool Pipeline::is_sure_to_end() const {
+    return state_->grid().is_sure_to_end();
+}
+
+void Pipeline::run_later(std::span<const InputEnd> inputs, std::span<const OutputEnd> outputs) {
+    state_->require_ends(inputs, outputs);
+    with_driver([&] { state_->next_run().run_later(inputs, outputs); });
+}
+
+void Pipeline::stream(const std::vector<RowSource>& inputs, const std::vector<RowSink>& outputs) {
+    std::vector<RowRing> rings;
+    for (const StoredImage& input : schedule().inputs) rings.emplace_back(input.info, 1);
+    const auto run = [&] {
+        for (std::size_t i = 0; i < rings.size(); ++i) {
+            const RowNeeds needs = state_->grid().tiles().needs(i);
+            if (needs.first[0] < rings[i].first())
+                throw SystemError("the device ran out of memory after it had used up a part of the input");
+            rings[i].reserve(needs.most_held());
+        }
+        state_->next_run().stream(rings, inputs, outputs);
+    };
+    state_->within_memory(run, [&] { return !state_->grid().has_written(); });
+}
+
+void Pipeline::within_memory(const std::function<void()>& work) {
+    state_->within_memory(work, [&] { return plan() != nullptr && !tiling(); });
+}
+
+void Pipeline::upload(const ImageView& image, std::size_t input) {
+    GridExecutor& run = state_->whole();
+    require_match(image, schedule().inputs.at(input));
+    with_driver(
+        [&] { run.loaded().input(input).upload(image, ImagePart::all(image.info.size), run.state.packing); });
 }
 
 void Pipeline::enqueue() {
-    resources_->failure.reset();
+    GridExecutor& run = state_->whole();
     with_driver([&] {
-        for (const auto& commands : resources_->stages)
-            for (const Resources::Command& command : commands) resources_->enqueue(command, nullptr);
-        resources_->device.submit();
+        run.loaded().borrow({}, {});
+        run.loaded().post({}, run.state, false);
+        state_->device().submit();
     });
 }
 
 void Pipeline::finish() {
-    resources_->waiting([&] {
-        resources_->device.finish();
-        resources_->take_failures(schedule_);
-    });
+    with_driver([&] { state_->whole().loaded().finish(); });
 }
 
 void Pipeline::run(const std::vector<const Image*>& inputs) {
@@ -154,54 +259,62 @@ void Pipeline::run(const std::vector<const Image*>& inputs) {
 }
 
 std::vector<double> Pipeline::run_stage(std::size_t stage) {
-    if (stage == 0) resources_->failure.reset();
-    std::vector<double> times;
-    resources_->waiting([&] {
-        for (const Resources::Command& command : resources_->stages.at(stage))
-            times.push_back(milliseconds_of(resources_->device, resources_->timed,
-                                            [&](cl::Event* done) { resources_->enqueue(command, done); }));
-        resources_->take_failures(schedule_);
+    GridExecutor& run = state_->whole();
+    std::vector<double>& times = run.loaded().milliseconds().at(stage);
+    std::ranges::fill(times, 0);
+    with_driver([&] {
+        run.loaded().borrow({}, {});
+        run.loaded().post({}, run.state, true, stage);
     });
+    finish();
     return times;
 }
 
 std::vector<Image> Pipeline::download_stage(std::size_t stage) {
+    GridExecutor& run = state_->whole();
     std::vector<Image> images;
-    for (const StoredImage& stored : schedule_.stages.at(stage).outputs) images.push_back(download(stored));
+    for (const StoredImage& stored : schedule().stages.at(stage).outputs) {
+        Image& image = images.emplace_back(stored.info);
+        with_driver([&] {
+            run.loaded()
+                .image(stored.memory)
+                .download(image, ImagePart::all(stored.info.size), run.state.packing);
+        });
+    }
     return images;
 }
 
 Image Pipeline::download(std::size_t output) {
-    return download(schedule_.outputs.at(output));
-}
-
-Image Pipeline::download(const StoredImage& stored) {
-    finish();
-    Image image(stored.info);
-    with_driver([&] { resources_->memory.image(stored.memory).download(image); });
+    Image image(schedule().outputs.at(output).info);
+    download(image, output);
     return image;
 }
 
 void Pipeline::download(const MutableView& image, std::size_t output) {
-    const StoredImage& stored = schedule_.outputs.at(output);
     finish();
-    require_match(image, stored);
-    with_driver([&] { resources_->memory.image(stored.memory).download(image); });
-}
-
-void Pipeline::read(std::size_t output, const std::function<void(const ImageRows&)>& use) {
-    const StoredImage& stored = schedule_.outputs.at(output);
-    finish();
-    with_driver([&] { resources_->memory.image(stored.memory).read(stored.info, use); });
-}
-
-void Pipeline::copy_out(cl_mem image, std::size_t output) {
-    const StoredImage& stored = schedule_.outputs.at(output);
-    finish();
+    require_match(image, schedule().outputs.at(output));
+    GridExecutor& run = state_->whole();
     with_driver([&] {
-        resources_->memory.image(stored.memory).copy_to(matching_image(image, stored, resources_->device));
-        resources_->device.finish();
+        run.loaded().output(output).download(image, ImagePart::all(image.info.size), run.state.packing);
     });
+}
+
+std::vector<Image> run_once(Runner& runner, const Chain& chain, const std::vector<const Image*>& inputs,
+                            const RunSettings& settings, const TileSettings& tiles, std::uint64_t frame) {
+    std::vector<ImageInfo> infos;
+    std::vector<InputEnd> from;
+    for (const Image* input : inputs) {
+        infos.push_back(input->info());
+        from.emplace_back(ImageView(*input));
+    }
+    Pipeline pipeline(runner, chain, infos, settings, tiles);
+    std::vector<Image> outputs;
+    std::vector<OutputEnd> to;
+    for (const StoredImage& output : pipeline.schedule().outputs)
+        to.emplace_back(MutableView(outputs.emplace_back(output.info)));
+    pipeline.set_frame(frame);
+    pipeline.run(from, to);
+    return outputs;
 }
 
 }  // namespace pixvet

@@ -33,26 +33,55 @@ void choose_first_kinds(Schedule& schedule) {
     for (StoredImage& input : schedule.inputs) adjust(input.memory);
 }
 
+/// The kinds of storage in which each image is up to date.
+class Copies {
+public:
+    std::optional<MemoryId> nearest(MemoryId id) const {
+        for (const Storage::Kind kind : {kind_of(id), Storage::buffer, Storage::image, Storage::packed})
+            if (current_.contains(memory_id(number_of(id), kind))) return memory_id(number_of(id), kind);
+        return std::nullopt;
+    }
+
+    /// An image and a packed buffer are copied to each other through a plain one.
+    void bring_up_to_date(MemoryId id, std::vector<Step>& steps) {
+        const MemoryId plain = memory_id(number_of(id), Storage::buffer);
+        if (MemoryId from = nearest(id).value_or(id); from != id) {
+            if (from != plain && id != plain) {
+                bring_up_to_date(plain, steps);
+                from = plain;
+            }
+            steps.emplace_back(Conversion{from, id});
+        }
+        current_.insert(id);
+    }
+
+    void write(MemoryId id) {
+        for (const Storage::Kind kind : {Storage::image, Storage::buffer, Storage::packed})
+            current_.erase(memory_id(number_of(id), kind));
+        current_.insert(id);
+    }
+
+private:
+    std::set<MemoryId> current_;
+};
+
 void add_conversions(Schedule& schedule) {
-    std::set<MemoryId> current;
-    const auto other = [](MemoryId id) { return id ^ 1; };
+    Copies copies;
     const auto locate = [&](StoredImage& image) {
-        if (!current.contains(image.memory))
-            image.memory = current.contains(other(image.memory)) ? other(image.memory) : StoredImage::nowhere;
+        image.memory = copies.nearest(image.memory).value_or(StoredImage::nowhere);
     };
-    for (const StoredImage& input : schedule.inputs) current.insert(input.memory);
+    for (const StoredImage& input : schedule.inputs) copies.write(input.memory);
     for (ScheduledStage& stage : schedule.stages) {
         std::vector<Step> steps;
         for (Step& step : stage.steps) {
-            const auto* launch = std::get_if<CheckedLaunch>(&step);
-            const auto uses = launch != nullptr ? uses_of(*launch)
-                                                : std::vector{MemoryUse{std::get<Fill>(step).memory, true}};
-            for (const MemoryUse& use : uses)
-                if (current.insert(use.memory).second && current.contains(other(use.memory)) &&
-                    launch != nullptr)
-                    steps.emplace_back(Conversion{other(use.memory), use.memory});
-            for (const MemoryUse& use : uses)
-                if (use.writes) current.erase(other(use.memory));
+            if (const auto* launch = std::get_if<CheckedLaunch>(&step)) {
+                const std::vector<MemoryUse> uses = uses_of(*launch);
+                for (const MemoryUse& use : uses) copies.bring_up_to_date(use.memory, steps);
+                for (const MemoryUse& use : uses)
+                    if (use.writes) copies.write(use.memory);
+            } else {
+                copies.write(std::get<Fill>(step).memory);
+            }
             steps.push_back(std::move(step));
         }
         stage.steps = std::move(steps);
@@ -90,7 +119,7 @@ void allocate(Schedule& schedule, MemoryPlan& plan) {
     for (std::size_t now = 0; now < moments.size(); ++now)
         for (const MemoryId id : moments[now]) last_moment[id] = now;
 
-    schedule.allocation_of.assign(2 * plan.size(), StoredImage::nowhere);
+    schedule.allocation_of.assign(Storage::kinds * plan.size(), StoredImage::nowhere);
     std::vector<MemoryId> spares;
     for (std::size_t now = 0; now < moments.size(); ++now) {
         for (const MemoryId id : moments[now]) {

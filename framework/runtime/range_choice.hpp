@@ -17,4 +17,11 @@ bool depends_on_group(const Summary& summary);
 CheckedLaunch admit_with_range(const Checker& checker, Launch launch, Size items, Size preferred,
                                bool is_stated = false);
 
+/// What a pass has asked of admit_with_range().
+struct WantedRange {
+    Size items;
+    Size group;
+    bool is_stated = false;
+};
+
 }  // namespace pixvet

@@ -28,6 +28,11 @@ Runner::Runner(const DeviceInfo& device, Analyser analyser, cl_command_queue que
     : device_(with_driver([&] { return std::make_unique<Device>(device, analyser.cache(), queue); })),
       analyser_(std::move(analyser)) {}
 
+Runner::Runner(const Runner* first)
+    : device_(with_driver([&] { return std::make_unique<Device>(first->device_.get()); })),
+      analyser_(first->analyser_.cache()),
+      allows_unproven_(first->allows_unproven_) {}
+
 Runner::~Runner() = default;
 
 Size Runner::largest_image() const {
@@ -46,23 +51,16 @@ int Runner::builds() const {
     return device_->builds();
 }
 
-ReadyKernel& Runner::ready(Source source, const std::string& name, bool is_written_back) {
+ReadyKernel& Runner::ready(Source source, const std::string& name) {
     ReadyKernel& kernel = analysed(std::move(source), name);
-    const Summary& summary = kernel.checker->summary();
-    const Program* program = kernel.program.get();
-    if (is_written_back)
-        if (const WrittenBack& written = written_back(*program, summary, {}); written.error.empty())
-            program = &written.program;
-    kernel.limits.group_items =
-        with_driver([&] { return device_->group_items(*program, summary.signature.name); });
+    kernel.limits.group_items = with_driver(
+        [&] { return device_->group_items(*kernel.program, kernel.checker->summary().signature.name); });
     return kernel;
 }
 
-bool Runner::build_fits(const CheckedLaunch& checked, bool is_shifted) {
+std::int64_t Runner::group_items(const CheckedLaunch& checked, bool is_shifted) {
     const Program& program = program_for(checked, is_shifted);
-    const Extent& group = *checked.launch().range->local;
-    return group[0] * group[1] * group[2] <=
-           with_driver([&] { return device_->group_items(program, checked.signature().name); });
+    return with_driver([&] { return device_->group_items(program, checked.signature().name); });
 }
 
 ReadyKernel& Runner::analysed(Source source, const std::string& name) {
@@ -70,15 +68,19 @@ ReadyKernel& Runner::analysed(Source source, const std::string& name) {
     const std::string key = hash_of(pack(source));
     std::shared_ptr<const Program>& program = programs_[key];
     if (!program || !is_current(*program)) program = analyser_.analyse(source);
-    if (const auto known = kernels_.find(key + name);
-        known != kernels_.end() && known->second.program == program)
-        return known->second;
-
-    ReadyKernel kernel{program,
-                       std::make_unique<Checker>(program, program->kernel(name), analyser_.solver())};
+    ReadyKernel& kernel = kernel_of(program, program->kernel(name));
     if (!program->compiles) throw refusal(kernel.checker->check({}));
-    kernel.limits = device_->limits();
-    return kernels_[key + name] = std::move(kernel);
+    return kernel;
+}
+
+const Checker& Runner::checker_of(const CheckedLaunch& checked) {
+    return *kernel_of(checked.shared_program(), checked.summary()).checker;
+}
+
+ReadyKernel& Runner::kernel_of(const std::shared_ptr<const Program>& program, const Summary& summary) {
+    if (const auto known = kernels_.find(&summary); known != kernels_.end()) return known->second;
+    return kernels_[&summary] = {program, std::make_unique<Checker>(program, summary, analyser_.solver()),
+                                 device_->limits()};
 }
 
 const Runner::WrittenBack& Runner::written_back(const Program& program, const Summary& summary,

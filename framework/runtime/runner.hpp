@@ -31,6 +31,8 @@ public:
     /// `queue` is as for a Device.
     explicit Runner(const DeviceInfo& device, Analyser analyser = Analyser(),
                     _cl_command_queue* queue = nullptr);
+    /// On another queue of the first's device, with the same settings. The two may be used at once.
+    explicit Runner(const Runner* first);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     ~Runner();
@@ -48,17 +50,19 @@ public:
     void allow_unproven(bool allowed) { allows_unproven_ = allowed; }
     bool allows_unproven() const { return allows_unproven_; }
 
-    /// Analyses and builds a kernel, unless that has been done; see Launch for `is_written_back`. `name` may
-    /// be empty if the source has only one. Throws RefusedError if it does not compile, and ToolFailure if a
-    /// compiler crashes or hangs. The result is valid until this is called for the same source after a change
-    /// to one of its includes.
-    ReadyKernel& ready(Source source, const std::string& name, bool is_written_back = false);
+    /// Analyses and builds a kernel, unless that has been done. `name` may be empty if the source has only
+    /// one. Throws RefusedError if it does not compile, and ToolFailure if a compiler crashes or hangs.
+    ReadyKernel& ready(Source source, const std::string& name);
 
     /// The same without the build, which a kernel that is lowered never needs.
     ReadyKernel& analysed(Source source, const std::string& name);
 
-    /// Builds the kernel. Returns whether the driver takes its work-groups, if it was only analysed.
-    bool build_fits(const CheckedLaunch& checked, bool is_shifted);
+    /// These take a kernel that any runner of the device has analysed.
+    ReadyKernel& kernel_of(const std::shared_ptr<const Program>& program, const Summary& summary);
+    const Checker& checker_of(const CheckedLaunch& checked);
+
+    /// Builds the kernel. Returns the most work-items that the driver takes in one of its groups.
+    std::int64_t group_items(const CheckedLaunch& checked, bool is_shifted);
 
     /// What the driver gets for a launch: its kernel written back from the IR, with its guards and fixed
     /// samplers, or else the very program that was proven. Throws RefusedError if it needs the first, and
@@ -86,7 +90,7 @@ private:
     std::unique_ptr<Device> device_;
     Analyser analyser_;
     std::map<std::string, std::shared_ptr<const Program>> programs_;
-    std::map<std::string, ReadyKernel> kernels_;
+    std::map<const Summary*, ReadyKernel> kernels_;
     std::map<std::string, WrittenBack> written_back_;
     bool allows_unproven_ = false;
 };

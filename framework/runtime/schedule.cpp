@@ -8,13 +8,11 @@
 #include "graph/adapter.hpp"
 #include "graph/conversions.hpp"
 #include "graph/filter_call.hpp"
-#include "graph/stencil.hpp"
 #include "image/names.hpp"
 #include "runtime/admission.hpp"
 #include "runtime/binder.hpp"
-#include "runtime/placement.hpp"
+#include "runtime/chain_plan.hpp"
 #include "runtime/range_choice.hpp"
-#include "runtime/whole_plan.hpp"
 
 namespace pixvet {
 namespace {
@@ -56,32 +54,37 @@ std::vector<std::pair<Source, std::string>> tuned_sources(const FilterEntry& ent
     return tuned;
 }
 
-bool is_tuned_stencil(const FilterUse& use, const Plan& plan) {
-    const auto is_marked = [](const Pass& pass) {
-        return std::ranges::any_of(Inside::settings(pass).defines,
-                                   [](const std::string& macro) { return macro.starts_with(stencil_macro); });
-    };
-    return is_built_in(*use.entry) && !Inside::passes(plan).empty() &&
-           std::ranges::all_of(Inside::passes(plan), is_marked);
+bool is_tuned_stencil(const Plan& plan) {
+    return !Inside::passes(plan).empty() && std::ranges::all_of(Inside::passes(plan), [](const Pass& pass) {
+        return Inside::settings(pass).halo.has_value();
+    });
+}
+
+/// A tuned kernel's iterations are lanes of a vector. Any other's may each read several images through the
+/// driver.
+Seconds longest_launch(const Schedule& schedule) {
+    Seconds longest{0};
+    for (const ScheduledStage& stage : schedule.stages) {
+        for (const WrittenLaunch& launch : stage.launches) {
+            const Summary& summary = launch.checked.summary();
+            const bool is_tuned = summary.is_own && summary.image_accesses.empty();
+            longest = std::max(longest, launch.checked.most_iterations() * Seconds(is_tuned ? 2e-9 : 2e-7));
+        }
+    }
+    return longest;
 }
 
 class Scheduler {
 public:
-    /// Unless it `builds_all`, a kernel that may be lowered or shifted is admitted by the device's limits,
-    /// and not its own. One that `is_for_tiles` takes the device to have room for any image.
-    Scheduler(Runner& runner, const RunSettings& settings, OptimiserFailures& failures, bool builds_all,
-              bool is_for_tiles)
-        : runner_(runner),
-          settings_(settings),
-          failures_(failures),
-          builds_all_(builds_all),
-          is_for_tiles_(is_for_tiles) {}
+    Scheduler(Runner& runner, const RunSettings& settings)
+        : runner_(runner), settings_(settings), failures_(runner) {}
 
-    WholePlan make(const Chain& chain, const std::vector<ImageInfo>& infos) {
+    void make(const Chain& chain, const std::vector<ImageInfo>& infos, ChainPlan& plan) {
         const std::vector<std::string> inputs = inputs_of(chain);
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             places_[inputs[i]] = {infos.at(i)};
             schedule_.inputs.push_back(stored(inputs[i]));
+            note_layout(places_[inputs[i]]);
         }
         const Chain uses = with_conversions(chain, infos);
         for (const FilterUse& use : uses) read_.insert(use.inputs.begin(), use.inputs.end());
@@ -94,21 +97,24 @@ public:
             }
         }
         for (const std::string& label : outputs_of(chain)) schedule_.outputs.push_back(stored(label));
-        WholePlan plan;
-        if (target() != Target::plain)
-            plan.lowered = lower_and_fuse(runner_, schedule_, settings_, failures_, is_for_tiles_);
+        plan.settings = settings_;
         plan.schedule = std::move(schedule_);
+        if (target() != Target::plain)
+            plan.lowered = lower_and_fuse(runner_, plan.schedule, settings_, failures_, rgb_ports_);
         plan.memory = std::move(memory_);
         plan.stencils = std::move(stencils_);
-        return plan;
+        plan.failures = failures_.found();
+        plan.longest_launch = longest_launch(plan.schedule);
     }
 
     ScheduledStage make_one(StencilUse& stencil, MemoryPlan& memory) {
         memory_.swap(memory);
         const Plan plan = plan_for(stencil.use, {stencil.input.info}, target());
-        if (!is_tuned_stencil(stencil.use, plan))
+        if (!is_tuned_stencil(plan))
             throw RefusedError(fmt::format("{}: it has no tuned kernel for tiles of {}", stencil.use.text,
                                            to_string(stencil.input.info.size)));
+        for (const auto& [source, name] : tuned_sources(*stencil.use.entry, plan))
+            runner_.ready(source, name);
         ScheduledStage stage = bind_stage(stencil.use, plan, {&stencil.input}, {&stencil.output});
         memory_.swap(memory);
         return stage;
@@ -126,12 +132,9 @@ private:
         return kind == DeviceInfo::gpu ? Target::gpu : Target::cpu;
     }
 
-    ReadyKernel& kernel_for(const Source& source, const std::string& name) {
-        ReadyKernel& kernel = runner_.analysed(source, name);
-        const bool may_be_lowered =
-            target() != Target::plain && !kernel.checker->summary().image_accesses.empty();
-        const bool may_not_run = may_be_lowered || is_for_tiles_ || is_written_back(source);
-        return may_not_run && !builds_all_ ? kernel : runner_.ready(source, name, is_written_back(source));
+    /// A filter may keep anything in the fourth channel of a temporary, but not of a port.
+    void note_layout(const Place& port) {
+        if (port.info.layout == Layout::rgb) rgb_ports_.insert(*port.number);
     }
 
     /// A built-in filter's kernel is tuned as it is written, and is held to the rules for such text.
@@ -263,17 +266,11 @@ private:
         const Plan wanted = plan_for(use, infos, target());
         const Plan plan = can_run(use, wanted, failures) ? wanted : plan_for(use, infos, Target::plain);
         for (std::size_t i = 0; i < outputs.size(); ++i) *outputs[i] = {plan.info(*use.members().outputs[i])};
-        if (!is_for_tiles_ || !is_tuned_stencil(use, plan)) {
-            ScheduledStage stage = bind_stage(use, plan, inputs, outputs);
-            std::ranges::move(failures, std::back_inserter(stage.failures));
-            return stage;
-        }
-
         const std::size_t first = launches_;
-        ScheduledStage stage = bind_stage(use, plan_for(use, infos, Target::plain), inputs, outputs);
-        for (WrittenLaunch& launch : stage.launches) launch.obstacle = "it stands in for a tuned kernel";
-        stencils_.push_back(
-            {use, *inputs.at(0), *outputs[0], Inside::temporaries(plan), first, launches_ - first});
+        ScheduledStage stage = bind_stage(use, plan, inputs, outputs);
+        std::ranges::move(failures, std::back_inserter(stage.failures));
+        if (is_tuned_stencil(plan))
+            stencils_.push_back({use, *inputs.at(0), *outputs[0], first, launches_ - first});
         return stage;
     }
 
@@ -294,80 +291,50 @@ private:
                 continue;
             }
             const Source source = source_of(*use.entry, Inside::settings(pass));
-            ReadyKernel& kernel = kernel_for(source, Inside::settings(pass).kernel->name);
+            ReadyKernel& kernel = runner_.analysed(source, Inside::settings(pass).kernel->name);
             Launch launch = binder.bind(Inside::settings(pass), kernel);
             launch.is_written_back = is_written_back(source);
-            if (is_for_tiles_) {
-                launch.device->image_size = {NDRange::most_items, NDRange::most_items};
-                launch.device->allocation_bytes = std::numeric_limits<std::int64_t>::max();
-            }
             ++launches_;
-            binder.add(admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
-                                       Inside::settings(pass)));
+            binder.add({admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
+                                        Inside::settings(pass)),
+                        admission.range_for(*kernel.checker, Inside::settings(pass)),
+                        is_tuned_stencil(plan) ? Inside::settings(pass).halo : std::nullopt});
         }
 
-        for (std::size_t i = 0; i < outputs.size(); ++i)
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
             if (!outputs[i]->number)
                 throw RefusedError(fmt::format("no launch writes its output '{}'", members.outputs[i]->name));
+            note_layout(*outputs[i]);
+        }
         return stage;
     }
 
     Runner& runner_;
     const RunSettings& settings_;
-    OptimiserFailures& failures_;
-    bool builds_all_;
-    bool is_for_tiles_;
+    OptimiserFailures failures_;
     std::size_t launches_ = 0;
     std::vector<StencilUse> stencils_;
     Schedule schedule_;
     MemoryPlan memory_;
     std::map<std::string, Place> places_;  // by label
     std::set<std::string> read_;
+    std::set<std::size_t> rgb_ports_;  // by number
 };
-
-/// Whether the driver takes the work-groups of each kernel that is not lowered, which it builds.
-bool builds_fit(Runner& runner, const WholePlan& plan, bool is_for_tiles) {
-    std::size_t place = 0;
-    for (const ScheduledStage& stage : plan.schedule.stages) {
-        for (const WrittenLaunch& launch : stage.launches) {
-            if (launch.fate == WrittenLaunch::as_written && !plan.stands_in(place) &&
-                !runner.build_fits(launch.checked, is_for_tiles))
-                return false;
-            ++place;
-        }
-    }
-    return true;
-}
-
-WholePlan plan_chain(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
-                     const RunSettings& settings, bool is_for_tiles) {
-    OptimiserFailures failures(runner);
-    WholePlan plan = Scheduler(runner, settings, failures, false, is_for_tiles).make(chain, inputs);
-    if (!builds_fit(runner, plan, is_for_tiles))
-        plan = Scheduler(runner, settings, failures, true, is_for_tiles).make(chain, inputs);
-    failures.remember();
-    return plan;
-}
 
 }  // namespace
 
-Schedule make_schedule(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
-                       const RunSettings& settings) {
-    WholePlan plan = plan_chain(runner, chain, inputs, settings, false);
-    place_in_memory(plan.schedule, std::move(plan.memory));
-    return std::move(plan.schedule);
-}
-
-WholePlan plan_whole(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
-                     const RunSettings& settings) {
-    return plan_chain(runner, chain, inputs, settings, true);
+std::shared_ptr<const ChainPlan> plan_chain(Runner& runner, const Chain& chain,
+                                            const std::vector<ImageInfo>& inputs,
+                                            const RunSettings& settings) {
+    const auto plan = std::make_shared<ChainPlan>();
+    Scheduler(runner, settings).make(chain, inputs, *plan);
+    return plan;
 }
 
 ScheduledStage plan_stencil(Runner& runner, StencilUse stencil, Size size, const RunSettings& settings,
                             MemoryPlan& memory) {
     stencil.input.info.size = stencil.output.info.size = size;
-    OptimiserFailures failures(runner);
-    return Scheduler(runner, settings, failures, true, false).make_one(stencil, memory);
+    return Scheduler(runner, settings).make_one(stencil, memory);
 }
 
 }  // namespace pixvet

@@ -6,6 +6,7 @@
 
 #include "graph/chain.hpp"
 #include "runtime/memory_plan.hpp"
+#include "runtime/range_choice.hpp"
 #include "runtime/runner.hpp"
 
 namespace pixvet {
@@ -23,7 +24,7 @@ struct RunSettings {
     bool audits_clamps = false;
 };
 
-/// A copy of an image into the other kind of storage.
+/// A copy of an image into another kind of storage.
 struct Conversion {
     MemoryId from = 0;
     MemoryId to = 0;
@@ -43,6 +44,8 @@ struct WrittenLaunch {
     enum Fate { as_written, lowered, fused };
 
     CheckedLaunch checked;
+    WantedRange range;
+    std::optional<Halo> halo;  ///< if it is one of a StencilUse's
     Fate fate = as_written;
     std::string obstacle;  ///< why it is not lowered, if the run is optimised
 };
@@ -75,8 +78,7 @@ struct Schedule {
     std::vector<ScheduledStage> stages;  ///< the chain's uses, and the conversions that they need
 };
 
-/// `inputs` are in the order of inputs_of(). Throws RefusedError if a launch can be neither proven nor
-/// guarded, and as call_filter() does.
+/// For whole images, whether or not they fit the device. Throws as plan_chain() does.
 Schedule make_schedule(Runner& runner, const Chain& chain, const std::vector<ImageInfo>& inputs,
                        const RunSettings& settings);
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <future>
+#include <memory>
 
 namespace pixvet {
 
@@ -21,11 +22,30 @@ auto start_thread(Work work) {
     });
 }
 
-/// Calls `work` once for each of 0..`count`, on all cores. If any call throws, one of the exceptions is
-/// passed on when no call is running.
+/// Threads that start when they are first needed, and then wait for more work. For one caller at a time.
+class ThreadTeam {
+public:
+    /// No more than `most` threads work at once.
+    explicit ThreadTeam(int most);
+    ThreadTeam(const ThreadTeam&) = delete;
+    ThreadTeam& operator=(const ThreadTeam&) = delete;
+    ~ThreadTeam();
+
+    /// Calls `work` once for each of 0..`count`, and begins the calls in that order. The caller takes part,
+    /// or else does `meanwhile`. If any call throws, one of the exceptions is passed on when no call is
+    /// running.
+    void run(int count, const std::function<void(int)>& work, const std::function<void()>& meanwhile = {});
+
+private:
+    struct State;
+
+    std::unique_ptr<State> state_;
+};
+
+/// ThreadTeam::run(), on all cores.
 void in_parallel(int count, const std::function<void(int)>& work);
 
-/// For this thread's later calls of in_parallel(), when other work keeps the other cores busy.
+/// For this thread's later calls of both, when other work keeps the other cores busy.
 void limit_parallel_threads(int most);
 
 }  // namespace pixvet

@@ -1,7 +1,5 @@
 #include "verify/trace.hpp"
 
-#include "runtime/tile/run_once.hpp"
-
 namespace pixvet {
 namespace {
 
@@ -74,20 +72,17 @@ std::vector<std::vector<double>> step_through(Pipeline& pipeline, const std::vec
 std::vector<StageTrace> trace_run(Pipeline& pipeline, const std::vector<const Image*>& inputs, Judge* judge,
                                   const StageVisitor& visit) {
     std::vector<StageTrace> traces(pipeline.schedule().stages.size());
-    const auto times = step_through(pipeline, inputs, judging(pipeline.schedule(), judge, visit, traces));
-    for (std::size_t stage = 0; stage < traces.size(); ++stage) traces[stage].milliseconds = times[stage];
-    return traces;
-}
-
-std::vector<StageTrace> trace_tiles(const TiledRun& run, const std::vector<const Image*>& inputs,
-                                    Judge* judge, const StageVisitor& visit) {
-    std::vector<StageTrace> traces(run.schedule.stages.size());
-    const auto make = [&](std::size_t stage, const auto& read) {
-        return run_once(run.runner, {with_own_labels(run.schedule.stages[stage].use)}, read, run.settings,
-                        run.tiles, run.frame);
+    const StageVisitor judged = judging(pipeline.schedule(), judge, visit, traces);
+    const auto run_alone = [&](std::size_t stage, const auto& read) {
+        return run_once(pipeline.runner(), {with_own_labels(pipeline.schedule().stages[stage].use)}, read,
+                        pipeline.plan()->settings, pipeline.tile_settings(), pipeline.frame());
     };
-    if (const StageVisitor judged = judging(run.schedule, judge, visit, traces))
-        visit_stages(run.schedule, inputs, make, judged);
+    if (!pipeline.tiling()) {
+        const auto times = step_through(pipeline, inputs, judged);
+        for (std::size_t stage = 0; stage < traces.size(); ++stage) traces[stage].milliseconds = times[stage];
+    } else if (judged) {
+        visit_stages(pipeline.schedule(), inputs, run_alone, judged);
+    }
     return traces;
 }
 

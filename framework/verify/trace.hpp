@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "runtime/pipeline.hpp"
-#include "runtime/tile/tiled_pipeline.hpp"
 #include "verify/judge.hpp"
 
 namespace pixvet {
@@ -27,21 +26,9 @@ std::vector<std::vector<double>> step_through(Pipeline& pipeline, const std::vec
 
 /// Steps through. With a judge, each stage is compared with its reference on that stage's real input, so that
 /// errors do not add up along the chain.
+///
+/// A chain in tiles never has a whole stage, so each is run as a chain of its own, and there are no times.
 std::vector<StageTrace> trace_run(Pipeline& pipeline, const std::vector<const Image*>& inputs, Judge* judge,
                                   const StageVisitor& visit = {});
-
-/// What a TiledPipeline was made with, and its schedule.
-struct TiledRun {
-    Runner& runner;
-    const Schedule& schedule;
-    RunSettings settings;
-    TileSettings tiles;
-    std::uint64_t frame = 0;
-};
-
-/// Likewise for a chain in tiles, which never has a whole stage: each is run as a chain of its own. It takes
-/// no times, and without a judge or a visitor it runs nothing.
-std::vector<StageTrace> trace_tiles(const TiledRun& run, const std::vector<const Image*>& inputs,
-                                    Judge* judge, const StageVisitor& visit = {});
 
 }  // namespace pixvet

@@ -1,6 +1,6 @@
 #pragma once
 
-// For kernels that take an image as rows of channel values. The filter defines CHANNELS (1 or 4), and
+// For kernels that take an image as rows of channel values. The filter defines CHANNELS (1, 3 or 4), and
 // SRC_BITS and DST_BITS (8, 16 or 32, which is float).
 
 #define JOIN_(a, b) a##b

@@ -31,6 +31,13 @@
                   k + RUN(level) <= WINDOW_WIDTH; k += RUN(level))                                    \
     sum += (first)[(k - RADIUS_X) * CHANNELS]
 
+INLINE DST mean_at(const float* line, const Line* runs, long i) {
+    float sum = -0.0f;
+    ADD_RUNS(sum, line + i, 0);
+    UNROLLED_FOR (int level = 1; level <= LEVELS; ++level) ADD_RUNS(sum, runs[level - 1] + i, level);
+    return TO_DST(sum * (1.0f / (WINDOW_WIDTH * WINDOW_HEIGHT)));
+}
+
 kernel void cpu_box(STRIP_PARAMETERS) {
     Line lines[BATCH] ALIGNED;
     Line runs[LEVELS] ALIGNED;
@@ -67,13 +74,7 @@ kernel void cpu_box(STRIP_PARAMETERS) {
                     LENGTHEN(runs[level], runs[level - 1], RUN(level))
                 }
                 FOR_RESULTS (left, x, i) {
-                    FOR_LANES (lane) {
-                        float sum = -0.0f;
-                        ADD_RUNS(sum, lines[row] + i + lane, 0);
-                        UNROLLED_FOR (int level = 1; level <= LEVELS; ++level)
-                            ADD_RUNS(sum, runs[level - 1] + i + lane, level);
-                        DST_ROW(y)[x + lane] = TO_DST(sum * (1.0f / (WINDOW_WIDTH * WINDOW_HEIGHT)));
-                    }
+                    WRITE_LANES(y, x, lane, mean_at(lines[row], runs, i + lane))
                 }
             }
         }

@@ -2,7 +2,8 @@
 
 // What the kernels for CPUs share. A work-item takes `rows` rows of `span` channel values, in tiles of BATCH
 // rows by CHUNK values. It combines the source's rows into lines that stay in the cache, extends those beyond
-// the image, and then works along them.
+// the image, and then works along them. It touches nothing between rows, unless they are shorter than a
+// register.
 //
 // The macros in capitals come from filters/tuned/cpu_tiling.hpp, but for LINE, the type of a line's values,
 // which the kernel defines.
@@ -36,7 +37,7 @@
 
 // A line has a chunk with a margin on either side. From FAR on, it has the other end of a row that wraps.
 #define RADIUS_X (WINDOW_WIDTH / 2)
-#define MARGIN ((RADIUS_X * CHANNELS + LANES - 1) / LANES * LANES)
+#define MARGIN (RADIUS_X == 0 ? LANES : (RADIUS_X * CHANNELS + LANES - 1) / LANES * LANES)
 #define FAR (MARGIN + CHUNK + MARGIN)
 #define LINE_LENGTH (FAR + MARGIN + LANES)
 #define ALIGNED __attribute__((aligned(64)))
@@ -54,16 +55,39 @@ typedef LINE Line[LINE_LENGTH];
 #define FOR_CHUNKS(left) for (int left = STRIP_LEFT; left < LENGTH && left - STRIP_LEFT < span; left += CHUNK)
 #define FOR_ROWS(top, row, y) ROLLED_FOR (int row = 0, y = top; row < BATCH && y < height; ++row, ++y)
 
-// The registers of source values that a chunk needs: `x` is the place in a row, and `i` that in a line.
-#define FOR_SOURCES(left, x, i)                                                    \
-    ROLLED_FOR (int far = 0; far <= (border == BORDER_WRAP); ++far)                \
-        ROLLED_FOR (long x = far ? far_start(left, width) : max(left - MARGIN, 0), \
-                    i = far ? FAR : max(MARGIN - left, 0);                         \
-                    x < LENGTH && i < (far ? LINE_LENGTH : FAR); x += LANES, i += LANES)
+// The registers of source values that a chunk needs: `x` is the place in a row, and `i` that in a line. The
+// last of a row is moved back, so that it ends with the row.
+#define LAST_REGISTER max(LENGTH - LANES, 0)
+#define FOR_SOURCES(left, x, i)                                                                      \
+    ROLLED_FOR (int far = 0; far <= (border == BORDER_WRAP); ++far)                                  \
+        ROLLED_FOR (long x_ = far ? far_start(left, width) : max(left - MARGIN, 0),                  \
+                    i_ = far ? FAR : max(MARGIN - left, 0), x, i;                                    \
+                    x = min(x_, (long)LAST_REGISTER), i = max(i_ - max(x_ - LAST_REGISTER, 0L), 0L), \
+                    x_ < LENGTH && i_ < (far ? LINE_LENGTH : FAR);                                   \
+                    x_ += LANES, i_ += LANES)
 
 // The registers of a chunk's results, likewise.
 #define FOR_RESULTS(left, x, i) \
     ROLLED_FOR (long x = left, i = MARGIN; x < LENGTH && i < MARGIN + CHUNK; x += LANES, i += LANES)
+
+// Stores as much of a register as lies in its row.
+INLINE void store_results(global DST* row, long x, const DST* results, int width) {
+    if (x + LANES <= LENGTH) {
+        FOR_LANES (lane) row[x + lane] = results[lane];
+    } else {
+        ROLLED_FOR (long k = 0; k < LANES && x + k < LENGTH; ++k) row[x + k] = results[k];
+    }
+}
+
+// The same for `result` of each `lane`. A whole register does not go through memory.
+#define WRITE_LANES(y, x, lane, result)                   \
+    if (x + LANES <= LENGTH) {                            \
+        FOR_LANES (lane) DST_ROW(y)[x + lane] = (result); \
+    } else {                                              \
+        DST results[LANES] ALIGNED;                       \
+        FOR_LANES (lane) results[lane] = (result);        \
+        store_results(DST_ROW(y), x, results, width);     \
+    }
 
 // The registers of an extended line, but for those that begin in its last `spare` values.
 #define FOR_LINE(left, spare, i) \
@@ -96,21 +120,27 @@ INLINE void find_ends(int* ends, int width, int border) {
         ends[end] = border_index(end_column(end, width), width, border);
 }
 
+// The values that are moved at once. A chunk may begin or end within a pixel of three.
+#if CHANNELS == 4
+#define MOVED 4
+#define MOVED_TYPE JOIN(LINE, 4)
+#else
+#define MOVED 1
+#define MOVED_TYPE LINE
+#endif
+
 // Fills in the columns beyond the image, in the `count` lines of a chunk.
 INLINE void extend(Line* lines, int count, const int* ends, int left, int width) {
     ROLLED_FOR (int end = left == 0 ? 0 : RADIUS_X; end < ENDS; ++end) {
-        const uint to = (uint)end_column(end, width) * CHANNELS - left + MARGIN;
-        if (to > FAR - CHANNELS) break;
-        const uint x = as_uint(ends[end]) * CHANNELS;
-        const uint near = x - left + MARGIN;
-        const uint from =
-            min(near < FAR ? near : FAR + x - far_start(left, width), (uint)(LINE_LENGTH - CHANNELS));
-        for (int k = 0; k < count; ++k) {
-#if CHANNELS == 1
-            lines[k][to] = lines[k][from];
-#else
-            ((JOIN(LINE, 4)*)lines[k])[to / 4] = ((JOIN(LINE, 4)*)lines[k])[from / 4];
-#endif
+        UNROLLED_FOR (int channel = 0; channel < CHANNELS; channel += MOVED) {
+            const uint to = (uint)end_column(end, width) * CHANNELS + channel - left + MARGIN;
+            if (to > FAR - MOVED) return;
+            const uint x = as_uint(ends[end]) * CHANNELS + channel;
+            const uint near = x - left + MARGIN;
+            const uint from =
+                min(near < FAR ? near : FAR + x - far_start(left, width), (uint)(LINE_LENGTH - MOVED));
+            for (int k = 0; k < count; ++k)
+                ((MOVED_TYPE*)lines[k])[to / MOVED] = ((MOVED_TYPE*)lines[k])[from / MOVED];
         }
     }
 }

@@ -43,7 +43,7 @@ INLINE void merge_pair(Line* pairs, const Line* columns, long i) {
     (k < PAIRED ? pairs[k % (2 * SIDE)][i + lane + (k / (2 * SIDE) * 2 - RADIUS_X) * CHANNELS] \
                 : columns[k % SIDE][i + lane + (k / SIDE - RADIUS_X) * CHANNELS])
 #define OUT(k, value) results[lane] = value;
-INLINE void select_median(global DST* results, const Line* pairs, const Line* columns, long i) {
+INLINE void select_median(DST* results, const Line* pairs, const Line* columns, long i) {
     FOR_LANES (lane) {
         SELECT_MEDIAN
     }
@@ -64,7 +64,11 @@ kernel void cpu_median(STRIP_PARAMETERS) {
 #ifdef MERGE_PAIR
                 FOR_LINE (left, 2 * CHANNELS, i) merge_pair(pairs, columns + row * SIDE, i);
 #endif
-                FOR_RESULTS (left, x, i) select_median(DST_ROW(y) + x, pairs, columns + row * SIDE, i);
+                FOR_RESULTS (left, x, i) {
+                    DST results[LANES] ALIGNED;
+                    select_median(results, pairs, columns + row * SIDE, i);
+                    store_results(DST_ROW(y), x, results, width);
+                }
             }
         }
     }

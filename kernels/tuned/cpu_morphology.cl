@@ -11,21 +11,27 @@ INLINE SRC extreme(SRC a, SRC b) {
 #endif
 }
 
-// Of `count` runs of `run` pixels, which cover `side` pixels from `first` on. The last may overlap.
-#define COVER(result, first, run, side)                \
-    SRC result = (first)[((side) - (run)) * CHANNELS]; \
-    UNROLLED_FOR (int k = 0; k < (side) - (run); k += (run)) result = extreme(result, (first)[k * CHANNELS])
+// Of the runs of `run` pixels that cover `side` pixels from `first` on. The last may overlap.
+#define COVER(name, run, side)                                   \
+    INLINE SRC name(const SRC* first) {                          \
+        SRC result = first[((side) - (run)) * CHANNELS];         \
+        UNROLLED_FOR (int k = 0; k < (side) - (run); k += (run)) \
+            result = extreme(result, first[k * CHANNELS]);       \
+        return result;                                           \
+    }
 
 // Each value of `to` stands for a run of pixels that is four times as long as those of `from`.
-#define LENGTHEN(to, from, run)                            \
-    FOR_LINE (left, 3 * (run)*CHANNELS, i) {               \
-        FOR_LANES (lane) {                                 \
-            COVER(value, from + i + lane, run, 4 * (run)); \
-            to[i + lane] = value;                          \
-        }                                                  \
+#define LENGTHEN(to, from, run)                                               \
+    FOR_LINE (left, 3 * (run)*CHANNELS, i) {                                  \
+        FOR_LANES (lane) to[i + lane] = JOIN(of_four_, run)(from + i + lane); \
     }
 
 #define RUN (WINDOW_WIDTH > 112 ? 64 : WINDOW_WIDTH > 28 ? 16 : WINDOW_WIDTH > 9 ? 4 : 1)
+
+COVER(of_four_1, 1, 4)
+COVER(of_four_4, 4, 16)
+COVER(of_four_16, 16, 64)
+COVER(of_window, RUN, WINDOW_WIDTH)
 
 kernel void cpu_morphology(STRIP_PARAMETERS) {
     Line lines[BATCH] ALIGNED;
@@ -70,10 +76,7 @@ kernel void cpu_morphology(STRIP_PARAMETERS) {
                 line = spare;
 #endif
                 FOR_RESULTS (left, x, i) {
-                    FOR_LANES (lane) {
-                        COVER(value, line + i + lane - RADIUS_X * CHANNELS, RUN, WINDOW_WIDTH);
-                        DST_ROW(y)[x + lane] = value;
-                    }
+                    WRITE_LANES(y, x, lane, of_window(line + i + lane - RADIUS_X * CHANNELS))
                 }
             }
         }

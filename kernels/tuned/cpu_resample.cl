@@ -12,10 +12,18 @@
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 #define ROLLED_FOR _Pragma("clang loop vectorize(disable) unroll(disable)") for
 
-#define BATCH (16 / CHANNELS)  // also the pixels in a vector
+#define BATCH (CHANNELS == 1 ? 16 : 4)  // also the pixels in a vector
+#define STEP (BATCH * CHANNELS)         // the values that those have in a row
 #define VECTOR JOIN(SRC, 16)
 #define DST_VECTOR JOIN(DST, 16)
 #define SUMS 4  // that are made side by side
+
+// A row may begin anywhere.
+#define LOOSE(type) __attribute__((may_alias, aligned(sizeof(type))))
+typedef VECTOR LOOSE(SRC) SourceVector;
+typedef DST_VECTOR LOOSE(DST) Sixteen;
+typedef JOIN(DST, 8) LOOSE(DST) Eight;
+typedef JOIN(DST, 4) LOOSE(DST) Four;
 
 #if CHANNELS == 1
 #define EVEN even
@@ -46,6 +54,28 @@ INLINE float16 load(VECTOR stored) {
     return MIXES_ALPHA ? scale_colours(v, v) : v;
 }
 
+// For a vector that reaches past the row's `length` values.
+INLINE VECTOR load_last(global const SRC* row, uint first, uint length) {
+    SRC values[16];
+    ROLLED_FOR (uint i = 0; i < 16; ++i) values[i] = row[min(first + i, length - 1)];
+    return *(SourceVector*)values;
+}
+
+// Stores what lies within the row's `length` values.
+INLINE void store(DST_VECTOR v, global DST* row, long first, long length) {
+    if (CHANNELS == 3) v = v.s01245689acdeeeee;
+    if (first + STEP > length) {
+        DST values[16];
+        *(Sixteen*)values = v;
+        ROLLED_FOR (int i = 0; i < STEP && first + i < length; ++i) row[first + i] = values[i];
+    } else if (CHANNELS == 3) {
+        *(global Eight*)(row + first) = v.lo;
+        *(global Four*)(row + first + 8) = v.s89ab;
+    } else {
+        *(global Sixteen*)(row + first) = v;
+    }
+}
+
 // PARTIAL sums are floats, in which white is 1 and colours stay premultiplied.
 INLINE DST_VECTOR to_store(float16 v) {
     if (MIXES_ALPHA)
@@ -59,27 +89,40 @@ INLINE DST_VECTOR to_store(float16 v) {
 }
 
 kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global uchar* restrict dst,
-                         int dst_pitch, int src_height, int width, int height, int span,
+                         int dst_pitch, int src_width, int src_height, int width, int height, int span,
                          global const int2* restrict chunks, global const int2* restrict columns,
                          global const float* restrict weights_x, global const int2* restrict rows,
                          global const float* restrict weights_y, int2 strides) {
     float16 line[LINE];
     const int top = get_global_id(0) * BATCH;
-    const uint last_vector = as_uint(src_pitch) / sizeof(VECTOR) - 1;
+    const uint length = as_uint(src_width) * CHANNELS;
     ROLLED_FOR (int left = 0; left < width; left += span) {
         const int2 chunk = chunks[left / span];
         ROLLED_FOR (int row = 0; row < BATCH; ++row) {
             const int y = min(top + row, height - 1);
             ROLLED_FOR (int at = 0; at < LINE / BATCH && at < chunk.y; at += SUMS) {
                 float16 sums[SUMS] = {0};
-                ROLLED_FOR (int tap = 0; tap < min(rows[y].y, strides.y); ++tap) {
-                    global const VECTOR* source =
-                        (global const VECTOR*)SRC_ROW(min(as_uint(rows[y].x) + tap, as_uint(src_height - 1)));
-                    EACH (i, SUMS)
-                        sums[i] += weights_y[y * strides.y + tap] *
-                                   load(source[min(as_uint(chunk.x) + at + i, last_vector)]);
+                const uint first = (as_uint(chunk.x) + at) * STEP;
+                const bool is_inside = first + (SUMS - 1L) * STEP + 16 <= length;
+#define FOR_TAPS ROLLED_FOR (int tap = 0; tap < min(rows[y].y, strides.y); ++tap)
+#define SOURCE SRC_ROW(min(as_uint(rows[y].x) + tap, as_uint(src_height - 1)))
+#define WEIGHT weights_y[y * strides.y + tap]
+                if (is_inside) {
+                    FOR_TAPS EACH (i, SUMS) sums[i] +=
+                        WEIGHT * load(*(global const SourceVector*)(SOURCE + first + i * STEP));
+                } else {
+                    EACH (i, SUMS) {
+                        const uint from = first + i * STEP;
+                        if (from + 16L <= length) {
+                            FOR_TAPS sums[i] += WEIGHT * load(*(global const SourceVector*)(SOURCE + from));
+                        } else if (from < length) {
+                            FOR_TAPS sums[i] += WEIGHT * load(load_last(SOURCE, from, length));
+                        }
+                    }
                 }
-                EACH (i, SUMS) line[((at + i) * BATCH + row) & (LINE - 1)] = sums[i];
+                EACH (i, SUMS)
+                    line[((at + i) * BATCH + row) & (LINE - 1)] =
+                        CHANNELS == 3 ? sums[i].s0122345567889abb : sums[i];
             }
         }
         ROLLED_FOR (int at = 0; at < LINE / BATCH && at < chunk.y; ++at) transpose(line + at * BATCH);
@@ -97,7 +140,8 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
             transpose(square);
             EACH (row, BATCH)
                 if (top + row < height)
-                    ((global DST_VECTOR*)DST_ROW(top + row))[as_uint(corner) / BATCH] = to_store(square[row]);
+                    store(to_store(square[row]), DST_ROW(top + row), (long)corner * CHANNELS,
+                          (long)width * CHANNELS);
         }
     }
 }

@@ -15,16 +15,18 @@
 // LLVM keeps to 16 bits, and makes WEIGH one instruction, only if every other operand is unknown to it and is
 // loaded beside its use. So those are rows of a table, whose place it cannot hoist.
 enum { SCALE = RADIUS_X + 1, BIAS, TABLE_ROWS };
-#define FIND_TABLE const ushort(*operands)[LANES] = table + (zero & 1)
+typedef const ushort (*Operands)[LANES];
+#define FIND_TABLE const Operands operands = table + (zero & 1)
 #define WIDEN(value) (ushort)((value)*operands[SCALE][lane])
 #define WEIGH(k, pair) (ushort)((uint)(ushort)(pair)*operands[k][lane] >> 16)
 #define TO_LINE(sum) ((sum) >> 1)
 #define START operands[BIAS][lane]
 #define TO_DST(sum) ((sum) >> 8)
 #else
-#define FIND_TABLE
+typedef constant float* Operands;
+#define FIND_TABLE const Operands operands = weights
 #define WIDEN(value) (float)(value)
-#define WEIGH(k, pair) weights[k] * (pair)
+#define WEIGH(k, pair) operands[k] * (pair)
 #define TO_LINE(sum) (sum)
 #define START -0.0f
 #if DST_BITS == 32
@@ -33,6 +35,13 @@ enum { SCALE = RADIUS_X + 1, BIAS, TABLE_ROWS };
 #define TO_DST(sum) as_uint((sum) + ROUNDER)
 #endif
 #endif
+
+INLINE DST sum_across(const LINE* middle, Operands operands, long lane) {
+    LINE sum = START;
+    UNROLLED_FOR (int k = 0; k <= RADIUS_X; ++k)
+        sum += WEIGH(k, middle[-k * CHANNELS] + middle[k * CHANNELS]);
+    return TO_DST(sum);
+}
 
 kernel void cpu_separable(STRIP_PARAMETERS, constant LINE* weights) {
 #if FIXED_POINT
@@ -76,13 +85,7 @@ kernel void cpu_separable(STRIP_PARAMETERS, constant LINE* weights) {
             FOR_ROWS (top, row, y) {
                 FOR_RESULTS (left, x, i) {
                     FIND_TABLE;
-                    FOR_LANES (lane) {
-                        const LINE* middle = lines[row] + i + lane;
-                        LINE sum = START;
-                        UNROLLED_FOR (int k = 0; k <= RADIUS_X; ++k)
-                            sum += WEIGH(k, middle[-k * CHANNELS] + middle[k * CHANNELS]);
-                        DST_ROW(y)[x + lane] = TO_DST(sum);
-                    }
+                    WRITE_LANES(y, x, lane, sum_across(lines[row] + i + lane, operands, lane))
                 }
             }
         }

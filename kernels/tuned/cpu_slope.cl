@@ -47,6 +47,23 @@ INLINE DST hypotenuse(float x, float y) {
 }
 #endif
 
+INLINE DST slope_at(const Line* lines, long i) {
+    const long start = i - RADIUS_X * CHANNELS;
+    WEIGHTED_SUM(first, across, WINDOW_WIDTH, lines[0][start + k * CHANNELS]);
+#if MAGNITUDE
+    WEIGHTED_SUM(second, down, WINDOW_WIDTH, lines[BATCH][start + k * CHANNELS]);
+    return hypotenuse(first, second);
+#else
+    return absolute(first);
+#endif
+}
+
+INLINE DST with_alpha(DST slope, global const SRC* row, long x, long lane, int width) {
+    if (CHANNELS != 4) return slope;
+    const SRC own = row[x + LANES <= LENGTH ? x + lane : min(x + lane, LENGTH - 1L)];
+    return lane % 4 == 3 ? own : slope;
+}
+
 kernel void cpu_slope(STRIP_PARAMETERS) {
     Line lines[SUMS * BATCH] ALIGNED;
     int taps[TAPS];
@@ -72,18 +89,8 @@ kernel void cpu_slope(STRIP_PARAMETERS) {
             extend(lines, SUMS * BATCH, ends, left, width);
             FOR_ROWS (top, row, y) {
                 FOR_RESULTS (left, x, i) {
-                    FOR_LANES (lane) {
-                        const long start = i + lane - RADIUS_X * CHANNELS;
-                        WEIGHTED_SUM(first, across, WINDOW_WIDTH, lines[row][start + k * CHANNELS]);
-#if MAGNITUDE
-                        WEIGHTED_SUM(second, down, WINDOW_WIDTH, lines[BATCH + row][start + k * CHANNELS]);
-                        const DST slope = hypotenuse(first, second);
-#else
-                        const DST slope = absolute(first);
-#endif
-                        const SRC own = SRC_ROW(y)[x + lane];
-                        DST_ROW(y)[x + lane] = lane % CHANNELS == 3 ? own : slope;
-                    }
+                    WRITE_LANES(y, x, lane,
+                                with_alpha(slope_at(lines + row, i + lane), SRC_ROW(y), x, lane, width))
                 }
             }
         }

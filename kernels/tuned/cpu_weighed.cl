@@ -79,9 +79,9 @@ kernel void cpu_weighed(STRIP_PARAMETERS, constant float* weights) {
                     const VECTOR v = straight(sums[row]);
                     global DST* to = DST_ROW(top + row) + x;
                     if (sums[row].s3 != 1) vstore4(v.s0123, 0, to);
-                    if (sums[row].s7 != 1) vstore4(v.s4567, 1, to);
-                    if (sums[row].sb != 1) vstore4(v.s89ab, 2, to);
-                    if (sums[row].sf != 1) vstore4(v.scdef, 3, to);
+                    if (sums[row].s7 != 1 && x + 8 <= LENGTH) vstore4(v.s4567, 1, to);
+                    if (sums[row].sb != 1 && x + 12 <= LENGTH) vstore4(v.s89ab, 2, to);
+                    if (sums[row].sf != 1 && x + 16 <= LENGTH) vstore4(v.scdef, 3, to);
                 }
             }
         }

@@ -10,7 +10,7 @@
 #include "compare/suite/stored_reference.hpp"
 #include "graph/page_input.hpp"
 #include "image/encoding.hpp"
-#include "runtime/tile/run_once.hpp"
+#include "runtime/pipeline.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {

@@ -45,7 +45,13 @@ struct LoweringRequest {
     int vector_lanes = 0;        ///< of a CPU; 0 for a GPU
     bool has_ptx = false;        ///< the GPU takes NVIDIA's assembly
     bool audits_clamps = false;  ///< the kernel takes `clamp_record`
+    /// The RGBA images whose buffers have three channels, for a CPU. Their alpha is 1, and the kernel takes
+    /// `bgr_flag`.
+    std::vector<int> packed;
 };
+
+/// A uint that is 1 if three channels are in the order B, G, R, and else 0. It may change from run to run.
+constexpr const char* bgr_flag = "pixvet_is_bgr";
 
 /// A buffer of one uint. It counts up whenever a clamp has moved an access that the kernel as written makes.
 constexpr const char* clamp_record = "pixvet_clamp_record";
@@ -99,7 +105,8 @@ std::string lowered_name(const LoweringRequest& request);
 
 /// An image has `int2 NAME_size`, the whole picture's. If it is stored it has a pointer NAME too, to
 /// `uint NAME_count` pixels. Pixel (x, y) is number `y * NAME_pitch + x - NAME_start` there, so that the
-/// buffer may hold just a tile. Its pitch and start are whole multiples of 16 bytes.
+/// buffer may hold just a tile. A packed image counts channels in place of pixels. On a GPU, the pitch and
+/// the start are whole multiples of 16 bytes.
 std::string lowered_image(int image, std::string_view suffix = "");
 
 /// A number that is no constant, or a buffer. A buffer has `uint NAME_bytes` too.

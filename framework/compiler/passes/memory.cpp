@@ -129,24 +129,76 @@ void clamp_divisors(Function& function) {
 }
 
 StoredImage::StoredImage(Unit& unit, Function& function, int image)
-    : unit_(unit), function_(function), image_(image), layout_(unit.request().images.at(image)) {}
+    : unit_(unit),
+      function_(function),
+      image_(image),
+      layout_(unit.request().images.at(image)),
+      is_packed_(llvm::is_contained(unit.request().packed, image)) {}
 
 Value* StoredImage::argument(std::string_view suffix) const {
     return unit_.argument(function_, lowered_image(image_, suffix));
 }
 
-Clamped StoredImage::address(Builder& build, Value* x, Value* y, int run, bool aligned) const {
+std::pair<Value*, Value*> StoredImage::places(Builder& build, Value* x, Value* y, int room) const {
     Value* row = build.CreateSub(build.CreateMul(y, argument("_pitch")), argument("_start"));
-    Value* last = build.CreateSub(argument("_count"), build.getInt32(run));
-    Value* wanted = build.CreateAdd(row, x);
-    Value* index = at_most(build, wanted, last);
+    Value* last = build.CreateSub(argument("_count"), build.getInt32(room));
+    Value* wanted = build.CreateAdd(row, is_packed_ ? build.CreateMul(x, build.getInt32(3)) : x);
+    return {wanted, at_most(build, wanted, last)};
+}
+
+Value* StoredImage::pointer(Builder& build, Value* index, int bytes) const {
+    return build.CreateGEP(llvm::ArrayType::get(build.getInt8Ty(), bytes), argument(""),
+                           build.CreateZExt(index, build.getInt64Ty()));
+}
+
+Clamped StoredImage::address(Builder& build, Value* x, Value* y, int run, bool aligned) const {
+    auto [wanted, index] = places(build, x, y, is_packed_ ? 3 * run : run);
     const int step = aligned ? run : 1;
     Value* is_moved =
         build.CreateICmpNE(step > 1 ? build.CreateAnd(index, build.getInt32(-step)) : index, wanted);
     if (step > 1) index = build.CreateLShr(index, std::countr_zero(static_cast<unsigned>(step)));
-    return {build.CreateGEP(llvm::ArrayType::get(build.getInt8Ty(), step * layout_.bytes()), argument(""),
-                            build.CreateZExt(index, build.getInt64Ty())),
-            is_moved};
+    return {pointer(build, index, is_packed_ ? layout_.bits / 8 : step * layout_.bytes()), is_moved};
+}
+
+/// One load takes a byte more for each pixel. At the buffer's end, it takes those from before them.
+std::pair<Clamped, std::vector<Value*>> StoredImage::load_triples(Builder& build, Value* x, Value* y,
+                                                                  int count) const {
+    const auto [wanted, index] = places(build, x, y, 4 * count);
+    Value* before = build.CreateSub(wanted, index);
+    const Clamped place{pointer(build, index, 1), build.CreateICmpUGT(before, build.getInt32(count))};
+    llvm::Type* type = build.getIntNTy(32 * count);
+    Value* unwanted = build.CreateShl(build.CreateAnd(before, 3), 3);
+    Value* all = build.CreateLShr(build.CreateAlignedLoad(type, place.pointer, llvm::Align(1)),
+                                  build.CreateZExt(unwanted, type));
+    std::vector words{build.CreateTrunc(all, build.getInt32Ty())};
+    if (count > 1) words.push_back(build.CreateTrunc(build.CreateLShr(all, 24), build.getInt32Ty()));
+    return {place, words};
+}
+
+std::array<Value*, 2> StoredImage::shifts(Builder& build) const {
+    Value* red = build.CreateShl(build.CreateAnd(unit_.argument(function_, bgr_flag), 1), 4);
+    return {red, build.CreateXor(red, 16)};
+}
+
+/// Without a select, of which a CPU's compiler would make a branch.
+std::array<Value*, 2> StoredImage::ordered(Builder& build, Value* red, Value* blue) const {
+    Value* change =
+        build.CreateAnd(build.CreateXor(red, blue), build.CreateNeg(unit_.argument(function_, bgr_flag)));
+    return {build.CreateXor(red, change), build.CreateXor(blue, change)};
+}
+
+Value* StoredImage::channel(Builder& build, llvm::ArrayRef<Value*> words, int channel) const {
+    if (!is_packed_) return unpack(build, words[word_of(channel)], channel);
+    if (channel == 3)
+        return build.getInt32(layout_.bits == 32 ? std::bit_cast<std::uint32_t>(1.0F)
+                                                 : (1U << layout_.bits) - 1);
+    if (has_triples())
+        return build.CreateAnd(
+            build.CreateLShr(words[0], channel == 1 ? build.getInt32(8) : shifts(build)[channel / 2]), 0xFF);
+    const auto stored = [&](int index) { return build.CreateZExt(words[index], build.getInt32Ty()); };
+    if (channel == 1) return stored(1);
+    Value* first = stored(0);
+    return ordered(build, first, stored(2))[channel / 2];
 }
 
 Value* StoredImage::unpack(Builder& build, Value* word, int index) const {
@@ -158,6 +210,16 @@ Value* StoredImage::unpack(Builder& build, Value* word, int index) const {
 }
 
 std::vector<Value*> StoredImage::pack(Builder& build, llvm::ArrayRef<Value*> channels) const {
+    if (has_triples()) {
+        const auto [red, blue] = shifts(build);
+        Value* word = build.CreateShl(channels[0], red);
+        word = build.CreateOr(word, build.CreateShl(channels[1], 8));
+        return {build.CreateOr(word, build.CreateShl(channels[2], blue))};
+    }
+    if (is_packed_) {
+        const auto [first, last] = ordered(build, channels[0], channels[2]);
+        return {first, channels[1], last};
+    }
     std::vector<Value*> words(channels.begin(), channels.end());
     if (unit_.request().has_ptx && channels.size() * layout_.bits % 32 == 0) {
         for (int bits = layout_.bits; bits < 32; bits *= 2) {
@@ -196,20 +258,23 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         Value* y = load->getArgOperand(2);
         const bool is_pair = in_pairs.contains(load);
         auto& [pixel, words] = loaded[{load->getParent(), number(*load, 0), x, y, is_pair}];
+        if (words.empty() && image.has_triples() && !in_rows.contains(load))
+            std::tie(pixel, words) = image.load_triples(build, x, y, is_pair ? 2 : 1);
         if (words.empty()) pixel = image.address(build, x, y, is_pair ? 2 : in_rows.contains(load) ? run : 1);
         if (is_pair && words.empty()) words = load_pair(build, image, pixel.pointer, unit.is_for_gpu());
         for (int i = static_cast<int>(words.size()); i < image.words(); ++i) {
             llvm::Type* type = image.word_type(build);
             words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                     image.word_alignment()));
-            if (in_rows.contains(load)) accesses[words.back()] = {i, image.words(), pixel};
+            if (in_rows.contains(load))
+                accesses[words.back()] = {i, image.words(), pixel, image.has_triples()};
         }
         if (number(*load, 3) == audit_channel) {
             load->replaceAllUsesWith(build.CreateZExt(pixel.is_moved, build.getInt32Ty()));
             continue;
         }
         const auto [second, channel] = std::div(number(*load, 3), image.layout().channels);
-        load->replaceAllUsesWith(image.unpack(build, words[second + image.word_of(channel)], channel));
+        load->replaceAllUsesWith(image.channel(build, llvm::ArrayRef(words).drop_front(second), channel));
     }
     for (llvm::CallInst* store : stores) {
         const StoredImage image(unit, function, number(*store, 0));
@@ -219,13 +284,17 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         const Clamped pixel = image.address(build, store->getArgOperand(1), store->getArgOperand(2),
                                             in_rows.contains(store) ? run : 1);
         audit_access(unit, build, pixel.is_moved);
-        const std::vector<Value*> words = image.pack(build, image.channels_of(*store));
-        for (int i = 0; i < image.words(); ++i) {
-            llvm::Type* type = image.word_type(build);
+        std::vector<Value*> words = image.pack(build, image.channels_of(*store));
+        llvm::Type* type = image.word_type(build);
+        if (image.has_triples() && !in_rows.contains(store)) {
+            words = {words[0], build.CreateLShr(words[0], 8), build.CreateLShr(words[0], 16)};
+            type = build.getInt8Ty();
+        }
+        for (int i = 0; i < std::ssize(words); ++i) {
             const Value* made = build.CreateAlignedStore(build.CreateTrunc(words[i], type),
                                                          build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                          image.word_alignment());
-            if (in_rows.contains(store)) accesses[made] = {i, image.words(), pixel};
+            if (in_rows.contains(store)) accesses[made] = {i, image.words(), pixel, image.has_triples()};
         }
     }
     for (const auto& markers : {loads, stores})

@@ -22,19 +22,26 @@ struct Clamped {
     Value* is_moved = nullptr;  ///< whether that has changed it
 };
 
-/// A stored image, from within one function. A pixel is some words, or one short word.
+/// A stored image, from within one function. A pixel is some words, or one short word. If it is packed, each
+/// channel is a word, but three bytes make one: a *triple*.
 class StoredImage {
 public:
     StoredImage(Unit& unit, Function& function, int image);
 
     const PixelLayout& layout() const { return layout_; }
-    int words() const { return std::max(layout_.bytes() / 4, 1); }
-    llvm::Type* word_type(Builder& build) const { return build.getIntNTy(8 * std::min(layout_.bytes(), 4)); }
-    llvm::Align word_alignment() const { return llvm::Align(std::min(layout_.bytes(), 4)); }
+    bool has_triples() const { return is_packed_ && layout_.bits == 8; }
+    int words() const { return is_packed_ && !has_triples() ? 3 : std::max(layout_.bytes() / 4, 1); }
+    llvm::Type* word_type(Builder& build) const { return build.getIntNTy(8 * word_bytes()); }
+    llvm::Align word_alignment() const { return llvm::Align(has_triples() ? 1 : word_bytes()); }
 
     /// Of `run` pixels from (x, y) on. If they are `aligned`, x is a multiple of `run`.
     Clamped address(Builder& build, Value* x, Value* y, int run = 1, bool aligned = false) const;
 
+    /// The word of each of one or two triples from (x, y) on. Its top byte is of no meaning.
+    std::pair<Clamped, std::vector<Value*>> load_triples(Builder& build, Value* x, Value* y, int count) const;
+
+    /// A channel of the pixel that has these words.
+    Value* channel(Builder& build, llvm::ArrayRef<Value*> words, int channel) const;
     /// Channel value number `index` of some words, from the word that holds it.
     Value* unpack(Builder& build, Value* word, int index) const;
     int word_of(int index) const { return index * layout_.bits / 32; }
@@ -46,11 +53,22 @@ public:
 
 private:
     Value* argument(std::string_view suffix) const;
+    int word_bytes() const {
+        return is_packed_ && !has_triples() ? layout_.bits / 8 : std::min(layout_.bytes(), 4);
+    }
+    /// The place of (x, y) in the buffer, and the same if `room` more places follow it there.
+    std::pair<Value*, Value*> places(Builder& build, Value* x, Value* y, int room) const;
+    Value* pointer(Builder& build, Value* index, int bytes) const;
+    /// The bits that red and blue are shifted by in a triple's word.
+    std::array<Value*, 2> shifts(Builder& build) const;
+    /// Exchanges the two if the order is BGR.
+    std::array<Value*, 2> ordered(Builder& build, Value* red, Value* blue) const;
 
     Unit& unit_;
     Function& function_;
     int image_;
     PixelLayout layout_;
+    bool is_packed_;
 };
 
 /// An access of one word of a pixel, where the next work-item's is of the next pixel.
@@ -58,6 +76,7 @@ struct RowAccess {
     int word = 0;
     int words = 1;
     Clamped pixel;  ///< of the row's first work-item
+    bool is_triple = false;
 };
 using RowAccesses = std::map<const Value*, RowAccess>;
 

@@ -136,6 +136,7 @@ void Unit::declare_parameters() {
                 llvm::PointerType::get(context_, global_space));
         for (const char* suffix : {"_pitch", "_start", "_count"}) declare_word(lowered_image(image, suffix));
     }
+    if (!request_.packed.empty()) declare_word(bgr_flag);
     if (request_.audits_clamps)
         declare({.name = clamp_record, .kind = Parameter::buffer, .access = Access::read_write},
                 llvm::PointerType::get(context_, global_space));

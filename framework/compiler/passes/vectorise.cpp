@@ -8,6 +8,7 @@
 
 #include "compiler/passes/built_ins.hpp"
 #include "compiler/passes/geometric.hpp"
+#include "compiler/passes/interleaved.hpp"
 
 namespace pixvet::lower {
 namespace {
@@ -178,54 +179,13 @@ private:
         return vector_of(values);
     }
 
-    /// Of the vectors from `first` on, as many as the pixel has words, every `count`th word from `word` on.
-    Value* load_words(llvm::LoadInst& scalar, const RowAccess& row, int first, int count, int word) {
-        Value*& shared = loaded_[{row.pixel.pointer, first, count, word}];
-        if (shared != nullptr) return shared;
-        llvm::Type* type = wide_type(scalar.getType());
-        if (count == 1)
-            return shared = build_.CreateAlignedLoad(
-                       type, build_.CreateConstGEP1_64(type, row.pixel.pointer, first), scalar.getAlign());
-        const int half = count / 2;
-        Value* left = load_words(scalar, row, first, half, word % half);
-        return shared =
-                   build_.CreateShuffleVector(left, load_words(scalar, row, first + half, half, word % half),
-                                              llvm::createStrideMask(word / half, 2, lanes_));
-    }
-
-    Lanes interleaved(const Lanes& words) {
-        if (words.size() == 1) return words;
-        std::array<Lanes, 2> halves;
-        for (std::size_t i = 0; i < words.size(); ++i) halves[i % 2].push_back(words[i]);
-        const Lanes even = interleaved(halves[0]);
-        const Lanes odd = interleaved(halves[1]);
-        const llvm::SmallVector<int, 16> order = llvm::createInterleaveMask(lanes_, 2);
-        Lanes all;
-        for (std::size_t i = 0; i < words.size(); ++i)
-            all.push_back(build_.CreateShuffleVector(even[i / 2], odd[i / 2],
-                                                     llvm::ArrayRef(order).slice(i % 2 * lanes_, lanes_)));
-        return all;
-    }
-
-    /// The stores of a pixel's words come in a row.
-    void store_word(llvm::StoreInst& scalar, const RowAccess& row) {
-        words_.push_back(wide(scalar.getValueOperand()));
-        if (row.word + 1 < row.words) return;
-        int place = 0;
-        for (Value* vector : interleaved(std::exchange(words_, {})))
-            build_.CreateAlignedStore(
-                vector, build_.CreateConstGEP1_64(vector->getType(), row.pixel.pointer, place++),
-                scalar.getAlign());
-    }
-
     Value* wide_form(Instruction& scalar) {
         const auto operand = [&](unsigned i) { return wide(scalar.getOperand(i)); };
         const auto row = rows_.find(&scalar);
         if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&scalar))
-            return row == rows_.end()
-                       ? gather(*load)
-                       : load_words(*load, row->second, 0, row->second.words, row->second.word);
-        if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&scalar)) store_word(*store, rows_.at(store));
+            return row == rows_.end() ? gather(*load) : runs_.load(*load, row->second);
+        if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&scalar))
+            runs_.store(*store, rows_.at(store), wide(store->getValueOperand()));
         if (llvm::isa<llvm::StoreInst, llvm::GetElementPtrInst>(scalar)) return nullptr;
         if (llvm::isa<llvm::PHINode>(scalar)) return build_.CreatePHI(wide_type(scalar.getType()), 2);
         if (auto* made = llvm::dyn_cast<llvm::CallInst>(&scalar)) return call_form(*made);
@@ -251,9 +211,7 @@ private:
     Builder build_;
     ValueSet varying_;
     std::map<const Value*, Value*> wide_;
-    std::map<std::tuple<Value*, int, int, int>, Value*>
-        loaded_;  // by load_words(), whose pixels' words share them
-    Lanes words_;
+    InterleavedAccesses runs_{build_, lanes_};
 };
 
 }  // namespace

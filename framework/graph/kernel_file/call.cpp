@@ -64,6 +64,8 @@ public:
     }
     Tolerance tolerance(const Stage& /*stage*/) const override { return exact; }
 
+    const KernelCall& call() const { return call_; }
+
     std::map<std::string, std::string> filled_values(const Stage& stage) const {
         std::map<std::string, std::string> values;
         for (const auto& [name, argument] : call_.arguments) {
@@ -157,6 +159,11 @@ private:
 
 std::shared_ptr<const Filter> make_filter(KernelCall call) {
     return std::make_shared<FileKernel>(std::move(call));
+}
+
+const KernelCall* call_of(const Filter& filter) {
+    const auto* kernel = dynamic_cast<const FileKernel*>(&filter);
+    return kernel != nullptr ? &kernel->call() : nullptr;
 }
 
 std::map<std::string, std::string> filled_values(const Filter& filter, const Stage& stage) {

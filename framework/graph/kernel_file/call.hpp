@@ -32,7 +32,9 @@ struct KernelCall {
 /// form that it expects. Those are in adapter_files().
 std::shared_ptr<const Filter> make_filter(KernelCall call);
 
-// These two take any filter, and find nothing in one that make_filter() has not made.
+// These take any filter, and find nothing in one that make_filter() has not made.
+
+const KernelCall* call_of(const Filter& filter);
 
 /// The parameters that get an image's size or the frame index, with their values as a chain spells them.
 std::map<std::string, std::string> filled_values(const Filter& filter, const Stage& stage);

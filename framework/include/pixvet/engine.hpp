@@ -4,12 +4,14 @@
 #include <memory>
 #include <pixvet/error.hpp>
 #include <pixvet/image.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 struct _cl_command_queue;
 struct _cl_context;
+struct _cl_event;
 struct _cl_mem;
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -24,20 +26,90 @@ struct EngineState;
 template <class T>
 using ByLabel = std::map<std::string, T>;
 
-/// A chain that is checked, built and allocated for images of fixed sizes and formats. A run starts no
-/// compiler, checks no launch and allocates no image or buffer, on the device or, after the first, on the
-/// host.
+/// Pixels in a memory object of the engine's context.
+struct DeviceView {
+    /// A buffer of RGB with no padding, or a 2D image. That is CL_R if gray, else CL_RGBA or, for colour,
+    /// CL_BGRA, with channels as a Port describes; and CL_UNORM_INT8, CL_UNORM_INT16 or CL_FLOAT.
+    DeviceView(_cl_mem* object) : memory(object) {}  // NOLINT(*-explicit-*)
+
+    /// A buffer that has its pixels as host memory would, such as a cv::UMat's. A stride of 0 means no
+    /// padding. It and the offset are in bytes, and are multiples of a sample's.
+    DeviceView(_cl_mem* buffer, Order colours, std::size_t row_stride = 0, std::size_t first_byte = 0)
+        : memory(buffer), order(colours), stride(row_stride), offset(first_byte) {}
+
+    _cl_mem* memory;
+    Order order = Order::rgb;
+    std::size_t stride = 0;
+    std::size_t offset = 0;
+    /// If it is set, a run refuses another size, layout or depth, which a buffer does not show.
+    std::optional<ImageInfo> info;
+};
+
+/// An image in host memory that an engine's device reaches with no copy by the host. Any view of it, or of a
+/// part of it, is recognised. Rows have no padding, and start with any values. Copies share the pixels, which
+/// live as long as one of them does.
+class PinnedImage {
+public:
+    const ImageInfo& info() const { return info_; }
+    MutableView view(Order order = Order::rgb) const {
+        return {info_, pixels_.get(), static_cast<std::ptrdiff_t>(info_.row_bytes()), order};
+    }
+
+    // NOLINTBEGIN(*-explicit-*)
+    operator ImageView() const { return view(); }
+    operator MutableView() const { return view(); }
+    // NOLINTEND(*-explicit-*)
+
+private:
+    friend class Engine;
+    PinnedImage(const ImageInfo& info, std::shared_ptr<std::byte> pixels)
+        : info_(info), pixels_(std::move(pixels)) {}
+
+    ImageInfo info_;
+    std::shared_ptr<std::byte> pixels_;
+};
+
+/// A run that has been submitted. For one on host memory, destroying or replacing this waits for it.
+class PIXVET_API Pending {
+public:
+    /// It stands for no run, and is done.
+    Pending() noexcept;
+    Pending(Pending&&) noexcept;
+    Pending& operator=(Pending&&) noexcept;
+    ~Pending();
+
+    /// Whether wait() would return at once.
+    bool is_done() const;
+    /// Returns when the outputs are complete, or throws what run() would have.
+    void wait() const;
+
+    /// For a run on DeviceViews, an event that completes with it, even if it is refused. It is valid while
+    /// this is. Else null.
+    _cl_event* event() const;
+
+private:
+    friend class PreparedChain;
+    struct State;
+
+    explicit Pending(std::unique_ptr<State> state) noexcept;
+
+    std::unique_ptr<State> state_;
+};
+
+/// A chain that is checked, built and allocated for images of fixed sizes and formats. Once it has run on one
+/// kind of memory, a run on the same kind starts no compiler, checks no launch and allocates no image.
 ///
-/// It keeps its engine's device open, so it may outlive the Engine. It keeps nothing that is passed to it.
-/// Any thread may call it; calls on one engine take turns. After a move, it may only be assigned or
-/// destroyed.
+/// It keeps its engine's device open, so it may outlive the Engine. It keeps nothing that is passed to it,
+/// once the run has ended. Any thread may call it; calls on one engine take turns. Destroying it waits for
+/// the runs that were submitted. After a move, it may only be assigned or destroyed.
 ///
 /// The kind of alpha is the one that it was prepared for. An output's view may say any, and an input's may
 /// also say what it would unless told: straight, or data for a cv::Mat of two channels.
 ///
 /// Each run() returns when its outputs are complete, and they may be the memory of its inputs. It throws
 /// InputError for an image that is not as prepared, RefusedError if a guard stopped a kernel, and SystemError
-/// if the device failed. After the first two, no output has been touched and the chain can run again.
+/// if the device failed. After the first two the chain can run again. Neither they nor a launch that passes
+/// the timeout touch an output.
 class PIXVET_API PreparedChain {
 public:
     PreparedChain(PreparedChain&&) noexcept;
@@ -46,15 +118,40 @@ public:
 
     ByLabel<ImageInfo> outputs() const;
     void run(const ByLabel<ImageView>& inputs, const ByLabel<MutableView>& outputs);
+    void run(const ByLabel<DeviceView>& inputs, const ByLabel<DeviceView>& outputs);
 
     // For a chain with one input and one output.
     ImageInfo output() const;
     void run(const ImageView& input, const MutableView& output);
+    void run(const DeviceView& input, const DeviceView& output);
     Image run(const ImageView& input);  ///< allocates its result
 
-    /// The pixels stay on the device. Both are 2D images of the engine's context: CL_R if gray, else CL_RGBA,
-    /// with channels as a Port describes; and CL_UNORM_INT8, CL_UNORM_INT16 or CL_FLOAT.
-    void run(_cl_mem* input, _cl_mem* output);
+    /// The type that the output's numbers have, for an input of that type: the same, unless the chain changes
+    /// the depth. An output's view may have any type, to which its values are rounded and clamped.
+    ///
+    /// Throws InputError, as a run does, if a filter needs a white and the type has none. A run also refuses
+    /// values that a float cannot hold, unless the chain only moves pixels or has `format=32f`.
+    SampleType output_type(SampleType input) const;
+
+    /// As run(), but it returns at once, after any InputError about the views. Up to three runs overlap, and
+    /// they may end in any order. Leave the images alone until the run is done.
+    [[nodiscard]] Pending submit(const ImageView& input, const MutableView& output);
+    [[nodiscard]] Pending submit(const ByLabel<ImageView>& inputs, const ByLabel<MutableView>& outputs);
+
+    /// The run takes its place in the engine's queue: it follows all that is there, and the events `after`,
+    /// and later commands follow it.
+    Pending submit(const DeviceView& input, const DeviceView& output, std::span<_cl_event* const> after = {});
+    Pending submit(const ByLabel<DeviceView>& inputs, const ByLabel<DeviceView>& outputs,
+                   std::span<_cl_event* const> after = {});
+
+    /// Changes a parameter for all later runs, and checks the launches again. `filter` is a name that only
+    /// one of the chain's filters has, or a kernel file's kernel, or a filter's place in the text, from "1".
+    /// The value is as in a chain, without quotes. It throws as prepare() does, and the old value then stays.
+    ///
+    /// It keeps the chain's memory, and builds a kernel only for a value that changes its code, such as a
+    /// radius.
+    void set(std::string_view filter, std::string_view parameter, std::string_view value);
+    void set(std::string_view filter, std::string_view parameter, double value);
 
 private:
     friend class Engine;
@@ -77,7 +174,7 @@ struct EngineOptions {
 };
 
 /// An open OpenCL device, and the kernels that have been built on it. A copy shares these. Any thread may
-/// call it; calls take turns, so give each thread an engine of its own to have them overlap.
+/// call it; calls take turns, and submitted runs overlap.
 class PIXVET_API Engine {
 public:
     /// Throws InputError if no device matches, and SystemError if none is usable.
@@ -104,6 +201,9 @@ public:
     /// fails.
     PreparedChain prepare(std::string_view chain, const ImageInfo& input) const;
     PreparedChain prepare_graph(std::string_view chain, const ByLabel<ImageInfo>& inputs) const;
+
+    /// Throws InputError for a size that no image has, and SystemError if there is no room.
+    PinnedImage lend(const ImageInfo& info) const;
 
     /// Prepares a chain with one input and one output, and runs it once.
     Image run(std::string_view chain, const ImageView& input) const;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <pixvet/export.hpp>
 #include <span>
 #include <vector>
@@ -17,6 +18,10 @@ enum class Alpha { straight, premultiplied, data };
 
 /// The type of one channel. White is 255, 65535 and 1.0; floats may lie outside 0..1.
 enum class Depth { u8, u16, f32 };
+
+/// What the numbers of a file or a matrix are. Filters work in the three that are a Depth, and get any other
+/// as floats of the same values.
+enum class SampleType { u8, u16, u32, u64, i8, i16, i32, i64, f16, f32, f64 };
 
 struct Size {
     int width = 0;
@@ -85,9 +90,13 @@ struct BasicView {
     Byte* data = nullptr;
     std::ptrdiff_t stride = 0;  ///< negative if the top row comes last in memory
     Order order = Order::rgb;
+    /// For a PreparedChain: the samples' type, if it is no Depth. `info.depth` is then `f32`.
+    std::optional<SampleType> type = std::nullopt;
 
     Byte* row(int y) const { return data + y * stride; }
-    operator BasicView<const Byte>() const { return {info, data, stride, order}; }  // NOLINT(*-explicit-*)
+    operator BasicView<const Byte>() const {
+        return {info, data, stride, order, type};
+    }  // NOLINT(*-explicit-*)
 };
 
 using ImageView = BasicView<const std::byte>;

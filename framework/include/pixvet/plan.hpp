@@ -36,6 +36,12 @@ struct FrameIndex {};
 
 namespace detail {
 
+/// How far a stencil reads on each side of the pixel that it makes.
+struct Halo {
+    Size radius;
+    bool wraps = false;  ///< beyond an edge, it reads from the opposite one
+};
+
 using PassValue = std::variant<HostData, const Port*, Temporary, Scratch, Sampler, FrameIndex>;
 
 struct PassSettings {
@@ -45,6 +51,8 @@ struct PassSettings {
     std::vector<std::string> defines;
     std::optional<Size> items;
     std::optional<Size> group;
+    bool is_packed = false;
+    std::optional<Halo> halo;
     bool is_again = false;           ///< in place of a kernel: the filter itself
     std::optional<Alpha> inputs_as;  ///< for that, or for the chain
 };
@@ -104,6 +112,13 @@ public:
     /// work-group size to prefer. The runner adds work-items only where it is proven that they do nothing.
     Pass& over(Size items, std::optional<Size> group = std::nullopt);
     Pass& over(Size items, Size group) { return over(items, std::optional(group)); }
+
+    /// For a kernel that takes its images as buffers, and treats red and blue alike. RGB then has 3 channels,
+    /// in either order, and the kernel must write nothing between rows.
+    Pass& packed() {
+        settings_.is_packed = true;
+        return *this;
+    }
 
 private:
     friend class Plan;

@@ -1,52 +1,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
 #include <pixvet/engine.hpp>
 
+#include "device/out_of_memory.hpp"
+#include "device/pinned.hpp"
 #include "image/names.hpp"
 #include "runtime/api/adopt.hpp"
-#include "runtime/api/engine_state.hpp"
-#include "runtime/tile/fitted_pipeline.hpp"
-#include "support/text.hpp"
+#include "runtime/api/chain_state.hpp"
+#include "runtime/api/labels.hpp"
 
 namespace pixvet {
 namespace {
-
-template <class T>
-std::vector<T> in_order(const ByLabel<T>& given, const std::vector<std::string>& labels,
-                        const std::string& kind) {
-    for (const auto& [label, value] : given)
-        if (std::ranges::count(labels, label) == 0)
-            throw InputError(
-                fmt::format("the chain has no {} [{}]: {}", kind, label, suggest(label, labels, kind + "s")));
-    std::vector<T> values;
-    for (const std::string& label : labels) {
-        if (!given.contains(label))
-            throw InputError(fmt::format("nothing is given for the chain's {} [{}]", kind, label));
-        values.push_back(given.at(label));
-    }
-    return values;
-}
-
-void require_one(const std::vector<std::string>& labels, const char* kind) {
-    if (labels.empty()) throw InputError("the chain has no input: prepare it with prepare_graph()");
-    if (labels.size() != 1)
-        throw InputError(fmt::format("the chain has the {}s {}, so each must be given by its label", kind,
-                                     join_words(labels, "and")));
-}
 
 void require_image(const ImageInfo& info) {
     const auto [width, height] = info.size;
     constexpr std::int64_t most_pixels = std::int64_t{1} << 36;
     if (width < 1 || height < 1 || std::int64_t{width} * height > most_pixels)
-        throw InputError(fmt::format("an input is {}, but an image has 1 to {} pixels", to_string(info.size),
-                                     most_pixels));
-}
-
-/// Whether it is the kind that a caller gets without naming one.
-bool has_default_kind(const ImageInfo& info) {
-    return info.alpha == Alpha::straight || (info.alpha == Alpha::data && info.layout == Layout::gray_alpha);
+        throw InputError(
+            fmt::format("an image cannot be {}: it has 1 to {} pixels", to_string(info.size), most_pixels));
 }
 
 }  // namespace
@@ -59,87 +31,14 @@ detail::EngineState::EngineState(const DeviceInfo& device, const EngineOptions& 
     runner.allow_unproven(options.allow_unproven);
 }
 
-struct PreparedChain::State {
-    State(std::shared_ptr<detail::EngineState> owner, const Chain& chain, const std::vector<ImageInfo>& infos)
-        : engine(std::move(owner)), inputs(inputs_of(chain)), outputs(outputs_of(chain)), prepared(infos) {
-        std::ranges::for_each(infos, require_image);
-        const std::lock_guard lock(engine->turn);
-        pipeline.emplace(engine->runner, chain, infos, engine->settings);
-    }
-    State(const State&) = delete;
-    State& operator=(const State&) = delete;
-
-    ~State() {
-        const std::lock_guard lock(engine->turn);
-        pipeline.reset();
-    }
-
-    void require_single_ends() const {
-        require_one(inputs, "input");
-        require_one(outputs, "output");
-    }
-
-    void run(std::span<ImageView> from, std::span<MutableView> to) {
-        const std::lock_guard lock(engine->turn);
-        for (std::size_t i = 0; i < from.size(); ++i)
-            if (has_default_kind(from[i].info)) from[i].info.alpha = prepared[i].alpha;
-        for (std::size_t i = 0; i < to.size(); ++i) to[i].info.alpha = pipeline->outputs()[i].info.alpha;
-        pipeline->run(from, to);
-    }
-
-    std::shared_ptr<detail::EngineState> engine;
-    std::vector<std::string> inputs;
-    std::vector<std::string> outputs;
-    std::vector<ImageInfo> prepared;  ///< of the inputs
-    std::optional<FittedPipeline> pipeline;
-};
-
-PreparedChain::PreparedChain(std::unique_ptr<State> state) : state_(std::move(state)) {}
-PreparedChain::PreparedChain(PreparedChain&&) noexcept = default;
-PreparedChain& PreparedChain::operator=(PreparedChain&&) noexcept = default;
-PreparedChain::~PreparedChain() = default;
-
-ByLabel<ImageInfo> PreparedChain::outputs() const {
-    ByLabel<ImageInfo> infos;
-    for (const StoredImage& stored : state_->pipeline->outputs()) infos[stored.label] = stored.info;
-    return infos;
-}
-
-ImageInfo PreparedChain::output() const {
-    require_one(state_->outputs, "output");
-    return state_->pipeline->outputs()[0].info;
-}
-
-void PreparedChain::run(const ByLabel<ImageView>& inputs, const ByLabel<MutableView>& outputs) {
-    std::vector<ImageView> from = in_order(inputs, state_->inputs, "input");
-    std::vector<MutableView> to = in_order(outputs, state_->outputs, "output");
-    state_->run(from, to);
-}
-
-void PreparedChain::run(const ImageView& input, const MutableView& output) {
-    state_->require_single_ends();
-    ImageView from = input;
-    MutableView to = output;
-    state_->run({&from, 1}, {&to, 1});
-}
-
-Image PreparedChain::run(const ImageView& input) {
-    Image result(output());
-    run(input, result);
-    return result;
-}
-
-void PreparedChain::run(_cl_mem* input, _cl_mem* output) {
-    state_->require_single_ends();
-    const std::lock_guard lock(state_->engine->turn);
-    Pipeline* whole = state_->pipeline->whole();
-    if (whole == nullptr)
-        throw InputError(
-            "the chain's images are too large for the device, so they are tiled, and must be given as views");
-    whole->copy_in(input, 0);
-    whole->set_frame(state_->pipeline->frame++);
-    whole->enqueue();
-    whole->copy_out(output, 0);
+std::pair<int, Lane&> detail::EngineState::choose_lane(int count) {
+    const std::lock_guard lock(starting_);
+    const auto end = lanes_.begin() + std::min<std::ptrdiff_t>(count, std::ssize(lanes_));
+    const auto idlest = std::ranges::min_element(lanes_.begin(), end, {}, &Lane::load);
+    if (std::ssize(lanes_) >= count || (idlest != end && idlest->load() == 0))
+        return {static_cast<int>(idlest - lanes_.begin()), *idlest};
+    Lane& added = lanes_.emplace_back(runner);
+    return {static_cast<int>(lanes_.size()) - 1, added};
 }
 
 Engine::Engine(const EngineOptions& options)
@@ -156,13 +55,27 @@ std::string Engine::device_name() const {
 PreparedChain Engine::prepare(std::string_view chain, const ImageInfo& input) const {
     const Chain uses = parse_chain(chain);
     require_one(inputs_of(uses), "input");
+    require_image(input);
     return PreparedChain(std::make_unique<PreparedChain::State>(state_, uses, std::vector{input}));
 }
 
 PreparedChain Engine::prepare_graph(std::string_view chain, const ByLabel<ImageInfo>& inputs) const {
     const Chain uses = parse_chain(chain);
-    return PreparedChain(
-        std::make_unique<PreparedChain::State>(state_, uses, in_order(inputs, inputs_of(uses), "input")));
+    const std::vector<ImageInfo> infos = in_order(inputs, inputs_of(uses), "input");
+    std::ranges::for_each(infos, require_image);
+    return PreparedChain(std::make_unique<PreparedChain::State>(state_, uses, infos));
+}
+
+PinnedImage Engine::lend(const ImageInfo& info) const {
+    require_image(info);
+    const std::lock_guard lock(state_->turn);
+    try {
+        return {info, with_driver([&] {
+                    return allocate_pinned(state_->runner.device(), info.row_bytes() * info.size.height);
+                })};
+    } catch (const std::bad_alloc&) {
+        throw OutOfMemory(fmt::format("the host has no room for an image that is {}", to_string(info)));
+    }
 }
 
 Image Engine::run(std::string_view chain, const ImageView& input) const {

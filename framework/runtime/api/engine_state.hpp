@@ -3,6 +3,7 @@
 #include <mutex>
 #include <pixvet/engine.hpp>
 
+#include "runtime/api/lane.hpp"
 #include "runtime/schedule.hpp"
 
 namespace pixvet {
@@ -13,9 +14,16 @@ struct detail::EngineState {
 
     static EngineState& of(const Engine& engine) { return *engine.state_; }
 
+    /// The least busy of the first `count` lanes, which it starts if need be. Any thread may call it.
+    std::pair<int, Lane&> choose_lane(int count);
+
     std::mutex turn;  ///< is held by whoever uses the runner
     Runner runner;
     RunSettings settings;
+
+private:
+    std::mutex starting_;
+    std::deque<Lane> lanes_;
 };
 
 }  // namespace pixvet

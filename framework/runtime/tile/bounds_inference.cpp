@@ -38,19 +38,32 @@ Rect grown(const Rect& region, int columns, int rows) {
 
 }  // namespace
 
-BoundsInference::BoundsInference(const Runner& runner, const WholePlan& plan, Cut cut)
+void TileBounds::add_read(std::size_t launch, const ImageParameter& image, const Rect& read,
+                          const Rect& room) {
+    needed[image.image] = hull(needed[image.image], read);
+    touched[image.image] = hull(touched[image.image], room);
+    const double growth = static_cast<double>(read.area()) / static_cast<double>(items[launch].area());
+    if (growth > widest.growth) widest = {launch, image.index, read, growth};
+}
+
+BoundsInference::BoundsInference(Runner& runner, const ChainPlan& plan, Cut cut)
     : plan_(plan), cut_(std::move(cut)) {
     for (const ScheduledStage& stage : plan.schedule.stages)
         for (const WrittenLaunch& written : stage.launches) add(runner, stage.use, written);
 }
 
-void BoundsInference::add(const Runner& runner, const FilterUse& use, const WrittenLaunch& written) {
-    const CheckedLaunch& checked = written.checked;
-    require_separate_parts(use, checked, plan_.memory, launches_.size() >= cut_.head);
+void BoundsInference::add(Runner& runner, const FilterUse& use, const WrittenLaunch& written) {
+    require_separate_parts(use, written.checked, plan_.memory, launches_.size() >= cut_.head);
     const TiledLaunch::Kind kind = written.fate == WrittenLaunch::lowered ? TiledLaunch::lowered
                                    : written.fate == WrittenLaunch::fused ? TiledLaunch::fused
-                                   : plan_.stands_in(launches_.size())    ? TiledLaunch::stand_in
+                                   : written.halo                         ? TiledLaunch::stencil
                                                                           : TiledLaunch::shifted;
+    try {
+        if (kind == TiledLaunch::shifted) shifted_.push_back(built(runner, written, true));
+    } catch (const RefusedError& error) {
+        throw error.in_stage(use.text);
+    }
+    const CheckedLaunch& checked = kind == TiledLaunch::shifted ? shifted_.back() : written.checked;
     std::vector<ImageParameter> images;
     std::map<int, Footprints::Buffer> buffers;
     for (int i = 0; i < std::ssize(checked.signature().parameters); ++i) {
@@ -65,9 +78,14 @@ void BoundsInference::add(const Runner& runner, const FilterUse& use, const Writ
             buffers[i].table = std::get<BufferPlan>(plan_.memory[number]).contents;
             continue;
         }
-        images.push_back({i, number, true, parameter.space != Space::global});
+        images.push_back({i, number, !written.halo, parameter.space != Space::global});
         if (!images.back().is_whole)
             buffers[i] = {storage->size, static_cast<std::int64_t>(storage->pitch())};
+    }
+    if (written.halo) {
+        const Rect all = whole(images.at(0).image);
+        launches_.push_back({kind, &use, &checked, std::move(images), std::nullopt, *written.halo, all});
+        return;
     }
     using Normalized = Footprints::Normalized;
     const Normalized normalized = kind != TiledLaunch::shifted  ? Normalized::all
@@ -75,7 +93,7 @@ void BoundsInference::add(const Runner& runner, const FilterUse& use, const Writ
                                                                 : Normalized::none;
     TiledLaunch& launch = launches_.emplace_back(TiledLaunch{
         kind, &use, &checked, std::move(images), Footprints(checked, std::move(buffers), normalized)});
-    launch.all_items = launch.footprints.all_items();
+    launch.all_items = launch.footprints->all_items();
     launch.makes_own_pixels = kind == TiledLaunch::fused;
     if (kind == TiledLaunch::shifted) {
         const Extent& group = *checked.launch().range->local;
@@ -104,7 +122,9 @@ TileBounds BoundsInference::infer(std::span<const Rect> tiles) const {
     for (std::size_t i = 0; i < tiles.size(); ++i)
         bounds.needed[number_of(cut_.targets[i].memory)] = tiles[i];
     bounds.touched = bounds.needed;
-    for (std::size_t index = cut_.head; index-- > 0;) infer_launch(index, bounds);
+    for (std::size_t index = cut_.head; index-- > 0;)
+        launches_[index].kind == TiledLaunch::stencil ? infer_stencil(index, bounds)
+                                                      : infer_launch(index, bounds);
     return bounds;
 }
 
@@ -117,17 +137,31 @@ TileBounds BoundsInference::tail() const {
     return bounds;
 }
 
+void BoundsInference::infer_stencil(std::size_t index, TileBounds& bounds) const {
+    const TiledLaunch& launch = launches_[index];
+    Rect& items = bounds.items[index];
+    for (const ImageParameter& image : launch.images)
+        if (launch.writes(image)) items = hull(items, bounds.needed[image.image]);
+    if (items.empty()) return;
+    const Rect& all = launch.all_items;
+    Rect read = grown(items, launch.halo.radius.width, launch.halo.radius.height);
+    if (launch.halo.wraps && (read.left < 0 || read.right > all.right))
+        read = {0, read.top, all.right, read.bottom};
+    if (launch.halo.wraps && (read.top < 0 || read.bottom > all.bottom))
+        read = {read.left, 0, read.right, all.bottom};
+    read = overlap(read, all);
+    for (const ImageParameter& image : launch.images)
+        if (!launch.writes(image)) bounds.add_read(index, image, read, read);
+}
+
 void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const {
     const TiledLaunch& launch = launches_[index];
-    const auto is_output = [&](const ImageParameter& image) {
-        return launch.checked->signature().parameters[image.index].access != Access::read_only;
-    };
     Rect items;
     for (const ImageParameter& image : launch.images) {
-        if (!is_output(image)) continue;
+        if (!launch.writes(image)) continue;
         const Rect& needed = bounds.needed[image.image];
         items =
-            hull(items, launch.makes_own_pixels ? needed : launch.footprints.writers(image.index, needed));
+            hull(items, launch.makes_own_pixels ? needed : launch.footprints->writers(image.index, needed));
     }
     if (items.empty()) return;
     items = grown(items, launch.margin, 0);
@@ -141,17 +175,15 @@ void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const 
 
     // A block loads a run of pixels even if only some of its lanes read one, and the run must not be clamped.
     const bool has_blocks = launch.kind == TiledLaunch::lowered || launch.kind == TiledLaunch::fused;
-    const std::vector<Rect>& reads = launch.footprints.reads(items);
-    const std::vector<Rect>& writes = launch.footprints.writes(items);
+    const std::vector<Rect>& reads = launch.footprints->reads(items);
+    const std::vector<Rect>& writes = launch.footprints->writes(items);
     for (const ImageParameter& image : launch.images) {
         const Rect read = image.is_whole ? whole(image.image) : reads[image.index];
         const Rect loaded = has_blocks ? overlap(grown(read, widest_block, 1), whole(image.image)) : read;
-        const Rect stored = launch.makes_own_pixels && is_output(image) ? overlap(items, whole(image.image))
-                                                                        : writes[image.index];
-        bounds.needed[image.image] = hull(bounds.needed[image.image], read);
-        bounds.touched[image.image] = hull(bounds.touched[image.image], hull(loaded, stored));
-        const double growth = static_cast<double>(read.area()) / static_cast<double>(items.area());
-        if (growth > bounds.widest.growth) bounds.widest = {index, image.index, read, growth};
+        const Rect stored = launch.makes_own_pixels && launch.writes(image)
+                                ? overlap(items, whole(image.image))
+                                : writes[image.index];
+        bounds.add_read(index, image, read, hull(loaded, stored));
     }
 }
 
@@ -161,7 +193,7 @@ RefusedError BoundsInference::blame(const TileBounds& bounds, const std::string&
     if (parameter < 0) return untileable(*launch.use, "even for its smallest tiles " + consequence);
     const Signature& signature = launch.checked->signature();
     const Rect& items = bounds.items[index];
-    const std::string doubt = launch.footprints.doubt(parameter);
+    const std::string doubt = launch.footprints ? launch.footprints->doubt(parameter) : "";
     return untileable(
         *launch.use,
         fmt::format("the {} work-items of '{}' from ({}, {}) may read {} pixels of '{}'{}, and so {}",

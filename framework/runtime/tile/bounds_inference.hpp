@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "check/footprint.hpp"
 #include "runtime/tile/cut.hpp"
 
@@ -15,13 +17,18 @@ struct ImageParameter {
 
 /// One of a plan's launches, as its author wrote it.
 struct TiledLaunch {
-    enum Kind { shifted, lowered, fused, stand_in };
+    enum Kind { shifted, lowered, fused, stencil };
+
+    bool writes(const ImageParameter& image) const {
+        return checked->signature().parameters[image.index].access != Access::read_only;
+    }
 
     Kind kind = shifted;
     const FilterUse* use = nullptr;
     const CheckedLaunch* checked = nullptr;
     std::vector<ImageParameter> images;
-    Footprints footprints;
+    std::optional<Footprints> footprints;  ///< of any but a stencil, which has a halo
+    Halo halo;
     Rect all_items;
     Size step{1, 1};  ///< a tile's work-items begin and end at multiples of this
     int lead = 0;     ///< if their rows are counted from this many above the first
@@ -40,6 +47,9 @@ struct TileBounds {
         double growth = 0;
     };
 
+    /// `room` is all that the launch touches of the image.
+    void add_read(std::size_t launch, const ImageParameter& image, const Rect& read, const Rect& room);
+
     std::vector<Rect> items;    ///< by launch
     std::vector<Rect> needed;   ///< by image: the pixels that must be right
     std::vector<Rect> touched;  ///< by image: those that its region must have room for
@@ -50,8 +60,9 @@ struct TileBounds {
 /// Works back from a tile of a cut's targets, through each launch's footprints, to the inputs.
 class BoundsInference {
 public:
-    /// Throws RefusedError for a launch that cannot be done in parts. The plan must outlive this.
-    BoundsInference(const Runner& runner, const WholePlan& plan, Cut cut);
+    /// Throws RefusedError for a launch that cannot be done in parts. It builds the shifted kernels. The plan
+    /// must outlive this.
+    BoundsInference(Runner& runner, const ChainPlan& plan, Cut cut);
 
     const Cut& cut() const { return cut_; }
     const std::vector<TiledLaunch>& launches() const { return launches_; }
@@ -66,12 +77,14 @@ public:
     RefusedError blame(const TileBounds& bounds, const std::string& consequence) const;
 
 private:
-    void add(const Runner& runner, const FilterUse& use, const WrittenLaunch& written);
+    void add(Runner& runner, const FilterUse& use, const WrittenLaunch& written);
     void infer_launch(std::size_t index, TileBounds& bounds) const;
+    void infer_stencil(std::size_t index, TileBounds& bounds) const;
     Rect whole(std::size_t image) const;
 
-    const WholePlan& plan_;
+    const ChainPlan& plan_;
     Cut cut_;
+    std::deque<CheckedLaunch> shifted_;
     std::vector<TiledLaunch> launches_;
 };
 

@@ -5,10 +5,10 @@ namespace {
 
 struct LaunchImages {
     std::vector<MemoryUse> uses;
-    bool runs_itself = false;  ///< it is not fused into another, and stands in for none
+    bool runs_itself = false;  ///< it is not fused into another, and is no stencil
 };
 
-std::vector<LaunchImages> images_by_launch(const WholePlan& plan) {
+std::vector<LaunchImages> images_by_launch(const ChainPlan& plan) {
     std::vector<LaunchImages> all;
     for (const ScheduledStage& stage : plan.schedule.stages) {
         for (const WrittenLaunch& written : stage.launches) {
@@ -16,7 +16,7 @@ std::vector<LaunchImages> images_by_launch(const WholePlan& plan) {
             std::erase_if(uses, [&](const MemoryUse& use) {
                 return !std::holds_alternative<Storage>(plan.memory[number_of(use.memory)]);
             });
-            all.push_back({uses, written.fate != WrittenLaunch::fused && !plan.stands_in(all.size())});
+            all.push_back({uses, written.fate != WrittenLaunch::fused && !written.halo});
         }
     }
     return all;
@@ -42,11 +42,11 @@ std::vector<StoredImage> left_by(std::span<const LaunchImages> head, const std::
 
 }  // namespace
 
-Cut::Cut(const WholePlan& plan) : targets(plan.schedule.outputs) {
+Cut::Cut(const ChainPlan& plan) : targets(plan.schedule.outputs) {
     for (const ScheduledStage& stage : plan.schedule.stages) head += stage.launches.size();
 }
 
-Cut::Cut(const WholePlan& plan, std::int64_t bytes) : Cut(plan) {
+Cut::Cut(const ChainPlan& plan, std::int64_t bytes) : Cut(plan) {
     std::int64_t largest = 0;
     for (const Allocation& allocation : plan.memory)
         if (const auto* storage = std::get_if<Storage>(&allocation))

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "runtime/whole_plan.hpp"
+#include "runtime/chain_plan.hpp"
 
 namespace pixvet {
 
@@ -11,11 +11,11 @@ namespace pixvet {
 /// rows, which tiles of the output would have to hold.
 struct Cut {
     /// All launches are in the head.
-    explicit Cut(const WholePlan& plan);
+    explicit Cut(const ChainPlan& plan);
 
     /// With the longest tail whose images are much smaller than the chain's largest, and have at most `bytes`
     /// together. There may be none.
-    Cut(const WholePlan& plan, std::int64_t bytes);
+    Cut(const ChainPlan& plan, std::int64_t bytes);
 
     bool has_tail() const { return !whole.empty(); }
 

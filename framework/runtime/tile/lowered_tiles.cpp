@@ -18,14 +18,14 @@ void LoweredTiles::hold(const Rect& items, const std::vector<Rect>& regions) {
     for (const int axis : {0, 1}) range_[axis] = std::max(range_[axis], range[axis]);
 }
 
-CheckedLaunch LoweredTiles::admit() const {
+CheckedLaunch LoweredTiles::admit(Runner& runner) const {
     Launch launch = largest_.value();
     // Work-items beyond a tile's own range find nothing to do.
     std::ranges::transform(range_, *launch.range->local, launch.range->global.begin(), round_up);
     for (const std::string& name : fused_.moving_arguments(launch))
         std::get<NumberArgument>(launch.arguments.at(name)).lanes.clear();
     try {
-        return admit_lowered(*kernel_, launch);
+        return admit_lowered(runner, *kernel_, launch);
     } catch (const RefusedError& error) {
         throw RefusedError(std::string("cannot be tiled, since ") + error.what(), error);
     } catch (const Error& error) {

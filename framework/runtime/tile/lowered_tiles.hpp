@@ -18,7 +18,7 @@ public:
     void hold(const Rect& items, const std::vector<Rect>& regions);
 
     /// Throws RefusedError if it is not proven. At least one tile is held.
-    CheckedLaunch admit() const;
+    CheckedLaunch admit(Runner& runner) const;
 
     /// Gives the dispatch of that launch the numbers of a tile that is held.
     void move(Dispatch& dispatch, const Rect& items, const std::vector<Rect>& regions);

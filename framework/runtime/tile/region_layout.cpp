@@ -4,16 +4,25 @@
 
 #include <numeric>
 
-#include "graph/stencil.hpp"
 #include "image/names.hpp"
 
 namespace pixvet {
+namespace {
 
-RegionLayout::RegionLayout(const WholePlan& plan, const BoundsInference& inference)
+/// A stencil's region has its corner at a multiple of this, so that sums which pixels share are made in one
+/// order.
+constexpr Size stencil_step{64, 16};
+
+}  // namespace
+
+RegionLayout::RegionLayout(const ChainPlan& plan, const BoundsInference& inference)
     : leaders_(plan.memory.size()), shapes_(plan.memory.size()) {
     std::iota(leaders_.begin(), leaders_.end(), 0);
     for (const StencilUse& stencil : plan.stencils)
-        leaders_[*stencil.output.number] = leaders_[*stencil.input.number];
+        for (const TiledLaunch& launch :
+             std::span(inference.launches()).subspan(stencil.first, stencil.count))
+            for (const ImageParameter& image : launch.images)
+                leaders_[image.image] = leaders_[*stencil.input.number];
     for (std::size_t image = 0; image < shapes_.size(); ++image) {
         const auto* storage = std::get_if<Storage>(&plan.memory[image]);
         shapes_[image].whole = storage != nullptr ? storage->size : Size{1, 1};
@@ -22,7 +31,7 @@ RegionLayout::RegionLayout(const WholePlan& plan, const BoundsInference& inferen
         for (const LoweredImage& image : lowered.fused.images)
             shapes_[leaders_[number_of(image.memory)]].step.width = widest_block;
     for (const StencilUse& stencil : plan.stencils)
-        shapes_[leaders_[*stencil.input.number]].step = {stencil_columns, stencil_rows};
+        shapes_[leaders_[*stencil.input.number]].step = stencil_step;
     for (std::size_t image = 0; image < shapes_.size(); ++image) grow(image, {1, 1});
     for (const TiledLaunch& launch : inference.launches()) {
         for (const ImageParameter& image : launch.images) {
@@ -35,29 +44,17 @@ RegionLayout::RegionLayout(const WholePlan& plan, const BoundsInference& inferen
         grow(leaders_[image], shapes_[image].whole);
         shapes_[leaders_[image]].is_for_tail = true;
     }
-    find_storage(plan, inference);
+    find_storage(plan);
 }
 
-void RegionLayout::find_storage(const WholePlan& plan, const BoundsInference& inference) {
+void RegionLayout::find_storage(const ChainPlan& plan) {
     std::set<MemoryId> ids;
-    for (const TiledLaunch& launch : inference.launches()) {
-        for (const ImageParameter& image : launch.images) {
-            const bool is_image = launch.kind == TiledLaunch::shifted && !image.is_buffer;
-            if (launch.kind != TiledLaunch::stand_in)
-                ids.insert(memory_id(image.image, is_image ? Storage::image : Storage::buffer));
-        }
-    }
-    // What a fused launch writes is never stored.
-    for (const TiledLaunch& launch : inference.launches())
-        for (const MemoryUse& use : uses_of(*launch.checked))
-            if (launch.kind == TiledLaunch::fused && use.writes)
-                ids.erase(memory_id(number_of(use.memory), Storage::buffer));
-    for (const StencilUse& stencil : plan.stencils) {
-        for (const Place& place : {stencil.input, stencil.output})
-            ids.insert(memory_id(*place.number, Storage::buffer));
-        for (const ImageInfo& info : stencil.temporaries)
-            stored_.emplace_back(*stencil.input.number, Storage(Storage::buffer, info));
-    }
+    for (const ScheduledStage& stage : plan.schedule.stages)
+        for (const Step& step : stage.steps)
+            if (const auto* launch = std::get_if<CheckedLaunch>(&step))
+                for (const MemoryUse& use : uses_of(*launch))
+                    if (std::holds_alternative<Storage>(plan.memory[number_of(use.memory)]))
+                        ids.insert(use.memory);
     for (const MemoryId id : ids)
         stored_.emplace_back(number_of(id), std::get<Storage>(plan.memory[number_of(id)])).second.kind =
             kind_of(id);
@@ -124,24 +121,16 @@ std::int64_t RegionLayout::head_bytes() const {
 }
 
 std::string RegionLayout::excess(const Capacity& capacity) const {
+    std::vector<Allocation> memory;
     for (auto [image, storage] : stored_) {
-        const auto [width, height] = storage.size = size(image);
-        if (storage.kind == Storage::image &&
-            (width > capacity.image_size.width || height > capacity.image_size.height))
-            return fmt::format("an image on the device would be {}, where it takes up to {}",
-                               to_string(storage.size), to_string(capacity.image_size));
-        const auto bytes = static_cast<std::int64_t>(storage.bytes());
-        if (bytes > capacity.allocation_bytes)
-            return fmt::format("an image on the device would have {} bytes, where it takes up to {}", bytes,
-                               capacity.allocation_bytes);
-        // A lowered kernel counts pixels in 32 bits.
-        if (Rect::of({width + Pass::row_alignment, height}).area() > NDRange::most_items)
-            return fmt::format("an image on the device would be {}, which is over 2^31 pixels",
+        storage.size = size(image);
+        // A lowered kernel counts in 32 bits.
+        if (Rect::of(storage.size).area() > NDRange::most_items || !is_countable(storage))
+            return fmt::format("an image on the device would be {}, which is too large for one launch",
                                to_string(storage.size));
+        memory.emplace_back(storage);
     }
-    if (bytes() <= capacity.memory_bytes) return {};
-    return fmt::format("the images on the device would have {} bytes, where it has room for {}", bytes(),
-                       capacity.memory_bytes);
+    return capacity.excess(memory);
 }
 
 }  // namespace pixvet

@@ -1,22 +1,16 @@
 #pragma once
 
 #include "runtime/tile/bounds_inference.hpp"
+#include "runtime/tile/capacity.hpp"
 
 namespace pixvet {
-
-/// What a device can hold.
-struct Capacity {
-    Size image_size;
-    std::int64_t allocation_bytes = 0;
-    std::int64_t memory_bytes = 0;
-};
 
 /// The part of each image that is on the device. A region has one size for all tiles, so that it is allocated
 /// once, and lies inside its image, so that a sampler finds an edge where the image has one.
 class RegionLayout {
 public:
     /// The regions start as small as they can be.
-    RegionLayout(const WholePlan& plan, const BoundsInference& inference);
+    RegionLayout(const ChainPlan& plan, const BoundsInference& inference);
 
     /// Makes them large enough for the bounds.
     void hold(const TileBounds& bounds);
@@ -47,7 +41,7 @@ private:
     /// By leader.
     std::vector<Rect> extents(const TileBounds& bounds) const;
     void grow(std::size_t leader, Size size);
-    void find_storage(const WholePlan& plan, const BoundsInference& inference);
+    void find_storage(const ChainPlan& plan);
 
     std::vector<std::size_t> leaders_;                     // images with the same one have the same region
     std::vector<Shape> shapes_;                            // by leader

@@ -9,7 +9,19 @@ namespace pixvet {
 class RowRing {
 public:
     RowRing(const ImageInfo& whole, int rows)
-        : rows_({{whole.size.width, std::clamp(rows, 1, whole.size.height)}, whole.layout, whole.depth}) {}
+        : whole_(whole),
+          rows_({{whole.size.width, std::clamp(rows, 1, whole.size.height)}, whole.layout, whole.depth}) {}
+
+    /// The first row that it still has.
+    int first() const { return std::max(passed_ - rows_.info().size.height, 0); }
+
+    /// Keeps what it has, and makes room for at least that many rows.
+    void reserve(int rows) {
+        if (rows <= rows_.info().size.height) return;
+        RowRing larger(whole_, rows);
+        for (int y = first(); y < passed_; ++y) std::ranges::copy(row(y), larger.row(y).begin());
+        rows_ = std::move(larger.rows_);
+    }
 
     MutableView view() { return rows_; }
 
@@ -26,6 +38,9 @@ public:
     }
 
 private:
+    std::span<std::byte> row(int y) { return rows_.row(y % rows_.info().size.height); }
+
+    ImageInfo whole_;
     Image rows_;
     int passed_ = 0;
 };

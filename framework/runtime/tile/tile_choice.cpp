@@ -19,7 +19,7 @@ std::int64_t in_blocks(std::int64_t side, std::int64_t block) {
 
 class Chooser {
 public:
-    Chooser(const WholePlan& plan, const BoundsInference& inference, const TileRoom& room)
+    Chooser(const ChainPlan& plan, const BoundsInference& inference, const TileRoom& room)
         : schedule_(plan.schedule),
           targets_(inference.cut().targets),
           inference_(inference),
@@ -204,7 +204,7 @@ int RowNeeds::most_held() const {
     return most;
 }
 
-TileChoice choose_tiles(const WholePlan& plan, const BoundsInference& inference, const TileRoom& room,
+TileChoice choose_tiles(const ChainPlan& plan, const BoundsInference& inference, const TileRoom& room,
                         std::optional<Size> forced) {
     Chooser chooser(plan, inference, room);
     return forced ? chooser.force(*forced) : chooser.choose();

@@ -30,7 +30,7 @@ struct TileChoice {
 
 /// Takes `forced`, or else finds tiles that waste little on their halos and hold few rows. Throws
 /// RefusedError if there is no room even for the smallest.
-TileChoice choose_tiles(const WholePlan& plan, const BoundsInference& inference, const TileRoom& room,
+TileChoice choose_tiles(const ChainPlan& plan, const BoundsInference& inference, const TileRoom& room,
                         std::optional<Size> forced);
 
 }  // namespace pixvet

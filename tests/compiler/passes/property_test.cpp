@@ -9,7 +9,7 @@
 #include "image/convert.hpp"
 #include "image/names.hpp"
 #include "image/noise.hpp"
-#include "runtime/tile/run_once.hpp"
+#include "runtime/pipeline.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 #include "testing/chains.hpp"

@@ -6,7 +6,7 @@
 #include "image/noise.hpp"
 #include "runtime/dispatch.hpp"
 #include "runtime/lowered_launch.hpp"
-#include "runtime/tile/run_once.hpp"
+#include "runtime/pipeline.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -44,8 +44,8 @@ protected:
         memory[fused.images[1].memory] = to.memory();
         from.upload(source);
         const LoweredKernel built = fused.build(runner());
-        Dispatch dispatch(runner(), admit_lowered(built, fused.launch(built, runner().device_info())),
-                          memory);
+        Dispatch dispatch(
+            runner(), admit_lowered(runner(), built, fused.launch(built, runner().device_info())), memory);
         dispatch.enqueue(nullptr);
         runner().device().finish();
         if (const std::optional<RefusedError> failure = dispatch.take_failure()) throw RefusedError(*failure);
@@ -79,9 +79,8 @@ TEST_P(Tiles, AnAuditFindsAClampThatMovesALiveReadAndNoOther) {
 }
 
 TEST_P(Tiles, GiveTheDriverALoweredKernelAsItIs) {
-    const auto tiled =
-        TiledPipeline::if_needed(runner(), parse_chain("invert"), {{{67, 23}}}, {}, {.tile = Size{16, 8}});
-    EXPECT_FALSE(std::get<CheckedLaunch>(tiled->schedule().stages[0].steps.back()).needs_writing_back());
+    const Pipeline tiled(runner(), parse_chain("invert"), {{{67, 23}}}, {}, {.tile = Size{16, 8}});
+    EXPECT_FALSE(std::get<CheckedLaunch>(tiled.schedule().stages[0].steps.back()).needs_writing_back());
 }
 
 TEST_P(Tiles, HaveRoomForAllOfABlockThatWritesSomeOfItsPixels) {

@@ -2,7 +2,7 @@
 
 #include "device/device.hpp"
 #include "image/noise.hpp"
-#include "runtime/tile/run_once.hpp"
+#include "runtime/pipeline.hpp"
 #include "testing/chains.hpp"
 
 namespace pixvet::testing {

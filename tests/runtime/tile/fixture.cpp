@@ -12,7 +12,7 @@ namespace pixvet::testing {
 namespace {
 
 /// Not black, so that a pixel that no tile writes shows.
-std::vector<Image> blank_outputs(const TiledPipeline& pipeline) {
+std::vector<Image> blank_outputs(const Pipeline& pipeline) {
     std::vector<Image> outputs;
     for (const StoredImage& output : pipeline.schedule().outputs)
         std::ranges::fill(outputs.emplace_back(output.info).bytes(), std::byte{0x3C});
@@ -30,11 +30,12 @@ Runner& TileTest::runner() {
     return GetParam() == KernelForm::for_gpu ? shared_runner_as(DeviceInfo::gpu) : shared_runner();
 }
 
-std::unique_ptr<TiledPipeline> TileTest::tiled(const std::string& chain, const ImageInfo& input,
-                                               const TileSettings& tiles) {
+std::unique_ptr<Pipeline> TileTest::tiled(const std::string& chain, const ImageInfo& input,
+                                          const TileSettings& tiles) {
     const Chain uses = parse_chain(chain);
-    return TiledPipeline::if_needed(runner(), uses, std::vector(inputs_of(uses).size(), input), settings(),
-                                    tiles);
+    auto pipeline = std::make_unique<Pipeline>(runner(), uses, std::vector(inputs_of(uses).size(), input),
+                                               settings(), tiles);
+    return pipeline->tiling() ? std::move(pipeline) : nullptr;
 }
 
 std::vector<Image> TileTest::whole_results(const std::string& chain, const Image& input) {
@@ -48,14 +49,15 @@ std::vector<Image> TileTest::whole_results(const std::string& chain, const Image
     return outputs;
 }
 
-std::vector<Image> TileTest::results_of(TiledPipeline& pipeline, const Image& input) {
+std::vector<Image> TileTest::results_of(Pipeline& pipeline, const Image& input) {
     std::vector<Image> outputs = blank_outputs(pipeline);
-    pipeline.run(std::vector<ImageView>(pipeline.schedule().inputs.size(), input),
-                 std::vector<MutableView>(outputs.begin(), outputs.end()));
+    const std::vector<MutableView> views(outputs.begin(), outputs.end());
+    pipeline.run(std::vector<InputEnd>(pipeline.schedule().inputs.size(), ImageView(input)),
+                 std::vector<OutputEnd>(views.begin(), views.end()));
     return outputs;
 }
 
-std::vector<Image> TileTest::streamed_results_of(TiledPipeline& pipeline, const Image& input) {
+std::vector<Image> TileTest::streamed_results_of(Pipeline& pipeline, const Image& input) {
     std::vector<Image> outputs = blank_outputs(pipeline);
     std::vector<std::span<const std::byte>> unread(pipeline.schedule().inputs.size(), input.bytes());
     std::vector<std::span<std::byte>> unwritten;

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "runtime/tile/tiled_pipeline.hpp"
+#include "runtime/pipeline.hpp"
 #include "testing/own_kernels.hpp"
 
 namespace pixvet::testing {
@@ -18,11 +18,11 @@ protected:
     static RunSettings settings() { return {.optimize = GetParam() != KernelForm::as_written}; }
 
     /// Each input of a chain gets the one image.
-    static std::unique_ptr<TiledPipeline> tiled(const std::string& chain, const ImageInfo& input,
-                                                const TileSettings& tiles);
+    static std::unique_ptr<Pipeline> tiled(const std::string& chain, const ImageInfo& input,
+                                           const TileSettings& tiles);
     static std::vector<Image> whole_results(const std::string& chain, const Image& input);
-    static std::vector<Image> results_of(TiledPipeline& pipeline, const Image& input);
-    static std::vector<Image> streamed_results_of(TiledPipeline& pipeline, const Image& input);
+    static std::vector<Image> results_of(Pipeline& pipeline, const Image& input);
+    static std::vector<Image> streamed_results_of(Pipeline& pipeline, const Image& input);
 
     /// Expects the whole images' bytes from tiles of each size, by turns in memory and streamed.
     static void expect_same(const std::string& chain, const Image& input, const std::vector<Size>& tiles);

@@ -16,8 +16,8 @@ const ImageInfo picture{{301, 123}, Layout::rgba};
 const std::vector<Size> some_tiles{{64, 16}, {37, 29}, {301, 5}};
 
 /// Whether a tile that is far from all edges has a region that is too.
-bool has_small_regions(const TiledPipeline& pipeline, bool may_be_wide = false) {
-    const Size region = pipeline.tiling().regions.at(0);
+bool has_small_regions(const Pipeline& pipeline, bool may_be_wide = false) {
+    const Size region = pipeline.tiling()->regions.at(0);
     // A lowered gather on a CPU works in runs of 256 columns.
     return (may_be_wide || region.width < picture.size.width) && region.height < picture.size.height / 2;
 }
@@ -80,9 +80,9 @@ TEST_P(ShiftedKernel, HasTheFootprintAsItsHalo) {
         write_imagef(dst, p, sum / (2 * radius + 1));)") +
                               ":group=16x4:radius=";
     const TileSettings tiles{.tile = Size{32, 8}};
-    EXPECT_EQ(tiled(chain + "3", picture, tiles)->tiling().regions.at(0), (Size{32 + 6, 8 + 3}));
-    EXPECT_EQ(tiled(chain + "11", picture, tiles)->tiling().regions.at(0), (Size{32 + 22, 8 + 3}));
-    EXPECT_EQ(tiled(chain + "4," + chain + "4", picture, tiles)->tiling().regions.at(0),
+    EXPECT_EQ(tiled(chain + "3", picture, tiles)->tiling()->regions.at(0), (Size{32 + 6, 8 + 3}));
+    EXPECT_EQ(tiled(chain + "11", picture, tiles)->tiling()->regions.at(0), (Size{32 + 22, 8 + 3}));
+    EXPECT_EQ(tiled(chain + "4," + chain + "4", picture, tiles)->tiling()->regions.at(0),
               (Size{64 + 8, 16 + 3}));
     expect_same(chain + "11", make_noise({{19, 7}, Layout::rgba}, 3), {{1, 1}, {2, 3}});
 }
@@ -129,7 +129,10 @@ TEST_P(ShiftedKernel, IsGuardedByTheWholeImagesBounds) {
     const Image blank(picture);
     Image output = blank;
     EXPECT_THAT(
-        [&] { pipeline->run(std::array<ImageView, 1>{input}, std::array<MutableView, 1>{output}); },
+        [&] {
+            pipeline->run(std::array<InputEnd, 1>{ImageView(input)},
+                          std::array<OutputEnd, 1>{MutableView(output)});
+        },
         ::testing::ThrowsMessage<RefusedError>(AllOf(HasSubstr("at (250, 125) is outside the 301x123 image"),
                                                      HasSubstr("work-item (250, 121)"))));
     EXPECT_TRUE(output == blank);

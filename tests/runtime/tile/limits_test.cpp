@@ -29,12 +29,12 @@ TEST_P(TileLimits, TilesKeepWithinEachLimitOfADevice) {
           Capacity{gray.size, plenty, 200'000}}) {
         const auto pipeline = tiled(edges, gray, {.capacity = capacity});
         ASSERT_NE(pipeline, nullptr);
-        EXPECT_LE(pipeline->tiling().device_bytes, capacity.memory_bytes);
+        EXPECT_LE(pipeline->tiling()->device_bytes, capacity.memory_bytes);
         for (const Allocation& allocation : pipeline->schedule().memory) {
             const auto* storage = std::get_if<Storage>(&allocation);
             if (storage == nullptr) continue;
             EXPECT_LE(storage->bytes(), capacity.allocation_bytes);
-            EXPECT_TRUE(storage->kind == Storage::buffer ||
+            EXPECT_TRUE(storage->kind != Storage::image ||
                         holds(Rect::of(capacity.image_size), Rect::of(storage->size)));
         }
         EXPECT_EQ(first_difference(expected, streamed_results_of(*pipeline, input)), "");
@@ -48,7 +48,7 @@ TEST_P(TileLimits, AnImageWiderThanTheDeviceTakesGivesWhatItsPartsGive) {
     ASSERT_NE(pipeline, nullptr);
     const Image actual = results_of(*pipeline, input).at(0);
     constexpr int halo = 7;
-    for (const int left : {0, 320}) {  // a multiple of stencil_columns
+    for (const int left : {0, 320}) {  // a multiple of the step of a stencil's regions
         Image part({{most, 9}, Layout::gray});
         for (int y = 0; y < 9; ++y) std::ranges::copy(input.row(y).subspan(left, most), part.row(y).begin());
         const Image expected = whole_results(edges, part).at(0);
@@ -67,8 +67,8 @@ TEST_P(TileLimits, ATileMayHaveFewerPixelsThanAVector) {
 TEST_P(TileLimits, MemoryDoesNotGrowWithAStreamedImagesHeight) {
     for (const int height : {40'000, 120'000}) {
         const auto pipeline = tiled(edges, {{40'000, height}, Layout::gray}, {.held_pixels = 1 << 28});
-        EXPECT_LT(pipeline->tiling().host_bytes + pipeline->tiling().device_bytes, 900 << 20);
-        EXPECT_LT(pipeline->tiling().host_bytes, std::int64_t{40'000} * 40'000 / 3);
+        EXPECT_LT(pipeline->tiling()->host_bytes + pipeline->tiling()->device_bytes, 900 << 20);
+        EXPECT_LT(pipeline->tiling()->host_bytes, std::int64_t{40'000} * 40'000 / 3);
     }
 }
 
@@ -89,7 +89,7 @@ TEST_P(TileLimits, AnOutputMayBeItsInputsMemory) {
     Image image = make_noise(gray, 4);
     const std::vector<Image> expected = whole_results(edges, image);
     tiled(edges, gray, {.tile = Size{128, 64}})
-        ->run(std::array<ImageView, 1>{image}, std::array<MutableView, 1>{image});
+        ->run(std::array<InputEnd, 1>{ImageView(image)}, std::array<OutputEnd, 1>{MutableView(image)});
     EXPECT_EQ(first_difference(expected, {image}), "");
 }
 

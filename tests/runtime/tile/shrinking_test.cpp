@@ -3,7 +3,7 @@
 #include "fixture.hpp"
 #include "geometry/resize_methods.hpp"
 #include "image/noise.hpp"
-#include "runtime/tile/run_once.hpp"
+#include "runtime/pipeline.hpp"
 #include "testing/pixels.hpp"
 
 namespace pixvet::testing {
@@ -42,7 +42,7 @@ TEST_P(ShrunkTail, RunsWholeAndSoMayBeAnyFilter) {
     for (const char* chain : {"resize=60:200,equalize,vflip", "resize=60:200,split[a][b];[b]gaussian=2[c]"}) {
         const std::vector<Image> expected = whole_results(chain, input);
         const auto pipeline = tiled(chain, input.info(), {.capacity = little});
-        EXPECT_GT(pipeline->tiling().count.height, 2);
+        EXPECT_GT(pipeline->tiling()->count.height, 2);
         EXPECT_EQ(first_difference(expected, streamed_results_of(*pipeline, input)), "") << chain;
         EXPECT_EQ(first_difference(expected, results_of(*pipeline, input)), "") << chain;
     }
@@ -52,8 +52,8 @@ TEST_P(ShrunkTail, MayHaveAnInputOfItsOwn) {
     const Chain chain = parse_chain("[a]resize=60:200[c];[c][b]absdiff");
     const Image large = make_noise({{600, 4000}, Layout::gray}, 3);
     const Image small = make_noise({{60, 200}, Layout::gray}, 4);
-    const auto pipeline = TiledPipeline::if_needed(runner(), chain, {large.info(), small.info()}, settings(),
-                                                   {.capacity = little});
+    const auto pipeline = std::make_unique<Pipeline>(runner(), chain, std::vector{large.info(), small.info()},
+                                                     settings(), TileSettings{.capacity = little});
     Image actual(small.info());
     const auto reading = [](const Image& image) {
         return [left = image.bytes()](std::span<std::byte> rows) mutable {
