@@ -1,3 +1,4 @@
+#include <cmath>
 #include <type_traits>
 
 #include "testing/subject.hpp"
@@ -12,7 +13,7 @@ using ::testing::ThrowsMessage;
 
 static_assert(!std::is_default_constructible_v<CheckedLaunch> && !std::is_aggregate_v<CheckedLaunch> &&
                   !std::is_constructible_v<CheckedLaunch, std::shared_ptr<const Program>, const Summary&,
-                                           Launch, Report, std::vector<RuntimeGuard>, bool>,
+                                           Launch, Report, std::vector<RuntimeGuard>, bool, double>,
               "only Checker::admit makes a CheckedLaunch");
 static_assert(!std::is_assignable_v<decltype(std::declval<CheckedLaunch>().launch()), Launch>,
               "a launch cannot change once it is checked");
@@ -30,6 +31,29 @@ auto admitting(const std::string& source, const Launch& launch) {
 auto is_refused(const std::string& reason, const std::string& rule) {
     return ThrowsMessage<RefusedError>(
         AllOf(StartsWith("refused to launch 'k', which " + reason + "\n"), HasSubstr("[" + rule + "]")));
+}
+
+double iterations_of(const std::string& loop) {
+    Launch launch{.arguments = {{"out", BufferArgument{4}}}, .range = NDRange{.dimensions = 1}, .device = small_device()};
+    return Subject("kernel void k(global int* out) { int sum = 0; " + loop + " out[0] = sum; }").checker().admit(launch).most_iterations();
+}
+
+TEST(Admit, CountsTheIterationsOfLoopsThatAreProvenToEnd) {
+    using ::testing::Ge;
+    using ::testing::Le;
+    EXPECT_EQ(iterations_of(""), 1);
+    // The test that ends a loop may count as one more.
+    EXPECT_THAT(iterations_of("for (int i = 0; i < 1000; i += 2) sum ^= out[0] + i;"), AllOf(Ge(501), Le(503)));
+    EXPECT_THAT(iterations_of("for (int i = 99; i >= 0; --i) for (int k = 0; k < 100; ++k) sum ^= out[0] + k;"),
+                AllOf(Ge(10101), Le(10500)));
+}
+
+TEST(Admit, HasNoBoundForALoopThatMayNotEnd) {
+    for (const char* loop : {"while (sum != out[0]) sum += 2;", "for (uchar i = 0; i <= out[0]; ++i) sum ^= i;",
+                             "for (int i = 0; i < 100; i += out[0] & 1) sum ^= i;",
+                             "for (int i = 0; i < 100; ++i) if (out[0] == i) --i;",
+                             "for (float x = out[0]; x < 1e9f; x += 1) sum ^= 1;"})
+        EXPECT_EQ(iterations_of(loop), HUGE_VAL) << loop;
 }
 
 TEST(Admit, GivesTheLaunchAndProgramThatWereProven) {

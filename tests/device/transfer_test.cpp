@@ -36,8 +36,8 @@ protected:
 INSTANTIATE_TEST_SUITE_P(, Transfer, ::testing::Bool(),
                          [](const auto& test) { return test.param ? "mapped" : "pinned"; });
 
-/// Two whole strips and a part of a third.
-const ImageInfo large{{2001, static_cast<int>(2.3 * strip_bytes / (2001 * 4))}, Layout::rgb};
+/// It has more strips than pinned memory holds at once, and the last is short.
+const ImageInfo large{{2001, static_cast<int>(19.3 * strip_bytes / (2001 * 4))}, Layout::rgb};
 
 TEST_P(Transfer, KeepsEveryPixelOfEveryFormat) {
     for (const Size size : {Size{1, 1}, Size{2, 70}, Size{64, 3}, Size{101, 67}})
@@ -66,48 +66,43 @@ TEST_P(Transfer, GivesRgbAnOpaqueAlphaOnTheDevice) {
         EXPECT_EQ(static_cast<int>(rgba.bytes()[i]), i % 8 < 6 ? 0 : 255) << i;
 }
 
-TEST_P(Transfer, LendsRowsAsTheImageHadThem) {
-    const Image image = make_noise({{101, 67}, Layout::rgb}, 1);
-    DeviceImage stored(device, {Storage::buffer, image.info()});
-    stored.upload(image);
-    Image result(image.info());
-    stored.read(image.info(), [&](const ImageRows& rows) {
-        for (int y = 66; y >= 0; --y) rows.copy_row(y, result.row(y));
-    });
-    EXPECT_TRUE(result == image);
+TEST_P(Transfer, KeepsThreeChannelsInEitherOrder) {
+    for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
+        const Image image = make_noise({{101, 7}, Layout::rgb, depth}, 1);
+        const ImagePart all = ImagePart::all(image.info().size);
+        DeviceImage stored(device, {Storage::packed, image.info()});
+        stored.upload(image, all, Order::bgr);
+        Image swapped(image.info());
+        stored.download(swapped, all, Order::rgb);
+        const int sample = channel_bytes(depth);
+        for (int at = 0; at < std::ssize(image.bytes()); ++at)
+            ASSERT_EQ(swapped.bytes()[at], image.bytes()[at + (2 - at / sample % 3 * 2) * sample]) << at;
+    }
 }
 
-TEST_P(Transfer, ComesWholeIfMappedAndElseInStripsThatTakeTurns) {
+TEST_P(Transfer, VisitsEachRowOnce) {
     const Storage storage(Storage::buffer, large);
     const DeviceImage stored(device, storage);
     for (const Way way : {Way::to_device, Way::to_host}) {
-        std::vector<std::byte*> places;
-        transfer(device, std::make_shared<cl::Memory>(stored.memory()), storage, way,
-                 [&](const StoredRows& rows) { places.push_back(rows.data); });
-        ASSERT_EQ(places.size(), GetParam() ? 1 : 3);
-        if (!GetParam()) {
-            EXPECT_THAT(places, ::testing::ElementsAre(places[2], ::testing::Ne(places[0]), places[0]));
-        }
-    }
-}
-
-TEST_P(Transfer, WorksAfterOneThatWasCutShort) {
-    const Image image = make_noise(large, 1);
-    const Storage storage(Storage::buffer, large);
-    DeviceImage stored(device, storage);
-    for (const Way way : {Way::to_device, Way::to_host}) {
-        const auto fail = [](const StoredRows& rows) {
-            if (rows.top > 0 || rows.count == large.size.height) throw InputError("enough");
-        };
-        EXPECT_THROW(transfer(device, std::make_shared<cl::Memory>(stored.memory()), storage, way, fail),
-                     InputError);
-        stored.upload(image);
-        Image result(large);
-        stored.download(result);
-        EXPECT_TRUE(result == image);
+        std::vector<std::atomic<int>> visits(large.size.height);
+        transfer(device, share(stored.memory()), storage, way, [&](const StoredRows& rows) {
+            for (int y = rows.top; y < rows.top + rows.count; ++y) ++visits.at(y);
+        });
+        EXPECT_EQ(std::ranges::count(visits, 1), large.size.height);
     }
     device.finish();
     EXPECT_EQ(stored.memory().getInfo<CL_MEM_MAP_COUNT>(), 0);
+}
+
+TEST(BufferPool, HandsABufferOnUnlessItIsFarTooLarge) {
+    Device device(choose_device(list_devices(), ""), Cache(""));
+    BufferPool pool(device);
+    const SharedMemory first = pool.take(4000);
+    EXPECT_NE(pool.take(4000), first);
+    pool.recycle();
+    EXPECT_EQ(pool.take(100)->getInfo<CL_MEM_SIZE>(), 100);
+    EXPECT_EQ(pool.take(3000), first);
+    EXPECT_EQ(pool.take(5000)->getInfo<CL_MEM_SIZE>(), 5000);
 }
 
 TEST(CpuMemory, IsMappedWhereKernelsUseItAndGoesBackToTheSystem) {
@@ -121,7 +116,7 @@ TEST(CpuMemory, IsMappedWhereKernelsUseItAndGoesBackToTheSystem) {
         const Storage storage(Storage::buffer, large);
         const DeviceImage stored(device, storage);
         transfer(device, std::make_shared<cl::Memory>(stored.memory()), storage, Way::to_device,
-                 [&](const StoredRows& rows) { mapped = rows.data; });
+                 [&](const StoredRows& rows) { if (rows.top == 0) mapped = rows.data; });
         EXPECT_EQ(mapped, stored.memory().getInfo<CL_MEM_HOST_PTR>());
         EXPECT_TRUE(exists());
     }

@@ -21,6 +21,19 @@ TEST(InParallel, PassesOnAnException) {
                  std::range_error);
 }
 
+TEST(ThreadTeam, WorksWhileItsCallerWaitsForItAndAgainAfterAFailure) {
+    ThreadTeam team(2);
+    for (int round = 0; round < 50; ++round) {
+        std::atomic<int> calls = 0;
+        const auto wait_for_all = [&] {
+            while (calls < 5) std::this_thread::yield();
+            throw std::range_error("all came");
+        };
+        EXPECT_THROW(team.run(5, [&](int /*index*/) { ++calls; }, wait_for_all), std::range_error);
+        EXPECT_EQ(calls, 5);
+    }
+}
+
 TEST(OwnThread, KnowsThatItIsOneAndCountsOnlyTheCoresThatItMayUse) {
     const auto confined = [] {
         cpu_set_t one;

@@ -48,11 +48,11 @@ protected:
     }
 
     /// The stages that the driver passes in a run that must succeed, in all its processes.
-    std::string stages(Words settings = {}, const std::string& chain = "invert") const {
+    std::string stages(Words settings = {}, const std::string& chain = "invert", Words flags = {}) const {
         folder.write("log", "");
         settings.emplace_back("MOCK_LOG=log");
-        const ProcessResult result =
-            pixvet({"run", "in.png", "-f", chain, "-o", "out.png", "--device", "mock"}, settings);
+        flags.insert(flags.begin(), {"run", "in.png", "-f", chain, "-o", "out.png", "--device", "mock"});
+        const ProcessResult result = pixvet(flags, settings);
         EXPECT_EQ(result.status, 0) << result.errors;
         return read_file(folder / "log", 1 << 20);
     }

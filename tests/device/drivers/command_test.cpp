@@ -78,6 +78,14 @@ TEST_F(Command, NothingIsWaitedForBetweenStages) {
     EXPECT_THAT(stages({}, "invert,sobel,median=3"), HasSubstr("upload enqueue enqueue enqueue run"));
 }
 
+TEST_F(Command, ExplainingAndJsonChangeNothingThatTheDriverSees) {
+    const std::string chain = "invert,sobel,median=3";
+    stages({}, chain);
+    const std::string plain = stages({}, chain);
+    for (const Words& flags : {Words{"--explain"}, Words{"--format", "json"}})
+        EXPECT_EQ(stages({}, chain, flags), plain) << flags[0];
+}
+
 TEST_F(Command, VerifyAndBenchHaveTheTimeout) {
     for (Words arguments : {Words{"verify", "invert"}, Words{"bench", "-f", "invert", "--size", "8x8"}}) {
         arguments.insert(arguments.end(), {"--device", "mock", "--timeout", "1"});

@@ -9,6 +9,7 @@
 #include "mock.hpp"
 #include "runtime/pipeline.hpp"
 #include "testing/chains.hpp"
+#include "testing/own_kernels.hpp"
 #include "testing/places.hpp"
 
 namespace pixvet::testing {
@@ -102,6 +103,39 @@ TEST_F(LibraryDeathTest, AProgramOutlivesAnEndlessKernelOnPocl) {
         "volatile float v = read_imagef(src, p).x; while (v < 2) v *= 0.5f; write_imagef(dst, p, v);"));
     EXPECT_EXIT(outlive(*pocl, endless.chain()), ::testing::ExitedWithCode(own_status),
                 "kernel 'probe' did not finish.*cannot be used again");
+}
+
+/// Ends with `own_status` only if the launch times out, and its output is as it was once the launch has ended.
+[[noreturn]] void outlast_timeout(const std::string& chain, bool submits) {
+    alarm(120);
+    const Image input = make_noise({{64, 8}, Layout::rgb}, 1);
+    const Image black(input.info());
+    Image output = black;
+    const Engine engine({.device = "Portable Computing Language", .timeout_seconds = 0.2});
+    PreparedChain slow = engine.prepare(chain, input.info());
+    int errors = 0;
+    for (int run = 0; run < 2; ++run) {
+        try {
+            submits && run == 0 ? slow.submit(input, output).wait() : slow.run(input, output);
+        } catch (const SystemError& error) {
+            std::fputs(error.what(), stderr);
+            ++errors;
+        }
+    }
+    // A kernel that is still running keeps a core busy.
+    for (std::clock_t before = 0; std::clock() - before > CLOCKS_PER_SEC / 50; usleep(300'000)) before = std::clock();
+    std::_Exit(errors == 2 && output == black ? own_status : 0);
+}
+
+TEST_F(LibraryDeathTest, ALaunchThatEndsAfterTheTimeoutTouchesNoOutput) {
+    if (test_device().kind != DeviceInfo::cpu || !is_pocl(test_device())) GTEST_SKIP() << "it is for PoCL's CPU device";
+    OwnKernels kernels;
+    const std::string chain = kernels.kernel("", R"(
+        float4 v = read_imagef(src, s, p);
+        for (int i = 0; i < 3000000; ++i) v.x = v.x * 0.5f + v.y / (2 + v.x);
+        write_imagef(dst, p, v + 0.5f);)");
+    for (const bool submits : {false, true})
+        EXPECT_EXIT(outlast_timeout(chain, submits), ::testing::ExitedWithCode(own_status), "did not finish.*cannot be used again");
 }
 
 TEST(Library, AKernelWhoseHelperReturnsAStructRuns) {

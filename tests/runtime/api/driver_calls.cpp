@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <mutex>
 #include <new>
+#include <utility>
 
 #include "device/opencl.hpp"
 #include "testing/interpose.hpp"
@@ -12,11 +14,18 @@ namespace {
 std::atomic<int> builds;
 std::atomic<int> device_allocations;
 std::atomic<int> large_host_allocations;
+std::mutex wrapping;
+std::vector<const void*> wrapped;
 
 }  // namespace
 
 pixvet::testing::Costs pixvet::testing::costs_so_far() {
     return {builds, device_allocations, large_host_allocations};
+}
+
+std::vector<const void*> pixvet::testing::take_wrapped_memory() {
+    const std::lock_guard lock(wrapping);
+    return std::exchange(wrapped, {});
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -37,7 +46,12 @@ extern "C" cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_
 
 extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host_ptr,
                                  cl_int* errcode_ret) {
-    ++device_allocations;
+    if ((flags & CL_MEM_USE_HOST_PTR) == 0) {
+        ++device_allocations;
+    } else {
+        const std::lock_guard lock(wrapping);
+        wrapped.push_back(host_ptr);
+    }
     return LOADERS(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <vector>
 
 namespace pixvet::testing {
 
@@ -12,5 +12,8 @@ struct Costs {
 };
 
 Costs costs_so_far();
+
+/// The host's memory of which buffers have been made since the last call.
+std::vector<const void*> take_wrapped_memory();
 
 }  // namespace pixvet::testing

@@ -1,36 +1,10 @@
-#include <gmock/gmock.h>
-
 #include <future>
 #include <opencv2/imgproc.hpp>
-#include <pixvet/opencv.hpp>
-#include <pixvet/pixvet.hpp>
 
-#include "device/opencl.hpp"
-#include "driver_calls.hpp"
-#include "image/noise.hpp"
-#include "testing/chains.hpp"
+#include "fixture.hpp"
 
-namespace pixvet {
+namespace pixvet::testing {
 namespace {
-
-using namespace testing;
-using ::testing::HasSubstr;
-using ::testing::ThrowsMessage;
-
-const Engine& engine() {
-    static const Engine shared;
-    return shared;
-}
-
-/// For 8 bits without alpha.
-Image negative(Image image) {
-    for (std::byte& value : image.bytes()) value = ~value;
-    return image;
-}
-
-Image picture(unsigned seed, Size size = {64, 8}) {
-    return make_noise({size, Layout::rgb}, seed);
-}
 
 TEST(Engine, RunsAChainOnce) {
     EXPECT_EQ(engine().run("invert", picture(1)), negative(picture(1)));
@@ -163,39 +137,5 @@ TEST(PreparedChain, MayBeCalledFromSeveralThreads) {
     for (std::future<bool>& thread : threads) EXPECT_TRUE(thread.get());
 }
 
-class OwnContext : public ::testing::Test {
-protected:
-    cl::Device device{test_device().id, true};
-    cl::Context context{device};
-    cl::CommandQueue queue{context, device};
-};
-
-TEST_F(OwnContext, RunsOnTheApplicationsImagesAfterItsCommands) {
-    for (const char* text : {"invert", "gaussian=1:5"}) {  // through images, and through buffers
-        Image input = make_noise({{61, 8}}, 1);
-        const cl::ImageFormat format(CL_RGBA, CL_UNORM_INT8);
-        const cl::Image2D from(context, CL_MEM_READ_ONLY, format, 61, 8);
-        const cl::Image2D to(context, CL_MEM_WRITE_ONLY, format, 61, 8);
-        PreparedChain chain = Engine(context, queue).prepare(text, input.info());
-        queue.enqueueWriteImage(from, CL_FALSE, {0, 0, 0}, {61, 8, 1}, 0, 0, input.bytes().data());
-        chain.run(from(), to());
-        Image output(input.info());
-        queue.enqueueReadImage(to, CL_TRUE, {0, 0, 0}, {61, 8, 1}, 0, 0, output.bytes().data());
-        EXPECT_EQ(output, engine().run(text, input)) << text;
-
-        const cl::Image2D small(context, CL_MEM_READ_WRITE, format, 8, 8);
-        EXPECT_THAT([&] { chain.run(from(), small()); }, ThrowsMessage<InputError>(HasSubstr("61x8 rgba8")));
-    }
-}
-
-TEST_F(OwnContext, RefusesAQueueThatDoesNotSuit) {
-    EXPECT_THAT([&] { Engine(cl::Context(device), queue); },
-                ThrowsMessage<InputError>(HasSubstr("another context")));
-    EXPECT_THAT([&] { Engine(context, cl::CommandQueue()); }, ThrowsMessage<InputError>(HasSubstr("null")));
-    if ((device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) return;
-    const cl::CommandQueue unordered(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    EXPECT_THAT([&] { Engine(context, unordered); }, ThrowsMessage<InputError>(HasSubstr("out of order")));
-}
-
 }  // namespace
-}  // namespace pixvet
+}  // namespace pixvet::testing
