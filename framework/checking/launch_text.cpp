@@ -87,7 +87,7 @@ BufferArgument parse_buffer(std::string_view text, Launch& launch) {
 }
 
 /// A format that has no name is given as one with four channels of its kind.
-std::string text_of(const ImageArgument& image, const Parameter& port) {
+std::string image_flag(const ImageArgument& image, const Parameter& port) {
     PixelFormat format = *image.format;
     if (!has_name(format)) format.order = ChannelOrder::rgba;
     if (!has_name(format)) format.type = ChannelType::single;
@@ -201,7 +201,7 @@ std::vector<std::string> flags_for(const Launch& launch, const Signature& signat
         };
         if (const auto* image = launch.find<ImageArgument>(name)) {
             const std::string& first = first_ports.try_emplace(*image->memory, name).first->second;
-            add("--image", first != name ? first : text_of(*image, parameter));
+            add("--image", first != name ? first : image_flag(*image, parameter));
         } else if (const auto* buffer = launch.find<BufferArgument>(name)) {
             const bool matters = buffer->read_only && parameter.access != Access::read_only;
             const std::string& first =

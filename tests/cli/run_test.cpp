@@ -114,7 +114,7 @@ TEST_F(RunCommand, GivesARefusalTheDiagnosticsThatCheckHas) {
                  "    write_imagef(dst, p + (int2)(1, 0), read_imagef(src, p));\n}\n");
     const Json checked =
         json_of({"check", "k.cl", "--size", "101x67"}, 1).at("kernels")[0].at("diagnostics")[0];
-    save_image(folder / "b.png", Image({{101, 67}}));
+    save_image(folder / "b.png", Image({{101, 67}, Layout::rgb}));
     const Json batch = json_of({"run", "in.png", "b.png", "-f", "kernel=k.cl", "-o", "out/{stem}.png"}, 1);
     const ProcessResult raw =
         pixvet({"run", "-", "--raw", "101x67:rgba", "-f", "kernel=k.cl", "-o", "-", "--format", "json"});

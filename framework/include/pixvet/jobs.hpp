@@ -35,7 +35,7 @@ struct JobResult {
 
 struct [[nodiscard]] RunResult {
     bool passed = false;  ///< no image failed
-    std::string device;   ///< the names, with commas between
+    std::string device;   ///< the names, with commas between; it may be empty if there was nothing to do
 
     // Of this shard.
     std::size_t written = 0;

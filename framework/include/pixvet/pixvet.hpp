@@ -1,6 +1,7 @@
 #pragma once
 
-// All that a program needs to load images, run chains on them and save them.
+// All that a program needs to load images, run chains on them and save them. The commands have headers of
+// their own: jobs.hpp, check.hpp, verify.hpp, suite.hpp and catalogue.hpp.
 
 #include <pixvet/compare.hpp>
 #include <pixvet/diagnostic.hpp>
