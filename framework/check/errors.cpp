@@ -25,7 +25,8 @@ RefusedError RefusedError::in_stage(const std::string& stage) const {
     return staged;
 }
 
-const RefusedError::Details& RefusedError::details() const {
+// Inline, so that the library does not export it.
+inline const RefusedError::Details& RefusedError::details() const {
     static const Details none;
     return details_ ? *details_ : none;
 }

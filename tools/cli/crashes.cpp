@@ -15,7 +15,7 @@
 namespace pixvet::cli {
 namespace {
 
-std::array<char, 1024> last_words;  // a signal handler cannot put a message together
+std::array<char, 1024> crash_message;  // a signal handler cannot put a message together
 
 /// Drivers do their work on other threads than the first and those that pixvet starts. A crash on those is
 /// pixvet's own, and takes its course.
@@ -25,7 +25,7 @@ void on_crash(int signal) {
         std::raise(signal);
         return;
     }
-    std::ignore = write(STDERR_FILENO, last_words.data(), std::strlen(last_words.data()));
+    std::ignore = write(STDERR_FILENO, crash_message.data(), std::strlen(crash_message.data()));
     _exit(system_failure);
 }
 
@@ -34,7 +34,7 @@ void on_crash(int signal) {
 void report_crashes(const DeviceDescription& device) {
     static std::vector<std::string> names;
     names.push_back(fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver));
-    fmt::format_to_n(last_words.data(), last_words.size() - 1,
+    fmt::format_to_n(crash_message.data(), crash_message.size() - 1,
                      "pixvet: error: a crash, most likely in the driver of {}\n"
                      "  help: update the driver, or try --no-optimize or another --device\n",
                      join_words(names, "or"));
