@@ -53,6 +53,10 @@ add_executable(bench-checker bench/checker.cpp)
 target_link_libraries(bench-checker PRIVATE pixvet_compiler_client pixvet_warnings)
 add_dependencies(bench-checker pixvet)
 
+add_executable(bench-frames bench/frames.cpp)
+target_link_libraries(bench-frames PRIVATE pixvet_runtime pixvet_filters pixvet_warnings)
+add_dependencies(bench-frames pixvet-helper pixvet-builder)
+
 add_executable(bench-guards bench/guards.cpp)
 target_link_libraries(bench-guards PRIVATE pixvet_verify pixvet_warnings)
 add_dependencies(bench-guards pixvet-helper pixvet-builder)

@@ -60,7 +60,7 @@ bool is_tuned_stencil(const Plan& plan) {
     });
 }
 
-/// A tuned kernel's iterations are lanes of a vector. Any other's may each read several images through the
+/// A tuned kernel's iterations are lanes of a vector, and are much overcounted. Any other's may each read several images through the
 /// driver.
 Seconds longest_launch(const Schedule& schedule) {
     Seconds longest{0};
@@ -68,7 +68,7 @@ Seconds longest_launch(const Schedule& schedule) {
         for (const WrittenLaunch& launch : stage.launches) {
             const Summary& summary = launch.checked.summary();
             const bool is_tuned = summary.is_own && summary.image_accesses.empty();
-            longest = std::max(longest, launch.checked.most_iterations() * Seconds(is_tuned ? 2e-9 : 2e-7));
+            longest = std::max(longest, launch.checked.most_iterations() * Seconds(is_tuned ? 1e-10 : 2e-7));
         }
     }
     return longest;

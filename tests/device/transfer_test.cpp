@@ -88,7 +88,7 @@ TEST_P(Transfer, VisitsEachRowOnce) {
         transfer(device, share(stored.memory()), storage, way, [&](const StoredRows& rows) {
             for (int y = rows.top; y < rows.top + rows.count; ++y) ++visits.at(y);
         });
-        EXPECT_EQ(std::ranges::count(visits, 1), large.size.height);
+        EXPECT_EQ(std::ranges::count(visits, 1, [](const auto& count) { return count.load(); }), large.size.height);
     }
     device.finish();
     EXPECT_EQ(stored.memory().getInfo<CL_MEM_MAP_COUNT>(), 0);

@@ -30,7 +30,8 @@ double most_trips(const Prover& prover, const Loop& loop) {
         const Wide trips = (Wide{values.hi} - values.lo) / stride + 1;
         least = std::min(least, static_cast<double>(trips));
     }
-    return least;
+    // The variables of a loop that is never entered have no bounds.
+    return least > 1e9 && prover.refutes(loop.entered, prover.all_items()) ? 0 : least;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "graph/stencil.hpp"
 #include "image/noise.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -82,7 +81,7 @@ TEST_F(FailingOptimiser, ALoweredKernelRunsAsWrittenWithAWarningAndIsNotTriedAga
 
 TEST_F(FailingOptimiser, ATunedKernelGivesWayToThePlainOneUnlessNothingBuilds) {
     EXPECT_EQ(run("erode=3", {"TEXT=kernel", "FAULT=kill -KILL $$"}).status, 3);
-    expect_paid_once("erode=3", {std::string("TEXT=") + stencil_macro, "FAULT=kill -KILL $$"}, "crashed");
+    expect_paid_once("erode=3", {"TEXT=void (cpu_)?morphology", "FAULT=kill -KILL $$"}, "crashed");
 }
 
 }  // namespace

@@ -141,7 +141,7 @@ TEST(CallerMemory, IsNotWrittenByALaunchThatCouldBeStoppedOrThatReadsIt) {
     };
     const std::string counted = kernels.kernel("int n", R"(
         float4 v = read_imagef(src, s, p);
-        for (int i = 0; i < n && v.x > 2; ++i) v *= 0.5f;
+        for (int i = 0; i < n && v.x > 0.9f; ++i) v *= 0.5f;
         write_imagef(dst, p, v);)") + ":n=100000";
     EXPECT_EQ(wrapped_by(engine(), counted, output), 2);
     EXPECT_EQ(wrapped_by(Engine({.timeout_seconds = 5}), counted, output), 0);

@@ -11,7 +11,7 @@ TEST(Set, GivesThePixelsOfAChainWithThatValueAndBuildsNothing) {
     const Image input = picture(1);
     PreparedChain chain = engine().prepare("gamma=2.2,gaussian=1:5,gamma=0.5", input.info());
     const int builds = costs_so_far().builds;
-    chain.set("1", "gamma", 1.5);
+    chain.set("1", "value", 1.5);
     chain.set("gaussian", "sigma", "0.8");
     const Image output = chain.run(input);
     EXPECT_EQ(costs_so_far().builds, builds);
@@ -21,7 +21,7 @@ TEST(Set, GivesThePixelsOfAChainWithThatValueAndBuildsNothing) {
 TEST(Set, AllocatesNoImage) {
     PreparedChain chain = engine().prepare("gamma=2.2", picture(1).info());
     const int allocations = costs_so_far().device_allocations;
-    chain.set("gamma", "gamma", 3);
+    chain.set("gamma", "value", 3);
     EXPECT_EQ(costs_so_far().device_allocations, allocations);
 }
 
@@ -39,7 +39,7 @@ TEST(Set, NamesWhatIsWrongAndKeepsTheOldValue) {
     const auto refuses = [&](const char* filter, const char* parameter, const char* value, const char* why) {
         EXPECT_THAT([&] { chain.set(filter, parameter, value); }, ThrowsMessage<InputError>(HasSubstr(why)));
     };
-    refuses("gamma", "gamma", "1", "by its place: 1 or 3");
+    refuses("gamma", "value", "1", "by its place: 1 or 3");
     refuses("gausian", "sigma", "1", "did you mean 'gaussian'");
     refuses("4", "sigma", "1", "has 3 filters");
     refuses("gaussian", "sigm", "1", "did you mean 'sigma'");
@@ -85,7 +85,7 @@ TEST(SampleTypes, AreRoundedOnlyToTheOutputsType) {
 }
 
 TEST(SampleTypes, WithoutAWhiteAreRefusedByAFilterThatNeedsOne) {
-    EXPECT_THAT([] { run(engine(), "invert", cv::Mat(8, 8, CV_16S, 5), Order::rgb); }, ThrowsMessage<InputError>(HasSubstr("int16 has no white")));
+    EXPECT_THAT([] { run(engine(), "gamma", cv::Mat(8, 8, CV_16S, 5), Order::rgb); }, ThrowsMessage<InputError>(HasSubstr("int16 has no white")));
     cv::Mat half;
     cv::Mat(8, 8, CV_32F, 0.25).convertTo(half, CV_16F);
     run(engine(), "invert", half, Order::rgb).convertTo(half, CV_32F);
@@ -94,7 +94,7 @@ TEST(SampleTypes, WithoutAWhiteAreRefusedByAFilterThatNeedsOne) {
 
 TEST(SampleTypes, BeyondAFloatAreMovedExactlyAndOtherwiseRefused) {
     cv::Mat labels(8, 64, CV_32SC3);
-    cv::randu(labels, -2e9, 2e9);
+    cv::randu(labels.reshape(1), -1e9, 1e9);
     cv::Mat expected;
     cv::flip(labels, expected, 1);
     EXPECT_THAT([&] { run(engine(), "dilate=3", labels, Order::rgb); }, ThrowsMessage<InputError>(HasSubstr("cannot hold its value")));

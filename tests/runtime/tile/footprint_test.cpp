@@ -1,8 +1,8 @@
 #include "check/footprint.hpp"
 
+#include "device/memory.hpp"
 #include "fixture.hpp"
 #include "runtime/dispatch.hpp"
-#include "runtime/schedule_memory.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -58,13 +58,14 @@ TEST_P(FootprintProof, NoTileIsAdmittedThatCouldLeaveARegion) {
 
 TEST_P(FootprintProof, ATileIsNotDispatchedOnMemoryOfAnotherSize) {
     const Footprints footprints = footprints_of(mirrored);
-    ScheduleMemory memory(runner().device());
-    memory.allocate(schedule);
+    std::vector<cl::Memory> memory;
+    while (memory.size() < schedule.allocation_of.size())
+        memory.push_back(DeviceImage(runner().device(), std::get<Storage>(schedule.memory[0])).memory());
     const Rect items{40, 8, 56, 16};
     const CheckedTile small = footprints.admit(items, {{31, 10, 47, 18}, items});
-    EXPECT_THROW(Dispatch(runner(), small, memory.by_plan()), std::logic_error);
+    EXPECT_THROW(Dispatch(runner(), small, memory), std::logic_error);
     Dispatch dispatch(runner(), footprints.admit(items, std::vector(2, Rect::of({200, 96}))),
-                      memory.by_plan());
+                      memory);
     EXPECT_THROW(dispatch.move_to(small), std::logic_error);
 }
 

@@ -20,7 +20,7 @@ const Capacity little{{4096, 4096}, 1 << 30, 1 << 20};
 TEST_P(OptimizedShrinking, StreamsAGigapixelImageInLittleMemory) {
     for (const char* chain : {"resize=512", "resize=16", "resize=3:3:nearest", "pyr_down"}) {
         const Tiling tiling =
-            tiled(chain, {{40'000, 40'000}, Layout::rgb}, {.held_pixels = 1 << 28})->tiling();
+            *tiled(chain, {{40'000, 40'000}, Layout::rgb}, {.held_pixels = 1 << 28})->tiling();
         EXPECT_LT(tiling.host_bytes + tiling.device_bytes, 300 << 20) << chain;
     }
 }
