@@ -13,7 +13,7 @@ namespace pixvet {
 namespace {
 
 template <class T, int Red, int Blue>
-void copy_row(const std::byte* in, std::byte* out, const ImageInfo& info, Way way) {
+void repack_row(const std::byte* in, std::byte* out, const ImageInfo& info, Way way) {
     const int width = info.size.width;
     if (info.layout == Layout::gray || (info.layout == Layout::rgba && Red == 0))
         std::memcpy(out, in, info.row_bytes());
@@ -29,17 +29,17 @@ void copy_row(const std::byte* in, std::byte* out, const ImageInfo& info, Way wa
         swizzle<T, 4, 0, 3>(in, out, width);
 }
 
-void copy_row(const std::byte* in, std::byte* out, const ImageInfo& info, Order order,
-              std::optional<Order> packing, Way way) {
+void repack_row(const std::byte* in, std::byte* out, const ImageInfo& info, Order order,
+                std::optional<Order> packing, Way way) {
     const auto as = [&]<class T>(T) {
         if (packing == order)
             std::memcpy(out, in, info.row_bytes());
         else if (packing)
             swizzle<T, 3, 2, 1, 0>(in, out, info.size.width);
         else if (order == Order::rgb)
-            copy_row<T, 0, 2>(in, out, info, way);
+            repack_row<T, 0, 2>(in, out, info, way);
         else
-            copy_row<T, 2, 0>(in, out, info, way);
+            repack_row<T, 2, 0>(in, out, info, way);
     };
     switch (info.depth) {
         case Depth::u8: return as(std::uint8_t{});
@@ -72,11 +72,11 @@ bool Storage::has_pixels_of(const ImageView& view, Order packing) const {
 }
 
 void pack_row(const ImageView& image, int y, std::byte* stored, std::optional<Order> packing) {
-    copy_row(image.row(y), stored, image.info, image.order, packing, Way::to_device);
+    repack_row(image.row(y), stored, image.info, image.order, packing, Way::to_device);
 }
 
 void unpack_row(const std::byte* stored, const MutableView& image, int y, std::optional<Order> packing) {
-    copy_row(stored, image.row(y), image.info, image.order, packing, Way::to_host);
+    repack_row(stored, image.row(y), image.info, image.order, packing, Way::to_host);
 }
 
 }  // namespace pixvet

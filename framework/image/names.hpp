@@ -46,5 +46,4 @@ std::string to_string(const ImageInfo& info);
 /// Throws InputError.
 PixelType parse_pixel_type(std::string_view name);
 
-
 }  // namespace pixvet

@@ -76,6 +76,9 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
       summary_(&checked.summary()),
       is_written_back_(checked.needs_writing_back()),
       launch_(checked.launch()) {
+    // Nothing may wait for an application's queue, which may itself be waiting for the caller.
+    if (is_pocl(device_.info()) && device_.info().kind == DeviceInfo::cpu && !device_.is_adopted())
+        grids_ = &PoclGrids::of(runner.program_for(checked, tile != nullptr), signature_.name);
     cl_uint index = 0;
     for (const Parameter& parameter : checked.signature().parameters) {
         const auto set_memory = [&](auto argument) {
@@ -185,9 +188,18 @@ void Dispatch::enqueue(cl::Event* done) const {
 
 void Dispatch::launch(const cl::CommandQueue& queue, cl::Event* done) const {
     const int dimensions = range_.dimensions;
-    queue.enqueueNDRangeKernel(
-        kernel_, to_opencl(range_.offset, dimensions), to_opencl(range_.global, dimensions),
-        range_.local ? to_opencl(*range_.local, dimensions) : cl::NullRange, nullptr, done);
+    const auto enqueue = [&](cl::Event* event) {
+        queue.enqueueNDRangeKernel(
+            kernel_, to_opencl(range_.offset, dimensions), to_opencl(range_.global, dimensions),
+            range_.local ? to_opencl(*range_.local, dimensions) : cl::NullRange, nullptr, event);
+    };
+    if (grids_ == nullptr) return enqueue(done);
+    last_launch_ = grids_->launch(range_, [&] {
+        cl::Event event;
+        enqueue(&event);
+        return event;
+    });
+    if (done != nullptr) *done = *last_launch_;
 }
 
 }  // namespace pixvet

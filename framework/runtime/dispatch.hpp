@@ -4,6 +4,7 @@
 
 #include "check/footprint.hpp"
 #include "device/device.hpp"
+#include "device/pocl_grids.hpp"
 #include "runtime/clamp_record.hpp"
 #include "runtime/guard_arguments.hpp"
 #include "runtime/runner.hpp"
@@ -59,6 +60,8 @@ private:
     Device& device_;
     Signature signature_;
     cl::Kernel kernel_;
+    PoclGrids* grids_ = nullptr;
+    mutable std::shared_ptr<const cl::Event> last_launch_;  // for those
     NDRange range_;
     const Summary* summary_;
     bool is_written_back_;

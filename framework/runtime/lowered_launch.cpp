@@ -16,7 +16,7 @@ MemoryId buffer_id(MemoryId id) {
     return memory_id(number_of(id), Storage::buffer);
 }
 
-Storage buffer_for(const LoweredImage& image) {
+Storage lowered_storage(const LoweredImage& image) {
     using enum ChannelType;
     const Rect& region = image.stored;
     const PixelFormat format = image.format;
@@ -77,7 +77,7 @@ FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
 }
 
 bool FusedLaunch::fits_one_launch() const {
-    return items.area() <= NDRange::most_items && std::ranges::all_of(images, is_countable, buffer_for);
+    return items.area() <= NDRange::most_items && std::ranges::all_of(images, is_countable, lowered_storage);
 }
 
 LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
@@ -117,7 +117,7 @@ Launch FusedLaunch::arguments(const Signature& signature) const {
     }
     for (int i = 0; i < std::ssize(images); ++i) {
         const auto& [size, format, memory, is_written, stored] = images[i];
-        const Storage buffer = buffer_for(images[i]);
+        const Storage buffer = lowered_storage(images[i]);
         const auto pitch = static_cast<std::int64_t>(buffer.pitch()) / counted_bytes(buffer);
         give(lowered_image(i),
              BufferArgument{static_cast<std::int64_t>(buffer.bytes()), !is_written, memory});
@@ -154,7 +154,7 @@ LoweredKernel FusedLaunch::build(Runner& runner) const {
 Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device) const {
     Launch launch = arguments(kernel.summary->signature);
     launch.device = kernel.limits;
-    for (const LoweredImage& image : images) make_room(*launch.device, buffer_for(image));
+    for (const LoweredImage& image : images) make_room(*launch.device, lowered_storage(image));
     set_lowered_range(launch, kernel.shape, items, device);
     return launch;
 }

@@ -113,7 +113,7 @@ std::vector<std::vector<MemoryId>> moments_of(Schedule& schedule) {
     return moments;
 }
 
-void allocate(Schedule& schedule, MemoryPlan& plan) {
+void assign_memory(Schedule& schedule, MemoryPlan& plan) {
     const std::vector<std::vector<MemoryId>> moments = moments_of(schedule);
     std::map<MemoryId, std::size_t> last_moment;
     for (std::size_t now = 0; now < moments.size(); ++now)
@@ -148,7 +148,7 @@ void allocate(Schedule& schedule, MemoryPlan& plan) {
 void place_in_memory(Schedule& schedule, MemoryPlan plan) {
     choose_first_kinds(schedule);
     add_conversions(schedule);
-    allocate(schedule, plan);
+    assign_memory(schedule, plan);
 
     const auto settle = [&](MemoryId& id) {
         if (id != StoredImage::nowhere) id = schedule.allocation_of[id];

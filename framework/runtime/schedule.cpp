@@ -60,8 +60,8 @@ bool is_tuned_stencil(const Plan& plan) {
     });
 }
 
-/// A tuned kernel's iterations are lanes of a vector, and are much overcounted. Any other's may each read several images through the
-/// driver.
+/// A tuned kernel's iterations are lanes of a vector, and are much overcounted. Any other's may each read
+/// several images through the driver.
 Seconds longest_launch(const Schedule& schedule) {
     Seconds longest{0};
     for (const ScheduledStage& stage : schedule.stages) {

@@ -34,8 +34,13 @@ auto is_refused(const std::string& reason, const std::string& rule) {
 }
 
 double iterations_of(const std::string& loop) {
-    Launch launch{.arguments = {{"out", BufferArgument{4}}}, .range = NDRange{.dimensions = 1}, .device = small_device()};
-    return Subject("kernel void k(global int* out) { int sum = 0; " + loop + " out[0] = sum; }").checker().admit(launch).most_iterations();
+    Launch launch{.arguments = {{"out", BufferArgument{4}}},
+                  .range = NDRange{.dimensions = 1},
+                  .device = small_device()};
+    return Subject("kernel void k(global int* out) { int sum = 0; " + loop + " out[0] = sum; }")
+        .checker()
+        .admit(launch)
+        .most_iterations();
 }
 
 TEST(Admit, CountsTheIterationsOfLoopsThatAreProvenToEnd) {
@@ -43,16 +48,19 @@ TEST(Admit, CountsTheIterationsOfLoopsThatAreProvenToEnd) {
     using ::testing::Le;
     EXPECT_EQ(iterations_of(""), 1);
     // The test that ends a loop may count as one more.
-    EXPECT_THAT(iterations_of("for (int i = 0; i < 1000; i += 2) sum ^= out[0] + i;"), AllOf(Ge(501), Le(503)));
-    EXPECT_THAT(iterations_of("for (int i = 99; i >= 0; --i) for (int k = 0; k < 100; ++k) sum ^= out[0] + k;"),
-                AllOf(Ge(10101), Le(10500)));
+    EXPECT_THAT(iterations_of("for (int i = 0; i < 1000; i += 2) sum ^= out[0] + i;"),
+                AllOf(Ge(501), Le(503)));
+    EXPECT_THAT(
+        iterations_of("for (int i = 99; i >= 0; --i) for (int k = 0; k < 100; ++k) sum ^= out[0] + k;"),
+        AllOf(Ge(10101), Le(10500)));
 }
 
 TEST(Admit, HasNoBoundForALoopThatMayNotEnd) {
-    for (const char* loop : {"while (sum != out[0]) sum += 2;", "for (uchar i = 0; i <= out[0]; ++i) sum ^= i;",
-                             "for (int i = 0; i < 100; i += out[0] & 1) sum ^= i;",
-                             "for (int i = 0; i < 100; ++i) if (out[0] == i) --i;",
-                             "for (float x = out[0]; x < 1e9f; x += 1) sum ^= 1;"})
+    for (const char* loop :
+         {"while (sum != out[0]) sum += 2;", "for (uchar i = 0; i <= out[0]; ++i) sum ^= i;",
+          "for (int i = 0; i < 100; i += out[0] & 1) sum ^= i;",
+          "for (int i = 0; i < 100; ++i) if (out[0] == i) --i;",
+          "for (float x = out[0]; x < 1e9f; x += 1) sum ^= 1;"})
         EXPECT_EQ(iterations_of(loop), HUGE_VAL) << loop;
 }
 

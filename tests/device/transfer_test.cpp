@@ -88,7 +88,8 @@ TEST_P(Transfer, VisitsEachRowOnce) {
         transfer(device, share(stored.memory()), storage, way, [&](const StoredRows& rows) {
             for (int y = rows.top; y < rows.top + rows.count; ++y) ++visits.at(y);
         });
-        EXPECT_EQ(std::ranges::count(visits, 1, [](const auto& count) { return count.load(); }), large.size.height);
+        EXPECT_EQ(std::ranges::count(visits, 1, [](const auto& count) { return count.load(); }),
+                  large.size.height);
     }
     device.finish();
     EXPECT_EQ(stored.memory().getInfo<CL_MEM_MAP_COUNT>(), 0);
@@ -116,7 +117,9 @@ TEST(CpuMemory, IsMappedWhereKernelsUseItAndGoesBackToTheSystem) {
         const Storage storage(Storage::buffer, large);
         const DeviceImage stored(device, storage);
         transfer(device, std::make_shared<cl::Memory>(stored.memory()), storage, Way::to_device,
-                 [&](const StoredRows& rows) { if (rows.top == 0) mapped = rows.data; });
+                 [&](const StoredRows& rows) {
+                     if (rows.top == 0) mapped = rows.data;
+                 });
         EXPECT_EQ(mapped, stored.memory().getInfo<CL_MEM_HOST_PTR>());
         EXPECT_TRUE(exists());
     }

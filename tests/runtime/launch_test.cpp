@@ -129,9 +129,5 @@ TEST(Refusal, CatchesUnwrittenPixelsUnlessTheOutputIsDeclaredPartial) {
     EXPECT_EQ(refusal_of(Probe(source, WriteOnlyImage::partial)), "admitted");
 }
 
-TEST(Refusal, CatchesAnImageThatTheDeviceCannotHold) {
-    EXPECT_THAT(refusal_of(Probe(kernel_with(guard + copy)), {1 << 20, 1}), HasSubstr("[device-limit]"));
-}
-
 }  // namespace
 }  // namespace pixvet

@@ -29,7 +29,9 @@ TEST(ThreadTeam, WorksWhileItsCallerWaitsForItAndAgainAfterAFailure) {
             while (calls < 5) std::this_thread::yield();
             throw std::range_error("all came");
         };
-        EXPECT_THROW(team.run(5, [&](int /*index*/) { ++calls; }, wait_for_all), std::range_error);
+        EXPECT_THROW(team.run(
+                         5, [&](int /*index*/) { ++calls; }, wait_for_all),
+                     std::range_error);
         EXPECT_EQ(calls, 5);
     }
 }

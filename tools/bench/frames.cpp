@@ -1,5 +1,5 @@
-// Times an RGB frame through `invert` from host memory to host memory, beside what plain OpenCL needs for the two
-// transfers alone. Prints a Markdown table.
+// Times an RGB frame through `invert` from host memory to host memory, beside what plain OpenCL needs for the
+// two transfers alone. Prints a Markdown table.
 //
 //   bench-frames [WxH]        $PIXVET_DEVICE chooses the device
 
@@ -38,7 +38,11 @@ double least_time(int frames, const std::function<void()>& run) {
 class RoundTrip {
 public:
     RoundTrip(const cl::Context& context, std::size_t bytes)
-        : bytes_(bytes), queue_(context), stored_(context, CL_MEM_READ_WRITE, bytes), up_(pin(context)), down_(pin(context)) {}
+        : bytes_(bytes),
+          queue_(context),
+          stored_(context, CL_MEM_READ_WRITE, bytes),
+          up_(pin(context)),
+          down_(pin(context)) {}
 
     void start() const {
         queue_.enqueueWriteBuffer(stored_, CL_FALSE, 0, bytes_, up_);
@@ -65,7 +69,8 @@ public:
 private:
     std::byte* pin(const cl::Context& context) {
         const cl::Buffer& buffer = pinned_.emplace_back(context, CL_MEM_ALLOC_HOST_PTR, bytes_);
-        return static_cast<std::byte*>(queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes_));
+        return static_cast<std::byte*>(
+            queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes_));
     }
 
     std::size_t bytes_;
@@ -77,7 +82,8 @@ private:
 };
 
 void require_negative(const Image& input, const ImageView& output) {
-    if (!std::ranges::equal(input.bytes(), std::span(output.data, input.bytes().size()), {}, {}, [](std::byte value) { return ~value; }))
+    if (!std::ranges::equal(input.bytes(), std::span(output.data, input.bytes().size()), {}, {},
+                            [](std::byte value) { return ~value; }))
         throw RefusedError("a frame has wrong pixels");
 }
 
@@ -107,7 +113,8 @@ void measure(Size size) {
     const auto print = [](const char* row, double own, std::optional<double> plain) {
         fmt::print("| {} | {:.2f} | {} |\n", row, own, plain ? fmt::format("{:.2f}", *plain) : "");
     };
-    fmt::print("{}, {}x{}\n\n| Frames | pixvet | The transfers alone |\n|---|---:|---:|\n", engine.device_name(), size.width, size.height);
+    fmt::print("{}, {}x{}\n\n| Frames | pixvet | The transfers alone |\n|---|---:|---:|\n",
+               engine.device_name(), size.width, size.height);
 
     ThreadTeam copiers(8);
     const double plain = least_time(1, [&] { trips[0].run(input, outputs[1], copiers); });
@@ -126,7 +133,8 @@ void measure(Size size) {
               trips[0].finish();
           }));
 
-    const double lent_stream = stream([&](std::size_t i) { return chain.submit(lent[2 * i], lent[2 * i + 1]); });
+    const double lent_stream =
+        stream([&](std::size_t i) { return chain.submit(lent[2 * i], lent[2 * i + 1]); });
     for (std::size_t i = 0; i < in_flight; ++i) require_negative(input, lent[2 * i + 1]);
     print("Three in flight, lent", lent_stream, least_time(stream_frames, [&] {
               for (int frame = 0; frame < stream_frames; ++frame) trips[frame % in_flight].start();
@@ -135,7 +143,8 @@ void measure(Size size) {
 
     PreparedChain curve = engine.prepare("gamma=2,gaussian=1:5", input.info());
     double value = 2;
-    fmt::print("\nA new value for `gamma` in `gamma,gaussian` takes {:.2f} ms.\n", least_time(1, [&] { curve.set("gamma", "value", value += 0.01); }));
+    fmt::print("\nA new value for `gamma` in `gamma,gaussian` takes {:.2f} ms.\n",
+               least_time(1, [&] { curve.set("gamma", "value", value += 0.01); }));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace pixvet {
 namespace {
 
 /// What each iteration adds to the variable. It has 0 if that is not known.
-Range step_of(const Prover& prover, const LoopVariable& variable) {
+Range range_of_step(const Prover& prover, const LoopVariable& variable) {
     const Term& next = prover.terms()[variable.next];
     const auto [a, b, unused] = next.operands;
     if (next.op == Op::add && is_any_of(variable.term, a, b)) return prover.range(a == variable.term ? b : a);
@@ -21,7 +21,7 @@ double most_trips(const Prover& prover, const Loop& loop) {
     double least = HUGE_VAL;
     for (const LoopVariable& variable : loop.variables) {
         const Range& values = prover.range(variable.term);
-        const Range step = step_of(prover, variable);
+        const Range step = range_of_step(prover, variable);
         const Range all = Range::all(prover.terms()[variable.term].type);
         if (values.empty() || step.empty() || step.contains(0) || Wide{values.hi} + step.hi > all.hi ||
             Wide{values.lo} + step.lo < all.lo)

@@ -75,7 +75,8 @@ bool only_moves_codes(const Function& function) {
                          [](const Instruction& instruction) { return instruction.getType()->isFloatTy(); });
 }
 
-/// Then finding a block's addresses costs as much as its pixels do, and longer vectors still fit the registers.
+/// Then finding a block's addresses costs as much as its pixels do, and longer vectors still fit the
+/// registers.
 bool is_short(const Function& function) {
     return function.size() == 1 && function.getInstructionCount() <= 32;
 }
@@ -85,7 +86,8 @@ void vectorise_for_cpu(Unit& unit, Function& function, const Interior::RowFacts&
     const Pairs pairs = find_pairs(unit, function);
     if (!if_convert(function, facts.same_outcome) || !can_vectorise(function, facts.same_outcome)) return;
     const ValueSet varying = varying_values(function, facts.same_outcome);
-    lowered.lanes = only_moves_codes(function) || is_short(function) ? widest_block : unit.request().vector_lanes;
+    lowered.lanes =
+        only_moves_codes(function) || is_short(function) ? widest_block : unit.request().vector_lanes;
     lowered.gathers = false;
     Moves moves{.run = lowered.lanes};
     for (const llvm::CallInst* store : calls_to(function, marker::store)) moves.in_rows.insert(store);

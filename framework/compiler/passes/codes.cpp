@@ -39,13 +39,14 @@ Value* saturated(Builder& build, const llvm::CallInst& encode) {
     Value* sum = multiply_add(build, build.CreateMaxNum(encode.getArgOperand(0), floating(build, 0)),
                               floating(build, most), floating(build, rounder));
     llvm::Type* word = build.getInt32Ty();
-    Value* code = build.CreateSub(build.CreateBitCast(sum, word), build.getInt32(std::bit_cast<std::uint32_t>(rounder)));
+    Value* code = build.CreateSub(build.CreateBitCast(sum, word),
+                                  build.getInt32(std::bit_cast<std::uint32_t>(rounder)));
     code = call_built_in(build, word, "max", {"int", "int"}, {code, build.getInt32(0)});
     return call_built_in(build, word, "min", {"int", "int"}, {code, build.getInt32(static_cast<int>(most))});
 }
 
-/// A byte that is shifted by a count that only the run knows stays where it is, and its factor makes up for that
-/// exactly. Returns the byte as a float, and what it is to be multiplied by.
+/// A byte that is shifted by a count that only the run knows stays where it is, and its factor makes up for
+/// that exactly. Returns the byte as a float, and what it is to be multiplied by.
 std::pair<Value*, Value*> unshifted(Builder& build, Value* code) {
     using namespace llvm::PatternMatch;  // NOLINT(google-build-using-namespace)
     Value* word = nullptr;

@@ -23,7 +23,7 @@ struct RunEnds {
     std::vector<OutputEnd> outputs;
 };
 
-struct PreparedChain::State {
+struct PIXVET_LOCAL PreparedChain::State {
     /// The chain with one set of values. A run that was submitted keeps its own.
     struct Version {
         Chain chain;

@@ -79,8 +79,9 @@ void BoundsInference::add(Runner& runner, const FilterUse& use, const WrittenLau
             continue;
         }
         images.push_back({i, number, !written.halo, parameter.space != Space::global});
-        if (!images.back().is_whole)
-            buffers[i] = {storage->size, static_cast<std::int64_t>(storage->pitch())};
+        Storage taken = *storage;
+        taken.kind = kind_of(*buffer->memory);
+        if (!images.back().is_whole) buffers[i] = {taken.size, static_cast<std::int64_t>(taken.pitch())};
     }
     if (written.halo) {
         const Rect all = whole(images.at(0).image);

@@ -81,7 +81,8 @@ TEST(Library, GivesTheSamePixelsFromTilesAfterAnAllocationFailsEarlyOrLate) {
 TEST(Library, StreamsOnFromTheRowsThatItHasReadAfterALaunchFindsNoRoom) {
     const Image input = make_noise({{300, 400}}, 1);
     const Chain chain = parse_chain("dilate=3");
-    Pipeline pipeline(shared_runner(), chain, {input.info()}, {}, {.capacity = Capacity{input.info().size, 1 << 20, 800'000}});
+    Pipeline pipeline(shared_runner(), chain, {input.info()}, {},
+                      {.capacity = Capacity{input.info().size, 1 << 20, 800'000}});
     const Image expected = run_once(shared_runner(), chain, {&input}, {}).at(0);
     const std::int64_t bytes = pipeline.tiling()->device_bytes;
     room_at_launch = last_buffer_bytes = bytes / 4;
@@ -91,7 +92,9 @@ TEST(Library, StreamsOnFromTheRowsThatItHasReadAfterALaunchFindsNoRoom) {
                         std::ranges::copy(left.first(rows.size()), rows.begin());
                         left = left.subspan(rows.size());
                     }},
-                    {[to = output.bytes().begin()](std::span<const std::byte> rows) mutable { to = std::ranges::copy(rows, to).out; }});
+                    {[to = output.bytes().begin()](std::span<const std::byte> rows) mutable {
+                        to = std::ranges::copy(rows, to).out;
+                    }});
     room_at_launch = SIZE_MAX;
     EXPECT_LT(pipeline.tiling()->device_bytes, bytes);
     EXPECT_TRUE(output == expected);

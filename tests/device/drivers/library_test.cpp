@@ -105,7 +105,8 @@ TEST_F(LibraryDeathTest, AProgramOutlivesAnEndlessKernelOnPocl) {
                 "kernel 'probe' did not finish.*cannot be used again");
 }
 
-/// Ends with `own_status` only if the launch times out, and its output is as it was once the launch has ended.
+/// Ends with `own_status` only if the launch times out, and its output is as it was once the launch has
+/// ended.
 [[noreturn]] void outlast_timeout(const std::string& chain, bool submits) {
     alarm(120);
     const Image input = make_noise({{64, 8}, Layout::rgb}, 1);
@@ -116,26 +117,29 @@ TEST_F(LibraryDeathTest, AProgramOutlivesAnEndlessKernelOnPocl) {
     int errors = 0;
     for (int run = 0; run < 2; ++run) {
         try {
-            submits && run == 0 ? slow.submit(input, output).wait() : slow.run(input, output);
+            submits&& run == 0 ? slow.submit(input, output).wait() : slow.run(input, output);
         } catch (const SystemError& error) {
             std::fputs(error.what(), stderr);
             ++errors;
         }
     }
     // A kernel that is still running keeps a core busy.
-    for (std::clock_t before = 0; std::clock() - before > CLOCKS_PER_SEC / 50; usleep(300'000)) before = std::clock();
+    for (std::clock_t before = 0; std::clock() - before > CLOCKS_PER_SEC / 50; usleep(300'000))
+        before = std::clock();
     std::_Exit(errors == 2 && output == black ? own_status : 0);
 }
 
 TEST_F(LibraryDeathTest, ALaunchThatEndsAfterTheTimeoutTouchesNoOutput) {
-    if (test_device().kind != DeviceInfo::cpu || !is_pocl(test_device())) GTEST_SKIP() << "it is for PoCL's CPU device";
+    if (test_device().kind != DeviceInfo::cpu || !is_pocl(test_device()))
+        GTEST_SKIP() << "it is for PoCL's CPU device";
     OwnKernels kernels;
     const std::string chain = kernels.kernel("", R"(
         float4 v = read_imagef(src, s, p);
         for (int i = 0; i < 3000000; ++i) v.x = v.x * 0.5f + v.y / (2 + v.x);
         write_imagef(dst, p, v + 0.5f);)");
     for (const bool submits : {false, true})
-        EXPECT_EXIT(outlast_timeout(chain, submits), ::testing::ExitedWithCode(own_status), "did not finish.*cannot be used again");
+        EXPECT_EXIT(outlast_timeout(chain, submits), ::testing::ExitedWithCode(own_status),
+                    "did not finish.*cannot be used again");
 }
 
 TEST(Library, AKernelWhoseHelperReturnsAStructRuns) {

@@ -11,7 +11,8 @@ namespace {
 class OwnContext : public ::testing::Test {
 protected:
     cl::Buffer buffer_of(const Image& image) const {
-        return {context, CL_MEM_COPY_HOST_PTR, image.bytes().size(), const_cast<std::byte*>(image.bytes().data())};
+        return {context, CL_MEM_COPY_HOST_PTR, image.bytes().size(),
+                const_cast<std::byte*>(image.bytes().data())};
     }
 
     Image read(const cl::Buffer& buffer, const ImageInfo& info) const {
@@ -28,7 +29,8 @@ protected:
 
 TEST_F(OwnContext, RunsOnTheApplicationsImagesAfterItsCommands) {
     const Image input = make_noise({{61, 8}}, 1);
-    for (const auto& [text, optimize] : {std::pair{"gray,format=rgba", false}, {"gray,format=rgba", true}, {"gaussian=1:5", true}}) {
+    for (const auto& [text, optimize] :
+         {std::pair{"gray,format=rgba", false}, {"gray,format=rgba", true}, {"gaussian=1:5", true}}) {
         PreparedChain chain = Engine(context, queue, {.optimize = optimize}).prepare(text, input.info());
         for (const Order order : {Order::rgb, Order::bgr}) {
             const cl::ImageFormat format(order == Order::rgb ? CL_RGBA : CL_BGRA, CL_UNORM_INT8);
@@ -46,7 +48,8 @@ TEST_F(OwnContext, RunsOnTheApplicationsImagesAfterItsCommands) {
             EXPECT_EQ(output, expected) << text;
 
             const cl::Image2D small(context, CL_MEM_READ_WRITE, format, 8, 8);
-            EXPECT_THAT([&] { chain.run(from(), small()); }, ThrowsMessage<InputError>(HasSubstr("61x8 rgba8")));
+            EXPECT_THAT([&] { chain.run(from(), small()); },
+                        ThrowsMessage<InputError>(HasSubstr("61x8 rgba8")));
         }
     }
 }
@@ -54,7 +57,8 @@ TEST_F(OwnContext, RunsOnTheApplicationsImagesAfterItsCommands) {
 TEST_F(OwnContext, TakesAnImageOfFourChannelsForRgb) {
     const Image input = picture(1);
     const Image opaque = engine().run("format=rgba", input);
-    const cl::Image2D image(context, CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNORM_INT8}, 64, 8, 0, const_cast<std::byte*>(opaque.bytes().data()));
+    const cl::Image2D image(context, CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNORM_INT8}, 64, 8, 0,
+                            const_cast<std::byte*>(opaque.bytes().data()));
     const cl::Buffer result = buffer_of(input);
     Engine(context, queue).prepare("invert", input.info()).run(image(), result());
     EXPECT_EQ(read(result, input.info()), negative(input));
@@ -62,7 +66,10 @@ TEST_F(OwnContext, TakesAnImageOfFourChannelsForRgb) {
 
 TEST_F(OwnContext, RunsOnAPartOfABufferOfAnyLayoutInEitherOrder) {
     const Engine own(context, queue);
-    for (const auto& [layout, depth] : {std::pair{Layout::gray, Depth::f32}, {Layout::gray_alpha, Depth::u8}, {Layout::rgb, Depth::u16}, {Layout::rgba, Depth::u8}}) {
+    for (const auto& [layout, depth] : {std::pair{Layout::gray, Depth::f32},
+                                        {Layout::gray_alpha, Depth::u8},
+                                        {Layout::rgb, Depth::u16},
+                                        {Layout::rgba, Depth::u8}}) {
         const Image whole = make_noise({{50, 9}, layout, depth}, 1);
         const ImageInfo part{{41, 6}, layout, depth};
         const std::size_t stride = whole.info().row_bytes();
@@ -70,7 +77,8 @@ TEST_F(OwnContext, RunsOnAPartOfABufferOfAnyLayoutInEitherOrder) {
         PreparedChain chain = own.prepare(has_colour(layout) ? "saturation=0.3" : "invert", part);
         for (const Order order : {Order::rgb, Order::bgr}) {
             Image expected = whole;
-            const MutableView on_host{part, &expected.bytes()[offset], static_cast<std::ptrdiff_t>(stride), order};
+            const MutableView on_host{part, &expected.bytes()[offset], static_cast<std::ptrdiff_t>(stride),
+                                      order};
             chain.run(on_host, on_host);
             const cl::Buffer buffer = buffer_of(whole);
             const DeviceView on_device(buffer(), order, stride, offset);
@@ -99,7 +107,8 @@ TEST_F(OwnContext, RefusesABufferThatDoesNotHoldTheImage) {
 TEST_F(OwnContext, FindsEachBufferByItsLabel) {
     const std::array inputs{picture(1), picture(2)};
     const ImageInfo info = inputs[0].info();
-    PreparedChain chain = Engine(context, queue).prepare_graph("[b]invert[y];[a]invert,invert[x]", {{"a", info}, {"b", info}});
+    PreparedChain chain =
+        Engine(context, queue).prepare_graph("[b]invert[y];[a]invert,invert[x]", {{"a", info}, {"b", info}});
     const std::array buffers{buffer_of(inputs[0]), buffer_of(inputs[1])};
     chain.submit({{"a", buffers[0]()}, {"b", buffers[1]()}}, {{"x", buffers[1]()}, {"y", buffers[0]()}});
     EXPECT_EQ(read(buffers[1], info), inputs[0]);
@@ -117,14 +126,18 @@ TEST_F(OwnContext, SubmitsBehindAnEventAndAheadOfLaterCommandsWithoutWaiting) {
         const std::vector<cl::Event> gate{start};
         const cl::CommandQueue other(context, device);
         cl::Event written;
-        other.enqueueWriteBuffer(from, CL_FALSE, 0, input.bytes().size(), input.bytes().data(), &gate, &written);
+        other.enqueueWriteBuffer(from, CL_FALSE, 0, input.bytes().size(), input.bytes().data(), &gate,
+                                 &written);
         other.flush();
         for (int i = 0; i < 5; ++i)
-            runs.push_back(chain.submit(from(), results.emplace_back(buffer_of(input))(), std::array{written()}));
+            runs.push_back(
+                chain.submit(from(), results.emplace_back(buffer_of(input))(), std::array{written()}));
         EXPECT_FALSE(runs[0].is_done());
         start.setStatus(CL_COMPLETE);
-        for (const cl::Buffer& result : results) EXPECT_EQ(read(result, input.info()), negative(input)) << text;
-        EXPECT_EQ(cl::Event(runs.back().event(), true).getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(), CL_COMPLETE);
+        for (const cl::Buffer& result : results)
+            EXPECT_EQ(read(result, input.info()), negative(input)) << text;
+        EXPECT_EQ(cl::Event(runs.back().event(), true).getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(),
+                  CL_COMPLETE);
         for (const Pending& run : runs) run.wait();
     }
 }
@@ -176,8 +189,11 @@ TEST(UMat, StaysOnTheDeviceOfOpenCvsOwnContext) {
     PreparedChain chain = shared.prepare("gray", info_of(whole(box)));
     cv::UMat gray;
     run(chain, whole(box), gray, Order::bgr);
-    EXPECT_EQ(cv::norm(gray.getMat(cv::ACCESS_READ), run(engine(), "gray", picture(box), Order::bgr), cv::NORM_INF), 0);
-    EXPECT_THAT([&] { run(chain, whole, gray, Order::bgr); }, ThrowsMessage<InputError>(HasSubstr("is 80x20 rgb8")));
+    EXPECT_EQ(
+        cv::norm(gray.getMat(cv::ACCESS_READ), run(engine(), "gray", picture(box), Order::bgr), cv::NORM_INF),
+        0);
+    EXPECT_THAT([&] { run(chain, whole, gray, Order::bgr); },
+                ThrowsMessage<InputError>(HasSubstr("is 80x20 rgb8")));
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ inline Image picture(unsigned seed, Size size = {64, 8}) {
 inline std::string guarded_copy_of_dark_red(OwnKernels& kernels) {
     return kernels.kernel("global const float* table", R"(
         const float4 v = read_imagef(src, s, p);
-        write_imagef(dst, p, v * table[(int)(v.x * 2)]);)") + ":table=1";
+        write_imagef(dst, p, v * table[(int)(v.x * 2)]);)") +
+           ":table=1";
 }
 
 inline Image darkened(Image image) {

@@ -28,13 +28,15 @@ TEST(InFlight, EachFrameGetsItsOwnPixelsFromOrdinaryOrLentMemory) {
     }
     for (std::size_t frame = 0; frame < inputs.size(); ++frame) {
         EXPECT_TRUE(outputs[frame] == negative(inputs[frame])) << frame;
-        EXPECT_TRUE(std::ranges::equal(outputs[frame].bytes(), std::span(lent[frame].view().data, outputs[frame].bytes().size())));
+        EXPECT_TRUE(std::ranges::equal(outputs[frame].bytes(),
+                                       std::span(lent[frame].view().data, outputs[frame].bytes().size())));
     }
 }
 
 TEST(InFlight, FramesAreCountedAndTakeTheValuesThatHeldWhenTheyWereSubmitted) {
     OwnKernels kernels;
-    const std::string text = kernels.kernel("int index, int more", "write_imagef(dst, p, (index + more) / 255.0f);");
+    const std::string text =
+        kernels.kernel("int index, int more", "write_imagef(dst, p, (index + more) / 255.0f);");
     const Image input({frame_size, Layout::gray});
     PreparedChain chain = engine().prepare(text + ":index=frame:more=0", input.info());
     std::vector outputs(9, input);
@@ -44,7 +46,8 @@ TEST(InFlight, FramesAreCountedAndTakeTheValuesThatHeldWhenTheyWereSubmitted) {
         runs.push_back(chain.submit(input, outputs[frame]));
     }
     runs.clear();  // which waits
-    for (int frame = 0; frame < 9; ++frame) EXPECT_THAT(outputs[frame].bytes(), ::testing::Each(std::byte(11 * frame)));
+    for (int frame = 0; frame < 9; ++frame)
+        EXPECT_THAT(outputs[frame].bytes(), ::testing::Each(std::byte(11 * frame)));
 }
 
 TEST(InFlight, AFrameThatAGuardStopsTouchesNoOutputAndSparesTheOthers) {
@@ -55,7 +58,8 @@ TEST(InFlight, AFrameThatAGuardStopsTouchesNoOutputAndSparesTheOthers) {
     PreparedChain chain = engine().prepare(guarded_copy_of_dark_red(kernels), good.info());
     std::vector outputs(8, before);
     std::vector<Pending> runs;
-    for (int frame = 0; frame < 8; ++frame) runs.push_back(chain.submit(frame % 3 == 1 ? bad : good, outputs[frame]));
+    for (int frame = 0; frame < 8; ++frame)
+        runs.push_back(chain.submit(frame % 3 == 1 ? bad : good, outputs[frame]));
     for (int frame = 0; frame < 8; ++frame) {
         if (frame % 3 == 1)
             EXPECT_THROW(runs[frame].wait(), RefusedError);
@@ -99,7 +103,8 @@ TEST(InFlight, SeveralThreadsSubmitToTwoChainsBesideRunsAndChanges) {
             bool is_right = true;
             for (int i = 0; i < 10; ++i) {
                 std::vector outputs(2, Image(info));
-                const std::array runs{chains[0].submit(input, outputs[0]), chains[1].submit(input, outputs[1])};
+                const std::array runs{chains[0].submit(input, outputs[0]),
+                                      chains[1].submit(input, outputs[1])};
                 chains[1].set("dilate", "border", i % 2 == 0 ? "replicate" : "reflect");
                 is_right = is_right && chains[i % 2].run(input) == negative(input);
                 for (const Pending& run : runs) run.wait();
@@ -108,6 +113,21 @@ TEST(InFlight, SeveralThreadsSubmitToTwoChainsBesideRunsAndChanges) {
             return is_right;
         });
     for (std::future<bool>& thread : threads) EXPECT_TRUE(thread.get());
+}
+
+TEST(InFlight, OneKernelRunsOnEverLargerImagesAtOnce) {
+    std::vector<Image> inputs;
+    std::vector<PreparedChain> chains;
+    for (int i = 0; i < 60; ++i)
+        chains.push_back(
+            engine().prepare("invert", inputs.emplace_back(picture(i, {512, 300 + 16 * i})).info()));
+    std::vector<Image> outputs = inputs;
+    std::vector<Pending> runs;
+    for (std::size_t i = 0; i < chains.size(); ++i) runs.push_back(chains[i].submit(inputs[i], outputs[i]));
+    for (std::size_t i = 0; i < chains.size(); ++i) {
+        runs[i].wait();
+        EXPECT_TRUE(outputs[i] == negative(inputs[i])) << i;
+    }
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ TEST(OwnMemory, GivesTheSamePixelsFromOrdinaryAndPinnedMemoryWholeOrInTiles) {
     Runner& runner = runner_with_own_memory();
     const Chain chain = parse_chain("saturation=0.4");
     // The first is large enough for RGB to travel in three channels from any memory.
-    for (const ImageInfo& info : {ImageInfo{{1024, 530}, Layout::rgb}, {{101, 30}, Layout::rgb}, {{101, 30}, Layout::rgba}}) {
+    for (const ImageInfo& info :
+         {ImageInfo{{1024, 530}, Layout::rgb}, {{101, 30}, Layout::rgb}, {{101, 30}, Layout::rgba}}) {
         const Image input = make_noise(info, 1);
         const std::shared_ptr<std::byte> pinned = allocate_pinned(runner.device(), input.bytes().size());
         for (const std::optional<Size> tile : {std::optional<Size>(), {Size{info.size.width / 2, 20}}}) {
@@ -38,7 +39,8 @@ TEST(OwnMemory, GivesTheSamePixelsFromOrdinaryAndPinnedMemoryWholeOrInTiles) {
                 for (std::byte* memory : {ordinary.bytes().data(), pinned.get()}) {
                     view.data = memory;
                     pipeline.run(std::array<InputEnd, 1>{ImageView(view)}, std::array<OutputEnd, 1>{view});
-                    EXPECT_TRUE(std::ranges::equal(expected.bytes(), std::span(memory, expected.bytes().size())))
+                    EXPECT_TRUE(
+                        std::ranges::equal(expected.bytes(), std::span(memory, expected.bytes().size())))
                         << to_string(info) << (memory == pinned.get() ? ", pinned" : "");
                 }
             }

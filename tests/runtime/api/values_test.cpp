@@ -51,11 +51,14 @@ TEST(Set, NamesWhatIsWrongAndKeepsTheOldValue) {
 TEST(Set, ChecksAKernelFilesLaunchAgainWithoutReadingTheFile) {
     const Image input = picture(1);
     std::optional<OwnKernels> kernels(std::in_place);
-    const std::string text = kernels->kernel("int shift", "write_imagef(dst, p + (int2)(shift, 0), read_imagef(src, s, p));");
+    const std::string text =
+        kernels->kernel("int shift", "write_imagef(dst, p + (int2)(shift, 0), read_imagef(src, s, p));");
     PreparedChain chain = engine().prepare(text + ":shift=0", input.info());
     kernels.reset();
-    EXPECT_THAT([&] { chain.set("k", "shift", 1); }, ThrowsMessage<RefusedError>(HasSubstr("write-out-of-bounds")));
-    EXPECT_THAT([&] { chain.set("kernel", "shift", 0.5); }, ThrowsMessage<InputError>(HasSubstr("shift=0.5")));
+    EXPECT_THAT([&] { chain.set("k", "shift", 1); },
+                ThrowsMessage<RefusedError>(HasSubstr("write-out-of-bounds")));
+    EXPECT_THAT([&] { chain.set("kernel", "shift", 0.5); },
+                ThrowsMessage<InputError>(HasSubstr("shift=0.5")));
     EXPECT_EQ(chain.run(input), input);
 }
 
@@ -85,7 +88,8 @@ TEST(SampleTypes, AreRoundedOnlyToTheOutputsType) {
 }
 
 TEST(SampleTypes, WithoutAWhiteAreRefusedByAFilterThatNeedsOne) {
-    EXPECT_THAT([] { run(engine(), "gamma", cv::Mat(8, 8, CV_16S, 5), Order::rgb); }, ThrowsMessage<InputError>(HasSubstr("int16 has no white")));
+    EXPECT_THAT([] { run(engine(), "gamma", cv::Mat(8, 8, CV_16S, 5), Order::rgb); },
+                ThrowsMessage<InputError>(HasSubstr("int16 has no white")));
     cv::Mat half;
     cv::Mat(8, 8, CV_32F, 0.25).convertTo(half, CV_16F);
     run(engine(), "invert", half, Order::rgb).convertTo(half, CV_32F);
@@ -97,7 +101,8 @@ TEST(SampleTypes, BeyondAFloatAreMovedExactlyAndOtherwiseRefused) {
     cv::randu(labels.reshape(1), -1e9, 1e9);
     cv::Mat expected;
     cv::flip(labels, expected, 1);
-    EXPECT_THAT([&] { run(engine(), "dilate=3", labels, Order::rgb); }, ThrowsMessage<InputError>(HasSubstr("cannot hold its value")));
+    EXPECT_THAT([&] { run(engine(), "dilate=3", labels, Order::rgb); },
+                ThrowsMessage<InputError>(HasSubstr("cannot hold its value")));
     EXPECT_EQ(run(engine(), "format=32f", labels, Order::rgb).type(), CV_32FC3);
     PreparedChain chain = engine().prepare("hflip", info_of(labels));
     run(chain, labels, labels, Order::bgr);

@@ -64,8 +64,7 @@ TEST_P(FootprintProof, ATileIsNotDispatchedOnMemoryOfAnotherSize) {
     const Rect items{40, 8, 56, 16};
     const CheckedTile small = footprints.admit(items, {{31, 10, 47, 18}, items});
     EXPECT_THROW(Dispatch(runner(), small, memory), std::logic_error);
-    Dispatch dispatch(runner(), footprints.admit(items, std::vector(2, Rect::of({200, 96}))),
-                      memory);
+    Dispatch dispatch(runner(), footprints.admit(items, std::vector(2, Rect::of({200, 96}))), memory);
     EXPECT_THROW(dispatch.move_to(small), std::logic_error);
 }
 

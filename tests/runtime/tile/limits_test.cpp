@@ -28,7 +28,9 @@ TEST_P(TileLimits, TilesKeepWithinEachLimitOfADevice) {
          {Capacity{{256, 128}, plenty, plenty}, Capacity{gray.size, 60'000, plenty},
           Capacity{gray.size, plenty, 200'000}}) {
         const auto pipeline = tiled(edges, gray, {.capacity = capacity});
-        ASSERT_NE(pipeline, nullptr);
+        // Optimised kernels take buffers, which may have any sides.
+        ASSERT_EQ(pipeline == nullptr, settings().optimize && capacity.image_size != gray.size);
+        if (pipeline == nullptr) continue;
         EXPECT_LE(pipeline->tiling()->device_bytes, capacity.memory_bytes);
         for (const Allocation& allocation : pipeline->schedule().memory) {
             const auto* storage = std::get_if<Storage>(&allocation);
@@ -44,9 +46,9 @@ TEST_P(TileLimits, TilesKeepWithinEachLimitOfADevice) {
 TEST_P(TileLimits, AnImageWiderThanTheDeviceTakesGivesWhatItsPartsGive) {
     const int most = runner().device().limits().image_size.width;
     const Image input = make_noise({{most + 320, 9}, Layout::gray}, 2);
-    const auto pipeline = tiled(edges, input.info(), {});
-    ASSERT_NE(pipeline, nullptr);
-    const Image actual = results_of(*pipeline, input).at(0);
+    Pipeline pipeline(runner(), parse_chain(edges), {input.info()}, settings());
+    EXPECT_EQ(pipeline.tiling().has_value(), !settings().optimize);
+    const Image actual = results_of(pipeline, input).at(0);
     constexpr int halo = 7;
     for (const int left : {0, 320}) {  // a multiple of the step of a stencil's regions
         Image part({{most, 9}, Layout::gray});

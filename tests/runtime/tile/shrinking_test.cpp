@@ -34,6 +34,12 @@ TEST_P(OptimizedShrinking, HoldsFewRowsForATunedKernel) {
     }
 }
 
+TEST_P(OptimizedShrinking, TakesThreeChannelsInTiles) {
+    const Image input = make_noise({{301, 400}, Layout::rgb}, 1);
+    for (const char* chain : {"resize=200:130:linear,unsharp", "invert,gaussian=1:5,pyr_down,gray"})
+        expect_same(chain, input, {{48, 20}, {600, 33}});
+}
+
 using ShrunkTail = TileTest;
 PIXVET_FOR_FORMS(ShrunkTail, KernelForm::optimized);
 
