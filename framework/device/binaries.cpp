@@ -47,6 +47,7 @@ cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimit
     const std::string key = fmt::format("{} binary\n{}{}\n{}", PIXVET_VERSION, compiler_,
                                         build_options(program, device_), program.resolved);
     const auto unpack = [&](const std::string& binary) {
+        const std::lock_guard lock(unpacking_);
         if (is_pocl(device_)) pocl_files_.mend(binary);
         return binary.empty() ? cl::Program() : load(binary);
     };

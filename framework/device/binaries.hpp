@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
+#include <mutex>
 #include <string>
 
 #include "compiler/client/failure.hpp"
@@ -12,7 +14,7 @@
 namespace pixvet {
 
 /// The programs of one device on disk. An entry says that the driver survives a source, and holds the binary
-/// that it made of it, unless that cannot be used.
+/// that it made of it, unless that cannot be used. Several threads may build at once.
 class BinaryCache {
 public:
     /// Throws cl::Error.
@@ -34,10 +36,11 @@ private:
 
     Cache cache_;
     DeviceInfo device_;
+    std::mutex unpacking_;  // guards the files
     PoclFiles pocl_files_;
     std::string compiler_;  // all but the source and the options that decides a binary
     bool keeps_binaries_;
-    bool has_builder_ = true;
+    std::atomic<bool> has_builder_ = true;
 };
 
 }  // namespace pixvet

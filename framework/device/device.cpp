@@ -59,9 +59,15 @@ struct Device::Shared {
     std::shared_ptr<const cl::Context> context;
     DeviceLimits limits;
     std::shared_ptr<std::atomic<bool>> is_abandoned = std::make_shared<std::atomic<bool>>();
-    std::mutex building;  // guards the rest
     BinaryCache binaries;
-    std::map<std::string, cl::Program> programs;  // by options and text
+
+    struct Built {
+        std::mutex mutex;
+        cl::Program program;  ///< null until a build succeeds
+    };
+    std::atomic<int> builds = 0;
+    std::mutex mutex;                       // guards the map, and not its entries
+    std::map<std::string, Built> programs;  // by options and text
 };
 
 struct Device::State {
@@ -154,17 +160,17 @@ std::byte* Device::staging(std::size_t bytes) {
 }
 
 int Device::builds() const {
-    const std::lock_guard lock(state_->shared->building);
-    return static_cast<int>(state_->shared->programs.size());
+    return state_->shared->builds;
 }
 
 cl::Kernel Device::kernel(const Program& program, const std::string& name) {
-    const std::lock_guard lock(state().shared->building);
-    auto& programs = state().shared->programs;
+    Shared& shared = *state().shared;
     const std::string options = build_options(program, info_);
-    const std::string key = options + '\n' + program.resolved;
-    auto built = programs.find(key);
-    if (built == programs.end()) {
+    std::unique_lock lock(shared.mutex);
+    Shared::Built& built = shared.programs[options + '\n' + program.resolved];
+    lock.unlock();
+    const std::lock_guard building(built.mutex);
+    if (built.program() == nullptr) {
         const HelperLimits limits = HelperLimits::of_user();
         const auto make = [&](auto maker, const std::string& from) {
             return watch({fmt::format("the build of '{}'", name)}, std::max<Seconds>(limits.time, timeout_),
@@ -174,14 +180,12 @@ cl::Kernel Device::kernel(const Program& program, const std::string& name) {
         };
         const auto load = [&](const std::string& binary) { return make(load_binary, binary); };
         const auto compile = [&](const std::string& text) { return make(build, text); };
-        built = programs
-                    .emplace(key, compiles_in_process_ ? compile(program.resolved)
-                                                       : state().shared->binaries.find_or_build(
-                                                             program, limits, load, compile))
-                    .first;
+        built.program = compiles_in_process_ ? compile(program.resolved)
+                                             : shared.binaries.find_or_build(program, limits, load, compile);
+        ++shared.builds;
     }
-    if (info_.cuts_loops) return state().loops.probe(*this, built->second, program.kernel(name).signature);
-    return {built->second, name.c_str()};
+    if (info_.cuts_loops) return state().loops.probe(*this, built.program, program.kernel(name).signature);
+    return {built.program, name.c_str()};
 }
 
 const DeviceLimits& Device::limits() const {

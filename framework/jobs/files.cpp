@@ -60,6 +60,7 @@ public:
             ThreadPool pool(jobs_.size(), context_.threads,
                             [this](std::size_t index) { return work(jobs_[index]); });
             if (!jobs_.empty()) context_.workers.get();
+            context_.has_workers = true;
             pool.wait([&](std::size_t ended) { task_.notify.progress(ended, jobs_.size()); });
         }
         if (!is_recorded_ && options_.resume)

@@ -17,6 +17,7 @@ struct BatchContext {
     int threads = 1;
     bool is_batch = false;  ///< of several inputs, in all shards together
     bool is_long = false;   ///< enough to repay further workers
+    std::atomic<bool> has_workers = false;
 };
 
 /// Reads the job's input, runs the chain and writes the outputs. Several threads may call it.

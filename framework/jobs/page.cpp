@@ -10,6 +10,7 @@
 #include "graph/conversions.hpp"
 #include "graph/filter_call.hpp"
 #include "image/names.hpp"
+#include "jobs/batch/thread_pool.hpp"
 #include "jobs/inspection.hpp"
 #include "support/parallel.hpp"
 
@@ -80,6 +81,8 @@ public:
             while_decoding(prepare);
         } else {
             decode();
+            // Opening a GPU takes as long as decoding a hundred photographs.
+            if (options_.jobs == 0 && !context_.has_workers) ThreadPool::hand_over();
             prepare();
         }
 

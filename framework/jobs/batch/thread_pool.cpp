@@ -6,8 +6,15 @@
 #include "support/parallel.hpp"
 
 namespace pixvet {
+namespace {
+
+/// Null once the thread has handed over.
+thread_local ThreadPool* own_pool = nullptr;
+
+}  // namespace
 
 ThreadPool::ThreadPool(std::size_t count, int threads, Work work) : work_(std::move(work)), count_(count) {
+    const std::lock_guard lock(mutex_);
     for (int i = 0; i < threads && std::cmp_less(i, count); ++i) {
         try {
             threads_.push_back(start_thread([this] { serve(); }));
@@ -26,9 +33,23 @@ ThreadPool::~ThreadPool() {
     threads_.clear();
 }
 
+void ThreadPool::hand_over() {
+    constexpr std::size_t most_threads = 256;
+    if (own_pool == nullptr) return;
+    ThreadPool& pool = *own_pool;
+    const std::lock_guard lock(pool.mutex_);
+    if (pool.begun_ == pool.count_ || pool.threads_.size() >= most_threads) return;
+    try {
+        pool.threads_.push_back(start_thread([&pool] { pool.serve(); }));
+        own_pool = nullptr;
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): then this thread goes on
+    }
+}
+
 void ThreadPool::serve() {
+    own_pool = this;
     std::unique_lock lock(mutex_);
-    while (begun_ < count_) {
+    while (begun_ < count_ && own_pool != nullptr) {
         const std::size_t job = begun_++;
         lock.unlock();
         Completion completion;

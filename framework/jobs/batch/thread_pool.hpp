@@ -30,6 +30,10 @@ public:
     /// what the earliest job threw.
     void wait(const std::function<void(std::size_t ended)>& tick = {});
 
+    /// For a job that is about to wait long. Another thread takes the next jobs, and this one ends with its job.
+    /// It does nothing on a thread that is no pool's, or once a pool has many.
+    static void hand_over();
+
     /// Thrown by a job, it ends the work as an error does, but is none.
     struct Stop {
         Completion completion;
