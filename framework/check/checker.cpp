@@ -63,6 +63,7 @@ struct Judgement {
     Report report;
     Findings findings;
     double iterations = HUGE_VAL;
+    std::optional<Prover> prover;  // refers to the launch
 };
 
 }  // namespace
@@ -72,18 +73,19 @@ struct Checker::State {
 
     const Judgement& judge(const Checker& checker, const Launch& launch) {
         constexpr std::size_t most_remembered = 16;
-        if (const auto known = std::ranges::find(recent, launch, &Judgement::launch); known != recent.end())
-            return *known;
+        for (const std::unique_ptr<Judgement>& known : recent)
+            if (known->launch == launch) return *known;
         const Summary& summary = checker.summary_;
-        Judgement judgement{launch, {summary.signature.name, summary.faults}};
-        if (checker.program_->compiles) examine(checker, judgement);
-        judgement.report = finish(std::move(judgement.report), *checker.program_);
+        auto judgement = std::make_unique<Judgement>(launch, Report{summary.signature.name, summary.faults});
+        if (checker.program_->compiles) examine(checker, *judgement);
+        judgement->report = finish(std::move(judgement->report), *checker.program_);
         if (recent.size() == most_remembered) recent.pop_back();
-        return recent.emplace_front(std::move(judgement));
+        if (!recent.empty()) recent.front()->prover.reset();
+        return *recent.emplace_front(std::move(judgement));
     }
 
     void examine(const Checker& checker, Judgement& judgement) const {
-        auto& [launch, report, findings, iterations] = judgement;
+        auto& [launch, report, findings, iterations, kept_prover] = judgement;
         const Summary& summary = checker.summary_;
         if (launch.range) require_small_ids(*launch.range);
         check_arguments(summary, launch, report.diagnostics);
@@ -93,7 +95,7 @@ struct Checker::State {
         // With these there are no work-items to reason about.
         if (report.has(Rule::argument_mismatch) || report.has(Rule::ndrange_empty)) return;
 
-        const Prover prover(obligations.terms(), summary.signature, launch);
+        const Prover& prover = kept_prover.emplace(obligations.terms(), summary.signature, launch);
         iterations = most_iterations(prover);
         obligations.find_hazards(prover, launch, checker.solver_, findings, {});
         obligations.find_undefined_behaviour(prover, launch, checker.solver_, findings);
@@ -103,7 +105,7 @@ struct Checker::State {
     }
 
     ProofObligations obligations;
-    std::deque<Judgement> recent;
+    std::deque<std::unique_ptr<Judgement>> recent;  // only the first keeps its prover
 };
 
 Checker::Checker(std::shared_ptr<const Program> program, const Summary& summary, Solver solver)
@@ -143,12 +145,14 @@ bool Checker::extra_items_are_idle(const Launch& launch, const Extent& needed) c
     // A read that trips a guard fails the run.
     Launch whole = launch;
     whole.complete = true;  // as admit() will judge it
-    for (const auto [kind, index] : state_->judge(*this, whole).findings.guards)
+    const Judgement& judgement = state_->judge(*this, whole);
+    for (const auto [kind, index] : judgement.findings.guards)
         effects.insert(kind == RuntimeGuard::image_access    ? summary_.image_accesses[index].site.reach
                        : kind == RuntimeGuard::memory_access ? summary_.memory_accesses[index].site.reach
                                                              : summary_.subscripts[index].site.reach);
 
-    const Prover prover(state_->obligations.terms(), summary_.signature, launch);
+    const Prover prover = judgement.prover ? *judgement.prover
+                                           : Prover(state_->obligations.terms(), summary_.signature, launch);
     for (int axis = 0; axis < 3; ++axis) {
         Box extra = prover.all_items();
         extra[axis] = Range::between(needed[axis], extra[axis].hi);

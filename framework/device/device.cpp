@@ -13,6 +13,7 @@
 #include "device/build.hpp"
 #include "device/loop_watch.hpp"
 #include "device/pinned.hpp"
+#include "support/memo.hpp"
 
 namespace pixvet {
 namespace {
@@ -60,14 +61,9 @@ struct Device::Shared {
     DeviceLimits limits;
     std::shared_ptr<std::atomic<bool>> is_abandoned = std::make_shared<std::atomic<bool>>();
     BinaryCache binaries;
-
-    struct Built {
-        std::mutex mutex;
-        cl::Program program;  ///< null until a build succeeds
-    };
     std::atomic<int> builds = 0;
-    std::mutex mutex;                       // guards the map, and not its entries
-    std::map<std::string, Built> programs;  // by options and text
+    Memo<cl::Program> programs;      // by options and text
+    Memo<std::int64_t> group_items;  // by those and the kernel's name
 };
 
 struct Device::State {
@@ -166,11 +162,7 @@ int Device::builds() const {
 cl::Kernel Device::kernel(const Program& program, const std::string& name) {
     Shared& shared = *state().shared;
     const std::string options = build_options(program, info_);
-    std::unique_lock lock(shared.mutex);
-    Shared::Built& built = shared.programs[options + '\n' + program.resolved];
-    lock.unlock();
-    const std::lock_guard building(built.mutex);
-    if (built.program() == nullptr) {
+    const cl::Program built = shared.programs.get(options + hash_of(program.resolved), [&] {
         const HelperLimits limits = HelperLimits::of_user();
         const auto make = [&](auto maker, const std::string& from) {
             return watch({fmt::format("the build of '{}'", name)}, std::max<Seconds>(limits.time, timeout_),
@@ -180,12 +172,14 @@ cl::Kernel Device::kernel(const Program& program, const std::string& name) {
         };
         const auto load = [&](const std::string& binary) { return make(load_binary, binary); };
         const auto compile = [&](const std::string& text) { return make(build, text); };
-        built.program = compiles_in_process_ ? compile(program.resolved)
-                                             : shared.binaries.find_or_build(program, limits, load, compile);
+        cl::Program made = compiles_in_process_
+                               ? compile(program.resolved)
+                               : shared.binaries.find_or_build(program, limits, load, compile);
         ++shared.builds;
-    }
-    if (info_.cuts_loops) return state().loops.probe(*this, built.program, program.kernel(name).signature);
-    return {built.program, name.c_str()};
+        return made;
+    });
+    if (info_.cuts_loops) return state().loops.probe(*this, built, program.kernel(name).signature);
+    return {built, name.c_str()};
 }
 
 const DeviceLimits& Device::limits() const {
@@ -193,9 +187,12 @@ const DeviceLimits& Device::limits() const {
 }
 
 std::int64_t Device::group_items(const Program& program, const std::string& name) {
-    const auto most = static_cast<std::int64_t>(
-        kernel(program, name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state().shared->device));
-    return std::min(limits().group_items, most);
+    const std::string key = build_options(program, info_) + hash_of(program.resolved) + name;
+    return state().shared->group_items.get(key, [&] {
+        const std::size_t most =
+            kernel(program, name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state().shared->device);
+        return std::min(limits().group_items, static_cast<std::int64_t>(most));
+    });
 }
 
 void Device::note(Wait wait, std::function<void()> call) {

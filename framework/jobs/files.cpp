@@ -54,7 +54,8 @@ public:
                  .writes_standard_output = task_.writes_standard_output()});
         // Reading a pipe may never end, and a run whose device fails must not wait for that.
         const auto is_no_file = [](const Job& job) { return !stamp_of(job.input); };
-        if (std::ranges::any_of(jobs_ | std::views::take(context_.threads), is_no_file))
+        if (std::ranges::any_of(
+                jobs_ | std::views::take(std::max(context_.threads, ThreadPool::most_threads)), is_no_file))
             context_.workers.get();
         {
             ThreadPool pool(jobs_.size(), context_.threads,

@@ -18,6 +18,15 @@ Source source_in(const Program& program, const Signature& kernel, const DeviceIn
             .kernel = kernel.name};
 }
 
+/// Packing the embedded files would take longer than checking most launches does.
+std::string key_of(Source& source) {
+    std::map<std::string, std::string> embedded = std::exchange(source.embedded, {});
+    std::string key = pack(source);
+    for (const auto& [path, text] : embedded) key += path + hash_of(text);
+    source.embedded = std::move(embedded);
+    return hash_of(key);
+}
+
 }  // namespace
 
 Source proven_source(const CheckedLaunch& checked, const DeviceInfo& device) {
@@ -26,11 +35,13 @@ Source proven_source(const CheckedLaunch& checked, const DeviceInfo& device) {
 
 Runner::Runner(const DeviceInfo& device, Analyser analyser, cl_command_queue queue)
     : device_(with_driver([&] { return std::make_unique<Device>(device, analyser.cache(), queue); })),
-      analyser_(std::move(analyser)) {}
+      analyser_(std::move(analyser)),
+      programs_(std::make_shared<Memo<std::shared_ptr<const Program>>>()) {}
 
 Runner::Runner(const Runner* first)
     : device_(with_driver([&] { return std::make_unique<Device>(first->device_.get()); })),
-      analyser_(first->analyser_.cache()),
+      analyser_(first->analyser_),
+      programs_(first->programs_),
       allows_unproven_(first->allows_unproven_) {}
 
 Runner::~Runner() = default;
@@ -65,9 +76,9 @@ std::int64_t Runner::group_items(const CheckedLaunch& checked, bool is_shifted) 
 
 ReadyKernel& Runner::analysed(Source source, const std::string& name) {
     source.dialect = device_->info().dialect;
-    const std::string key = hash_of(pack(source));
-    std::shared_ptr<const Program>& program = programs_[key];
-    if (!program || !is_current(*program)) program = analyser_.analyse(source);
+    const std::shared_ptr<const Program> program = programs_->get(
+        key_of(source), [&] { return analyser_.analyse(source); },
+        [](const auto& known) { return is_current(*known); });
     ReadyKernel& kernel = kernel_of(program, program->kernel(name));
     if (!program->compiles) throw refusal(kernel.checker->check({}));
     return kernel;

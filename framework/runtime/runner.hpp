@@ -89,7 +89,7 @@ private:
 
     std::unique_ptr<Device> device_;
     Analyser analyser_;
-    std::map<std::string, std::shared_ptr<const Program>> programs_;
+    std::shared_ptr<Memo<std::shared_ptr<const Program>>> programs_;  // shared with its siblings
     std::map<const Summary*, ReadyKernel> kernels_;
     std::map<std::string, WrittenBack> written_back_;
     bool allows_unproven_ = false;

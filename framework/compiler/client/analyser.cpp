@@ -70,7 +70,7 @@ std::shared_ptr<const Program> Analyser::analyse(const Source& source) {
         auto program = std::make_shared<const Program>(unpack<Program>(*cached));
         if (is_current(*program)) return program;
     }
-    ++helper_runs_;
+    ++known_->helper_runs;
     const HelperLimits limits = HelperLimits::of_user();
     const ProcessResult result = limits.run({helper_, "analyse"}, request);
     if (!result.succeeded()) {
@@ -86,7 +86,7 @@ std::shared_ptr<const Program> Analyser::analyse(const Source& source) {
 /// For a source that is too much to analyse: each kernel is one piece that is not modelled.
 Program Analyser::analyse_signatures(Source source, const std::string& excess) {
     source.kernel = "no kernel";
-    ++helper_runs_;
+    ++known_->helper_runs;
     const HelperLimits limits = HelperLimits::of_user();
     const ProcessResult result = limits.run({helper_, "analyse"}, pack(source));
     if (!result.succeeded()) throw report_accident(accident_of(source), result, limits);
@@ -100,17 +100,17 @@ Program Analyser::analyse_signatures(Source source, const std::string& excess) {
     return program;
 }
 
-const std::string& Analyser::ask(const std::string& job, const std::string& request, const Source& blamed) {
+std::string Analyser::ask(const std::string& job, const std::string& request, const Source& blamed) {
     const std::string entry = key(job, request);
-    const std::string hash = hash_of(entry);
-    if (const auto known = replies_.find(hash); known != replies_.end()) return known->second;
-    if (const auto cached = cache_.find(entry)) return replies_[hash] = *cached;
-    ++helper_runs_;
-    const HelperLimits limits = HelperLimits::of_user();
-    const ProcessResult result = limits.run({helper_, job}, request);
-    if (!result.succeeded()) throw report_accident(accident_of(blamed), result, limits);
-    cache_.store(entry, result.output);
-    return replies_[hash] = result.output;
+    return known_->replies.get(hash_of(entry), [&] {
+        if (const auto cached = cache_.find(entry)) return *cached;
+        ++known_->helper_runs;
+        const HelperLimits limits = HelperLimits::of_user();
+        const ProcessResult result = limits.run({helper_, job}, request);
+        if (!result.succeeded()) throw report_accident(accident_of(blamed), result, limits);
+        cache_.store(entry, result.output);
+        return result.output;
+    });
 }
 
 Rewritten Analyser::rewrite(const RewriteRequest& request) {
@@ -127,13 +127,13 @@ Lowered Analyser::lower(const LoweringRequest& request) {
 
 std::optional<std::string> Analyser::find_note(std::string_view subject) const {
     const std::string entry = key("note", subject);
-    const auto known = replies_.find(hash_of(entry));
-    return known != replies_.end() ? known->second : cache_.find(entry);
+    return known_->notes.get(hash_of(entry), [&] { return cache_.find(entry); });
 }
 
 void Analyser::store_note(std::string_view subject, const std::string& text) {
     const std::string entry = key("note", subject);
-    replies_[hash_of(entry)] = text;
+    known_->notes.get(
+        hash_of(entry), [&] { return std::optional(text); }, [](const auto&) { return false; });
     cache_.store(entry, text);
 }
 
@@ -142,7 +142,7 @@ Solver Analyser::solver() {
         const std::string request = pack(formulas);
         const std::string entry = key("solve", request);
         if (const auto cached = cache_.find(entry)) return unpack<std::vector<Solution>>(*cached);
-        ++helper_runs_;
+        ++known_->helper_runs;
         const ProcessResult result = HelperLimits::of_user().run({helper_, "solve"}, request);
         if (!result.succeeded()) return std::vector<Solution>(formulas.size());
         cache_.store(entry, result.output);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 
@@ -8,10 +9,12 @@
 #include "compiler/client/guarded.hpp"
 #include "compiler/client/lowering.hpp"
 #include "support/cache.hpp"
+#include "support/memo.hpp"
 
 namespace pixvet {
 
-/// Has the helper program analyse sources and solve formulas, unless the cache knows the result.
+/// Has the helper program analyse sources and solve formulas, unless the cache knows the result. Copies share
+/// what they have learnt, and any thread may call them.
 class Analyser {
 public:
     /// The helper is the one beside this program.
@@ -39,17 +42,22 @@ public:
     const Cache& cache() const { return cache_; }
 
     /// How often the helper has been started.
-    int helper_runs() const { return helper_runs_; }
+    int helper_runs() const { return known_->helper_runs; }
 
 private:
+    struct Known {
+        Memo<std::string> replies;  // by the hash of their key
+        Memo<std::optional<std::string>> notes;
+        std::atomic<int> helper_runs = 0;
+    };
+
     std::string key(std::string_view job, std::string_view request) const;
-    const std::string& ask(const std::string& job, const std::string& request, const Source& blamed);
+    std::string ask(const std::string& job, const std::string& request, const Source& blamed);
     Program analyse_signatures(Source source, const std::string& excess);
 
     Cache cache_;
     std::filesystem::path helper_;
-    std::map<std::string, std::string> replies_;  // by the hash of their key
-    int helper_runs_ = 0;
+    std::shared_ptr<Known> known_ = std::make_shared<Known>();
 };
 
 /// What Dependency::hash holds for the file as it is now.

@@ -34,11 +34,10 @@ ThreadPool::~ThreadPool() {
 }
 
 void ThreadPool::hand_over() {
-    constexpr std::size_t most_threads = 256;
     if (own_pool == nullptr) return;
     ThreadPool& pool = *own_pool;
     const std::lock_guard lock(pool.mutex_);
-    if (pool.begun_ == pool.count_ || pool.threads_.size() >= most_threads) return;
+    if (pool.begun_ == pool.count_ || std::ssize(pool.threads_) >= most_threads) return;
     try {
         pool.threads_.push_back(start_thread([&pool] { pool.serve(); }));
         own_pool = nullptr;

@@ -18,6 +18,9 @@ public:
     using Completion = std::function<void()>;
     using Work = std::function<Completion(std::size_t job)>;
 
+    /// That handing over leads to.
+    static constexpr int most_threads = 256;
+
     /// Starts at once. If `work` throws, the pool stops.
     ThreadPool(std::size_t count, int threads, Work work);
     ThreadPool(const ThreadPool&) = delete;
@@ -30,8 +33,8 @@ public:
     /// what the earliest job threw.
     void wait(const std::function<void(std::size_t ended)>& tick = {});
 
-    /// For a job that is about to wait long. Another thread takes the next jobs, and this one ends with its job.
-    /// It does nothing on a thread that is no pool's, or once a pool has many.
+    /// For a job that is about to wait long. Another thread takes the next jobs, and this one ends with its
+    /// job. It does nothing on a thread that is no pool's, or once a pool has many.
     static void hand_over();
 
     /// Thrown by a job, it ends the work as an error does, but is none.
