@@ -8,6 +8,7 @@
 
 #include "jobs/batch/memory_budget.hpp"
 #include "jobs/batch/thread_pool.hpp"
+#include "support/memo.hpp"
 #include "support/option_text.hpp"
 
 namespace pixvet {
@@ -38,6 +39,32 @@ TEST(ThreadPool, BeginsNoJobAfterOneThrowsAndPassesThatOn) {
     });
     EXPECT_THROW(pool.wait(), SystemError);
     EXPECT_EQ(begun, 4);
+}
+
+TEST(ThreadPool, GoesOnWhileJobsThatHaveHandedOverWait) {
+    std::atomic<int> ended = 0;
+    ThreadPool(20, 1, [&](std::size_t job) -> ThreadPool::Completion {
+        if (job < 5) ThreadPool::hand_over();
+        while (job < 5 && ended < 15) std::this_thread::yield();
+        ++ended;
+        return {};
+    }).wait();
+    EXPECT_EQ(ended, 20);
+}
+
+TEST(Memo, MakesEachValueOnceWhileOtherKeysGoOn) {
+    Memo<int> memo;
+    std::array<std::atomic<int>, 2> made{};
+    ThreadPool(8, 8, [&](std::size_t job) -> ThreadPool::Completion {
+        const int key = static_cast<int>(job % 2);
+        const auto make = [&] {
+            for (++made[key]; made[1 - key] == 0;) std::this_thread::yield();
+            return key;
+        };
+        EXPECT_EQ(memo.get(std::to_string(key), make), key);
+        return {};
+    }).wait();
+    EXPECT_EQ(made[0] + made[1], 2);
 }
 
 TEST(MemoryBudget, IsExceededOnlyByAReservationThatIsAlone) {
