@@ -5,22 +5,23 @@
 namespace pixvet {
 namespace {
 
-std::vector<bool> needed_terms(const Terms& terms, std::span<const TermId> roots, Loops loops) {
-    std::vector<bool> needed(terms.size());
+std::vector<char> needed_terms(const Terms& terms, std::span<const TermId> roots, Loops loops) {
+    std::vector<char> needed(terms.size());
+    std::vector<bool> has_loop(terms.loops.size());
     std::vector<TermId> pending(roots.begin(), roots.end());
     while (!pending.empty()) {
         const TermId id = pending.back();
         pending.pop_back();
-        if (id == no_term || needed[id]) continue;
-        needed[id] = true;
+        if (id == no_term || needed[id] != 0) continue;
+        needed[id] = 1;
         const Term& term = terms[id];
         if (term.op != Op::holds || loops != Loops::ending)
             pending.insert(pending.end(), term.operands.begin(), term.operands.end());
         if (loops == Loops::cut) continue;
-        const Loop& loop = terms.loops[term.loop];
-        pending.insert(pending.end(), {loop.entered, loop.again});
-        for (LoopId outer = loop.parent; outer != no_loop; outer = terms.loops[outer].parent)
-            pending.insert(pending.end(), {terms.loops[outer].entered, terms.loops[outer].again});
+        for (LoopId loop = term.loop; !has_loop[loop]; loop = terms.loops[loop].parent) {
+            has_loop[loop] = true;
+            pending.insert(pending.end(), {terms.loops[loop].entered, terms.loops[loop].again});
+        }
         if (term.op != Op::loop_variable) continue;
         if (const LoopVariable* variable = terms.variable_of(id))
             pending.insert(pending.end(), {variable->first, variable->next});
@@ -63,24 +64,30 @@ std::vector<Range> Slice::pick(std::span<const Range> whole) const {
 }
 
 Slice slice(const Terms& terms, std::span<const TermId> roots, Loops loops) {
-    const std::vector<bool> needed = needed_terms(terms, roots, loops);
+    const std::vector<char> needed = needed_terms(terms, roots, loops);
     Slice part;
     part.terms.tables.resize(terms.tables.size());
+    std::vector<TermId> renumbered(terms.size(), no_term);
+    const auto count = std::ranges::count(needed, 1);
+    part.terms.list.reserve(count);
+    part.origin.reserve(count);
     for (TermId id = 0; id < terms.size(); ++id) {
-        if (!needed[id]) continue;
+        if (needed[id] == 0) continue;
+        renumbered[id] = part.terms.size();
         Term term = terms[id];
         if (term.op == Op::holds && loops == Loops::ending) term = {.type = bool1, .value = 1};
         for (TermId& operand : term.operands)
-            if (operand != no_term) operand = part.find(operand);
+            if (operand != no_term) operand = renumbered[operand];
         if (term.op == Op::table) part.terms.tables[term.value] = terms.tables[term.value];
         part.terms.list.push_back(term);
         part.origin.push_back(id);
     }
     part.terms.loops.clear();
+    part.terms.loops.reserve(terms.loops.size());
     for (const Loop& loop : terms.loops) {
         Loop kept{loop.parent, part.find(loop.entered), part.find(loop.again)};
         for (const LoopVariable& variable : loop.variables)
-            if (needed[variable.term])
+            if (needed[variable.term] != 0)
                 kept.variables.push_back(
                     {part.find(variable.term), part.find(variable.first), part.find(variable.next)});
         part.terms.loops.push_back(std::move(kept));

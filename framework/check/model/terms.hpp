@@ -12,6 +12,8 @@ struct LoopVariable {
     TermId term = no_term;
     TermId first = no_term;  ///< in the first iteration
     TermId next = no_term;   ///< in the following iteration, from this one's values
+
+    bool operator==(const LoopVariable&) const = default;
 };
 
 /// Loops are numbered in the order in which they begin, so each comes after its parent.
@@ -20,6 +22,8 @@ struct Loop {
     TermId entered = no_term;  ///< the work-item gets to the loop
     TermId again = no_term;    ///< having begun this iteration, it begins another
     std::vector<LoopVariable> variables;
+
+    bool operator==(const Loop&) const = default;
 };
 
 /// What one work-item computes, as a graph of scalar terms without branches: a value that depends on a branch

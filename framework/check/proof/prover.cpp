@@ -19,22 +19,49 @@ constexpr std::int64_t least_steps = 50'000;
 Prover::Prover(const Terms& terms, const Signature& signature, const Launch& launch,
                std::optional<AssumedSizes> assumed)
     : terms_(terms), signature_(signature), launch_(launch), assumed_(assumed), invariants_(terms.size()) {
-    const auto range_of = [&](Input input, Type type) {
-        const Range range = input_range(input, type, signature, launch);
-        const bool is_side = input.kind == Input::image_width || input.kind == Input::image_height;
-        if (!assumed || range.single() ||
-            (!is_side && input.kind != Input::global_size && input.kind != Input::local_size))
-            return range;
-        return Range::between(1, is_side ? assumed->side : assumed->range);
-    };
     for (int axis = 0; axis < 3; ++axis)
         items_[axis] = Range::between(0, range_of({Input::global_size, axis}, int32).hi - 1);
-    for (TermId id = 0; id < terms.size(); ++id) {
-        const Term& term = terms[id];
+    set_leaves(0);
+    find_invariants(terms, invariants_);
+}
+
+Prover::Prover(const Terms& terms, const Prover& first)
+    : terms_(terms),
+      signature_(first.signature_),
+      launch_(first.launch_),
+      assumed_(first.assumed_),
+      items_(first.items_),
+      invariants_(first.invariants_) {
+    const TermId shared = first.terms_.size();
+    invariants_.resize(terms.size());
+    set_leaves(shared);
+    for (TermId id = shared; id < terms.size(); ++id)
+        if (terms[id].op != Op::input && terms[id].op != Op::work_item)
+            invariants_[id] = terms.evaluate(id, invariants_);
+}
+
+Prover Prover::for_terms(const Terms& terms) const {
+    const bool adds = terms.size() >= terms_.size() && terms.loops == terms_.loops &&
+                      terms.tables == terms_.tables &&
+                      std::equal(terms_.list.begin(), terms_.list.end(), terms.list.begin());
+    return adds ? Prover(terms, *this) : Prover(terms, signature_, launch_, assumed_);
+}
+
+Range Prover::range_of(Input input, Type type) const {
+    const Range range = input_range(input, type, signature_, launch_);
+    const bool is_side = input.kind == Input::image_width || input.kind == Input::image_height;
+    if (!assumed_ || range.single() ||
+        (!is_side && input.kind != Input::global_size && input.kind != Input::local_size))
+        return range;
+    return Range::between(1, is_side ? assumed_->side : assumed_->range);
+}
+
+void Prover::set_leaves(TermId first) {
+    for (TermId id = first; id < terms_.size(); ++id) {
+        const Term& term = terms_[id];
         if (term.op == Op::work_item) invariants_[id] = items_[term.value];
         if (term.op == Op::input) invariants_[id] = range_of(Input::unpack(term.value), term.type);
     }
-    find_invariants(terms, invariants_);
 }
 
 std::vector<Range> Prover::invariants_within(const Slice& part, const Box& box) const {

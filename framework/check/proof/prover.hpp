@@ -40,7 +40,8 @@ public:
            std::optional<AssumedSizes> assumed = {});
 
     /// For the same launch, and other terms of the same kernel. They must outlive the result.
-    Prover for_terms(const Terms& terms) const { return {terms, signature_, launch_, assumed_}; }
+    /// That is quick if they only add to these.
+    Prover for_terms(const Terms& terms) const;
 
     bool assumes_sizes() const { return assumed_.has_value(); }
     const Terms& terms() const { return terms_; }
@@ -61,6 +62,10 @@ public:
     std::vector<Answer> answer(const std::vector<Question>& questions, const Solver& solver) const;
 
 private:
+    Prover(const Terms& terms, const Prover& first);
+    Range range_of(Input input, Type type) const;
+    void set_leaves(TermId first);
+
     const Terms& terms_;
     const Signature& signature_;
     const Launch& launch_;
