@@ -73,9 +73,7 @@ kernel void cpu_box(STRIP_PARAMETERS) {
                 UNROLLED_FOR (int level = 1; level < LEVELS; ++level) {
                     LENGTHEN(runs[level], runs[level - 1], RUN(level))
                 }
-                FOR_RESULTS (left, x, i) {
-                    WRITE_LANES(y, x, lane, mean_at(lines[row], runs, i + lane))
-                }
+                WRITE_RESULTS(left, y, x, i, , lane, mean_at(lines[row], runs, i + lane))
             }
         }
     }

@@ -79,14 +79,21 @@ INLINE void store_results(global DST* row, long x, const DST* results, int width
     }
 }
 
-// The same for `result` of each `lane`. A whole register does not go through memory.
-#define WRITE_LANES(y, x, lane, result)                   \
-    if (x + LANES <= LENGTH) {                            \
-        FOR_LANES (lane) DST_ROW(y)[x + lane] = (result); \
-    } else {                                              \
-        DST results[LANES] ALIGNED;                       \
-        FOR_LANES (lane) results[lane] = (result);        \
-        store_results(DST_ROW(y), x, results, width);     \
+// Stores `result` for each `lane` of those registers, each after the statement `start`. Only a row's last
+// goes through memory.
+#define WRITE_RESULTS(left, y, x, i, start, lane, result)                                  \
+    {                                                                                      \
+        long x = left, i = MARGIN;                                                         \
+        ROLLED_FOR (; x + LANES <= LENGTH && i < MARGIN + CHUNK; x += LANES, i += LANES) { \
+            start;                                                                         \
+            FOR_LANES (lane) DST_ROW(y)[x + lane] = (result);                              \
+        }                                                                                  \
+        if (x < LENGTH && i < MARGIN + CHUNK) {                                            \
+            start;                                                                         \
+            DST results[LANES] ALIGNED;                                                    \
+            FOR_LANES (lane) results[lane] = (result);                                     \
+            store_results(DST_ROW(y), x, results, width);                                  \
+        }                                                                                  \
     }
 
 // The registers of an extended line, but for those that begin in its last `spare` values.

@@ -75,9 +75,7 @@ kernel void cpu_morphology(STRIP_PARAMETERS) {
 #if RUN == 4 || RUN == 64
                 line = spare;
 #endif
-                FOR_RESULTS (left, x, i) {
-                    WRITE_LANES(y, x, lane, of_window(line + i + lane - RADIUS_X * CHANNELS))
-                }
+                WRITE_RESULTS(left, y, x, i, , lane, of_window(line + i + lane - RADIUS_X * CHANNELS))
             }
         }
     }

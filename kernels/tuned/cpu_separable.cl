@@ -83,10 +83,7 @@ kernel void cpu_separable(STRIP_PARAMETERS, constant LINE* weights) {
             }
             extend(lines, BATCH, ends, left, width);
             FOR_ROWS (top, row, y) {
-                FOR_RESULTS (left, x, i) {
-                    FIND_TABLE;
-                    WRITE_LANES(y, x, lane, sum_across(lines[row] + i + lane, operands, lane))
-                }
+                WRITE_RESULTS(left, y, x, i, FIND_TABLE, lane, sum_across(lines[row] + i + lane, operands, lane))
             }
         }
     }

@@ -88,10 +88,8 @@ kernel void cpu_slope(STRIP_PARAMETERS) {
             }
             extend(lines, SUMS * BATCH, ends, left, width);
             FOR_ROWS (top, row, y) {
-                FOR_RESULTS (left, x, i) {
-                    WRITE_LANES(y, x, lane,
+                WRITE_RESULTS(left, y, x, i, , lane,
                                 with_alpha(slope_at(lines + row, i + lane), SRC_ROW(y), x, lane, width))
-                }
             }
         }
     }
