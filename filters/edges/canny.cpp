@@ -8,6 +8,7 @@ struct Canny : Filter {
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<float> low{this, "low", 0.2f, {0, 8}, "The slope above which an edge goes on"};
     Param<float> high{this, "high", 0.6f, {0, 8}, "The slope above which one begins"};
+    Kernel leveller{this, "edges/canny.cl", "canny_levels"};
     Kernel slopes{this, "edges/canny.cl", "canny_slopes"};
     Kernel ridges{this, "edges/canny.cl", "canny_ridges"};
     Kernel join{this, "edges/canny.cl", "canny_join"};
@@ -28,19 +29,26 @@ struct Canny : Filter {
     void plan(Plan& plan) const override {
         if (eraser.add_to(plan)) return;
         const ImageInfo& info = plan.info(src);
+        const Temporary level = plan.temporary({info.size, Layout::gray, Depth::f32});
         const Temporary slope = plan.temporary({info.size, Layout::gray, Depth::f32});
         const Temporary marks = plan.temporary({info.size, Layout::gray, Depth::u8});
         const Scratch links =
             plan.scratch<std::uint32_t>(static_cast<std::size_t>(info.size.width) * info.size.height + 1);
-        bind_scale(plan.launch(slopes), info.depth).bind("dst", slope).bind("shift", shift(plan));
+        bind_scale(plan.launch(leveller), info.depth).bind("dst", level).bind("shift", shift(plan));
+        plan.launch(slopes).bind("src", level).bind("dst", slope);
         const int one = code(plan, low), two = code(plan, high);
         plan.launch(ridges)
             .bind("src", slope)
             .bind("dst", marks)
             .bind("low", std::min(one, two))
             .bind("high", std::max(one, two));
+        const int words = plan.target() == Target::cpu && plan.hardware().vector_bytes >= 16 ? 128 : 1;
         for (const Kernel* step : {&join, &settle})
-            plan.launch(*step).bind("marks", marks).bind("links", links);
+            plan.launch(*step)
+                .bind("marks", marks)
+                .bind("links", links)
+                .bind("words", words)
+                .over({(info.size.width - 1) / (8 * words) + 1, info.size.height});
         plan.launch(kernel).bind("marks", marks);
     }
 

@@ -76,6 +76,11 @@ CpuSeparable::CpuSeparable(Filter* owner)
 
 bool CpuSeparable::add_to(Plan& plan, const Rows& rows, const Separable& filter) const {
     if (filter.weighs) return add_weighed(plan, rows, filter);
+    // These are bound by the memory, and the plain kernels fuse with their neighbours.
+    constexpr int widest_plain_radius = 2;
+    if (rows.channels() == 1 && rows.image.depth == Depth::f32 && filter.result == Separable::sum &&
+        has_vectors(plan.hardware()) && radius_of(filter.across) <= widest_plain_radius)
+        return false;
     return filter.result == Separable::sum ? add_average(plan, rows, filter) : add_slope(plan, rows, filter);
 }
 

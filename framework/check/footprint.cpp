@@ -5,9 +5,11 @@
 #include <cmath>
 
 #include "check/model/builder.hpp"
+#include "check/proof/distance.hpp"
 #include "check/proof/extent.hpp"
 #include "check/proof/inputs.hpp"
 #include "check/proof/invariants.hpp"
+#include "check/proof/narrow.hpp"
 #include "support/any_of.hpp"
 
 namespace pixvet {
@@ -154,6 +156,28 @@ public:
         return result_;
     }
 
+    /// How far before and after their own place on `axis` the work-items of `box` touch an image.
+    Distance distances(int parameter, int axis, const Rect& box) const {
+        const std::vector<Range> ranges = ranges_in(box);
+        const Range ids = Range::between(box.start(axis), box.end(axis) - 1);
+        Distance all;
+        for (const Coordinate& one : coordinates_) {
+            if (one.parameter != parameter || one.axis != axis) continue;
+            std::vector<Range> reached = one.terms.pick(ranges);
+            Budget budget(200'000);
+            if (!assume(one.terms.terms, one.terms.find(one.site.reach), reached, budget)) continue;
+            if (one.needs_whole || (one.flags & sampler_flag::normalized) != 0) return {-HUGE_VAL, HUGE_VAL};
+            auto [low, high] =
+                distance_from_item(one.terms.terms, one.terms.find(one.value), axis, ids, reached);
+            if (program_.terms[one.value].type.is_float) {  // a linear read takes pixels up to one away
+                low = std::floor(low - 1);
+                high = std::floor(high + 1);
+            }
+            all = {std::min(all.low, low), std::max(all.high, high)};
+        }
+        return all;
+    }
+
     std::string doubt(int parameter) const {
         for (const Coordinate& one : coordinates_) {
             const char* why = one.made_of.has_data ? "the place depends on data"
@@ -289,6 +313,46 @@ const std::vector<Rect>& Footprints::reads(const Rect& items) const {
 
 const std::vector<Rect>& Footprints::writes(const Rect& items) const {
     return writes_->of(items);
+}
+
+/// One proof covers the middle of an axis. The few places near its ends, where a border may differ, get one
+/// each.
+std::optional<Margins> Footprints::halo(int parameter, Size size, int most) const {
+    Margins halo;
+    const Rect image = overlap(Rect::of(size), all_items());
+    for (const int axis : {0, 1}) {
+        const std::int64_t count = image.end(axis);
+        const auto band = [&](std::int64_t start, std::int64_t end) {
+            Rect part = image;
+            part.start(axis) = start;
+            part.end(axis) = end;
+            return part;
+        };
+        Distance all;
+        const auto add = [&](const Distance& more) {
+            all = {std::min(all.low, more.low), std::max(all.high, more.high)};
+            return std::max(-all.low, all.high);
+        };
+        const auto add_place = [&](std::int64_t place) {
+            const Rect read = reads(band(place, place + 1)).at(parameter);
+            return read.empty() ? add({})
+                                : add({static_cast<double>(read.start(axis) - place),
+                                       static_cast<double>(read.end(axis) - 1 - place)});
+        };
+        // In a small image, a sampler's clamp hides the stencil's size from the first of these.
+        add_place(count / 2);
+        const double radius = add(reads_->distances(parameter, axis, band(count / 2, count / 2 + 1)));
+        if (radius > most) return std::nullopt;
+        const auto edge = static_cast<std::int64_t>(radius);
+        if (2 * edge < count && add(reads_->distances(parameter, axis, band(edge, count - edge))) > radius)
+            return std::nullopt;
+        for (std::int64_t place = 0; place < edge && place < count; ++place)
+            for (const std::int64_t end : {place, count - 1 - place})
+                if (add_place(end) > radius + 1) return std::nullopt;
+        halo.before(axis) = static_cast<int>(-all.low);
+        halo.after(axis) = static_cast<int>(all.high);
+    }
+    return halo;
 }
 
 Rect Footprints::writers(int parameter, const Rect& pixels) const {

@@ -59,6 +59,11 @@ public:
     const std::vector<Rect>& reads(const Rect& items) const;
     const std::vector<Rect>& writes(const Rect& items) const;
 
+    /// How far from its own pixel any work-item of an image of that size may read, for an image parameter of
+    /// that size. Nothing unless it is a stencil of up to `most` pixels on each side, whose border stays as
+    /// near.
+    std::optional<Margins> halo(int parameter, Size size, int most) const;
+
     /// Holds each work-item that may write one of those pixels.
     Rect writers(int parameter, const Rect& pixels) const;
 

@@ -27,6 +27,34 @@ struct Rect {
     std::int64_t area() const { return empty() ? 0 : (right - left) * (bottom - top); }
 };
 
+/// How far something reaches beyond each side of a pixel, or of a rectangle.
+struct Margins {
+    int left = 0;
+    int top = 0;
+    int right = 0;
+    int bottom = 0;
+
+    bool operator==(const Margins&) const = default;
+
+    int& before(int axis) { return axis == 0 ? left : top; }
+    int& after(int axis) { return axis == 0 ? right : bottom; }
+};
+
+inline Margins operator+(const Margins& a, const Margins& b) {
+    return {a.left + b.left, a.top + b.top, a.right + b.right, a.bottom + b.bottom};
+}
+
+inline Margins hull(const Margins& a, const Margins& b) {
+    return {std::max(a.left, b.left), std::max(a.top, b.top), std::max(a.right, b.right),
+            std::max(a.bottom, b.bottom)};
+}
+
+/// An empty one stays empty.
+inline Rect grown(const Rect& region, const Margins& by) {
+    if (region.empty()) return {};
+    return {region.left - by.left, region.top - by.top, region.right + by.right, region.bottom + by.bottom};
+}
+
 /// The least that holds both.
 inline Rect hull(const Rect& a, const Rect& b) {
     if (a.empty() || b.empty()) return a.empty() ? b : a;

@@ -42,6 +42,15 @@ std::string describe(const CheckedLaunch& checked) {
         guards == 0 ? "" : fmt::format(", guarded by {} test{}", guards, guards == 1 ? "" : "s"));
 }
 
+std::string describe_passes(Runner& runner, const FusedLaunch& fused) {
+    LoweringRequest request = fused.request(runner.device_info());
+    request.dumps_passes = true;
+    std::string text;
+    for (const auto& [pass, code] : runner.analyser().lower(request).dumps)
+        text += fmt::format("; After {}\n{}\n", pass, code);
+    return text;
+}
+
 /// A line of a stage's explanation.
 struct Entry {
     const WrittenLaunch* written = nullptr;  ///< null for a copy or a fill
@@ -115,16 +124,20 @@ std::string describe_tiling(const Tiling& tiling) {
                               static_cast<double>(tiling.host_bytes) / mebibyte);
 }
 
-void dump_kernels(Runner& runner, const Schedule& schedule, const std::filesystem::path& folder) {
+void dump_kernels(const Pipeline& pipeline, const std::filesystem::path& folder) {
+    Runner& runner = pipeline.runner();
     int count = 0;
-    for (const ScheduledStage& stage : schedule.stages) {
+    for (const ScheduledStage& stage : pipeline.schedule().stages) {
         for (const Step& step : stage.steps) {
             const auto* checked = std::get_if<CheckedLaunch>(&step);
             if (checked == nullptr) continue;
-            const std::filesystem::path file =
+            std::filesystem::path file =
                 folder / fmt::format("{:02}-{}.cl", ++count, checked->signature().name);
             make_folders_for(file);
             write_file(file, runner.program_for(*checked).resolved);
+            for (const auto& [index, lowered] : pipeline.plan()->lowered)
+                if (lowered.kernel.summary == &checked->summary())
+                    write_file(file.replace_extension(".ll"), describe_passes(runner, lowered.fused));
         }
     }
 }

@@ -12,7 +12,7 @@ std::string describe_stage(const Schedule& schedule, const ScheduledStage& stage
 std::string describe_tiling(const Tiling& tiling);
 
 /// Writes the text that the driver gets for each launch, numbered in their order.
-void dump_kernels(Runner& runner, const Schedule& schedule, const std::filesystem::path& folder);
+void dump_kernels(const Pipeline& pipeline, const std::filesystem::path& folder);
 
 /// Saves a stage's outputs, by port, under its number and name.
 void dump_stage(const Schedule& schedule, std::size_t stage, const std::vector<Image>& outputs,

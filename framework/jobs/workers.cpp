@@ -26,8 +26,7 @@ Pipeline& Worker::prepare(const ImageInfo& input, const TileSettings& tiles, Job
     streams_ = tiles.held_pixels.has_value();
     if (task_.reports_stages()) pipeline_->start_timing();
     log.notices = notices_of(pipeline_->schedule());
-    if (!task_.options.dump_kernels.empty())
-        dump_kernels(runner(), pipeline_->schedule(), task_.options.dump_kernels);
+    if (!task_.options.dump_kernels.empty()) dump_kernels(*pipeline_, task_.options.dump_kernels);
     return *pipeline_;
 }
 

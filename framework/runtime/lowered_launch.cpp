@@ -76,6 +76,11 @@ FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
                  std::min<std::int64_t>(range[1], written.height)};
 }
 
+int FusedLaunch::place_of(const Ring& ring) const {
+    const auto number = [](const LoweredImage& one) { return number_of(one.memory); };
+    return static_cast<int>(std::ranges::find(images, ring.image, number) - images.begin());
+}
+
 bool FusedLaunch::fits_one_launch() const {
     return items.area() <= NDRange::most_items && std::ranges::all_of(images, is_countable, lowered_storage);
 }
@@ -86,6 +91,8 @@ LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
                                                                            : 8};
     request.has_ptx = device.kind == DeviceInfo::gpu && device.nvidia_capability > 0;
     request.audits_clamps = audits_clamps;
+    request.has_tiles = gets_tiles(device);
+    for (const Ring& ring : rings) request.rings.push_back(place_of(ring));
     for (const LoweredImage& image : images) {
         if (kind_of(image.memory) == Storage::packed) request.packed.push_back(std::ssize(request.images));
         request.images.push_back(image.format);
@@ -155,7 +162,18 @@ Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device
     Launch launch = arguments(kernel.summary->signature);
     launch.device = kernel.limits;
     for (const LoweredImage& image : images) make_room(*launch.device, lowered_storage(image));
-    set_lowered_range(launch, kernel.shape, items, device);
+    RingShape shape;
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+        const auto& [left, top, right, bottom] = rings[i].reach;
+        const int image = place_of(rings[i]);
+        launch.arguments[lowered_image(image, "_reach")] = integers({left, top, right, bottom});
+        launch.arguments[lowered_image(image, "_mask")] = word(rings[i].rows - 1);
+        launch.arguments[lowered_image(image, "_first")] = word(std::int64_t{shape.rows} * ring_pitch);
+        shape = {images[image].size, shape.rows + rings[i].rows * kernel.shape.ring_planes.at(i),
+                 std::max(shape.lead, top + bottom)};
+    }
+    if (shape.rows > ring_capacity) throw Unsupported("its rings would be too large");
+    set_lowered_range(launch, kernel.shape, items, shape, device);
     return launch;
 }
 

@@ -28,6 +28,13 @@ struct Part {
 /// Throws SystemError if the helper fails.
 Part survey_launch(Runner& runner, const CheckedLaunch& checked);
 
+/// See lowering.hpp.
+struct Ring {
+    std::size_t image = 0;  ///< its number in the plan
+    Margins reach;          ///< beyond the tile; the same for all of one part's
+    int rows = 1;           ///< a power of two
+};
+
 /// A fused launch's kernel, which serves any regions and items.
 struct LoweredKernel {
     Lowered shape;
@@ -46,6 +53,7 @@ public:
     /// The work-items of the last part that are to run. `left` is a multiple of 16.
     Rect items;
     bool audits_clamps = false;  ///< as in RunSettings
+    std::vector<Ring> rings;
 
     /// A lowered kernel counts work-items and places in a buffer in 32 bits.
     bool fits_one_launch() const;
@@ -63,6 +71,8 @@ public:
     std::vector<std::string> moving_arguments(const Launch& launch) const;
 
 private:
+    /// Among `images`.
+    int place_of(const Ring& ring) const;
     Launch arguments(const Signature& signature) const;
 
     std::vector<Part> parts_;

@@ -12,7 +12,7 @@ std::int64_t parts(std::int64_t count, std::int64_t each) {
 }
 
 /// Where blocks may be used. With `step`, whole blocks of that size tile it, from a multiple of their width.
-Rect interior_of(const Launch& launch, const Lowered& lowered, const Rect& items, Size step) {
+Rect interior_of(const Launch& launch, const LoweredStage& lowered, const Rect& items, Size step) {
     Rect inner = items;
     for (const Bound& bound : lowered.interior) {
         std::int64_t limit = bound.constant;
@@ -32,24 +32,36 @@ Rect interior_of(const Launch& launch, const Lowered& lowered, const Rect& items
 }
 
 /// Memory is fastest along whole rows, but gathers want a tile whose sources stay in the cache. Each core
-/// gets several tiles, so that a slow one holds up no other.
-void share_among_cores(Launch& launch, const Lowered& lowered, Size items, int cores) {
-    const std::int64_t columns = std::min(items.width, lowered.gathers ? gathering_columns : 1 << 16);
+/// gets several tiles, so that a slow one holds up no other, unless filling rings and tables would then take
+/// long.
+void share_among_cores(Launch& launch, const Lowered& lowered, const RingShape& rings, Size items,
+                       int cores) {
+    std::int64_t columns = std::min(items.width, lowered.gathers() ? gathering_columns : 1 << 16);
+    if (rings.rows > 0) {
+        constexpr int cache_words = 48 << 10;  // of the second level
+        const int most = std::clamp(cache_words / rings.rows / widest_block * widest_block, gathering_columns,
+                                    ring_columns);
+        if (columns > most) columns = round_up(parts(items.width, parts(items.width, most)), widest_block);
+    }
     const std::int64_t across = parts(items.width, columns);
-    const std::int64_t rows =
-        std::clamp<std::int64_t>(items.height * across / (8 * cores), 1, lowered.gathers ? 64 : 16);
+    const std::int64_t tall = std::max<std::int64_t>(rings.lead, lowered.table_entries / columns);
+    const auto rows_for = [&](int tiles_each) {
+        return parts(items.height, parts(std::int64_t{tiles_each} * cores, across));
+    };
+    std::int64_t rows = std::min(rows_for(8), std::max<std::int64_t>(lowered.gathers() ? 64 : 16, 32 * tall));
+    rows = parts(items.height, parts(items.height, std::max(rows, std::min(8 * tall, rows_for(2)))));
     launch.arguments["tile"] = integers({columns, rows});
     launch.range = {.global = {across, parts(items.height, rows), 1}, .local = Extent{1, 1, 1}};
 }
 
 /// One block each, which keeps a work-item's loops as short as they can be.
-void share_by_blocks(Launch& launch, const Lowered& lowered, Size items) {
+void share_by_blocks(Launch& launch, const LoweredStage& lowered, Size items) {
     launch.arguments["tile"] = integers({lowered.lanes, 1});
     launch.range = {.global = {parts(items.width, lowered.lanes), items.height, 1}, .local = Extent{1, 1, 1}};
 }
 
 /// Work-items that read their neighbours' rows share them through the cache, if they are in one group.
-void share_among_warps(Launch& launch, const Lowered& lowered, Size items, const Rect& inner) {
+void share_among_warps(Launch& launch, const LoweredStage& lowered, Size items, const Rect& inner) {
     const bool is_stencil = inner.bottom - inner.top + lowered.rows <= items.height;
     const Extent group = fitted_group(lowered.gathers ? Size{32, 4}
                                       : is_stencil    ? Size{32, 8}
@@ -73,19 +85,27 @@ NumberArgument integers(std::initializer_list<std::int64_t> lanes) {
     return number;
 }
 
-void set_lowered_range(Launch& launch, const Lowered& lowered, const Rect& items, const DeviceInfo& device) {
+void set_lowered_range(Launch& launch, const Lowered& lowered, const Rect& items, const RingShape& rings,
+                       const DeviceInfo& device) {
     const bool is_gpu = device.kind == DeviceInfo::gpu;
-    const Rect inner =
-        interior_of(launch, lowered, items, is_gpu ? Size{lowered.lanes, lowered.rows} : Size{1, 1});
+    const LoweredStage& last = lowered.stages.back();
+    Rect inner;
+    for (std::size_t i = 0; i < lowered.stages.size(); ++i) {
+        const LoweredStage& stage = lowered.stages[i];
+        inner = interior_of(launch, stage, &stage == &last ? items : Rect::of(rings.size),
+                            is_gpu ? Size{stage.lanes, stage.rows} : Size{1, 1});
+        launch.arguments[lowered_interior(lowered, i)] =
+            integers({inner.left, inner.top, inner.right, inner.bottom});
+    }
     launch.arguments["whole"] = integers({items.left, items.top, items.right, items.bottom});
-    launch.arguments["inner"] = integers({inner.left, inner.top, inner.right, inner.bottom});
     const Size size{static_cast<int>(items.right - items.left), static_cast<int>(items.bottom - items.top)};
+    if (!is_gpu) launch.arguments["lead"] = integers({rings.lead});
     if (is_gpu)
-        share_among_warps(launch, lowered, size, inner);
+        share_among_warps(launch, last, size, inner);
     else if (device.cuts_loops)
-        share_by_blocks(launch, lowered, size);
+        share_by_blocks(launch, last, size);
     else
-        share_among_cores(launch, lowered, size, std::max(device.compute_units, 1));
+        share_among_cores(launch, lowered, rings, size, std::max(device.compute_units, 1));
 }
 
 }  // namespace pixvet

@@ -4,16 +4,21 @@
 enum { ACROSS, DOWN, FALLING, RISING };
 enum { NO_EDGE, WEAK, STRONG };
 
-#define LEVEL(dx, dy) \
-    (level_of(read_bordered(src, p + (int2)(dx, dy), BORDER_REPLICATE, 0).x, scale, top) >> shift)
-
-// Gives four times the slope, |gx| + |gy|, plus its direction.
-kernel void canny_slopes(read_only image2d_t src, write_only image2d_t dst, float2 scale, int top,
+kernel void canny_levels(read_only image2d_t src, write_only image2d_t dst, float2 scale, int top,
                          int shift) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(dst))) return;
-    const int falling = LEVEL(1, 1) - LEVEL(-1, -1);
-    const int rising = LEVEL(1, -1) - LEVEL(-1, 1);
+    write_imagef(dst, p, (float)(level_of(read_imagef(src, p).x, scale, top) >> shift));
+}
+
+#define LEVEL(dx, dy) read_bordered(src, p + (int2)(dx, dy), BORDER_REPLICATE, 0).x
+
+// Gives four times the slope, |gx| + |gy|, plus its direction.
+kernel void canny_slopes(read_only image2d_t src, write_only image2d_t dst) {
+    const int2 p = (int2)(get_global_id(0), get_global_id(1));
+    if (any(p >= get_image_dim(dst))) return;
+    const float falling = LEVEL(1, 1) - LEVEL(-1, -1);
+    const float rising = LEVEL(1, -1) - LEVEL(-1, 1);
     const int gx = falling + rising + 2 * (LEVEL(1, 0) - LEVEL(-1, 0));
     const int gy = falling - rising + 2 * (LEVEL(0, 1) - LEVEL(0, -1));
     const uint run = abs(gx);
@@ -46,12 +51,14 @@ kernel void canny_ridges(read_only image2d_t src, write_only image2d_t dst, int 
 // Weak pixels that touch are joined into trees. Pixel i is node i + 1, and node 0 stands for all the strong
 // ones. A node's link is how far back its parent is, so a root's is 0, and a link only ever grows.
 #define LINK(node) &links[min(node, last)]
+// LLVM would make a slow fence of an atomic that plainly changes nothing.
+#define READ_LINK(node) atomic_cmpxchg(LINK(node), 0, 0)
 
 uint find_root(global uint* links, uint last, uint node) {
     while (node != 0) {
-        const uint back = atomic_or(LINK(node), 0);
+        const uint back = READ_LINK(node);
         if (back == 0) break;
-        const uint further = node == back ? 0 : atomic_or(LINK(node - back), 0);
+        const uint further = node == back ? 0 : READ_LINK(node - back);
         if (further != 0) atomic_max(LINK(node), back + further);  // halves the path
         node -= back + further;
     }
@@ -68,26 +75,41 @@ void join(global uint* links, uint last, uint one, uint two) {
 
 #define MARK(x, y) marks[(ulong)clamp(y, 0, height - 1) * marks_pitch + clamp(x, 0, width - 1)]
 
-kernel void canny_join(global const uchar* marks, int marks_pitch, int width, int height,
+// A work-item takes `words` runs of eight pixels in a row, and looks at each run at once, since few pixels
+// are weak.
+#define FOR_WEAK(x, y)                                                                            \
+    for (int word = get_global_id(0) * words; word < ((int)get_global_id(0) + 1) * words; ++word) \
+        for (ulong weak = weak_in(&MARK(0, y), word, width); weak != 0; weak &= weak - 1)         \
+            for (int x = 8 * word + (int)popcount(~weak & (weak - 1)) / 8; x < width; x = width)
+
+ulong weak_in(global const uchar* row, int word, int width) {
+    return 8 * word < width ? ((global const ulong*)row)[word] & 0x0101010101010101 * WEAK : 0;
+}
+
+kernel void canny_join(global const uchar* marks, int marks_pitch, int width, int height, int words,
                        global uint* links) {
-    const int x = get_global_id(0);
     const int y = get_global_id(1);
-    if (x >= width || y >= height || MARK(x, y) != WEAK) return;
+    if (y >= height) return;
     const uint last = width * height;
-    for (int i = 0; i < 9; ++i) {
-        const int2 q = (int2)(x + i % 3 - 1, y + i / 3 - 1);
-        if (q.x < 0 || q.y < 0 || q.x >= width || q.y >= height) continue;
-        const int mark = MARK(q.x, q.y);
-        if (mark == STRONG || (mark == WEAK && i < 4))
-            join(links, last, y * width + x + 1, mark == STRONG ? 0 : q.y * width + q.x + 1);
+    FOR_WEAK (x, y) {
+        bool is_beside_strong = false;
+#pragma unroll
+        for (int i = 0; i < 9; ++i) is_beside_strong |= MARK(x + i % 3 - 1, y + i / 3 - 1) == STRONG;
+        if (is_beside_strong) join(links, last, y * width + x + 1, 0);
+        for (int i = 0; i < 4; ++i) {
+            const int2 q = (int2)(x + i % 3 - 1, y + i / 3 - 1);
+            if (q.x >= 0 && q.y >= 0 && q.x < width && MARK(q.x, q.y) == WEAK)
+                join(links, last, y * width + x + 1, q.y * width + q.x + 1);
+        }
     }
 }
 
-kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int height, global uint* links) {
-    const int x = get_global_id(0);
+kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int height, int words,
+                         global uint* links) {
     const int y = get_global_id(1);
-    if (x >= width || y >= height || MARK(x, y) != WEAK) return;
-    if (find_root(links, width * height, y * width + x + 1) == 0) MARK(x, y) = STRONG;
+    if (y >= height) return;
+    FOR_WEAK (x, y)
+        if (find_root(links, width * height, y * width + x + 1) == 0) MARK(x, y) = STRONG;
 }
 
 kernel void canny(read_only image2d_t src, read_only image2d_t marks, write_only image2d_t dst) {

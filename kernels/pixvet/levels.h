@@ -5,7 +5,7 @@
 
 /// A value's level is `scale.x` times it, plus `scale.y`, rounded down. `top` is the highest.
 int level_of(float v, float2 scale, int top) {
-    return clamp(convert_int_sat(v * scale.x + scale.y), 0, top);
+    return clamp(convert_int(fmin(fmax(v * scale.x + scale.y, 0.0f), 0x1p30f)), 0, top);
 }
 
 /// As OpenCV has it for integers. The weights have 15 binary places.

@@ -83,7 +83,8 @@ kernel void cpu_separable(STRIP_PARAMETERS, constant LINE* weights) {
             }
             extend(lines, BATCH, ends, left, width);
             FOR_ROWS (top, row, y) {
-                WRITE_RESULTS(left, y, x, i, FIND_TABLE, lane, sum_across(lines[row] + i + lane, operands, lane))
+                WRITE_RESULTS(left, y, x, i, FIND_TABLE, lane,
+                              sum_across(lines[row] + i + lane, operands, lane))
             }
         }
     }

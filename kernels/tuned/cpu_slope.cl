@@ -89,7 +89,7 @@ kernel void cpu_slope(STRIP_PARAMETERS) {
             extend(lines, SUMS * BATCH, ends, left, width);
             FOR_ROWS (top, row, y) {
                 WRITE_RESULTS(left, y, x, i, , lane,
-                                with_alpha(slope_at(lines + row, i + lane), SRC_ROW(y), x, lane, width))
+                              with_alpha(slope_at(lines + row, i + lane), SRC_ROW(y), x, lane, width))
             }
         }
     }

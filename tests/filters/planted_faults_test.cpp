@@ -123,7 +123,7 @@ TEST(PlantedFault, AThresholdThatIsAFewCodesOffIsCaught) {
 }
 
 TEST(PlantedFault, HysteresisThatStopsAtTheFirstNeighbourIsCaught) {
-    EXPECT_TRUE(sweep_with("canny", "edges/canny.cl", {"mark == WEAK && i < 4", "false"}).plain);
+    EXPECT_TRUE(sweep_with("canny", "edges/canny.cl", {"MARK(q.x, q.y) == WEAK", "false"}).plain);
 }
 
 }  // namespace

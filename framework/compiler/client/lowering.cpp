@@ -21,6 +21,10 @@ std::string lowered_argument(int part, int index, const Parameter& parameter) {
     return fmt::format("k{}_{}_{}", part, index, name);
 }
 
+std::string lowered_interior(const Lowered& lowered, std::size_t stage) {
+    return stage + 1 == lowered.stages.size() ? "inner" : fmt::format("inner{}", stage);
+}
+
 std::string lowered_range(int part) {
     return fmt::format("range{}", part);
 }

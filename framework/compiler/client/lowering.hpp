@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <pixvet/error.hpp>
 #include <string>
@@ -37,8 +38,22 @@ struct KernelPart {
     std::vector<ArgumentFacts> arguments;
 };
 
-/// The last part is launched. Each of the others writes one image, at the work-item's own pixel. That image
-/// is never stored: later parts compute each pixel that they read of it.
+// A *ring* is an image of which a CPU's work-item keeps the last few rows, as it walks down its tile. A part
+// that writes one is a stage, which runs a row ahead of its readers for each that they need below their own.
+// If no part does, the rows are copied from the stored image. All rings have the size of the last part's
+// outputs.
+
+/// The widest tile of a kernel that has rings, and the most that a ring reaches beyond it on each side.
+constexpr int ring_columns = 2048;
+constexpr int widest_reach = 32;
+/// Of one channel's row in a ring, in words. A spare cache line keeps the rows from sharing their places in
+/// the cache.
+constexpr int ring_pitch = ring_columns + 2 * widest_reach + 16;
+/// How many of those a kernel has room for, within the smallest usual stack.
+constexpr int ring_capacity = 160;
+
+/// The last part is launched. Each of the others writes the work-item's own pixel of images that are never
+/// stored. Those are rings, or else it has one, and later parts compute each pixel that they read of it.
 struct LoweringRequest {
     std::vector<KernelPart> parts;
     std::vector<PixelFormat> images;
@@ -48,6 +63,9 @@ struct LoweringRequest {
     /// The RGBA images whose buffers have three channels, for a CPU. Their alpha is 1, and the kernel takes
     /// `bgr_flag`.
     std::vector<int> packed;
+    std::vector<int> rings;  ///< of the images
+    bool has_tiles = false;  ///< a work-item makes many pixels, and so can afford tables
+    bool dumps_passes = false;
 };
 
 /// A uint that is 1 if three channels are in the order B, G, R, and else 0. It may change from run to run.
@@ -88,16 +106,32 @@ struct Bound {
     std::vector<Size> terms;
 };
 
+/// A function of the lowered kernel that makes rows of rings, or the last one, which makes the outputs.
+struct LoweredStage {
+    std::vector<Bound> interior;  ///< where it may use blocks
+    int lanes = 1;                ///< the width of a block
+    int rows = 1;
+    bool gathers = false;  ///< it reads stored pixels that are not at a fixed distance
+};
+
+/// The code after one pass, in LLVM's assembly.
+struct PassDump {
+    std::string pass;
+    std::string code;
+};
+
 /// The kernel takes the parameters named below, and then those that compiler/passes/kernels describes.
 struct Lowered {
     std::string text;
     std::string obstacle;
-    std::vector<Bound> interior;  ///< where it may use blocks
-    int lanes = 1;                ///< the width of a block
-    int rows = 1;
-    bool gathers = false;  ///< it reads pixels that are not at a fixed distance
+    std::vector<LoweredStage> stages;
     /// A block stores each of its work-items' own pixels, and gives one that is not written its old value.
     bool stores_whole_blocks = false;
+    std::vector<int> ring_planes;  ///< by ring: how many channels' rows it keeps for each of its own
+    int table_entries = 0;         ///< that each work-item computes before it begins
+    std::vector<PassDump> dumps;   ///< if they were asked for
+
+    bool gathers() const { return std::ranges::any_of(stages, &LoweredStage::gathers); }
 };
 
 /// The name of the kernel.
@@ -107,10 +141,15 @@ std::string lowered_name(const LoweringRequest& request);
 /// `uint NAME_count` pixels. Pixel (x, y) is number `y * NAME_pitch + x - NAME_start` there, so that the
 /// buffer may hold just a tile. A packed image counts channels in place of pixels. On a GPU, the pitch and
 /// the start are whole multiples of 16 bytes.
+/// A ring has `int4 NAME_reach`, its margins around the tile; `uint NAME_mask`, one less than its rows, which
+/// are a power of two; and `uint NAME_first`, the word at which it begins.
 std::string lowered_image(int image, std::string_view suffix = "");
 
 /// A number that is no constant, or a buffer. A buffer has `uint NAME_bytes` too.
 std::string lowered_argument(int part, int index, const Parameter& parameter);
+
+/// The `int4` within which one of the stages may use blocks.
+std::string lowered_interior(const Lowered& lowered, std::size_t stage);
 
 /// The `int2` that the part gets from get_global_size().
 std::string lowered_range(int part);

@@ -52,12 +52,15 @@ PIXVET_PACKED(RewriteRequest, source, guards, accesses, is_shifted, scales_coord
 PIXVET_PACKED(Rewritten, text, error)
 PIXVET_PACKED(ArgumentFacts, image, sampler, constant, is_size)
 PIXVET_PACKED(KernelPart, source, arguments)
-PIXVET_PACKED(LoweringRequest, parts, images, vector_lanes, has_ptx, audits_clamps, packed)
+PIXVET_PACKED(LoweringRequest, parts, images, vector_lanes, has_ptx, audits_clamps, packed, rings, has_tiles,
+              dumps_passes)
 PIXVET_PACKED(Mode, parameter, cases)
 PIXVET_PACKED(Survey, obstacle, loop_bounds, modes, writes_own_pixel, interpolates, operations, taps)
 PIXVET_PACKED(Bound::Size, parameter, lane, factor)
 PIXVET_PACKED(Bound, axis, is_upper, constant, terms)
-PIXVET_PACKED(Lowered, text, obstacle, interior, lanes, rows, gathers, stores_whole_blocks)
+PIXVET_PACKED(LoweredStage, interior, lanes, rows, gathers)
+PIXVET_PACKED(PassDump, pass, code)
+PIXVET_PACKED(Lowered, text, obstacle, stages, stores_whole_blocks, ring_planes, table_entries, dumps)
 
 template <class T>
 std::string pack(const T& value) {

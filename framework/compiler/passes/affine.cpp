@@ -115,4 +115,16 @@ std::optional<Affine> AffineForms::of(const llvm::SCEV* expression, const llvm::
     return if_small(*first + Affine{.high = *steps - (is_in_body && *steps > 0 ? 1 : 0)} * *step);
 }
 
+std::vector<std::pair<llvm::CallInst*, Step>> nearby(const Unit& unit, Function& function,
+                                                     llvm::StringRef kind) {
+    AffineForms forms(unit, function);
+    std::vector<std::pair<llvm::CallInst*, Step>> found;
+    for (llvm::CallInst* access : calls_to(function, kind)) {
+        const std::optional<int> x = forms.distance(access->getArgOperand(1), x_of(function));
+        const std::optional<int> y = forms.distance(access->getArgOperand(2), y_of(function));
+        if (x && y) found.emplace_back(access, Step{*x, *y});
+    }
+    return found;
+}
+
 }  // namespace pixvet::lower

@@ -51,4 +51,14 @@ private:
     Analyses known_;
 };
 
+/// From a work-item's own pixel.
+struct Step {
+    int x = 0;
+    int y = 0;
+};
+
+/// The loads or stores that are at a fixed distance from (x, y).
+std::vector<std::pair<llvm::CallInst*, Step>> nearby(const Unit& unit, Function& function,
+                                                     llvm::StringRef kind);
+
 }  // namespace pixvet::lower

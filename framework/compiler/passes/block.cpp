@@ -1,11 +1,12 @@
 #include "compiler/passes/block.hpp"
 
+#include <llvm/Analysis/PostDominators.h>
+
 #include "compiler/passes/audit.hpp"
 #include "compiler/passes/built_ins.hpp"
 #include "compiler/passes/coarsen.hpp"
 #include "compiler/passes/codes.hpp"
-#include "compiler/passes/interior.hpp"
-#include "compiler/passes/pairs.hpp"
+#include "compiler/passes/look_ups.hpp"
 #include "compiler/passes/ptx.hpp"
 #include "compiler/passes/simplify.hpp"
 #include "compiler/passes/vectorise.hpp"
@@ -27,7 +28,8 @@ Footprint footprint_of(Unit& unit, Function& interior) {
     Footprint footprint{.has_loop = !forms.analyses().loops.empty()};
     for (const llvm::StringRef kind : {marker::load, marker::store}) {
         for (const llvm::CallInst* access : calls_to(interior, kind)) {
-            const int bytes = PixelLayout(unit.request().images[number(*access, 0)]).bytes();
+            if (unit.plane(number(*access, 0)) != nullptr) continue;
+            const int bytes = PixelLayout(unit.format(number(*access, 0))).bytes();
             if (kind == marker::store) footprint.widest_stored = std::max(footprint.widest_stored, bytes);
             const std::optional<int> down = forms.distance(access->getArgOperand(2), y_of(interior));
             if (!down || !forms.distance(access->getArgOperand(1), x_of(interior))) {
@@ -69,39 +71,29 @@ void merge_requirements(Function& function) {
     }
 }
 
-/// Then the driver can keep a channel in a byte or two, and a register has room for more of them.
-bool only_moves_codes(const Function& function) {
-    return llvm::none_of(llvm::instructions(function),
-                         [](const Instruction& instruction) { return instruction.getType()->isFloatTy(); });
-}
-
-/// Then finding a block's addresses costs as much as its pixels do, and longer vectors still fit the
-/// registers.
-bool is_short(const Function& function) {
-    return function.size() == 1 && function.getInstructionCount() <= 32;
-}
-
-/// Leaves the markers if the function cannot be vectorised.
-void vectorise_for_cpu(Unit& unit, Function& function, const Interior::RowFacts& facts, Lowered& lowered) {
-    const Pairs pairs = find_pairs(unit, function);
-    if (!if_convert(function, facts.same_outcome) || !can_vectorise(function, facts.same_outcome)) return;
+/// Returns whether it gathers stored pixels. Vectors that take two registers are faster too, since they share
+/// their addresses and constants, and do not wait for each other.
+bool vectorise_function(Unit& unit, Function& function, const Block& block) {
+    const Interior::RowFacts& facts = block.row_facts;
     const ValueSet varying = varying_values(function, facts.same_outcome);
-    lowered.lanes =
-        only_moves_codes(function) || is_short(function) ? widest_block : unit.request().vector_lanes;
-    lowered.gathers = false;
-    Moves moves{.run = lowered.lanes};
+    Moves moves{.run = widest_block};
+    bool gathers = false;
     for (const llvm::CallInst* store : calls_to(function, marker::store)) moves.in_rows.insert(store);
     for (llvm::CallInst* load : calls_to(function, marker::load)) {
-        if (facts.side_by_side.contains(load) && !varying.contains(load->getArgOperand(2)))
-            moves.in_rows.insert(load);
-        else
-            lowered.gathers = lowered.gathers || varying.contains(load);
+        if (!facts.side_by_side.contains(load) || varying.contains(load->getArgOperand(2))) {
+            gathers = gathers || (varying.contains(load) && unit.plane(number(*load, 0)) == nullptr);
+            continue;
+        }
+        moves.in_rows.insert(load);
+        if (const auto sure = block.sure_loads.find(load); sure != block.sure_loads.end())
+            moves.in_windows.insert(*sure);
     }
-    join_pairs(unit, pairs, moves);
+    join_pairs(unit, block.pairs, moves);
     merge_requirements(function);
     const RowAccesses rows = lower_pixel_accesses(unit, function, moves);
     lower_code_conversions(unit, function);
-    vectorise(function, facts.same_outcome, rows, lowered.lanes);
+    vectorise(function, facts.same_outcome, rows, moves.run);
+    return gathers;
 }
 
 /// Moves what the requirement does not need to after it, so that a block that declines has done little.
@@ -118,58 +110,6 @@ void decide_early(llvm::CallInst& requirement) {
     }
 }
 
-Function& with_verdict(Unit& unit, Function& body) {
-    Function& function = unit.new_function("verdict", true);
-    Builder build(&function.getEntryBlock());
-    llvm::CallInst* made = call_pixel(build, body, x_of(function), y_of(function));
-    build.CreateRet(build.getTrue());
-    inline_call(*made);
-    merge_requirements(function);
-    for (llvm::CallInst* requirement : calls_to(function, marker::require)) {
-        if (unit.is_for_gpu()) decide_early(*requirement);
-        llvm::BasicBlock* before = requirement->getParent();
-        llvm::BasicBlock* after = before->splitBasicBlock(requirement);
-        build.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "", &function));
-        llvm::BasicBlock* declined = build.CreateRet(build.getFalse())->getParent();
-        before->getTerminator()->eraseFromParent();
-        build.SetInsertPoint(before);
-        build.CreateCondBr(requirement->getArgOperand(0), after, declined);
-        requirement->eraseFromParent();
-    }
-    return function;
-}
-
-Function& block_of(Unit& unit, const PixelFunction& pixel, Interior& interior, Lowered& lowered) {
-    Function* block = &interior.function();
-    clamp_divisors(*block);
-    const bool is_coarsened = unit.is_for_gpu() && pixel.writes_own_pixel;
-    const bool is_vectorised = !unit.is_for_gpu() && pixel.writes_own_pixel;
-    if (is_vectorised) remove_switches(*block);
-    if (!is_coarsened) clamp_accesses(unit, *block);
-    remove_dead_code(*block);
-    audit_loads(unit, *block);
-    gather_audits(*block);
-    const Interior::RowFacts facts = is_vectorised ? interior.row_facts() : Interior::RowFacts{};
-    lowered.interior = interior.finish();
-    const Footprint footprint = footprint_of(unit, *block);
-    lowered.gathers = footprint.gathers;
-    lowered.stores_whole_blocks = pixel.writes_own_pixel;
-
-    if (is_coarsened) {
-        const Size size = block_for_gpu(footprint, block->getInstructionCount());
-        lowered.lanes = size.width;
-        lowered.rows = size.height;
-        block = &coarsen(unit, *block, size);
-        Moves moves;
-        join_pairs(unit, find_pairs(unit, *block), moves);
-        lower_pixel_accesses(unit, *block, moves);
-    } else if (is_vectorised) {
-        vectorise_for_cpu(unit, *block, facts, lowered);
-    }
-    lower_markers(unit, *block);
-    return *block;
-}
-
 /// In proportion to a driver's time to build it. The order of accesses takes most of that.
 double build_cost(const Function& function) {
     double cost = 0;
@@ -179,6 +119,61 @@ double build_cost(const Function& function) {
 }
 
 }  // namespace
+
+void partition_borders(Unit& unit, Stage& stage) {
+    stage.block.interior = std::make_unique<Interior>(unit, stage.pixel, stage.block.unroll_limit);
+    stage.block.function = &stage.block.interior->function();
+}
+
+void make_speculable(Unit& unit, Stage& stage) {
+    Block& block = stage.block;
+    Function& function = *block.function;
+    const bool is_for_rows = !unit.is_for_gpu() && stage.pixel.writes_own_pixel;
+    clamp_divisors(function);
+    if (is_for_rows) remove_switches(function);
+    if (!unit.is_for_gpu() || !stage.pixel.writes_own_pixel)
+        clamp_accesses(unit, function);  // else after the jam
+    remove_dead_code(function);
+    audit_loads(unit, function);
+    gather_audits(function);
+    if (is_for_rows) block.row_facts = block.interior->row_facts();
+    block.shape.interior = block.interior->finish();
+    block.shape.gathers = footprint_of(unit, function).gathers;
+}
+
+void flatten_branches(Unit& unit, Stage& stage) {
+    Block& block = stage.block;
+    Function& function = *block.function;
+    block.pairs = find_pairs(unit, function);
+    const llvm::PostDominatorTree post_dominators(function);
+    for (const auto& [load, step] : nearby(unit, function, marker::load))
+        if (post_dominators.dominates(load->getParent(), &function.getEntryBlock()))
+            block.sure_loads[load] = step;
+    const ValueSet& same = block.row_facts.same_outcome;
+    block.is_flat = if_convert(function, same) && can_vectorise(function, same);
+}
+
+void vectorise_block(Unit& unit, Stage& stage) {
+    Block& block = stage.block;
+    block.shape.lanes = widest_block;
+    for (const TableFill& table : block.tables) vectorise_function(unit, *table.function, {});
+    if (Function* unrolled = unroll_look_ups(unit, *block.function))
+        block.function = unrolled;
+    else
+        block.shape.gathers = vectorise_function(unit, *block.function, block);
+}
+
+void unroll_and_jam(Unit& unit, Stage& stage) {
+    Block& block = stage.block;
+    const Size size =
+        block_for_gpu(footprint_of(unit, *block.function), block.function->getInstructionCount());
+    block.shape.lanes = size.width;
+    block.shape.rows = size.height;
+    block.function = &coarsen(unit, *block.function, size);
+    Moves moves;
+    join_pairs(unit, find_pairs(unit, *block.function), moves);
+    lower_pixel_accesses(unit, *block.function, moves);
+}
 
 void lower_markers(Unit& unit, Function& function) {
     lower_pixel_accesses(unit, function);
@@ -190,20 +185,36 @@ void lower_markers(Unit& unit, Function& function) {
     remove_dead_code(function);
 }
 
+void add_verdict(Unit& unit, Stage& stage) {
+    Function& function = unit.new_function("verdict", true);
+    Builder build(&function.getEntryBlock());
+    llvm::CallInst* made =
+        call_pixel(build, *std::exchange(stage.block.function, &function), x_of(function), y_of(function));
+    build.CreateRet(build.getTrue());
+    inline_call(*made);
+    merge_requirements(function);
+    for (const llvm::StringRef kind : {marker::fits, marker::require}) {
+        for (llvm::CallInst* requirement : calls_to(function, kind)) {
+            if (unit.is_for_gpu()) decide_early(*requirement);
+            llvm::BasicBlock* before = requirement->getParent();
+            llvm::BasicBlock* after = before->splitBasicBlock(requirement);
+            build.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "", &function));
+            llvm::BasicBlock* declined = build.CreateRet(build.getFalse())->getParent();
+            before->getTerminator()->eraseFromParent();
+            build.SetInsertPoint(before);
+            build.CreateCondBr(requirement->getArgOperand(0), after, declined);
+            requirement->eraseFromParent();
+        }
+    }
+}
+
 /// What an unrolled instruction turns into depends on the formats and on the passes after it: a pixel of four
 /// floats takes 12 loads and shuffles in a CPU's vectors, and a gather takes one for each lane. So the
-/// finished block is measured, and made again with less unrolling if that has cost too much.
-Function& make_block(Unit& unit, const PixelFunction& pixel, Lowered& lowered) {
+/// finished block is measured.
+bool is_unrolled_too_far(const Unit& unit, const Block& block) {
     // A second or two for PoCL. A GPU's blocks have a bound of their own, so there it is for each pixel.
-    const double most_cost = unit.is_for_gpu() ? 6000 : 5000;
-    for (unsigned limit = Interior::most_unrolled;; limit /= 2) {
-        lowered = {};
-        Interior interior(unit, pixel, limit);
-        Function& block = block_of(unit, pixel, interior, lowered);
-        const int copies = unit.is_for_gpu() ? lowered.lanes * lowered.rows : 1;
-        if (build_cost(block) * interior.unrolled_share() <= most_cost * copies)
-            return with_verdict(unit, block);
-    }
+    const double most_cost = unit.is_for_gpu() ? 6000 * block.shape.lanes * block.shape.rows : 5000;
+    return build_cost(*block.function) * block.interior->unrolled_share() > most_cost;
 }
 
 }  // namespace pixvet::lower

@@ -4,42 +4,16 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/passes/built_in_table.hpp"
 #include "compiler/passes/geometric.hpp"
-#include "support/text.hpp"
 
 namespace pixvet::lower {
 namespace {
 
 namespace intrinsic = llvm::Intrinsic;
 
-/// LLVM folds these exactly.
-const std::map<std::string, intrinsic::ID>& intrinsics() {
-    static const std::map<std::string, intrinsic::ID> all{
-        {"fabs", intrinsic::fabs}, {"floor", intrinsic::floor}, {"ceil", intrinsic::ceil},
-        {"rint", intrinsic::rint}, {"fmin", intrinsic::minnum}, {"fmax", intrinsic::maxnum}};
-    return all;
-}
-
-bool is_among(std::string_view name, std::string_view names) {
-    return std::ranges::count(split(names, " "), name) > 0;
-}
-
-/// These give 1 for a scalar, and -1 in a lane.
 bool is_relation(const std::string& name) {
-    return name.starts_with("is") || name == "signbit";
-}
-
-bool works_by_lane(const std::string& name) {
-    return name.starts_with("convert_") || name.starts_with("native_") || name.starts_with("half_") ||
-           is_relation(name) || intrinsics().contains(name) ||
-           is_among(
-               name,
-               "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt copysign cos cosh "
-               "cospi erfc erf exp exp2 exp10 expm1 fdim fma fmod hypot ilogb ldexp lgamma log log2 log10 "
-               "log1p logb mad maxmag minmag nan nextafter pow pown powr remainder rootn round rsqrt sin "
-               "sinh sinpi sqrt tan tanh tanpi tgamma trunc abs abs_diff add_sat hadd rhadd clamp clz "
-               "mad_hi mad_sat max min mul_hi rotate sub_sat upsample popcount mad24 mul24 degrees mix "
-               "radians step smoothstep sign bitselect select fract sincos");
+    return lane_function(name)->kind == LaneFunction::relation;
 }
 
 std::string without_lanes(std::string_view name) {
@@ -94,8 +68,8 @@ Value* on_integers(Builder& build, const Lane& lane) {
 
 Value* on_floats(Builder& build, const Lane& lane) {
     const auto& [name, types, in, result, is_of_vector] = lane;
-    if (const auto known = intrinsics().find(name); known != intrinsics().end())
-        return build.CreateIntrinsic(known->second, {result}, in);
+    if (const intrinsic::ID id = lane_function(name)->intrinsic; id != intrinsic::not_intrinsic)
+        return build.CreateIntrinsic(id, {result}, in);
     if (name == "min") return build.CreateMinNum(in[0], in[1]);
     if (name == "max") return build.CreateMaxNum(in[0], in[1]);
     if (name == "clamp") return build.CreateMinNum(build.CreateMaxNum(in[0], in[1]), in[2]);
@@ -176,8 +150,8 @@ void split_built_ins(Function& function) {
             continue;
         const std::optional<BuiltIn> built_in = built_in_of(*call);
         Builder build(call);
-        Value* value = !built_in                       ? nullptr
-                       : works_by_lane(built_in->name) ? lane_by_lane(build, *call, *built_in)
+        Value* value = !built_in                                  ? nullptr
+                       : lane_function(built_in->name) != nullptr ? lane_by_lane(build, *call, *built_in)
                        : without_lanes(built_in->name) == "vload"
                            ? vector_load(build, *call)
                            : across_lanes(build, *call, built_in->name);
@@ -191,15 +165,12 @@ void split_built_ins(Function& function) {
 
 void name_intrinsics(Function& function) {
     for (llvm::IntrinsicInst* call : all_in<llvm::IntrinsicInst>(function)) {
-        for (const auto& [name, id] : intrinsics()) {
-            if (id != call->getIntrinsicID()) continue;
-            Builder build(call);
-            const std::vector<Value*> arguments(call->arg_begin(), call->arg_end());
-            replace(*call,
-                    call_built_in(build, call->getType(), name,
-                                  std::vector(arguments.size(), type_name(call->getType())), arguments));
-            break;
-        }
+        const std::string name = built_in_for(call->getIntrinsicID());
+        if (name.empty()) continue;
+        Builder build(call);
+        const std::vector<Value*> arguments(call->arg_begin(), call->arg_end());
+        replace(*call, call_built_in(build, call->getType(), name,
+                                     std::vector(arguments.size(), type_name(call->getType())), arguments));
     }
 }
 
@@ -210,19 +181,12 @@ bool has_trusted_vector_form(const llvm::CallInst& scalar) {
     const auto is_long = [](const Value* value) { return value->getType()->getScalarSizeInBits() == 64; };
     return scalar.getIntrinsicID() != intrinsic::not_intrinsic ||
            (!is_long(&scalar) && llvm::none_of(scalar.args(), is_long)) ||
-           is_among(built_in_of(scalar)->name, "sqrt fma");
+           lane_function(scalar)->kind == LaneFunction::one_instruction;
 }
 
 bool is_transcendental(const llvm::CallInst& call) {
-    const std::optional<BuiltIn> function = call.getType()->isFloatTy() ? built_in_of(call) : std::nullopt;
-    if (!function) return false;
-    llvm::StringRef stem = function->name;
-    for (const char* prefix : {"native_", "half_"}) stem.consume_front(prefix);
-    return is_among(
-        stem,
-        "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt cos cosh cospi erfc "
-        "erf exp exp2 exp10 expm1 hypot lgamma log log2 log10 log1p pow pown powr rootn sin sinh sinpi "
-        "tan tanh tanpi tgamma");
+    const LaneFunction* function = call.getType()->isFloatTy() ? lane_function(call) : nullptr;
+    return function != nullptr && function->kind == LaneFunction::transcendental;
 }
 
 Value* call_on_vectors(Builder& build, const llvm::CallInst& scalar, llvm::ArrayRef<Value*> arguments) {

@@ -11,23 +11,6 @@ namespace {
 
 constexpr int widest_access = 16;
 
-struct Step {
-    int x = 0;
-    int y = 0;
-};
-
-/// The loads or stores that are at a fixed distance from (x, y).
-std::vector<std::pair<llvm::CallInst*, Step>> nearby(Unit& unit, Function& function, llvm::StringRef kind) {
-    AffineForms forms(unit, function);
-    std::vector<std::pair<llvm::CallInst*, Step>> found;
-    for (llvm::CallInst* access : calls_to(function, kind)) {
-        const std::optional<int> x = forms.distance(access->getArgOperand(1), x_of(function));
-        const std::optional<int> y = forms.distance(access->getArgOperand(2), y_of(function));
-        if (x && y) found.emplace_back(access, Step{*x, *y});
-    }
-    return found;
-}
-
 Value* moved(Builder& build, Value* coordinate, int step) {
     return build.CreateAdd(coordinate, build.getInt32(step));
 }

@@ -10,41 +10,42 @@
 namespace pixvet::lower {
 namespace {
 
-using Block = llvm::BasicBlock;
+using llvm::BasicBlock;
 
 /// Blocks without a cycle that are entered only from `head`, and left only for `join`.
 struct Region {
-    Block* head = nullptr;
-    Block* join = nullptr;
-    std::vector<Block*> inside;  ///< each after those that lead to it
+    BasicBlock* head = nullptr;
+    BasicBlock* join = nullptr;
+    std::vector<BasicBlock*> inside;  ///< each after those that lead to it
 };
 
-std::set<Block*> blocks_between(Block* head, const Block* join) {
-    std::set<Block*> found;
+std::set<BasicBlock*> blocks_between(BasicBlock* head, const BasicBlock* join) {
+    std::set<BasicBlock*> found;
     for (std::vector pending{head}; !pending.empty();) {
-        Block* block = pending.back();
+        BasicBlock* block = pending.back();
         pending.pop_back();
-        for (Block* next : llvm::successors(block))
+        for (BasicBlock* next : llvm::successors(block))
             if (next != join && found.insert(next).second) pending.push_back(next);
     }
     return found;
 }
 
-std::optional<Region> region_from(Block* head) {
+std::optional<Region> region_from(BasicBlock* head) {
     Function& function = *head->getParent();
     const llvm::DominatorTree dominators(function);
     const llvm::PostDominatorTree post_dominators(function);
     for (;; head = dominators.getNode(head)->getIDom()->getBlock()) {
         Region region{head, post_dominators.getNode(head)->getIDom()->getBlock()};
-        const std::set<Block*> inside = blocks_between(head, region.join);
+        const std::set<BasicBlock*> inside = blocks_between(head, region.join);
         if (region.join == nullptr || inside.contains(head)) return std::nullopt;
-        if (!llvm::all_of(inside, [&](Block* block) { return dominators.dominates(head, block); })) continue;
+        if (!llvm::all_of(inside, [&](BasicBlock* block) { return dominators.dominates(head, block); }))
+            continue;
 
-        std::set<Block*> before{head};
-        for (Block* block : llvm::ReversePostOrderTraversal<Function*>(&function)) {
+        std::set<BasicBlock*> before{head};
+        for (BasicBlock* block : llvm::ReversePostOrderTraversal<Function*>(&function)) {
             if (!inside.contains(block)) continue;
             if (!llvm::all_of(llvm::predecessors(block),
-                              [&](Block* from) { return before.contains(from); }) ||
+                              [&](BasicBlock* from) { return before.contains(from); }) ||
                 llvm::any_of(*block, [](const Instruction& step) { return step.mayWriteToMemory(); }))
                 return std::nullopt;
             before.insert(block);
@@ -60,7 +61,7 @@ public:
 
     void flatten() {
         note_edges(region_.head, build_.getTrue());
-        for (Block* block : region_.inside) {
+        for (BasicBlock* block : region_.inside) {
             for (llvm::PHINode& phi : llvm::make_early_inc_range(block->phis())) replace(phi, chosen(phi));
             std::vector<Value*> ways;
             for (const auto& [from, taken] : edges_[block]) ways.push_back(taken);
@@ -75,12 +76,12 @@ public:
         }
         build_.CreateBr(region_.join);
         region_.head->getTerminator()->eraseFromParent();
-        for (Block* block : region_.inside) block->dropAllReferences();
-        for (Block* block : region_.inside) block->eraseFromParent();
+        for (BasicBlock* block : region_.inside) block->dropAllReferences();
+        for (BasicBlock* block : region_.inside) block->eraseFromParent();
     }
 
 private:
-    void note_edges(Block* from, Value* is_reached) {
+    void note_edges(BasicBlock* from, Value* is_reached) {
         const auto* branch = llvm::cast<llvm::BranchInst>(from->getTerminator());
         if (!branch->isConditional()) {
             edges_[branch->getSuccessor(0)].emplace_back(from, is_reached);
@@ -103,7 +104,8 @@ private:
 
     const Region& region_;
     Builder build_;
-    std::map<const Block*, std::vector<std::pair<Block*, Value*>>> edges_;  // by target: whence, and whether
+    std::map<const BasicBlock*, std::vector<std::pair<BasicBlock*, Value*>>>
+        edges_;  // by target: whence, and whether
 };
 
 }  // namespace
@@ -124,7 +126,7 @@ bool if_convert(Function& function, const ValueSet& same) {
     for (;;) {
         const ValueSet varying = varying_values(function, same);
         const auto head = llvm::find_if(
-            function, [&](const Block& block) { return varying.contains(block.getTerminator()); });
+            function, [&](const BasicBlock& block) { return varying.contains(block.getTerminator()); });
         if (head == function.end()) return true;
         const std::optional<Region> region = region_from(&*head);
         if (!region) return false;

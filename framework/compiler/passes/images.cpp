@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "check/launch.hpp"
+#include "compiler/passes/built_in_table.hpp"
 #include "compiler/passes/built_ins.hpp"
 #include "compiler/passes/geometric.hpp"
 #include "support/text.hpp"
@@ -162,13 +163,8 @@ bool is_continuous(Instruction& instruction) {
     if (as_call(&instruction, marker::encode) != nullptr) return true;
     if (!instruction.getType()->isFloatingPointTy() || instruction.getOpcode() == Instruction::FRem)
         return false;
-    const auto* made = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (made == nullptr) return true;
-    llvm::StringRef name = made->getCalledOperand()->getName();
-    for (const char* prefix : {"llvm.", "native_", "half_"}) name.consume_front(prefix);
-    static const std::vector<std::string_view> smooth = split(
-        "fmuladd fma fabs minnum maxnum exp exp2 log log2 pow powr sqrt hypot sin cos tanh smoothstep", " ");
-    return llvm::is_contained(smooth, std::string_view(name.substr(0, name.find_first_of(".("))));
+    const LaneFunction* function = lane_function(instruction);
+    return !llvm::isa<llvm::CallInst>(instruction) || (function != nullptr && function->is_continuous);
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ Instruction* first_of_the_stores(Function& function) {
 void store_always(const Unit& unit, Function& function) {
     for (llvm::CallInst* store : calls_to(function, marker::store)) {
         Builder build(first_of_the_stores(function));
-        const PixelLayout layout(unit.request().images[number(*store, 0)]);
+        const PixelLayout layout(unit.format(number(*store, 0)));
         for (int channel = 0; channel < layout.channels; ++channel) {
             Value* old = call(build, build.getInt32Ty(), marker::load,
                               {store->getArgOperand(0), store->getArgOperand(1), store->getArgOperand(2),
@@ -98,7 +98,7 @@ Interior::Interior(Unit& unit, const PixelFunction& pixel, unsigned unroll_limit
 }
 
 Affine Interior::last_pixel(int image, unsigned axis) const {
-    const auto* size = llvm::cast<llvm::Argument>(unit_.argument(function_, lowered_image(image, "_size")));
+    const auto* size = llvm::cast<llvm::Argument>(unit_.size_of(function_, image));
     return {.sizes = {{{size->getArgNo(), axis}, 1}}, .low = -1, .high = -1};
 }
 

@@ -16,6 +16,24 @@ Value* at_most(Builder& build, Value* value, Value* limit) {
     return call_built_in(build, build.getInt32Ty(), "min", {"uint", "uint"}, {value, limit});
 }
 
+Value* advanced(Builder& build, Value* pointer, Value* count, int bytes) {
+    return build.CreateGEP(llvm::ArrayType::get(build.getInt8Ty(), bytes), pointer,
+                           build.CreateZExt(count, build.getInt64Ty()));
+}
+
+/// By image, for those that have several places.
+std::map<int, StoredImage::Window> windows_of(Unit& unit, Function& function, const Moves& moves) {
+    std::map<int, Rect> all;
+    for (const auto& [load, step] : moves.in_windows)
+        all[number(*load, 0)] = hull(all[number(*load, 0)], {step.x, step.y, step.x + 1, step.y + 1});
+    std::map<int, StoredImage::Window> windows;
+    Builder build(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    for (const auto& [image, steps] : all)
+        if (steps.area() > 1)
+            windows[image] = StoredImage(unit, function, image).window(build, steps, moves.run);
+    return windows;
+}
+
 /// The bytes from the start of each pointer's object.
 class Offsets {
 public:
@@ -132,23 +150,72 @@ StoredImage::StoredImage(Unit& unit, Function& function, int image)
     : unit_(unit),
       function_(function),
       image_(image),
-      layout_(unit.request().images.at(image)),
-      is_packed_(llvm::is_contained(unit.request().packed, image)) {}
+      layout_(unit.format(image)),
+      is_packed_(llvm::is_contained(unit.request().packed, image)),
+      plane_(unit.plane(image)) {}
 
 Value* StoredImage::argument(std::string_view suffix) const {
-    return unit_.argument(function_, lowered_image(image_, suffix));
+    return unit_.argument(function_, lowered_image(plane_ != nullptr ? *plane_->ring : image_, suffix));
 }
 
 std::pair<Value*, Value*> StoredImage::places(Builder& build, Value* x, Value* y, int room) const {
+    if (plane_ != nullptr) {
+        const auto [wanted, column] = columns(build, x, room);
+        Value* row = row_of_plane(build, y);
+        return {build.CreateAdd(row, wanted), build.CreateAdd(row, column)};
+    }
     Value* row = build.CreateSub(build.CreateMul(y, argument("_pitch")), argument("_start"));
     Value* last = build.CreateSub(argument("_count"), build.getInt32(room));
     Value* wanted = build.CreateAdd(row, is_packed_ ? build.CreateMul(x, build.getInt32(3)) : x);
     return {wanted, at_most(build, wanted, last)};
 }
 
+std::pair<Value*, Value*> StoredImage::columns(Builder& build, Value* x, int room) const {
+    if (plane_->ring) {
+        Value* margin = build.CreateExtractElement(argument("_reach"), 0UL);
+        x = build.CreateSub(x, build.CreateSub(unit_.argument(function_, origin_parameter), margin));
+    }
+    return {x, at_most(build, x, build.getInt32(plane_->words - room))};
+}
+
+Value* StoredImage::row_of_plane(Builder& build, Value* y) const {
+    if (!plane_->ring) return build.getInt32(0);
+    Value* row = build.CreateAnd(y, argument("_mask"));
+    return build.CreateAdd(build.CreateMul(row, build.getInt32(unit_.words_of_planes(plane_->ring))),
+                           argument("_first"));
+}
+
 Value* StoredImage::pointer(Builder& build, Value* index, int bytes) const {
-    return build.CreateGEP(llvm::ArrayType::get(build.getInt8Ty(), bytes), argument(""),
-                           build.CreateZExt(index, build.getInt64Ty()));
+    if (plane_ == nullptr) return advanced(build, argument(""), index, bytes);
+    return advanced(build, advanced(build, unit_.argument(function_, planes_parameter), index, bytes),
+                    build.getInt32(plane_->offset), bytes);
+}
+
+StoredImage::Window StoredImage::window(Builder& build, const Rect& steps, int run) const {
+    const auto [width, height] = steps.size();
+    const int room = (run + width - 1) * places_of_pixel();
+    Value* x = build.CreateAdd(x_of(function_), build.getInt32(steps.left));
+    if (plane_ != nullptr) {
+        const auto [wanted, column] = columns(build, x, room);
+        return {steps, column, build.CreateICmpNE(wanted, column)};
+    }
+    Value* wanted = places(build, x, build.CreateAdd(y_of(function_), build.getInt32(steps.top)), room).first;
+    Value* all = build.CreateAdd(build.CreateMul(argument("_pitch"), build.getInt32(height - 1)),
+                                 build.getInt32(room));
+    call(build, build.getVoidTy(), marker::fits, {build.CreateICmpULE(all, argument("_count"))});
+    Value* index = at_most(build, wanted, build.CreateSub(argument("_count"), all));
+    return {steps, index, build.CreateICmpNE(wanted, index)};
+}
+
+/// The row comes first, as it is the same for all the blocks that it has.
+Clamped StoredImage::address(Builder& build, const Window& window, Step step) const {
+    Value* row = plane_ != nullptr
+                     ? row_of_plane(build, build.CreateAdd(y_of(function_), build.getInt32(step.y)))
+                     : build.CreateMul(argument("_pitch"), build.getInt32(step.y - window.steps.top));
+    Value* corner = advanced(build, pointer(build, row, place_bytes()), window.index, place_bytes());
+    return {advanced(build, corner, build.getInt32((step.x - window.steps.left) * places_of_pixel()),
+                     place_bytes()),
+            window.is_moved};
 }
 
 Clamped StoredImage::address(Builder& build, Value* x, Value* y, int run, bool aligned) const {
@@ -187,11 +254,36 @@ std::array<Value*, 2> StoredImage::ordered(Builder& build, Value* red, Value* bl
     return {build.CreateXor(red, change), build.CreateXor(blue, change)};
 }
 
+Value* StoredImage::opaque(Builder& build) const {
+    return build.getInt32(layout_.bits == 32 ? std::bit_cast<std::uint32_t>(1.0F) : (1U << layout_.bits) - 1);
+}
+
+Value* StoredImage::channel_pointer(Builder& build, Value* run, int pixel, int channel) const {
+    const int bytes = layout_.bits / 8;
+    Value* place = is_packed_ && channel != 1 ? build.CreateLShr(shifts(build)[channel / 2], 3)
+                                              : build.getInt32(channel);
+    return advanced(build, advanced(build, run, place, bytes),
+                    build.getInt32(pixel * (is_packed_ ? 3 : layout_.channels)), bytes);
+}
+
+Value* StoredImage::load_channel(Builder& build, Value* run, int pixel, int channel) const {
+    if (is_packed_ && channel == 3) return opaque(build);
+    return build.CreateZExt(
+        build.CreateAlignedLoad(build.getIntNTy(layout_.bits), channel_pointer(build, run, pixel, channel),
+                                llvm::Align(layout_.bits / 8)),
+        build.getInt32Ty());
+}
+
+void StoredImage::store_channels(Builder& build, Value* run, int pixel, const llvm::CallInst& store) const {
+    const std::vector<Value*> channels = channels_of(store);
+    for (int channel = 0; channel < (is_packed_ ? 3 : layout_.channels); ++channel)
+        build.CreateAlignedStore(build.CreateTrunc(channels[channel], build.getIntNTy(layout_.bits)),
+                                 channel_pointer(build, run, pixel, channel), llvm::Align(layout_.bits / 8));
+}
+
 Value* StoredImage::channel(Builder& build, llvm::ArrayRef<Value*> words, int channel) const {
     if (!is_packed_) return unpack(build, words[word_of(channel)], channel);
-    if (channel == 3)
-        return build.getInt32(layout_.bits == 32 ? std::bit_cast<std::uint32_t>(1.0F)
-                                                 : (1U << layout_.bits) - 1);
+    if (channel == 3) return opaque(build);
     if (has_triples())
         return build.CreateAnd(
             build.CreateLShr(words[0], channel == 1 ? build.getInt32(8) : shifts(build)[channel / 2]), 0xFF);
@@ -244,7 +336,8 @@ std::vector<Value*> StoredImage::channels_of(const llvm::CallInst& store) const 
 }
 
 RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& moves) {
-    const auto& [in_rows, run, in_pairs] = moves;
+    const auto& [in_rows, run, in_pairs, in_windows] = moves;
+    const std::map<int, StoredImage::Window> windows = windows_of(unit, function, moves);
     RowAccesses accesses;
     using Place = std::tuple<llvm::BasicBlock*, int, Value*, Value*, bool>;
     std::map<Place, std::pair<Clamped, std::vector<Value*>>> loaded;
@@ -260,7 +353,13 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         auto& [pixel, words] = loaded[{load->getParent(), number(*load, 0), x, y, is_pair}];
         if (words.empty() && image.has_triples() && !in_rows.contains(load))
             std::tie(pixel, words) = image.load_triples(build, x, y, is_pair ? 2 : 1);
-        if (words.empty()) pixel = image.address(build, x, y, is_pair ? 2 : in_rows.contains(load) ? run : 1);
+        if (words.empty())
+            pixel = in_windows.contains(load) && windows.contains(number(*load, 0))
+                        ? image.address(build, windows.at(number(*load, 0)), in_windows.at(load))
+                        : image.address(build, x, y,
+                                        is_pair                  ? 2
+                                        : in_rows.contains(load) ? run
+                                                                 : 1);
         if (is_pair && words.empty()) words = load_pair(build, image, pixel.pointer, unit.is_for_gpu());
         for (int i = static_cast<int>(words.size()); i < image.words(); ++i) {
             llvm::Type* type = image.word_type(build);

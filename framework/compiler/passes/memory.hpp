@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "check/rect.hpp"
+#include "compiler/passes/affine.hpp"
 #include "compiler/passes/images.hpp"
 
 // Each access is clamped into its object. That changes none that the original kernel makes, allows those that
@@ -37,8 +39,21 @@ public:
     /// Of `run` pixels from (x, y) on. If they are `aligned`, x is a multiple of `run`.
     Clamped address(Builder& build, Value* x, Value* y, int run = 1, bool aligned = false) const;
 
+    /// The corner of the runs that begin at the steps in `steps`, which one clamp serves.
+    struct Window {
+        Rect steps;
+        Value* index = nullptr;
+        Value* is_moved = nullptr;
+    };
+    Window window(Builder& build, const Rect& steps, int run) const;
+    Clamped address(Builder& build, const Window& window, Step step) const;
+
     /// The word of each of one or two triples from (x, y) on. Its top byte is of no meaning.
     std::pair<Clamped, std::vector<Value*>> load_triples(Builder& build, Value* x, Value* y, int count) const;
+
+    /// These move channels one at a time, for pixel number `pixel` of a run. `store` is a marker.
+    Value* load_channel(Builder& build, Value* run, int pixel, int channel) const;
+    void store_channels(Builder& build, Value* run, int pixel, const llvm::CallInst& store) const;
 
     /// A channel of the pixel that has these words.
     Value* channel(Builder& build, llvm::ArrayRef<Value*> words, int channel) const;
@@ -58,7 +73,14 @@ private:
     }
     /// The place of (x, y) in the buffer, and the same if `room` more places follow it there.
     std::pair<Value*, Value*> places(Builder& build, Value* x, Value* y, int room) const;
+    /// The same within a plane's row, and the place where that begins.
+    std::pair<Value*, Value*> columns(Builder& build, Value* x, int room) const;
+    Value* row_of_plane(Builder& build, Value* y) const;
     Value* pointer(Builder& build, Value* index, int bytes) const;
+    Value* channel_pointer(Builder& build, Value* run, int pixel, int channel) const;
+    Value* opaque(Builder& build) const;
+    int places_of_pixel() const { return is_packed_ ? 3 : 1; }
+    int place_bytes() const { return is_packed_ ? layout_.bits / 8 : layout_.bytes(); }
     /// The bits that red and blue are shifted by in a triple's word.
     std::array<Value*, 2> shifts(Builder& build) const;
     /// Exchanges the two if the order is BGR.
@@ -69,6 +91,7 @@ private:
     int image_;
     PixelLayout layout_;
     bool is_packed_;
+    const Plane* plane_;
 };
 
 /// An access of one word of a pixel, where the next work-item's is of the next pixel.
@@ -85,6 +108,8 @@ struct Moves {
     std::set<const Value*> in_rows;  ///< these get room for `run` pixels
     int run = 1;
     std::set<const Value*> in_pairs;  ///< loads that take two pixels of at most a word each
+    /// Loads in rows that every work-item makes, at a fixed distance. Those of one image share a clamp.
+    std::map<const llvm::CallInst*, Step> in_windows;
 };
 
 /// Returns the accesses of those in rows.

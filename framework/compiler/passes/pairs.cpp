@@ -9,7 +9,8 @@ Pairs find_pairs(Unit& unit, Function& function) {
     AffineForms forms(unit, function);
     std::map<std::tuple<llvm::BasicBlock*, int, Value*>, std::vector<llvm::CallInst*>> rows;
     for (llvm::CallInst* load : calls_to(function, marker::load))
-        if (PixelLayout(unit.request().images[number(*load, 0)]).bytes() <= 4 &&
+        if (unit.plane(number(*load, 0)) == nullptr &&
+            PixelLayout(unit.format(number(*load, 0))).bytes() <= 4 &&
             !forms.distance(load->getArgOperand(1), x_of(function)))
             rows[{load->getParent(), number(*load, 0), load->getArgOperand(2)}].push_back(load);
     Pairs pairs;
@@ -37,7 +38,7 @@ void join_pairs(const Unit& unit, const Pairs& pairs, Moves& moves) {
         if (moves.in_rows.contains(load)) continue;
         Value* x = left->getArgOperand(1);
         const int side = load->getArgOperand(1) == x ? 0 : 1;
-        const int channels = PixelLayout(unit.request().images[number(*load, 0)]).channels;
+        const int channels = PixelLayout(unit.format(number(*load, 0))).channels;
         load->setArgOperand(1, x);
         if (number(*load, 3) != audit_channel)
             load->setArgOperand(3, Builder(load).getInt32(side * channels + number(*load, 3)));

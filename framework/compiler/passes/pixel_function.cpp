@@ -10,7 +10,6 @@ namespace pixvet::lower {
 namespace {
 
 constexpr unsigned most_instructions = 20'000;
-constexpr unsigned first_channel = 4;  // among the arguments of a store
 
 /// Inlines the part's kernel. An image or a sampler is then the result of a call that takes its number.
 Function& wrap_kernel(Unit& unit, int part) {
@@ -80,7 +79,7 @@ bool move_stores_to_end(Function& function) {
             Builder start(&function.getEntryBlock().front());
             Builder end(&exit);
             std::vector<Value*> last(store->arg_begin(), store->arg_end());
-            for (Value*& argument : llvm::drop_begin(last, first_channel - 1)) {
+            for (Value*& argument : llvm::drop_begin(last, marker::first_channel - 1)) {
                 own.push_back(start.CreateAlloca(argument->getType()));
                 start.CreateStore(llvm::Constant::getNullValue(argument->getType()), own.back());
                 argument = end.CreateLoad(argument->getType(), own.back());
@@ -89,13 +88,19 @@ bool move_stores_to_end(Function& function) {
         }
         Builder build(store);
         for (unsigned i = 0; i < own.size(); ++i)
-            build.CreateStore(store->getArgOperand(first_channel - 1 + i), own[i]);
+            build.CreateStore(store->getArgOperand(marker::first_channel - 1 + i), own[i]);
     }
     for (llvm::CallInst* store : stores) store->eraseFromParent();
     return true;
 }
 
-PixelFunction function_of_part(Unit& unit, int part) {
+void require_small(const Function& function) {
+    if (function.getInstructionCount() > most_instructions) give_up("it is too large");
+}
+
+}  // namespace
+
+PixelFunction make_pixel_function(Unit& unit, int part) {
     Function& function = wrap_kernel(unit, part);
     answer_range_queries(unit, function, part);
     simplify(function);
@@ -105,20 +110,19 @@ PixelFunction function_of_part(Unit& unit, int part) {
     choose_decoding(function);
     const bool writes_own_pixel = move_stores_to_end(function);
     simplify(function);
+    require_small(function);
     return {&function, writes_own_pixel, interpolates};
 }
 
-/// Computes each pixel that `reader` loads from the image which `writer` stores. One that is not written is
-/// 0.
-void fuse(Function& writer, Function& reader) {
+void inline_writer(Function& writer, Function& reader) {
     const std::vector<llvm::CallInst*> stores = calls_to(writer, marker::store);
     if (stores.size() != 1) give_up("a kernel that it would fuse has not just one output");
     const int image = number(*stores[0], 0);
     for (;;) {
         std::vector<llvm::CallInst*> loads = calls_to(reader, marker::load);
         std::erase_if(loads, [&](const llvm::CallInst* load) { return number(*load, 0) != image; });
-        if (loads.empty()) return;
-        if (reader.getInstructionCount() > most_instructions) give_up("it would be too large");
+        if (loads.empty()) return simplify(reader);
+        require_small(reader);
         // The channels of one pixel share a copy of the writer.
         const llvm::CallInst& first = *loads[0];
         std::erase_if(loads, [&](const llvm::CallInst* load) {
@@ -132,24 +136,9 @@ void fuse(Function& writer, Function& reader) {
         llvm::CallInst* store =
             *llvm::find_if(inlined, [&](const llvm::CallInst* one) { return number(*one, 0) == image; });
         for (llvm::CallInst* load : loads)
-            replace(*load, store->getArgOperand(first_channel + number(*load, 3)));
+            replace(*load, store->getArgOperand(marker::first_channel + number(*load, 3)));
         store->eraseFromParent();
     }
-}
-
-}  // namespace
-
-PixelFunction make_pixel_function(Unit& unit) {
-    int part = static_cast<int>(unit.request().parts.size()) - 1;
-    const PixelFunction whole = function_of_part(unit, part);
-    while (--part >= 0) {
-        const PixelFunction writer = function_of_part(unit, part);
-        if (!writer.writes_own_pixel) give_up("a kernel that it would fuse writes other pixels than its own");
-        fuse(*writer.function, *whole.function);
-        simplify(*whole.function);
-    }
-    if (whole.function->getInstructionCount() > most_instructions) give_up("it is too large");
-    return whole;
 }
 
 }  // namespace pixvet::lower

@@ -11,7 +11,11 @@ struct PixelFunction {
     bool interpolates = false;
 };
 
-/// Of the last part, with the others inlined where it reads their images.
-PixelFunction make_pixel_function(Unit& unit);
+/// Of one part's kernel, with its samplers, formats and vectors lowered.
+PixelFunction make_pixel_function(Unit& unit, int part);
+
+/// Has `reader` compute each pixel that it loads from the one image which `writer` stores. One that is not
+/// written is 0.
+void inline_writer(Function& writer, Function& reader);
 
 }  // namespace pixvet::lower

@@ -25,7 +25,7 @@ namespace {
 
 /// Returns whether the pass changed anything.
 template <class Pass>
-bool run(Function& function, Pass pass) {
+bool run_pass(Function& function, Pass pass) {
     llvm::FunctionAnalysisManager analyses;
     const auto provide = [&](auto... kinds) {
         (analyses.registerPass([&] { return std::move(kinds); }), ...);
@@ -34,7 +34,7 @@ bool run(Function& function, Pass pass) {
             llvm::PostDominatorTreeAnalysis(), llvm::AssumptionAnalysis(), llvm::TargetIRAnalysis(),
             llvm::TargetLibraryAnalysis(), llvm::LazyValueAnalysis(),
             llvm::OptimizationRemarkEmitterAnalysis());
-    return !pass.run(function, analyses).areAllPreserved();
+    return !pass.run_pass(function, analyses).areAllPreserved();
 }
 
 void split_vector_accesses(Function& function) {
@@ -142,16 +142,16 @@ bool unroll_one_loop(Function& function, unsigned limit) {
 
 void simplify(Function& function) {
     constexpr int most_rounds = 8;
-    run(function, llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
+    run_pass(function, llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
     split_vector_accesses(function);
-    run(function, llvm::ScalarizerPass());
+    run_pass(function, llvm::ScalarizerPass());
     bool changed = true;
     for (int round = 0; changed && round < most_rounds; ++round) {
-        changed = run(function, llvm::SimplifyCFGPass());
-        changed |= run(function, llvm::EarlyCSEPass());
-        changed |= run(function, llvm::InstSimplifyPass());
+        changed = run_pass(function, llvm::SimplifyCFGPass());
+        changed |= run_pass(function, llvm::EarlyCSEPass());
+        changed |= run_pass(function, llvm::InstSimplifyPass());
         changed |= fold(function);
-        changed |= run(function, llvm::ADCEPass());
+        changed |= run_pass(function, llvm::ADCEPass());
     }
     // Integers wrap, whatever a pass has inferred.
     for (Instruction& instruction : llvm::instructions(function)) instruction.dropPoisonGeneratingFlags();
@@ -165,11 +165,11 @@ bool unroll_loops(Function& function, unsigned limit) {
 }
 
 void remove_switches(Function& function) {
-    run(function, llvm::LowerSwitchPass());
+    run_pass(function, llvm::LowerSwitchPass());
 }
 
 void remove_dead_code(Function& function) {
-    run(function, llvm::ADCEPass());
+    run_pass(function, llvm::ADCEPass());
 }
 
 }  // namespace pixvet::lower

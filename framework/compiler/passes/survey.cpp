@@ -102,7 +102,7 @@ int count_operations(Function& interior) {
 /// What holds for every value of the parameters.
 Survey find_facts(const LoweringRequest& request) {
     Unit unit(request);
-    const PixelFunction pixel = make_pixel_function(unit);
+    const PixelFunction pixel = make_pixel_function(unit, 0);
     Survey found{.writes_own_pixel = pixel.writes_own_pixel, .interpolates = pixel.interpolates};
     const std::set<const Value*> sources = sources_of_counts(*pixel.function);
     for (const auto& [index, argument] : integers_of(unit, *pixel.function)) {
@@ -118,7 +118,7 @@ Survey find_facts(const LoweringRequest& request) {
 void add_estimates(LoweringRequest request, Survey& found) {
     for (const int index : found.loop_bounds) request.parts[0].arguments[index].constant = usual_bound;
     Unit unit(request);
-    Interior interior(unit, make_pixel_function(unit));
+    Interior interior(unit, make_pixel_function(unit, 0));
     interior.finish();
     // A mode that matters only near the border is not worth a build.
     const std::map<int, llvm::Argument*> integers = integers_of(unit, interior.function());

@@ -19,8 +19,8 @@ Signature named(Signature signature, std::string name) {
 /// Keeps vectors whole, which a CPU's compiler would not put together again.
 class FunctionWriter : public Writer {
 public:
-    FunctionWriter(Function& function, const Signature& signature, bool is_for_gpu)
-        : Writer(function, signature, signature.name.substr(0, 1)),
+    FunctionWriter(Function& function, const Signature& signature, const std::string& prefix, bool is_for_gpu)
+        : Writer(function, signature, prefix),
           returns_boolean_(!function.getReturnType()->isVoidTy()),
           is_for_gpu_(is_for_gpu) {}
 
@@ -159,36 +159,70 @@ private:
 std::string declaration(const Parameter& parameter) {
     if (parameter.kind == Parameter::number)
         return fmt::format("{} {}", to_string(parameter.type), parameter.name);
+    if (parameter.space == Space::private_memory) return "private uchar* " + parameter.name;
     const char* kind = parameter.space == Space::constant      ? "constant"
                        : parameter.access == Access::read_only ? "global const"
                                                                : "global";
     return fmt::format("{} uchar* restrict {}", kind, parameter.name);
 }
 
-}  // namespace
-
-std::string write_program(const Unit& unit, const std::string& name, Function& pixel, Function& block,
-                          const Lowered& shape) {
+std::string macros_for_parameters(const Unit& unit) {
     std::vector<std::string> declarations;
     std::vector<std::string> names;
     for (const Parameter& parameter : llvm::ArrayRef(unit.signature().parameters).drop_back(2)) {
         declarations.push_back(declaration(parameter));
         names.push_back(parameter.name);
     }
-    // Or a GPU's compiler might join a product and a sum when kernels are fused, and not when they are apart.
-    std::string text = unit.is_for_gpu() ? "#pragma OPENCL FP_CONTRACT OFF\n" : "";
-    text += fmt::format(
-        "#define NAME {}\n#define LANES {}\n#define ROWS {}\n#define PARAMETERS {}\n#define ARGUMENTS {}\n",
-        name, shape.lanes, shape.rows, fmt::join(declarations, ", \\\n    "), fmt::join(names, ", "));
-    for (const auto& [function, own_name] : {std::pair(&pixel, "pixel"), {&block, "block"}}) {
-        const Signature signature = named(unit.signature(), own_name);
+    const auto own = declarations.end() - (unit.is_for_gpu() ? 0 : 2);
+    std::string text = fmt::format("#define KERNEL_PARAMETERS {}\n#define PARAMETERS KERNEL_PARAMETERS",
+                                   fmt::join(declarations.begin(), own, ", \\\n    "));
+    for (const std::string& one : llvm::make_range(own, declarations.end())) text += ", " + one;
+    return text + fmt::format("\n#define ARGUMENTS {}\n", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+std::string write_program(const Unit& unit, const std::vector<Stage>& stages, const Lowered& lowered) {
+    std::string functions;
+    int count = 0;
+    const auto write = [&](Function& function, const std::string& name) {
+        const Signature signature = named(unit.signature(), name);
         try {
-            text += '\n' + FunctionWriter(*function, signature, unit.is_for_gpu()).write();
+            functions +=
+                '\n' +
+                FunctionWriter(function, signature, fmt::format("f{}_", count++), unit.is_for_gpu()).write();
         } catch (const InputError& unwritable) {
             give_up(unwritable.what());
         }
+    };
+    std::string tables;
+    std::string rings;
+    std::string interiors;
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+        const auto& [pixel, filled, block] = stages[i];
+        const std::string suffix = i + 1 < stages.size() ? std::to_string(i) : "";
+        write(*pixel.function, "pixel" + suffix);
+        write(*block.function, "block" + suffix);
+        for (const TableFill& table : block.tables) {
+            const std::string name = fmt::format("table{}", count);
+            write(*table.function, name);
+            tables += fmt::format(" TABLE({}, {}, {})", name, widest_block, table.entries);
+        }
+        interiors += fmt::format("int4 {}, ", lowered_interior(lowered, i));
+        if (!filled.empty())
+            rings += fmt::format(" RING_STAGE({}, {}, {})", i, block.shape.lanes, lowered_image(filled[0]));
     }
-    return text + '\n' + kernel_text(unit.is_for_gpu() ? "gpu.cl" : "cpu.cl");
+    const LoweredStage& last = lowered.stages.back();
+    std::string text = fmt::format("#define NAME {}\n#define LANES {}\n{}", lowered_name(unit.request()),
+                                   last.lanes, macros_for_parameters(unit));
+    // Or a GPU's compiler might join a product and a sum when kernels are fused, and not when they are apart.
+    if (unit.is_for_gpu())
+        return fmt::format("#pragma OPENCL FP_CONTRACT OFF\n{}#define ROWS {}\n{}\n{}", text, last.rows,
+                           functions, kernel_text("gpu.cl"));
+    text += fmt::format("#define INTERIORS {}\n#define PLANE_WORDS {}\n", interiors,
+                        std::max(unit.plane_words(), 1));
+    return fmt::format("{}#define TABLES{}\n#define RING_STAGES{}\n{}\n{}", text, tables, rings, functions,
+                       kernel_text("cpu.cl"));
 }
 
 }  // namespace pixvet::lower

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "compiler/passes/unit.hpp"
+#include "compiler/passes/stage.hpp"
 
 namespace pixvet::lower {
 
-/// The program of the kernel `name`, which calls the two functions as kernels/cpu.cl or kernels/gpu.cl says.
-std::string write_program(const Unit& unit, const std::string& name, Function& pixel, Function& block,
-                          const Lowered& shape);
+/// The lowered kernel in OpenCL C: the stages' functions, and the kernel of compiler/passes/kernels that
+/// calls them.
+std::string write_program(const Unit& unit, const std::vector<Stage>& stages, const Lowered& lowered);
 
 }  // namespace pixvet::lower

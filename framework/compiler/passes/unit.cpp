@@ -136,12 +136,55 @@ void Unit::declare_parameters() {
                 llvm::PointerType::get(context_, global_space));
         for (const char* suffix : {"_pitch", "_start", "_count"}) declare_word(lowered_image(image, suffix));
     }
+    for (const int ring : request_.rings) {
+        declare({.name = lowered_image(ring, "_reach"), .kind = Parameter::number, .type = {.lanes = 4}},
+                llvm::FixedVectorType::get(word, 4));
+        for (const char* suffix : {"_mask", "_first"}) declare_word(lowered_image(ring, suffix));
+    }
     if (!request_.packed.empty()) declare_word(bgr_flag);
     if (request_.audits_clamps)
         declare({.name = clamp_record, .kind = Parameter::buffer, .access = Access::read_write},
                 llvm::PointerType::get(context_, global_space));
+    if (!is_for_gpu()) {
+        declare({.name = planes_parameter,
+                 .kind = Parameter::buffer,
+                 .access = Access::read_write,
+                 .space = Space::private_memory},
+                llvm::PointerType::get(context_, private_space));
+        declare_word(origin_parameter, true);
+    }
     declare_word("x", true);
     declare_word("y", true);
+}
+
+PixelFormat Unit::format(int image) const {
+    return plane(image) != nullptr ? PixelFormat{ChannelOrder::r, ChannelType::uint32}
+                                   : request_.images.at(image);
+}
+
+Value* Unit::size_of(Function& function, int image) const {
+    return argument(function,
+                    lowered_image(plane(image) != nullptr ? plane(image)->ring.value() : image, "_size"));
+}
+
+const Plane* Unit::plane(int image) const {
+    return image < std::ssize(request_.images) ? nullptr : &planes_.at(image - request_.images.size());
+}
+
+int Unit::add_plane(Plane plane) {
+    plane.offset = plane.ring ? words_of_planes(plane.ring) : plane_words();
+    planes_.push_back(plane);
+    return image_count() - 1;
+}
+
+int Unit::words_of_planes(std::optional<int> ring) const {
+    int words = 0;
+    for (const Plane& plane : planes_) words += plane.ring == ring ? plane.words : 0;
+    return words;
+}
+
+int Unit::plane_words() const {
+    return (request_.rings.empty() ? 0 : ring_capacity * ring_pitch) + words_of_planes(std::nullopt);
 }
 
 Function& Unit::new_function(const std::string& name, bool returns_boolean) {
@@ -207,6 +250,14 @@ int number(const llvm::CallInst& call, unsigned argument) {
 void replace(Instruction& instruction, Value* value) {
     if (value != nullptr) instruction.replaceAllUsesWith(value);
     instruction.eraseFromParent();
+}
+
+void store_own_pixel(Builder& build, int image, llvm::ArrayRef<Value*> channels) {
+    Function& function = *build.GetInsertBlock()->getParent();
+    std::vector<Value*> arguments{build.getInt32(image), x_of(function), y_of(function), build.getTrue()};
+    llvm::append_range(arguments, channels);
+    arguments.resize(marker::first_channel + 4, build.getInt32(0));
+    call(build, build.getVoidTy(), marker::store, arguments);
 }
 
 llvm::CallInst* call_pixel(Builder& build, Function& pixel, Value* x, Value* y) {

@@ -27,6 +27,7 @@ namespace marker {
 constexpr llvm::StringLiteral load = "px.load";
 /// void (image, x, y, i1 whether, bits of each channel).
 constexpr llvm::StringLiteral store = "px.store";
+constexpr unsigned first_channel = 4;  ///< among those arguments
 /// float (bits of a channel, their count, i1 whether it must be correctly rounded).
 constexpr llvm::StringLiteral decode = "px.decode";
 /// i32 (float, count of bits).
@@ -35,9 +36,23 @@ constexpr llvm::StringLiteral encode = "px.encode";
 constexpr llvm::StringLiteral position = "px.position";
 /// void (i1): unless this is true, the results are wrong. It comes before the stores.
 constexpr llvm::StringLiteral require = "px.require";
+/// void (i1): unless this is true, a buffer is too small for a block. It comes before the loads.
+constexpr llvm::StringLiteral fits = "px.fits";
 /// void (i1): unless this is true, a clamp has moved a live access. See audit.hpp.
 constexpr llvm::StringLiteral audit = "px.audit";
 }  // namespace marker
+
+/// On a CPU, a pixel function also takes these: the work-item's private array, and the left of its tile.
+constexpr const char* planes_parameter = "planes";
+constexpr const char* origin_parameter = "origin";
+
+/// Words in that array, which markers load and store as an image of one channel. It holds a ring's channel,
+/// whose rows take turns and whose columns move with the tile, or else a table, which is one row.
+struct Plane {
+    std::optional<int> ring;  ///< its image
+    int words = ring_pitch;   ///< of a row
+    int offset = 0;           ///< within a row of its ring, or else within the array
+};
 
 /// The module of one request.
 class Unit {
@@ -54,6 +69,21 @@ public:
     /// A part's kernel, with its helpers inlined, and its signature.
     Function& kernel(int part) const { return *kernels_.at(part); }
     const Signature& signature(int part) const { return signatures_.at(part); }
+
+    /// The images are the request's, and then the planes.
+    PixelFormat format(int image) const;
+    Value* size_of(Function& function, int image) const;
+    /// Null for one of the request's.
+    const Plane* plane(int image) const;
+    /// Gives it an offset, and returns its number.
+    int add_plane(Plane plane);
+    int image_count() const { return static_cast<int>(request_.images.size() + planes_.size()); }
+    /// Drops the planes from that number on.
+    void keep_images(int count) { planes_.resize(count - request_.images.size()); }
+    /// Of a ring, or with nothing of the tables.
+    int words_of_planes(std::optional<int> ring) const;
+    /// Of the whole array.
+    int plane_words() const;
 
     /// With an entry block that is empty.
     Function& new_function(const std::string& name, bool returns_boolean = false);
@@ -76,6 +106,7 @@ private:
     Signature signature_;
     std::vector<llvm::Type*> types_;
     std::vector<bool> sizes_;
+    std::vector<Plane> planes_;
 };
 
 inline llvm::Argument* x_of(Function& function) {
@@ -112,6 +143,9 @@ std::vector<T*> all_in(Function& function) {
 
 /// Erases the instruction. `value` is null if it has no uses.
 void replace(Instruction& instruction, Value* value);
+
+/// Adds a store at (x, y) of the builder's function.
+void store_own_pixel(Builder& build, int image, llvm::ArrayRef<Value*> channels);
 
 /// Calls the pixel function for (x, y), with the caller's other arguments.
 llvm::CallInst* call_pixel(Builder& build, Function& pixel, Value* x, Value* y);

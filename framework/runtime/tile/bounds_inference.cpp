@@ -31,9 +31,8 @@ void require_separate_parts(const FilterUse& use, const CheckedLaunch& checked, 
     }
 }
 
-Rect grown(const Rect& region, int columns, int rows) {
-    if (region.empty()) return {};
-    return {region.left - columns, region.top - rows, region.right + columns, region.bottom + rows};
+Rect widened(const Rect& region, int columns, int rows) {
+    return grown(region, {columns, rows, columns, rows});
 }
 
 }  // namespace
@@ -106,9 +105,9 @@ void BoundsInference::add(Runner& runner, const FilterUse& use, const WrittenLau
         const bool is_cpu = runner.device_info().kind == DeviceInfo::cpu;
         launch.all_items = lowered.fused.items;
         launch.makes_own_pixels = lowered.kernel.shape.stores_whole_blocks;
-        launch.step.width = is_cpu && lowered.kernel.shape.gathers ? gathering_columns : widest_block;
+        launch.step.width = is_cpu && lowered.kernel.shape.gathers() ? gathering_columns : widest_block;
         launch.margin = is_cpu ? widest_block : 0;
-        launch.step.height = lowered.kernel.shape.rows;
+        launch.step.height = lowered.kernel.shape.stages.back().rows;
         const std::int64_t top = lowered.fused.first_block_row(lowered.kernel, runner.device_info());
         launch.lead = static_cast<int>(round_up(top, launch.step.height) - top);
     }
@@ -145,7 +144,7 @@ void BoundsInference::infer_stencil(std::size_t index, TileBounds& bounds) const
         if (launch.writes(image)) items = hull(items, bounds.needed[image.image]);
     if (items.empty()) return;
     const Rect& all = launch.all_items;
-    Rect read = grown(items, launch.halo.radius.width, launch.halo.radius.height);
+    Rect read = widened(items, launch.halo.radius.width, launch.halo.radius.height);
     if (launch.halo.wraps && (read.left < 0 || read.right > all.right))
         read = {0, read.top, all.right, read.bottom};
     if (launch.halo.wraps && (read.top < 0 || read.bottom > all.bottom))
@@ -165,7 +164,7 @@ void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const 
             hull(items, launch.makes_own_pixels ? needed : launch.footprints->writers(image.index, needed));
     }
     if (items.empty()) return;
-    items = grown(items, launch.margin, 0);
+    items = widened(items, launch.margin, 0);
     const auto [columns, rows] = launch.step;
     items =
         overlap({items.left - items.left % columns, items.top - (items.top + launch.lead) % rows,
@@ -180,11 +179,16 @@ void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const 
     const std::vector<Rect>& writes = launch.footprints->writes(items);
     for (const ImageParameter& image : launch.images) {
         const Rect read = image.is_whole ? whole(image.image) : reads[image.index];
-        const Rect loaded = has_blocks ? overlap(grown(read, widest_block, 1), whole(image.image)) : read;
+        const Rect loaded = has_blocks ? overlap(widened(read, widest_block, 1), whole(image.image)) : read;
         const Rect stored = launch.makes_own_pixels && launch.writes(image)
                                 ? overlap(items, whole(image.image))
                                 : writes[image.index];
         bounds.add_read(index, image, read, hull(loaded, stored));
+    }
+    if (launch.kind != TiledLaunch::lowered) return;
+    for (const auto& [image, reach, kept_rows] : plan_.lowered.at(index).fused.rings) {
+        bounds.needed[image] = hull(bounds.needed[image], overlap(grown(items, reach), whole(image)));
+        bounds.touched[image] = hull(bounds.touched[image], bounds.needed[image]);
     }
 }
 

@@ -1,5 +1,9 @@
+#include <cmath>
+
 #include "fixture.hpp"
+#include "image/convert.hpp"
 #include "image/noise.hpp"
+#include "runtime/lowered_range.hpp"
 #include "testing/chains.hpp"
 
 namespace pixvet::testing {
@@ -13,6 +17,8 @@ protected:
             "",
             "write_imagef(dst, p, 0.3f * read_imagef(src, s, p - 1) + 0.7f * read_imagef(src, s, p + 2));");
     }
+
+    static bool has_rings() { return gets_tiles(runner().device_info()); }
 
     static void expect_fates(const std::string& chain, const std::string& fates,
                              const ImageInfo& info = {{67, 23}}) {
@@ -46,18 +52,63 @@ TEST_P(Fusion, RoundsAPointFiltersFunctionsAlikeInAStencilsBorder) {
     expect_fates(far + ',' + curve, "fl", {{67, 23}, Layout::rgba, Depth::f32});
 }
 
-TEST_P(Fusion, LeavesTwoStencilsApart) {
-    expect_fates(smear() + ',' + smear(), "ll");
+TEST_P(Fusion, MakesOneLaunchOfStencilsOnACpu) {
+    expect_fates(smear() + ',' + smear() + ',' + smear(), has_rings() ? "ffl" : "lll");
+    const Schedule corners = schedule_of("harris", {{67, 23}, Layout::gray, Depth::f32});
+    EXPECT_EQ(fates_of(corners) == "fffffffl", has_rings());
+}
+
+TEST_P(Fusion, LeavesApartAReaderThatLeavesItsHaloAnywhere) {
+    for (const char* place : {"p.x == 0 ? (int2)(40, p.y) : p + 1", "p.y == 11 ? (int2)(p.x / 2, 11) : p - 1",
+                              "(p + 1) % get_image_dim(src)", "p.yx"})
+        expect_fates(smear() + ',' +
+                         kernel("", "write_imagef(dst, p, read_imagef(src, s, " + std::string(place) + "));"),
+                     "ll");
+}
+
+TEST_P(Fusion, StoresGrayAndNotWhatAKernelFilesAdapterSpreadsItTo) {
+    const Schedule schedule = schedule_of(smear() + ',' + smear(), {{67, 23}, Layout::gray});
+    EXPECT_EQ(fates_of(schedule), has_rings() ? "fffl" : "flfl");
+    for (const Allocation& memory : schedule.memory) EXPECT_EQ(std::get<Storage>(memory).channels, 1);
 }
 
 TEST_P(Fusion, InlinesTheLaunchesThatAdaptAKernelFile) {
     expect_fates(smear() + ",invert", "ffl", {{67, 23}, Layout::gray});
 }
 
-TEST_P(Fusion, StoresAnImageThatTwoLaunchesRead) {
+TEST_P(Fusion, KeepsAnImageThatTwoLaunchesReadInARingOrInMemory) {
     const std::string mix = kernel("read_only image2d_t b",
                                    "write_imagef(dst, p, read_imagef(src, p) - 0.5f * read_imagef(b, p));");
-    expect_fates("invert[a];[a]" + halve() + "[b];[a][b]" + mix, "lfl");
+    expect_fates("invert[a];[a]" + halve() + "[b];[a][b]" + mix, has_rings() ? "ffl" : "lfl");
+}
+
+TEST_P(Fusion, TakesTablesFromAnyOrderOfChannelsAndAnyParameter) {
+    std::vector<double> codes;
+    for (int i = 0; i < 3 * 67 * 23; ++i) codes.push_back(i * 7 % 256);
+    const Image input = from_code_values({{67, 23}, Layout::rgb}, codes);
+    const std::string curves = kernel("float g", R"(
+        const float4 v = read_imagef(src, p);
+        write_imagef(dst, p, (float4)(powr(v.x, g), powr(v.y, 2 * g), sin(g * v.z), 1));)");
+    for (const double g : {0.5, 1.25}) {
+        Pipeline pipeline(runner(), parse_chain(curves + ":g=" + std::to_string(g)), {input.info()}, {});
+        for (const Order order : {Order::rgb, Order::bgr}) {
+            Image output(input.info());
+            ImageView from = input;
+            MutableView to = output;
+            from.order = to.order = order;
+            pipeline.run(std::array{InputEnd(from)}, std::array{OutputEnd(to)});
+            const std::vector<double> got = code_values(output);
+            for (std::size_t i = 0; i < codes.size(); ++i) {
+                const std::size_t channel = order == Order::rgb ? i % 3 : 2 - i % 3;
+                const double v = codes[i] / 255;
+                // Rounding, and 16 ulps of the function.
+                ASSERT_NEAR(got[i],
+                            255 * (channel == 2 ? std::sin(g * v) : std::pow(v, channel == 0 ? g : 2 * g)),
+                            0.5 + 255 * 0x1p-19)
+                    << i;
+            }
+        }
+    }
 }
 
 TEST_P(Fusion, ReadsAPixelThatWasNotWrittenAsZero) {
@@ -65,6 +116,18 @@ TEST_P(Fusion, ReadsAPixelThatWasNotWrittenAsZero) {
         kernel("", "if (p.x % 3 == 0) write_imagef(dst, p, read_imagef(src, p));") + ":partial=1";
     expect_fates(holes + ",invert", "fl");
     expect_fates(holes + ":global=owxoh/2,invert", "ll");
+}
+
+TEST_P(Fusion, ReadsZerosFromAKernelWhoseModeWritesNothing) {
+    const std::string idle =
+        kernel("int mode", "if (mode == 1) write_imagef(dst, p, read_imagef(src, s, p + 1));") +
+        ":mode=0:partial=1";
+    const Image input = make_noise({{67, 23}}, 1);
+    result_of(smear() + ',' + smear(), input);  // leaves pixels on the stack
+    for (const std::string& chain : {idle, idle + ',' + smear()})
+        EXPECT_TRUE(std::ranges::all_of(result_of(chain, input).bytes(), [](std::byte one) {
+            return one == std::byte{0};
+        })) << chain;
 }
 
 TEST_P(Fusion, LeavesAKernelThatWritesElsewhereApart) {

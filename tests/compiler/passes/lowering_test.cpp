@@ -77,7 +77,7 @@ TEST_P(Lowering, MovesManyPixelsAtOnceInAnAuthorsOwnBorderCode) {
     for (const char* chain : {"bilateral=3", "rotate=17"}) {
         const std::string text = last_launch(schedule_of(chain, {{67, 23}, Layout::gray})).program().resolved;
         const std::string block =
-            text.substr(text.find("bool block"), text.rfind("return true") - text.find("bool block"));
+            text.substr(text.find("bool block("), text.rfind("return true") - text.find("bool block("));
         EXPECT_THAT(text, ::testing::Not(HasSubstr("#define LANES 1\n#define ROWS 1\n"))) << chain;
         EXPECT_THAT(block, ::testing::Not(HasSubstr(" % "))) << chain;
     }

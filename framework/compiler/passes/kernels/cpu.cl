@@ -1,24 +1,58 @@
 // Sums wrap, so that the proof for a tile, whose arguments may have any value, rests on nothing undefined.
 #define PLUS(a, b) as_int((uint)(a) + (uint)(b))
 
-// `whole` is the rectangle of work-items to do, as left, top, right and bottom. block() does LANES of them in
-// a row, within `inner`, unless it declines; pixel() does one anywhere. Each work-item here takes a tile.
-kernel void NAME(PARAMETERS, int4 whole, int4 inner, int2 tile) {
+// A stage's block() does `lanes` work-items of a row, unless it declines. This does blocks from `x` on, and returns how far
+// it got. The last overlaps the one before, and writes the same pixels again. A function of its own has all the registers.
+#define BLOCKS(stage, lanes)                                                                           \
+    static __attribute__((noinline)) int blocks##stage(PARAMETERS, int x, int to, int y) {             \
+        while (x < to && block##stage(ARGUMENTS, min(x, PLUS(to, -lanes)), y)) x = PLUS(x, lanes);     \
+        return min(x, to);                                                                             \
+    }
+#define RING_STAGE(stage, lanes, ring) BLOCKS(stage, lanes)
+RING_STAGES
+BLOCKS(, LANES)
+#undef RING_STAGE
+
+// Does a stage's work-items of the row `line`, from `left` to before `right`: in blocks within its `inner`, and
+// elsewhere by its pixel().
+#define ROW(stage, lanes, left, right, line) {                                                                 \
+    const int from = max(left, inner##stage.x);                                                                \
+    const int to = min(right, inner##stage.z);                                                                 \
+    const bool has_blocks = line >= inner##stage.y && line < inner##stage.w && PLUS(to, -(uint)from) >= lanes; \
+    for (int x = left; x < right;) {                                                                           \
+        int end = has_blocks && x < from ? from : right;                                                       \
+        if (has_blocks && x >= from && x < to) {                                                               \
+            x = blocks##stage(ARGUMENTS, x, to, line);                                                         \
+            if (x < to) end = min(PLUS(x, lanes), to);                                                         \
+        }                                                                                                      \
+        for (; x < end; x = PLUS(x, 1)) pixel##stage(ARGUMENTS, x, line);                                      \
+    }                                                                                                          \
+}
+
+#define TABLE(fill, lanes, entries) \
+    _Pragma("unroll 1") for (int x = 0; x < entries; x += lanes) fill(ARGUMENTS, x, 0);
+
+// A stage that fills a ring reaches beyond the tile, but not beyond the image.
+#define RING_STAGE(stage, lanes, ring) {                                      \
+    const int row = PLUS(y, ring##_reach.s3);                                 \
+    const int start = max(PLUS(first.x, -(uint)ring##_reach.s0), 0);          \
+    const int stop = min(PLUS(last.x, ring##_reach.s2), ring##_size.x);       \
+    if (row >= max(PLUS(first.y, -(uint)ring##_reach.s1), 0) && row < ring##_size.y) \
+        ROW(stage, lanes, start, stop, row)                                   \
+}
+
+// `whole` is the rectangle of work-items to do, as left, top, right and bottom. Each work-item here takes a tile,
+// and begins `lead` rows above it, so that the rings are full when it gets there.
+kernel void NAME(KERNEL_PARAMETERS, int4 whole, INTERIORS int2 tile, int lead) {
     const int2 first = as_int2(as_uint2(whole.xy) + as_uint2(tile) * (uint2)(get_global_id(0), get_global_id(1)));
     const int2 last = min(as_int2(as_uint2(first) + as_uint2(tile)), whole.zw);
-    const int from = max(first.x, inner.x);
-    const int to = min(last.x, inner.z);
-    for (int y = first.y; y < last.y; y = PLUS(y, 1)) {
-        const bool has_blocks = y >= inner.y && y < inner.w && PLUS(to, -(uint)from) >= LANES;
-        for (int x = first.x; x < last.x;) {
-            int end = has_blocks && x < from ? from : last.x;
-            if (has_blocks && x >= from && x < to) {
-                // The last block overlaps the one before, and writes the same pixels again.
-                while (x < to && block(ARGUMENTS, min(x, PLUS(to, -LANES)), y)) x = PLUS(x, LANES);
-                x = min(x, to);
-                if (x < to) end = min(PLUS(x, LANES), to);
-            }
-            for (; x < end; x = PLUS(x, 1)) pixel(ARGUMENTS, x, y);
-        }
+    if (first.x >= last.x || first.y >= last.y) return;
+    uint words[PLANE_WORDS] __attribute__((aligned(64)));
+    private uchar* const planes = (private uchar*)words;
+    const int origin = first.x;
+    TABLES
+    for (int y = PLUS(first.y, -(uint)lead); y < last.y; y = PLUS(y, 1)) {
+        RING_STAGES
+        if (y >= first.y) ROW(, LANES, first.x, last.x, y)
     }
 }

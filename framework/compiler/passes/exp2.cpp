@@ -1,0 +1,43 @@
+#include "compiler/passes/exp2.hpp"
+
+#include "compiler/passes/geometric.hpp"
+
+namespace pixvet::lower {
+namespace {
+
+Value* exp2_of(Builder& build, Value* x) {
+    // NaN passes both tests. The scale is 0 at the one limit, and infinite at the other.
+    Value* least = floating(build, -126.5);
+    Value* most = floating(build, 128);
+    x = build.CreateSelect(build.CreateFCmpOGT(least, x), least, x);
+    x = build.CreateSelect(build.CreateFCmpOLT(most, x), most, x);
+    // Adding this rounds to a whole number, whose low bits are then an exponent. PoCL's floor takes 14
+    // instructions.
+    Value* magic = floating(build, 0x1.8p23);
+    Value* biased = build.CreateFAdd(build.CreateFSub(x, floating(build, 0.5)), magic);
+    Value* whole = build.CreateFSub(biased, magic);
+    Value* exponent = build.CreateAdd(build.CreateBitCast(biased, build.getInt32Ty()), build.getInt32(127));
+    Value* scale = build.CreateBitCast(build.CreateShl(exponent, 23), build.getFloatTy());
+
+    // The polynomial with the least relative error from 0 to 1, among those that give 1 for 0.
+    constexpr std::array coefficients{1.0F,           0x1.62e42cp-1F,  0x1.ebfd58p-3F, 0x1.c68912p-5F,
+                                      0x1.3d0b92p-7F, 0x1.46d64cp-10F, 0x1.c5417ap-13F};
+    Value* part = build.CreateFSub(x, whole);
+    Value* power = floating(build, coefficients.back());
+    for (const float coefficient : llvm::drop_begin(llvm::reverse(coefficients)))
+        power = multiply_add(build, power, part, floating(build, coefficient));
+    return build.CreateFMul(power, scale);
+}
+
+}  // namespace
+
+void inline_exp2(Function& function) {
+    for (const char* name : {"exp2(float)", "native_exp2(float)", "half_exp2(float)"}) {
+        for (llvm::CallInst* made : calls_to(function, name)) {
+            Builder build(made);
+            replace(*made, exp2_of(build, made->getArgOperand(0)));
+        }
+    }
+}
+
+}  // namespace pixvet::lower

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "compiler/passes/interior.hpp"
+#include "compiler/passes/pairs.hpp"
+
+namespace pixvet::lower {
+
+/// A function that fills tables: a block of entries of each from x on, for each x up to `entries`.
+struct TableFill {
+    Function* function = nullptr;
+    int entries = 0;
+};
+
+/// What the passes make of a stage's pixel function, for the work-items far from the border.
+struct Block {
+    unsigned unroll_limit = Interior::most_unrolled;
+    std::unique_ptr<Interior> interior;
+    Function* function = nullptr;
+    Interior::RowFacts row_facts;
+    Pairs pairs;
+    std::map<const llvm::CallInst*, Step> sure_loads;  ///< that each work-item makes, at a fixed distance
+    bool is_flat = false;                              ///< no branch differs within a row
+    std::vector<TableFill> tables;
+    LoweredStage shape;
+};
+
+/// A part that is not inlined, with those that are inlined in it.
+struct Stage {
+    PixelFunction pixel;
+    std::vector<int> rings;  ///< that it fills; none for the last
+    Block block;
+};
+
+}  // namespace pixvet::lower
