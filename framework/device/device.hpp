@@ -119,11 +119,14 @@ public:
     template <class Owner>
     std::shared_ptr<Owner> hold(Owner owner) {
         return {new Owner(std::move(owner)), [this](Owner* held) {
-                    if (settle()) delete held;
+                    if (has_left_all_to_the_application() || settle()) delete held;
                 }};
     }
 
 private:
+    /// What is on an adopted queue then has no timeout, and keeps its own objects alive.
+    bool has_left_all_to_the_application() const { return is_adopted() && is_idle_ && !*abandonment(); }
+
     struct Shared;
     struct State;
 

@@ -124,6 +124,7 @@ std::optional<CheckedLaunch> Borrower::with_strides(const CheckedLaunch& checked
         if (is_lowered) set("_count", buffer->bytes / counted_bytes(storage));
     }
     if (launch == checked.launch()) return checked;
+    launch.trusted = false;
     try {
         CheckedLaunch proven = runner_.checker_of(checked).admit(std::move(launch));
         if (!proven.needs_writing_back()) return proven;

@@ -76,8 +76,10 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
       summary_(&checked.summary()),
       is_written_back_(checked.needs_writing_back()),
       launch_(checked.launch()) {
-    // Nothing may wait for an application's queue, which may itself be waiting for the caller.
-    if (is_pocl(device_.info()) && device_.info().kind == DeviceInfo::cpu && !device_.is_adopted())
+    // Nothing may wait for an application's queue, which may itself be waiting for the caller, nor for a
+    // launch that has been given up on.
+    if (is_pocl(device_.info()) && device_.info().kind == DeviceInfo::cpu && !device_.is_adopted() &&
+        !Device::has_any_been_abandoned())
         grids_ = &PoclGrids::of(runner.program_for(checked, tile != nullptr), signature_.name);
     cl_uint index = 0;
     for (const Parameter& parameter : checked.signature().parameters) {

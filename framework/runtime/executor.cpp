@@ -46,7 +46,7 @@ void GridExecutor::begin(std::span<const InputEnd> inputs, std::span<const Outpu
                               .value_or(order_of_rgb(outputs, plan_.schedule.outputs).value_or(Order::rgb));
     if (packing != std::exchange(state.packing, packing)) is_uploaded_.assign(inputs.size(), false);
     for (std::vector<double>& times : loaded_.milliseconds()) std::ranges::fill(times, 0);
-    has_written_ = false;
+    has_written_ = writes_tiles_directly_ = false;
 }
 
 /// A launch on the caller's memory cannot be given up on.
@@ -80,7 +80,7 @@ void GridExecutor::run_tile(const Tile& tile, std::span<const InputEnd> inputs,
     else
         loaded_.borrow(loans, borrower_->launches());
     loaded_.post(tile, state, is_timed);
-    if (!loans.empty()) device_.run_unwatched(true);
+    if (!loans.empty() || writes_tiles_directly_) device_.run_unwatched(true);
     loaded_.finish();
 
     if (!collected_.empty() && !tile.bounds.is_tail) {
@@ -126,7 +126,10 @@ void GridExecutor::run(std::span<const InputEnd> inputs, std::span<const OutputE
         const auto is_shared = [&](const InputEnd& input) {
             return may_share_memory(std::get<ImageView>(input), view);
         };
-        if (is_sure_to_end() && std::ranges::none_of(inputs, is_shared)) continue;
+        if (is_sure_to_end() && std::ranges::none_of(inputs, is_shared)) {
+            writes_tiles_directly_ = true;
+            continue;
+        }
         const MutableView spare = spares_.try_emplace(i, view.info).first->second;
         view = {spare.info, spare.data, spare.stride, view.order};
     }

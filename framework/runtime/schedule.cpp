@@ -60,8 +60,8 @@ bool is_tuned_stencil(const Plan& plan) {
     });
 }
 
-/// A tuned kernel's iterations are lanes of a vector, and are much overcounted. Any other's may each read
-/// several images through the driver.
+/// An iteration may read several images through the driver. A tuned kernel's are lanes of a vector, and are
+/// much overcounted, so its pixels count too: the slowest takes a fraction of this for each.
 Seconds longest_launch(const Schedule& schedule) {
     Seconds longest{0};
     for (const ScheduledStage& stage : schedule.stages) {
@@ -69,6 +69,8 @@ Seconds longest_launch(const Schedule& schedule) {
             const Summary& summary = launch.checked.summary();
             const bool is_tuned = summary.is_own && summary.image_accesses.empty();
             longest = std::max(longest, launch.checked.most_iterations() * Seconds(is_tuned ? 1e-10 : 2e-7));
+            for (const StoredImage& output : stage.outputs)
+                if (is_tuned) longest = std::max(longest, Rect::of(output.info.size).area() * Seconds(1e-6));
         }
     }
     return longest;

@@ -16,6 +16,8 @@ Range range_of_step(const Prover& prover, const LoopVariable& variable) {
 }
 
 double most_trips(const Prover& prover, const Loop& loop) {
+    // A summary of an own kernel keeps nothing of a loop that has no effect.
+    if (loop.entered == no_term || loop.again == no_term) return HUGE_VAL;
     if (prover.range(loop.entered).is_false()) return 0;
     if (prover.range(loop.again).is_false()) return 1;
     double least = HUGE_VAL;

@@ -97,11 +97,13 @@ private:
 };
 
 /// A chain that is checked, built and allocated for images of fixed sizes and formats. Once it has run on one
-/// kind of memory, a run on the same kind starts no compiler, checks no launch and allocates no image.
+/// kind of memory, a run on the same kind starts no compiler and allocates no image. It checks a launch again
+/// only for another stride, or another offset in a buffer.
 ///
 /// It keeps its engine's device open, so it may outlive the Engine. It keeps nothing that is passed to it,
 /// once the run has ended. Any thread may call it; calls on one engine take turns. Destroying it waits for
-/// the runs that were submitted. After a move, it may only be assigned or destroyed.
+/// the runs that were submitted, but for those that need nothing more than the application's queue. After a
+/// move, it may only be assigned or destroyed.
 ///
 /// The kind of alpha is the one that it was prepared for. An output's view may say any, and an input's may
 /// also say what it would unless told: straight, or data for a cv::Mat of two channels.

@@ -131,10 +131,9 @@ std::future<void> PreparedChain::State::run_on_lane(const std::shared_ptr<const 
             held.get(), [](const HeldForLane* one) { one->release_queue(); });
         if (!instance) instance.emplace(runner);
         Pipeline& pipeline = instance->ready_for(*version, frame);
-        if (held->before() != nullptr)
-            with_driver([&] {
-                runner.device().watch("the application's work before a run", [held] { held->before.wait(); });
-            });
+        // No timeout would do for this: it follows any number of earlier runs, and the application's own
+        // events.
+        if (held->before() != nullptr) with_driver([&] { held->before.wait(); });
         instance->samples.run(pipeline, version->chain, ends.inputs, ends.outputs);
     });
 }
