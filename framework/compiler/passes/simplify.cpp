@@ -34,7 +34,7 @@ bool run_pass(Function& function, Pass pass) {
             llvm::PostDominatorTreeAnalysis(), llvm::AssumptionAnalysis(), llvm::TargetIRAnalysis(),
             llvm::TargetLibraryAnalysis(), llvm::LazyValueAnalysis(),
             llvm::OptimizationRemarkEmitterAnalysis());
-    return !pass.run_pass(function, analyses).areAllPreserved();
+    return !pass.run(function, analyses).areAllPreserved();
 }
 
 void split_vector_accesses(Function& function) {

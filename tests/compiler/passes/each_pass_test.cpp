@@ -103,6 +103,14 @@ TEST_F(EachPass, FoldStorageKeepsFloatsOfJustTheChannelsThatAreRead) {
     EXPECT_EQ(dumps.lowered.stages.size(), 2U);
 }
 
+TEST_F(EachPass, FoldStorageFillsARingThatItsKernelNeverWrites) {
+    const std::string idle =
+        kernel("int mode", "if (mode == 1) write_imagef(dst, p, read_imagef(src, s, p + 1));");
+    const Dumps dumps(idle + ":mode=0:partial=1," + three_taps());
+    EXPECT_EQ(matches_in(dumps.before("fold-storage"), "@px.store"), 1);
+    EXPECT_EQ(matches_in(dumps.after("fold-storage"), "@px.store"), 2);
+}
+
 TEST_F(EachPass, InlineExp2IsWithinTwoUlps) {
     const std::string chain = with_value("exp2(v)");
     const Dumps dumps(chain, gray_floats);
