@@ -61,6 +61,7 @@ void change_param(FilterUse& use, const std::string& setting, const ArgumentSynt
 void change_argument(FilterUse& use, KernelCall call, const std::string& setting,
                      const ArgumentSyntax& argument) {
     std::vector<std::string> names;
+    names.reserve(call.arguments.size());
     for (const auto& [name, value] : call.arguments) names.push_back(name);
     const std::string& name = argument.name->text;
     if (!call.arguments.contains(name)) reject_parameter(call.signature.name, name, names);

@@ -60,8 +60,8 @@ std::string Workers::names() const {
 void Workers::grow_if_short(Worker& first) {
     const DeviceInfo& device = first.device();
     // A worker plans and checks each new size on one core. On a GPU, each also costs pinned memory.
-    const int most = device.kind == DeviceInfo::cpu ? std::max(2, usable_cores())
-                                                    : std::clamp(usable_cores() * 3 / 4, 3, 12);
+    const int most =
+        device.kind == DeviceInfo::cpu ? std::max(2, usable_cores()) : std::clamp(usable_cores() / 2, 3, 8);
     const std::lock_guard lock(mutex_);
     if (int& added = added_[device.index]; added + 1 < most && pool_.is_short()) {
         ++added;

@@ -167,6 +167,7 @@ void GridExecutor::stream(std::vector<RowRing>& rings, const std::vector<RowSour
     }
     std::vector<RowRing> results;
     std::vector<OutputEnd> to;
+    to.reserve(schedule.outputs.size());
     for (const StoredImage& output : schedule.outputs)
         to.emplace_back(results.emplace_back(output.info, tiles_.rows_held(results.size())).view());
     begin(from, to);

@@ -100,7 +100,8 @@ private:
 
     /// Such as a kernel file's adapter, which spreads gray over four channels. It costs its reader nothing.
     bool only_widens_for_a_stencil(const LaunchNode& node) {
-        if (node.uses.size() != 2 || !node.is_pointwise || node.operations > 0) return false;
+        constexpr int most_for_alpha = 2;
+        if (node.uses.size() != 2 || !node.is_pointwise || node.operations > most_for_alpha) return false;
         const auto [input, output] = node.uses[0].writes ? std::pair(node.uses[1], node.uses[0])
                                                          : std::pair(node.uses[0], node.uses[1]);
         const auto is_gray = [&](const MemoryUse& use) {

@@ -84,7 +84,7 @@ struct Pipeline::State {
     void within_memory(const std::function<void()>& work, const std::function<bool()>& may_repeat) {
         for (;;) {
             try {
-                return with_driver(work);
+                return with_driver(std::cref(work));
             } catch (const OutOfMemory& failure) {
                 if (!may_repeat()) throw;
                 shrink(failure);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "check/rect.hpp"
 #include "device/device.hpp"
 #include "image/names.hpp"
 

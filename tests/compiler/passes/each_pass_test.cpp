@@ -31,6 +31,7 @@ public:
 
     std::vector<std::string> passes() const {
         std::vector<std::string> names;
+        names.reserve(lowered.dumps.size());
         for (const PassDump& dump : lowered.dumps) names.push_back(dump.pass);
         return names;
     }

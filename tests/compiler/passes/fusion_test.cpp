@@ -67,8 +67,10 @@ TEST_P(Fusion, LeavesApartAReaderThatLeavesItsHaloAnywhere) {
 }
 
 TEST_P(Fusion, StoresGrayAndNotWhatAKernelFilesAdapterSpreadsItTo) {
-    const Schedule schedule = schedule_of(smear() + ',' + smear(), {{67, 23}, Layout::gray});
-    EXPECT_EQ(fates_of(schedule), has_rings() ? "fffl" : "flfl");
+    const Chain chain = parse_chain(smear() + ',' + smear());
+    const Schedule schedule =
+        make_schedule(shared_runner_as(DeviceInfo::gpu), chain, {{{67, 23}, Layout::gray}}, {});
+    EXPECT_EQ(fates_of(schedule), "flfl");
     for (const Allocation& memory : schedule.memory) EXPECT_EQ(std::get<Storage>(memory).channels, 1);
 }
 
@@ -83,14 +85,16 @@ TEST_P(Fusion, KeepsAnImageThatTwoLaunchesReadInARingOrInMemory) {
 }
 
 TEST_P(Fusion, TakesTablesFromAnyOrderOfChannelsAndAnyParameter) {
-    std::vector<double> codes;
-    for (int i = 0; i < 3 * 67 * 23; ++i) codes.push_back(i * 7 % 256);
+    std::vector<double> codes(std::size_t{3} * 67 * 23);
+    for (int i = 0; i < std::ssize(codes); ++i) codes[i] = i * 7 % 256;
     const Image input = from_code_values({{67, 23}, Layout::rgb}, codes);
     const std::string curves = kernel("float g", R"(
         const float4 v = read_imagef(src, p);
         write_imagef(dst, p, (float4)(powr(v.x, g), powr(v.y, 2 * g), sin(g * v.z), 1));)");
     for (const double g : {0.5, 1.25}) {
-        Pipeline pipeline(runner(), parse_chain(curves + ":g=" + std::to_string(g)), {input.info()}, {});
+        Pipeline pipeline(runner(), parse_chain(curves + ":g=" + std::to_string(g)),
+                          std::vector{input.info()}, RunSettings{});
+        EXPECT_EQ(fates_of(pipeline.schedule()), "l");
         for (const Order order : {Order::rgb, Order::bgr}) {
             Image output(input.info());
             ImageView from = input;

@@ -129,6 +129,7 @@ TEST_F(OwnContext, SubmitsBehindAnEventAndAheadOfLaterCommandsWithoutWaiting) {
         other.enqueueWriteBuffer(from, CL_FALSE, 0, input.bytes().size(), input.bytes().data(), &gate,
                                  &written);
         other.flush();
+        runs.reserve(5);
         for (int i = 0; i < 5; ++i)
             runs.push_back(
                 chain.submit(from(), results.emplace_back(buffer_of(input))(), std::array{written()}));

@@ -58,6 +58,7 @@ TEST(InFlight, AFrameThatAGuardStopsTouchesNoOutputAndSparesTheOthers) {
     PreparedChain chain = engine().prepare(guarded_copy_of_dark_red(kernels), good.info());
     std::vector outputs(8, before);
     std::vector<Pending> runs;
+    runs.reserve(outputs.size());
     for (int frame = 0; frame < 8; ++frame)
         runs.push_back(chain.submit(frame % 3 == 1 ? bad : good, outputs[frame]));
     for (int frame = 0; frame < 8; ++frame) {
@@ -118,11 +119,13 @@ TEST(InFlight, SeveralThreadsSubmitToTwoChainsBesideRunsAndChanges) {
 TEST(InFlight, OneKernelRunsOnEverLargerImagesAtOnce) {
     std::vector<Image> inputs;
     std::vector<PreparedChain> chains;
+    chains.reserve(60);
     for (int i = 0; i < 60; ++i)
         chains.push_back(
             engine().prepare("invert", inputs.emplace_back(picture(i, {512, 300 + 16 * i})).info()));
     std::vector<Image> outputs = inputs;
     std::vector<Pending> runs;
+    runs.reserve(chains.size());
     for (std::size_t i = 0; i < chains.size(); ++i) runs.push_back(chains[i].submit(inputs[i], outputs[i]));
     for (std::size_t i = 0; i < chains.size(); ++i) {
         runs[i].wait();
