@@ -325,6 +325,9 @@ void add_launches(cl_icd_dispatch& to) {
     to.clWaitForEvents = [](auto, auto events) {
         return *events == the_one<cl_event>() ? misbehave("run") : pass();
     };
+    to.clGetEventInfo = [](auto, auto, auto room, auto out, auto size) {
+        return Reply{room, out, size}.value(cl_int{CL_COMPLETE});
+    };
     to.clGetEventProfilingInfo = [](auto, auto, auto room, auto out, auto size) {
         return Reply{room, out, size}.value(cl_ulong{0});
     };
