@@ -13,6 +13,7 @@ struct Canny : Filter {
     Kernel ridges{this, "edges/canny.cl", "canny_ridges"};
     Kernel join{this, "edges/canny.cl", "canny_join"};
     Kernel settle{this, "edges/canny.cl", "canny_settle"};
+    Kernel follow{this, "edges/canny.cl", "canny_follow"};
     Kernel kernel{this, "edges/canny.cl", "canny"};
     HiddenColourEraser eraser{this};
     Definition definition{
@@ -26,14 +27,36 @@ struct Canny : Filter {
         return cvFloor(stage.value(level) * (top_level(stage.info(src).depth) >> shift(stage)) + 1e-9);
     }
 
+    void join_edges(Plan& plan, Temporary marks) const {
+        const auto [width, height] = plan.info(src).size;
+        const Scratch links = plan.scratch<std::uint32_t>(static_cast<std::size_t>(width) * height + 1);
+        for (const Kernel* step : {&join, &settle})
+            plan.launch(*step)
+                .bind("marks", marks)
+                .bind("links", links)
+                .bind("words", 1)
+                .over({(width - 1) / 8 + 1, height});
+    }
+
+    /// Within bands, and then from their seams on.
+    void follow_edges(Plan& plan, Temporary marks) const {
+        const Size size = plan.info(src).size;
+        const int band = std::max(size.height / (4 * plan.hardware().compute_units), 32);
+        for (const auto& [rows, step] : {std::pair(band, 1), std::pair(size.height, band)})
+            plan.launch(follow)
+                .bind("marks", marks)
+                .bind("words", (size.width - 1) / 8 + 1)
+                .bind("rows", rows)
+                .bind("step", step)
+                .over({1, (size.height - 1) / rows + 1}, {1, 1});
+    }
+
     void plan(Plan& plan) const override {
         if (eraser.add_to(plan)) return;
         const ImageInfo& info = plan.info(src);
         const Temporary level = plan.temporary({info.size, Layout::gray, Depth::f32});
         const Temporary slope = plan.temporary({info.size, Layout::gray, Depth::f32});
         const Temporary marks = plan.temporary({info.size, Layout::gray, Depth::u8});
-        const Scratch links =
-            plan.scratch<std::uint32_t>(static_cast<std::size_t>(info.size.width) * info.size.height + 1);
         bind_scale(plan.launch(leveller), info.depth).bind("dst", level).bind("shift", shift(plan));
         plan.launch(slopes).bind("src", level).bind("dst", slope);
         const int one = code(plan, low), two = code(plan, high);
@@ -42,13 +65,10 @@ struct Canny : Filter {
             .bind("dst", marks)
             .bind("low", std::min(one, two))
             .bind("high", std::max(one, two));
-        const int words = plan.target() == Target::cpu && plan.hardware().vector_bytes >= 16 ? 128 : 1;
-        for (const Kernel* step : {&join, &settle})
-            plan.launch(*step)
-                .bind("marks", marks)
-                .bind("links", links)
-                .bind("words", words)
-                .over({(info.size.width - 1) / (8 * words) + 1, info.size.height});
+        if (plan.target() == Target::cpu && plan.hardware().vector_bytes >= 16)
+            follow_edges(plan, marks);
+        else
+            join_edges(plan, marks);
         plan.launch(kernel).bind("marks", marks);
     }
 

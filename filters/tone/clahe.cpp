@@ -13,6 +13,7 @@ struct Clahe : Filter, NeedsWhite {
     Param<int> tiles{this, "tiles", 8, {1, 16}, "How many there are on each axis"};
     Histogram histogram{this};
     Kernel curves{this, "tone/clahe.cl", "clahe_curves"};
+    Kernel corners{this, "tone/clahe.cl", "clahe_corners"};
     Kernel kernel{this, "tone/clahe.cl", "clahe"};
     HiddenColourEraser eraser{this};
     Definition definition{this,
@@ -38,7 +39,14 @@ struct Clahe : Filter, NeedsWhite {
             .bind("limit", plan[clip] > 0 ? static_cast<int>(limit) : pixels)
             .bind("gain", static_cast<float>(top) / static_cast<float>(pixels))
             .over({n * n, 1}, {1, 1});
+        const bool has_corners = info.depth == Depth::u8;
+        const Size words{top + 1, (n + 1) * (n + 1)};
+        const Scratch joined = plan.scratch<std::uint32_t>(has_corners ? words.width * words.height : 1);
+        if (has_corners)
+            plan.launch(corners).bind("curves", table).bind("corners", joined).bind("top", top).over(words, {64, 1});
         bind_levels(plan.launch(kernel), info)
+            .bind("corners", joined)
+            .bind("has_corners", has_corners ? 1 : 0)
             .bind("curves", table)
             .bind("per_pixel",
                   std::array{1.0f / static_cast<float>(tile.width), 1.0f / static_cast<float>(tile.height)})

@@ -21,7 +21,7 @@ Scratch Histogram::add_to(Plan& plan, const ImageInfo& info, int tiles, Size til
         return counts;
     }
     // Enough pixels that adding 256 counts is cheap beside them.
-    constexpr int pixels_per_group = 1 << 15;
+    const int pixels_per_group = plan.target() == Target::gpu ? 1 << 15 : 1 << 17;
     const int group = plan.target() == Target::gpu ? 256 : 1;
     const int rows = std::clamp(pixels_per_group / tile.width, 1, tile.height);
     const int bands = parts(tile.height, rows);

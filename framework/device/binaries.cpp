@@ -44,27 +44,28 @@ BinaryCache::BinaryCache(const DeviceInfo& device, Cache cache)
 
 cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimits& limits, const Maker& load,
                                        const Maker& compile) {
+    const std::string text = driver_text(program, device_);
     const std::string key = fmt::format("{} binary\n{}{}\n{}", PIXVET_VERSION, compiler_,
-                                        build_options(program, device_), program.resolved);
+                                        build_options(program, device_), text);
     const auto unpack = [&](const std::string& binary) {
         const std::lock_guard lock(unpacking_);
         if (is_pocl(device_)) pocl_files_.mend(binary);
         return binary.empty() ? cl::Program() : load(binary);
     };
     if (const std::optional<std::string> known = cache_.find(key)) {
-        if (known->empty()) return compile(program.resolved);
+        if (known->empty()) return compile(text);
         if (cl::Program loaded = unpack(*known); loaded() != nullptr) return loaded;
     }
     const std::optional<std::string> binary = has_builder_ ? run_builder(program, limits) : std::nullopt;
     if (!binary) {
         has_builder_ = false;
-        cl::Program built = compile(program.resolved);
+        cl::Program built = compile(text);
         cache_.store(key, keeps_binaries_ ? binary_of(built) : "");
         return built;
     }
     const cl::Program loaded = unpack(*binary);
     cache_.store(key, loaded() != nullptr && keeps_binaries_ ? *binary : "");
-    return loaded() != nullptr ? loaded : compile(program.resolved);
+    return loaded() != nullptr ? loaded : compile(text);
 }
 
 std::optional<std::string> BinaryCache::run_builder(const Program& program,
@@ -77,7 +78,8 @@ std::optional<std::string> BinaryCache::run_builder(const Program& program,
     if (std::error_code ignored;
         is_pocl(device_) && has_pocl_cache() && std::filesystem::is_directory(pocl_cache_folder(), ignored))
         command.push_back(empty_cache.emplace(pocl_cache_folder()).path());
-    ProcessResult result = limits.run(command, program.resolved);
+    const std::string text = driver_text(program, device_);
+    ProcessResult result = limits.run(command, text);
     if (result.succeeded()) return std::move(result.output);
     if (result.status == builder_shut_out) return std::nullopt;
     const std::string& file = program.kernels.front().signature.where.file;
@@ -87,7 +89,7 @@ std::optional<std::string> BinaryCache::run_builder(const Program& program,
         {.compiler = "the compiler of " + driver,
          .file = file,
          .options = options,
-         .source = program.resolved,
+         .source = text,
          .advice =
              "Clang accepts the source, so the fault is likely the driver's: update it, or choose another "
              "device with --device. To work around it, cut the saved source down until it builds, and "

@@ -49,6 +49,20 @@ std::string device_identity(const DeviceInfo& device) {
     return fmt::format("{} {}", driver_name(device), place() - all.begin());
 }
 
+std::string driver_text(const Program& program, const DeviceInfo& device) {
+    if (!is_pocl(device) || device.kind != DeviceInfo::cpu || !program.kernels.front().is_own)
+        return program.resolved;
+    // PoCL's prefetch() does nothing, and its shuffle2() is a slow loop. pixvet's own kernels ask for no more
+    // than a cache line, and shuffle only vectors of 16 words.
+    return R"(#undef prefetch
+#define prefetch(p, n) __builtin_prefetch((const void*)(size_t)(p), 0, 2)
+#ifdef __AVX512F__
+#undef shuffle2
+#define shuffle2(a, b, i) as_uint16(__builtin_ia32_vpermi2vard512(as_int16(a), as_int16(i), as_int16(b)))
+#endif
+)" + program.resolved;
+}
+
 std::string build_options(const Program& program, const DeviceInfo& device) {
     // Without -w, some drivers print a count of warnings to the standard error.
     std::string options = fmt::format("-cl-std={} -w", standard_name(program.standard));

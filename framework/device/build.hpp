@@ -21,6 +21,9 @@ std::string driver_name(const DeviceInfo& device);
 /// Tells a device from others of its model, in any process. Throws cl::Error.
 std::string device_identity(const DeviceInfo& device);
 
+/// The program's text, with what the driver needs before it.
+std::string driver_text(const Program& program, const DeviceInfo& device);
+
 std::string build_options(const Program& program, const DeviceInfo& device);
 
 /// For a device that cuts loops, the program also has their probes. Throws SystemError with the driver's log

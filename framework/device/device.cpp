@@ -173,7 +173,7 @@ cl::Kernel Device::kernel(const Program& program, const std::string& name) {
         const auto load = [&](const std::string& binary) { return make(load_binary, binary); };
         const auto compile = [&](const std::string& text) { return make(build, text); };
         cl::Program made = compiles_in_process_
-                               ? compile(program.resolved)
+                               ? compile(driver_text(program, info_))
                                : shared.binaries.find_or_build(program, limits, load, compile);
         ++shared.builds;
         return made;

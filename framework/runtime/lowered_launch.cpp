@@ -90,6 +90,7 @@ LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
                                             : device.vector_bytes >= 64    ? 16
                                                                            : 8};
     request.has_ptx = device.kind == DeviceInfo::gpu && device.nvidia_capability > 0;
+    request.has_permutes = is_pocl(device) && request.vector_lanes == widest_block;
     request.audits_clamps = audits_clamps;
     request.has_tiles = gets_tiles(device);
     for (const Ring& ring : rings) request.rings.push_back(place_of(ring));

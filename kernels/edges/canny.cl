@@ -112,6 +112,40 @@ kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int he
         if (find_root(links, width * height, y * width + x + 1) == 0) MARK(x, y) = STRONG;
 }
 
+// A CPU follows each edge instead, depth first, within the rows from `top` to before `bottom`. A weak pixel
+// that it reaches gets the mark STRONG + 4 * i, where i is the neighbour that led to it. So it needs no stack.
+#define NEAR(i) clamp(p + (int2)((i) % 3 - 1, (i) / 3 - 1), (int2)(0, top), (int2)(width - 1, bottom - 1))
+#define MARK_NEAR(i) marks[(ulong)NEAR(i).y * marks_pitch + NEAR(i).x]
+#define ITSELF 4
+
+void follow(global uchar* marks, int marks_pitch, int width, int top, int bottom, int2 p) {
+    uint all = 0;
+#pragma unroll
+    for (int i = 0; i < 9; ++i) all |= MARK_NEAR(i);
+    if ((all & STRONG) == 0 || MARK_NEAR(ITSELF) != WEAK) return;
+    for (uint back = ITSELF;;) {
+        MARK_NEAR(ITSELF) = STRONG + 4 * back;
+        uint weak = 0;
+#pragma unroll
+        for (int i = 0; i < 9; ++i) weak |= (MARK_NEAR(i) & WEAK) << i;
+        if (weak == 0 && back == ITSELF) return;
+        const int2 from = NEAR(ITSELF);
+        p = NEAR((weak != 0 ? 31 - clz(weak) : back) & 15);
+        back = weak != 0 ? 3 * (from.y - p.y) + from.x - p.x + ITSELF : MARK_NEAR(ITSELF) / 4;
+    }
+}
+
+// Each work-item has a band of `rows` rows. It begins only beside the seams that are `step` rows apart.
+kernel void canny_follow(global uchar* marks, int marks_pitch, int width, int height, int words, int rows,
+                         int step) {
+    const int top = get_global_id(1) * rows;
+    const int bottom = min(top + rows, height);
+    for (int y = top; y < bottom; ++y) {
+        if ((y + 1) % step >= 2) continue;
+        FOR_WEAK (x, y) follow(marks, marks_pitch, width, top, bottom, (int2)(x, y));
+    }
+}
+
 kernel void canny(read_only image2d_t src, read_only image2d_t marks, write_only image2d_t dst) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(dst))) return;

@@ -28,3 +28,7 @@ int luma_level(float4 v, LEVEL_PARAMETERS) {
         (int3)(level_of(v.x, scale, top), level_of(v.y, scale, top), level_of(v.z, scale, top));
     return clamp(luma_of(levels, weights.xyz), 0, top);
 }
+
+/// The same for a pixel of `image`, with less work if that has one channel.
+#define LUMA_LEVEL(image, v) \
+    (get_image_channel_order(image) == CLK_R ? level_of((v).x, scale, top) : luma_level(v, scale, top, weights))

@@ -22,18 +22,37 @@ kernel void clahe_curves(global const int* counts, global float* curves, int top
 
 #define CURVE(x, y) curves[((y)*tiles + (x)) * (top + 1) + level]
 
+// For 8 bits. Each place where four tiles meet gets their curves in the bytes of one word, so that a pixel
+// looks up once. The work-items are the levels, and those places.
+kernel void clahe_corners(global const float* curves, global uint* corners, int tiles, int top) {
+    const int level = get_global_id(0);
+    const int2 corner = (int2)(get_global_id(1) % (tiles + 1), get_global_id(1) / (tiles + 1));
+    const int2 one = clamp(corner - 1, (int2)0, (int2)(tiles - 1));
+    const int2 two = clamp(corner, (int2)0, (int2)(tiles - 1));
+    corners[get_global_id(1) * (top + 1) + level] = as_uint(convert_uchar4_sat(
+        (float4)(CURVE(one.x, one.y), CURVE(two.x, one.y), CURVE(one.x, two.y), CURVE(two.x, two.y))));
+}
+
 // `per_pixel` is the reciprocal of a tile's size.
-kernel void clahe(read_only image2d_t src, write_only image2d_t dst, global const float* curves, int tiles,
-                  float2 per_pixel, float4 colours, LEVEL_PARAMETERS) {
+kernel void clahe(read_only image2d_t src, write_only image2d_t dst, global const float* curves,
+                  global const uint* corners, int has_corners, int tiles, float2 per_pixel, float4 colours, LEVEL_PARAMETERS) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(dst))) return;
     const float4 v = read_imagef(src, p);
-    const int level = luma_level(v, scale, top, weights);
+    const int level = LUMA_LEVEL(src, v);
     const float2 place = convert_float2(p) * per_pixel - 0.5f;
-    const float2 part = place - floor(place);
-    const int2 one = clamp(convert_int2(floor(place)), (int2)0, (int2)(tiles - 1));
-    const int2 two = clamp(convert_int2(floor(place)) + 1, (int2)0, (int2)(tiles - 1));
-    const float upper = (1 - part.x) * CURVE(one.x, one.y) + part.x * CURVE(two.x, one.y);
-    const float lower = (1 - part.x) * CURVE(one.x, two.y) + part.x * CURVE(two.x, two.y);
+    const int2 corner = clamp(convert_int2(place + 1), (int2)0, (int2)tiles);
+    const float2 part = place - convert_float2(corner - 1);
+    float4 four;
+    if (has_corners) {
+        const uint word = corners[(corner.y * (tiles + 1) + corner.x) * (top + 1) + level];
+        four = convert_float4(as_int4((uint4)word >> (uint4)(0, 8, 16, 24) & 255));
+    } else {
+        const int2 one = max(corner - 1, 0);
+        const int2 two = min(corner, tiles - 1);
+        four = (float4)(CURVE(one.x, one.y), CURVE(two.x, one.y), CURVE(one.x, two.y), CURVE(two.x, two.y));
+    }
+    const float upper = (1 - part.x) * four.x + part.x * four.y;
+    const float lower = (1 - part.x) * four.z + part.x * four.w;
     write_imagef(dst, p, v + ((1 - part.y) * upper + part.y * lower - level) * (1.0f / top) * colours);
 }

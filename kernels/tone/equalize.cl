@@ -27,5 +27,5 @@ kernel void equalize(read_only image2d_t src, write_only image2d_t dst, global c
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(dst))) return;
     const float4 v = read_imagef(src, p);
-    write_imagef(dst, p, v + shifts[luma_level(v, scale, top, weights)] * colours);
+    write_imagef(dst, p, v + shifts[LUMA_LEVEL(src, v)] * colours);
 }

@@ -25,5 +25,5 @@ kernel void otsu(read_only image2d_t src, write_only image2d_t dst, global const
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(dst))) return;
     const float4 v = read_imagef(src, p);
-    write_imagef(dst, p, (float4)(luma_level(v, scale, top, weights) > *cut ? 1 : 0, 0, 0, v.w));
+    write_imagef(dst, p, (float4)(LUMA_LEVEL(src, v) > *cut ? 1 : 0, 0, 0, v.w));
 }

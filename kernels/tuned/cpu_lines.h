@@ -109,6 +109,15 @@ INLINE void find_taps(int* taps, int top, int height, int border) {
     ROLLED_FOR (int k = 0; k < TAPS; ++k) taps[k] = border_index(top + k - WINDOW_HEIGHT / 2, height, border);
 }
 
+// Asks for a chunk of the rows that the next batch is the first to read, and of those that it writes. A core
+// does not foresee that many short runs.
+#define PREFETCH_BATCH(top, left)                                                                      \
+    ROLLED_FOR (int row = top + BATCH; VECTORS && row < min(top + 2 * BATCH, height - WINDOW_HEIGHT / 2); ++row) \
+        ROLLED_FOR (long x = left; x < min(left + (long)CHUNK, (long)LENGTH); x += 64 / sizeof(SRC)) { \
+            prefetch(SRC_ROW(row + WINDOW_HEIGHT / 2) + x, 1);                                         \
+            prefetch(DST_ROW(row) + x, 1);                                                             \
+        }
+
 // Where the values from FAR on come from. Only a row's first chunk can reach past its start.
 INLINE int far_start(int left, int width) {
     return left == 0 ? max(LENGTH - MARGIN, 0) / LANES * LANES : 0;

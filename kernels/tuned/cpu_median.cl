@@ -58,6 +58,7 @@ kernel void cpu_median(STRIP_PARAMETERS) {
     FOR_BATCHES (top) {
         find_taps(taps, top, height, border);
         FOR_CHUNKS (left) {
+            PREFETCH_BATCH(top, left)
             FOR_SOURCES (left, x, i) sort_columns(columns, src, src_pitch, height, taps, x, i);
             extend(columns, BATCH * SIDE, ends, left, width);
             FOR_ROWS (top, row, y) {

@@ -42,6 +42,7 @@ kernel void cpu_morphology(STRIP_PARAMETERS) {
     FOR_BATCHES (top) {
         find_taps(taps, top, height, border);
         FOR_CHUNKS (left) {
+            PREFETCH_BATCH(top, left)
             // A batch's windows share their middle rows, and have a growing part of those above and below.
             FOR_SOURCES (left, x, i) {
                 FOR_LANES (lane) {

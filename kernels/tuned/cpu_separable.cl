@@ -60,6 +60,7 @@ kernel void cpu_separable(STRIP_PARAMETERS, constant LINE* weights) {
     FOR_BATCHES (top) {
         find_taps(taps, top, height, border);
         FOR_CHUNKS (left) {
+            PREFETCH_BATCH(top, left)
             FOR_SOURCES (left, x, i) {
                 FIND_TABLE;
                 FOR_LANES (lane) {

@@ -59,6 +59,7 @@ struct LoweringRequest {
     std::vector<PixelFormat> images;
     int vector_lanes = 0;        ///< of a CPU; 0 for a GPU
     bool has_ptx = false;        ///< the GPU takes NVIDIA's assembly
+    bool has_permutes = false;   ///< shuffle2() of 16 words is one instruction
     bool audits_clamps = false;  ///< the kernel takes `clamp_record`
     /// The RGBA images whose buffers have three channels, for a CPU. Their alpha is 1, and the kernel takes
     /// `bgr_flag`.

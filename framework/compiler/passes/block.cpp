@@ -1,11 +1,13 @@
 #include "compiler/passes/block.hpp"
 
 #include <llvm/Analysis/PostDominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/passes/audit.hpp"
 #include "compiler/passes/built_ins.hpp"
 #include "compiler/passes/coarsen.hpp"
 #include "compiler/passes/codes.hpp"
+#include "compiler/passes/if_conversion.hpp"
 #include "compiler/passes/look_ups.hpp"
 #include "compiler/passes/ptx.hpp"
 #include "compiler/passes/simplify.hpp"
@@ -71,6 +73,44 @@ void merge_requirements(Function& function) {
     }
 }
 
+/// Turns the requirements on positions that step by one into limits for the block's own x, which are the same
+/// all along a row.
+void require_a_span(Function& function, ValueSet& same) {
+    const ValueSet varying = varying_values(function, same);
+    Builder build(function.getContext());
+    std::array<Value*, 2> span{build.getInt64(0), build.getInt64(longest_lowered_side)};
+    llvm::CallInst* last = nullptr;
+    for (llvm::CallInst* requirement : calls_to(function, marker::require)) {
+        const auto* test = llvm::dyn_cast<llvm::ICmpInst>(requirement->getArgOperand(0));
+        if (test == nullptr || !test->isSigned() || test->isStrictPredicate() ||
+            varying.contains(test->getOperand(1)) || !test->getOperand(0)->getType()->isIntegerTy(32) ||
+            !has_unit_stride(test->getOperand(0), varying))
+            continue;
+        build.SetInsertPoint(last = requirement);
+        const std::int64_t stride = *stride_of(test->getOperand(0), varying);
+        Value* at_zero =
+            build.CreateSub(test->getOperand(0), build.CreateMul(x_of(function), build.getInt32(stride)));
+        same.insert(at_zero);
+        // The position must not wrap either.
+        std::array<Value*, 2> limits{build.getInt32(INT32_MIN), build.getInt32(INT32_MAX)};
+        limits[test->getPredicate() == llvm::CmpInst::ICMP_SGE ? 0 : 1] = test->getOperand(1);
+        for (const int side : {0, 1}) {
+            Value* room = build.CreateSub(build.CreateSExt(limits[side], build.getInt64Ty()),
+                                          build.CreateSExt(at_zero, build.getInt64Ty()));
+            const int end = stride > 0 ? side : 1 - side;
+            span[end] = call_built_in(build, build.getInt64Ty(), end == 0 ? "max" : "min", {"long", "long"},
+                                      {span[end], stride > 0 ? room : build.CreateNeg(room)});
+        }
+        requirement->setArgOperand(0, build.getTrue());
+    }
+    if (last == nullptr) return;
+    Value* x = build.CreateSExt(x_of(function), build.getInt64Ty());
+    same.insert(x);
+    Value* from = build.CreateICmpSGE(x, span[0]);
+    Value* to = build.CreateICmpSLE(x, build.CreateSub(span[1], build.getInt64(widest_block - 1)));
+    last->setArgOperand(0, build.CreateAnd(from, to));
+}
+
 /// Returns whether it gathers stored pixels. Vectors that take two registers are faster too, since they share
 /// their addresses and constants, and do not wait for each other.
 bool vectorise_function(Unit& unit, Function& function, const Block& block) {
@@ -85,6 +125,7 @@ bool vectorise_function(Unit& unit, Function& function, const Block& block) {
             continue;
         }
         moves.in_rows.insert(load);
+        if (facts.reversed.contains(load)) moves.reversed.insert(load);
         if (const auto sure = block.sure_loads.find(load); sure != block.sure_loads.end())
             moves.in_windows.insert(*sure);
     }
@@ -121,7 +162,7 @@ double build_cost(const Function& function) {
 }  // namespace
 
 void partition_borders(Unit& unit, Stage& stage) {
-    stage.block.interior = std::make_unique<Interior>(unit, stage.pixel, stage.block.unroll_limit);
+    stage.block.interior = std::make_unique<Interior>(unit, stage.pixel, stage.block.unroll_limit, stage.block.is_exterior);
     stage.block.function = &stage.block.interior->function();
 }
 
@@ -149,18 +190,29 @@ void flatten_branches(Unit& unit, Stage& stage) {
     for (const auto& [load, step] : nearby(unit, function, marker::load))
         if (post_dominators.dominates(load->getParent(), &function.getEntryBlock()))
             block.sure_loads[load] = step;
-    const ValueSet& same = block.row_facts.same_outcome;
-    block.is_flat = if_convert(function, same) && can_vectorise(function, same);
+    // Each of these is within the image for every work-item.
+    Interior::RowFacts& facts = block.row_facts;
+    const ValueSet varying = varying_values(function, facts.same_outcome);
+    for (llvm::CallInst* load : calls_to(function, marker::load)) {
+        if (!post_dominators.dominates(load->getParent(), &function.getEntryBlock()) ||
+            !has_unit_stride(load->getArgOperand(1), varying))
+            continue;
+        facts.side_by_side.insert(load);
+        if (stride_of(load->getArgOperand(1), varying) < 0) facts.reversed.insert(load);
+    }
+    block.is_flat = if_convert(function, facts) && can_vectorise(function, facts.same_outcome);
 }
 
 void vectorise_block(Unit& unit, Stage& stage) {
     Block& block = stage.block;
     block.shape.lanes = widest_block;
     for (const TableFill& table : block.tables) vectorise_function(unit, *table.function, {});
-    if (Function* unrolled = unroll_look_ups(unit, *block.function))
+    if (Function* unrolled = unroll_look_ups(unit, *block.function)) {
         block.function = unrolled;
-    else
-        block.shape.gathers = vectorise_function(unit, *block.function, block);
+        return;
+    }
+    require_a_span(*block.function, block.row_facts.same_outcome);
+    block.shape.gathers = vectorise_function(unit, *block.function, block);
 }
 
 void unroll_and_jam(Unit& unit, Stage& stage) {
@@ -177,6 +229,7 @@ void unroll_and_jam(Unit& unit, Stage& stage) {
 
 void lower_markers(Unit& unit, Function& function) {
     lower_pixel_accesses(unit, function);
+    for (llvm::CallInst* any : calls_to(function, marker::any)) replace(*any, any->getArgOperand(0));
     gather_audits(function);
     lower_code_conversions(unit, function);
     if (unit.request().has_ptx) use_plain_exp2(function);
@@ -193,19 +246,25 @@ void add_verdict(Unit& unit, Stage& stage) {
     build.CreateRet(build.getTrue());
     inline_call(*made);
     merge_requirements(function);
+    llvm::BasicBlock* declined = llvm::BasicBlock::Create(function.getContext(), "", &function);
+    build.SetInsertPoint(declined);
+    llvm::CallInst* other = stage.block.fallback != nullptr
+                                ? call_pixel(build, *stage.block.fallback, x_of(function), y_of(function))
+                                : nullptr;
+    build.CreateRet(other != nullptr ? static_cast<Value*>(other) : build.getFalse());
     for (const llvm::StringRef kind : {marker::fits, marker::require}) {
         for (llvm::CallInst* requirement : calls_to(function, kind)) {
-            if (unit.is_for_gpu()) decide_early(*requirement);
+            if (unit.is_for_gpu() || stage.block.fallback != nullptr) decide_early(*requirement);
             llvm::BasicBlock* before = requirement->getParent();
             llvm::BasicBlock* after = before->splitBasicBlock(requirement);
-            build.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "", &function));
-            llvm::BasicBlock* declined = build.CreateRet(build.getFalse())->getParent();
             before->getTerminator()->eraseFromParent();
             build.SetInsertPoint(before);
             build.CreateCondBr(requirement->getArgOperand(0), after, declined);
             requirement->eraseFromParent();
         }
     }
+    if (other != nullptr) inline_call(*other);
+    llvm::EliminateUnreachableBlocks(function);
 }
 
 /// What an unrolled instruction turns into depends on the formats and on the passes after it: a pixel of four

@@ -1,22 +1,21 @@
 #include "compiler/passes/if_conversion.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/PostDominators.h>
-#include <llvm/IR/Dominators.h>
 
-#include <map>
-#include <optional>
+#include "compiler/passes/loop_masks.hpp"
 
 namespace pixvet::lower {
 namespace {
 
 using llvm::BasicBlock;
 
-/// Blocks without a cycle that are entered only from `head`, and left only for `join`.
+/// Blocks that are entered only from `head`, and left only for `join`.
 struct Region {
     BasicBlock* head = nullptr;
     BasicBlock* join = nullptr;
-    std::vector<BasicBlock*> inside;  ///< each after those that lead to it
+    std::vector<BasicBlock*> inside;  ///< in reverse post-order; with the head only if a loop leads back to it
 };
 
 std::set<BasicBlock*> blocks_between(BasicBlock* head, const BasicBlock* join) {
@@ -30,107 +29,148 @@ std::set<BasicBlock*> blocks_between(BasicBlock* head, const BasicBlock* join) {
     return found;
 }
 
-std::optional<Region> region_from(BasicBlock* head) {
+Region region_from(BasicBlock* head, const llvm::DominatorTree& dominators) {
     Function& function = *head->getParent();
-    const llvm::DominatorTree dominators(function);
     const llvm::PostDominatorTree post_dominators(function);
     for (;; head = dominators.getNode(head)->getIDom()->getBlock()) {
         Region region{head, post_dominators.getNode(head)->getIDom()->getBlock()};
         const std::set<BasicBlock*> inside = blocks_between(head, region.join);
-        if (region.join == nullptr || inside.contains(head)) return std::nullopt;
-        if (!llvm::all_of(inside, [&](BasicBlock* block) { return dominators.dominates(head, block); }))
+        if (!inside.contains(head) &&
+            !llvm::all_of(inside, [&](BasicBlock* block) { return dominators.dominates(head, block); }))
             continue;
-
-        std::set<BasicBlock*> before{head};
-        for (BasicBlock* block : llvm::ReversePostOrderTraversal<Function*>(&function)) {
-            if (!inside.contains(block)) continue;
-            if (!llvm::all_of(llvm::predecessors(block),
-                              [&](BasicBlock* from) { return before.contains(from); }) ||
-                llvm::any_of(*block, [](const Instruction& step) { return step.mayWriteToMemory(); }))
-                return std::nullopt;
-            before.insert(block);
-            region.inside.push_back(block);
-        }
+        for (BasicBlock* block : llvm::ReversePostOrderTraversal<Function*>(&function))
+            if (inside.contains(block)) region.inside.push_back(block);
         return region;
     }
 }
 
+/// Puts a region's blocks in a row. Its loops are masked, and stay loops.
 class Flattener {
 public:
-    explicit Flattener(const Region& region) : region_(region), build_(region.head->getTerminator()) {}
+    Flattener(const Region& region, const llvm::LoopInfo& loops, const LoopMasks& masks)
+        : region_(region), loops_(loops), masks_(masks), build_(region.head->getContext()) {}
 
     void flatten() {
-        note_edges(region_.head, build_.getTrue());
+        BasicBlock* fork = region_.head->splitBasicBlock(region_.head->getTerminator());
+        build_.SetInsertPoint(region_.head->getTerminator());
+        note_edges(fork, build_.getTrue());
+        std::vector emptied{fork};
+        const llvm::Loop* around = loops_.getLoopFor(region_.head);
         for (BasicBlock* block : region_.inside) {
-            for (llvm::PHINode& phi : llvm::make_early_inc_range(block->phis())) replace(phi, chosen(phi));
-            std::vector<Value*> ways;
-            for (const auto& [from, taken] : edges_[block]) ways.push_back(taken);
-            Value* is_reached = build_.CreateOr(ways);
-            region_.head->splice(build_.GetInsertPoint(), block, block->begin(), std::prev(block->end()));
-            note_edges(block, is_reached);
+            const llvm::Loop* loop = loops_.getLoopFor(block);
+            if (loop == around) {
+                append(*block);
+                emptied.push_back(block);
+            } else if (loop->getHeader() == block && loop->getParentLoop() == around) {
+                append(*loop, fork);
+            }
         }
         for (llvm::PHINode& phi : region_.join->phis()) {
             Value* value = chosen(phi);
             for (const auto& [from, taken] : edges_[region_.join]) phi.removeIncomingValue(from, false);
-            phi.addIncoming(value, region_.head);
+            phi.addIncoming(value, build_.GetInsertBlock());
         }
-        build_.CreateBr(region_.join);
-        region_.head->getTerminator()->eraseFromParent();
-        for (BasicBlock* block : region_.inside) block->dropAllReferences();
-        for (BasicBlock* block : region_.inside) block->eraseFromParent();
+        build_.GetInsertBlock()->getTerminator()->setSuccessor(0, region_.join);
+        for (BasicBlock* block : emptied) block->dropAllReferences();
+        for (BasicBlock* block : emptied) block->eraseFromParent();
     }
 
 private:
-    void note_edges(BasicBlock* from, Value* is_reached) {
+    Value* is_reached(const BasicBlock* block) {
+        std::vector<Value*> ways;
+        for (const auto& [from, taken] : edges_[block]) ways.push_back(taken);
+        return build_.CreateOr(ways);
+    }
+
+    void append(BasicBlock& block) {
+        for (llvm::PHINode& phi : llvm::make_early_inc_range(block.phis())) replace(phi, chosen(phi));
+        Value* whether = is_reached(&block);
+        build_.GetInsertBlock()->splice(build_.GetInsertPoint(), &block, block.begin(), std::prev(block.end()));
+        note_edges(&block, whether);
+    }
+
+    void append(const llvm::Loop& loop, BasicBlock* placeholder) {
+        BasicBlock* header = loop.getHeader();
+        Value* whether = is_reached(header);
+        header->replacePhiUsesWith(edges_[header].at(0).first, build_.GetInsertBlock());
+        build_.GetInsertBlock()->getTerminator()->setSuccessor(0, header);
+        masks_.enter_only_if(loop, whether);
+
+        BasicBlock* latch = loop.getExitingBlock();
+        edges_[latch->getTerminator()->getSuccessor(1)].emplace_back(latch, whether);
+        BasicBlock* after = BasicBlock::Create(header->getContext(), "", header->getParent());
+        latch->getTerminator()->setSuccessor(1, after);
+        build_.SetInsertPoint(Builder(after).CreateBr(placeholder));
+    }
+
+    void note_edges(BasicBlock* from, Value* whether) {
         const auto* branch = llvm::cast<llvm::BranchInst>(from->getTerminator());
         if (!branch->isConditional()) {
-            edges_[branch->getSuccessor(0)].emplace_back(from, is_reached);
+            edges_[branch->getSuccessor(0)].emplace_back(from, whether);
             return;
         }
         Value* test = branch->getCondition();
-        edges_[branch->getSuccessor(0)].emplace_back(from, build_.CreateAnd(test, is_reached));
-        edges_[branch->getSuccessor(1)].emplace_back(from,
-                                                     build_.CreateAnd(build_.CreateNot(test), is_reached));
+        edges_[branch->getSuccessor(0)].emplace_back(from, build_.CreateAnd(test, whether));
+        edges_[branch->getSuccessor(1)].emplace_back(from, build_.CreateAnd(build_.CreateNot(test), whether));
     }
 
+    /// Poison stands for a value that is not wanted, so a masked loop's counter stays the same for a row.
     Value* chosen(const llvm::PHINode& phi) {
-        Value* value = nullptr;
+        Value* value = llvm::PoisonValue::get(phi.getType());
         for (const auto& [from, taken] : edges_[phi.getParent()]) {
             Value* own = phi.getIncomingValueForBlock(from);
-            value = value == nullptr || value == own ? own : build_.CreateSelect(taken, own, value);
+            if (llvm::isa<llvm::PoisonValue>(own) || own == value) continue;
+            value = llvm::isa<llvm::PoisonValue>(value) ? own : build_.CreateSelect(taken, own, value);
         }
         return value;
     }
 
     const Region& region_;
+    const llvm::LoopInfo& loops_;
+    const LoopMasks& masks_;
     Builder build_;
     std::map<const BasicBlock*, std::vector<std::pair<BasicBlock*, Value*>>>
         edges_;  // by target: whence, and whether
 };
 
-}  // namespace
-
-ValueSet varying_values(Function& function, const ValueSet& same, const ValueSet& also) {
-    ValueSet varying = also;
-    varying.insert(x_of(function));
-    for (std::vector pending(varying.begin(), varying.end()); !pending.empty();) {
-        const Value* value = pending.back();
-        pending.pop_back();
-        for (const Value* user : value->users())
-            if (!same.contains(user) && varying.insert(user).second) pending.push_back(user);
-    }
-    return varying;
+/// One that is to be masked before the region can be flattened, or else null.
+const llvm::Loop* loop_in_the_way(const Region& region, const llvm::LoopInfo& loops, const LoopMasks& masks) {
+    const llvm::Loop* around = loops.getLoopFor(region.head);
+    if (around != nullptr && (!around->contains(region.join) || region.join == around->getHeader() ||
+                              llvm::is_contained(region.inside, around->getHeader())))
+        return around;
+    for (BasicBlock* block : region.inside)
+        if (loops.isLoopHeader(block) && !masks.is_masked(block)) return loops.getLoopFor(block);
+    return nullptr;
 }
 
-bool if_convert(Function& function, const ValueSet& same) {
-    for (;;) {
-        const ValueSet varying = varying_values(function, same);
+}  // namespace
+
+bool if_convert(Function& function, Interior::RowFacts& facts) {
+    for (LoopMasks masks;;) {
+        const ValueSet varying = varying_values(function, facts.same_outcome);
         const auto head = llvm::find_if(
             function, [&](const BasicBlock& block) { return varying.contains(block.getTerminator()); });
         if (head == function.end()) return true;
-        const std::optional<Region> region = region_from(&*head);
-        if (!region) return false;
-        Flattener(*region).flatten();
+        const Analyses known(function);
+        llvm::ReversePostOrderTraversal<Function*> order(&function);
+        const Region region = region_from(&*head, known.dominators);
+        if (region.join == nullptr || llvm::containsIrreducibleCFG<const BasicBlock*>(order, known.loops))
+            return false;
+        if (const llvm::Loop* loop = loop_in_the_way(region, known.loops, masks)) {
+            const auto results =
+                masks.is_masked(loop->getHeader()) ? std::nullopt : masks.add(*loop->getHeader());
+            if (!results) return false;
+            for (const Value* value : dependants_of(*results)) {
+                facts.same_outcome.erase(value);
+                facts.side_by_side.erase(value);
+            }
+            continue;
+        }
+        for (const BasicBlock* block : region.inside)
+            if (llvm::any_of(*block, [](const Instruction& step) { return step.mayWriteToMemory(); }))
+                return false;
+        Flattener(region, known.loops, masks).flatten();
     }
 }
 

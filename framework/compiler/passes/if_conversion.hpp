@@ -1,19 +1,12 @@
 #pragma once
 
-#include <set>
-
-#include "compiler/passes/unit.hpp"
+#include "compiler/passes/interior.hpp"
 
 namespace pixvet::lower {
 
-using ValueSet = std::set<const Value*>;
-
-/// The values that may differ among the work-items of a row, if no branch does. Those in `same` are known not
-/// to, and those in `also` to.
-ValueSet varying_values(Function& function, const ValueSet& same, const ValueSet& also = {});
-
-/// Takes both ways of each branch that may differ, and selects among their results. Returns false if there is
-/// one that ends a loop or leads to a loop or a store; the function then still does the same.
-bool if_convert(Function& function, const ValueSet& same);
+/// Takes both ways of each branch that may differ within a row, and selects among their results. A loop that
+/// such a branch ends or leads to is masked, and the facts that rest on its results are dropped. Returns false
+/// if one leads to a store; the function then still does the same.
+bool if_convert(Function& function, Interior::RowFacts& facts);
 
 }  // namespace pixvet::lower

@@ -68,7 +68,7 @@ void store_always(const Unit& unit, Function& function) {
 
 }  // namespace
 
-Interior::Interior(Unit& unit, const PixelFunction& pixel, unsigned unroll_limit)
+Interior::Interior(Unit& unit, const PixelFunction& pixel, unsigned unroll_limit, bool is_exterior)
     : unit_(unit), function_(unit.new_function("interior")) {
     constexpr int most_rounds = 12;
     Builder build(&function_.getEntryBlock());
@@ -85,8 +85,9 @@ Interior::Interior(Unit& unit, const PixelFunction& pixel, unsigned unroll_limit
 
     for (int round = 0; round < most_rounds; ++round) {
         if (decide_tests() || unroll(unroll_limit)) continue;
-        if (!pixel.writes_own_pixel || !mark_computed_positions()) break;
+        if (!pixel.writes_own_pixel || is_exterior || !mark_computed_positions()) break;
     }
+    if (is_exterior) require_no_computed_load();
     if (pixel.writes_own_pixel) {
         // A work-item beyond an output has no pixel of its own there.
         for (const llvm::CallInst* store : calls_to(function_, marker::store))
@@ -160,7 +161,8 @@ bool Interior::assume(const std::vector<Affine>& naturals) {
     return true;
 }
 
-/// Only where that saves a branch. The function goes on after a false assumption, and so must have no loop.
+/// Only where that saves a branch, or a CPU's gather. The function goes on after a false assumption, and so
+/// must have no loop.
 bool Interior::mark_computed_positions() {
     using namespace llvm::PatternMatch;  // NOLINT(google-build-using-namespace)
     llvm::SetVector<Instruction*> found;
@@ -168,11 +170,13 @@ bool Interior::mark_computed_positions() {
         AffineForms forms(unit_, function_);
         if (!forms.analyses().loops.empty()) return false;
         std::vector<Affine> ignored;
+        const ValueSet varying = varying_values(function_, {});
         for (llvm::ICmpInst* test : all_in<llvm::ICmpInst>(function_)) {
             for (const int side : {0, 1}) {
                 const std::optional<Affine> limit = forms.of(*test, 1 - side, ignored);
                 Value* value = test->getOperand(side);
-                if (!limit || limit->slope != 0 || limit->sizes.size() != 1 || !steers_a_branch(*test) ||
+                if (!limit || limit->slope != 0 || limit->sizes.size() != 1 ||
+                    (!steers_a_branch(*test) && (unit_.is_for_gpu() || !has_unit_stride(value, varying))) ||
                     forms.of(*test, side, ignored))
                     continue;
                 for (Value* rest = nullptr; match(value, m_c_Add(m_Value(rest), m_ConstantInt()));)
@@ -222,6 +226,32 @@ void Interior::require_new_facts() {
                             : build.CreateICmpSLE(value, rest)});
         }
     }
+}
+
+void Interior::require_no_computed_load() {
+    std::vector<llvm::CallInst*> computed = calls_to(function_, marker::load);
+    {
+        AffineForms forms(unit_, function_);
+        std::vector<Affine> ignored;
+        std::erase_if(computed, [&](const llvm::CallInst* load) {
+            return forms.of(*load, 1, ignored) && forms.of(*load, 2, ignored);
+        });
+    }
+    Builder build(&function_.getEntryBlock().front());
+    Value* has_read_none = build.CreateAlloca(build.getInt1Ty());
+    build.CreateStore(build.getTrue(), has_read_none);
+    for (llvm::CallInst* load : computed) {
+        Builder(load).CreateStore(build.getFalse(), has_read_none);
+        replace(*load, build.getInt32(0));
+    }
+    build.SetInsertPoint(first_of_the_stores(function_));
+    call(build, build.getVoidTy(), marker::require, {build.CreateLoad(build.getInt1Ty(), has_read_none)});
+}
+
+bool Interior::always_declines() const {
+    return llvm::any_of(calls_to(function_, marker::require), [](const llvm::CallInst* requirement) {
+        return requirement->getArgOperand(0) == llvm::ConstantInt::getFalse(requirement->getContext());
+    });
 }
 
 Interior::RowFacts Interior::row_facts() {

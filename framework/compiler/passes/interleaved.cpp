@@ -23,7 +23,9 @@ Value* InterleavedAccesses::shuffle(const Lanes& vectors, int lanes, llvm::funct
 }
 
 Value* InterleavedAccesses::load(const llvm::LoadInst& scalar, const RowAccess& row) {
-    return row.is_triple ? load_triples(row.pixel.pointer) : load_words(scalar, row, 0, row.words, row.word);
+    Value* words =
+        row.is_triple ? load_triples(row.pixel.pointer) : load_words(scalar, row, 0, row.words, row.word);
+    return row.is_reversed ? shuffle({words}, lanes_, [&](int lane) { return lanes_ - 1 - lane; }) : words;
 }
 
 /// Of the vectors from `first` on, as many as the pixel has words, every `count`th word from `word` on.

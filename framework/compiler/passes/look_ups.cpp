@@ -1,8 +1,8 @@
 #include "compiler/passes/look_ups.hpp"
 
 #include "compiler/passes/audit.hpp"
-#include "compiler/passes/if_conversion.hpp"
 #include "compiler/passes/memory.hpp"
+#include "compiler/passes/uniformity.hpp"
 
 namespace pixvet::lower {
 namespace {
@@ -19,7 +19,8 @@ bool is_mostly_look_ups(const Unit& unit, Function& function) {
     int others = 0;
     for (Instruction& step : function.getEntryBlock()) {
         const llvm::CallInst* load = as_call(&step, marker::load);
-        if (load != nullptr && is_look_up(unit, *load))
+        if (load != nullptr && is_look_up(unit, *load) &&
+            !(unit.plane(number(*load, 0))->has_bytes && unit.request().has_permutes))
             ++look_ups;
         else if (load != nullptr &&
                  (load->getArgOperand(1) != x_of(function) || load->getArgOperand(2) != y_of(function)))

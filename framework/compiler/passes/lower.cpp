@@ -7,6 +7,8 @@
 #include "compiler/passes/audit.hpp"
 #include "compiler/passes/block.hpp"
 #include "compiler/passes/exp2.hpp"
+#include "compiler/passes/narrow.hpp"
+#include "compiler/passes/prefetch.hpp"
 #include "compiler/passes/rings.hpp"
 #include "compiler/passes/tabulate.hpp"
 #include "compiler/passes/text.hpp"
@@ -57,6 +59,7 @@ private:
             if (!applies) return;
             run(unit_, stage);
             std::vector functions{block.function};
+            if (block.fallback != nullptr) functions.push_back(block.fallback);
             for (const TableFill& table : block.tables) functions.push_back(table.function);
             note_pass(name, functions);
         };
@@ -64,15 +67,34 @@ private:
         pass("partition-borders", true, partition_borders);
         pass("make-speculable", true, make_speculable);
         pass("if-convert", writes_own_pixel && !unit_.is_for_gpu(), flatten_branches);
-        pass("tabulate", block.is_flat && unit_.request().has_tiles,
+        const bool has_long_runs = block.is_flat && unit_.request().has_tiles && !block.is_exterior;
+        ValueSet& same = block.row_facts.same_outcome;
+        pass("tabulate", has_long_runs,
              [&](Unit& unit, Stage&) { block.tables = tabulate(unit, *block.function); });
+        pass("narrow", block.is_flat,
+             [&](Unit&, Stage&) { narrow(*block.function, varying_values(*block.function, same)); });
+        pass("prefetch", has_long_runs, [&](Unit& unit, Stage&) { add_prefetches(unit, *block.function, same); });
         pass("vectorise", block.is_flat, vectorise_block);
         pass("unroll-and-jam", writes_own_pixel && unit_.is_for_gpu(), unroll_and_jam);
         pass("lower-markers", true, [&](Unit& unit, Stage&) {
             lower_markers(unit, *block.function);
             for (const TableFill& table : block.tables) lower_markers(unit, *table.function);
         });
+        pass("add-exterior", has_long_runs && block.interior->has_computed_positions(),
+             [&](Unit&, Stage&) { add_exterior(stage); });
         pass("add-verdict", true, add_verdict);
+    }
+
+    void add_exterior(Stage& stage) {
+        const unsigned unroll_limit = stage.block.unroll_limit;
+        if (Interior(unit_, stage.pixel, unroll_limit, true).always_declines()) return;
+        Stage exterior{stage.pixel, stage.rings, {.unroll_limit = unroll_limit, .is_exterior = true}};
+        const std::size_t dumps = lowered_.dumps.size();
+        run_block_passes(exterior);
+        lowered_.dumps.resize(dumps);
+        if (!exterior.block.is_flat) return;
+        stage.block.fallback = exterior.block.function;
+        llvm::append_range(stage.block.shape.interior, exterior.block.shape.interior);
     }
 
     void make_block(Stage& stage) {

@@ -188,7 +188,7 @@ Value* StoredImage::row_of_plane(Builder& build, Value* y) const {
 Value* StoredImage::pointer(Builder& build, Value* index, int bytes) const {
     if (plane_ == nullptr) return advanced(build, argument(""), index, bytes);
     return advanced(build, advanced(build, unit_.argument(function_, planes_parameter), index, bytes),
-                    build.getInt32(plane_->offset), bytes);
+                    build.getInt32(plane_->offset), 4);
 }
 
 StoredImage::Window StoredImage::window(Builder& build, const Rect& steps, int run) const {
@@ -336,7 +336,7 @@ std::vector<Value*> StoredImage::channels_of(const llvm::CallInst& store) const 
 }
 
 RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& moves) {
-    const auto& [in_rows, run, in_pairs, in_windows] = moves;
+    const auto& [in_rows, run, reversed, in_pairs, in_windows] = moves;
     const std::map<int, StoredImage::Window> windows = windows_of(unit, function, moves);
     RowAccesses accesses;
     using Place = std::tuple<llvm::BasicBlock*, int, Value*, Value*, bool>;
@@ -349,8 +349,17 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         Builder build(load);
         Value* x = load->getArgOperand(1);
         Value* y = load->getArgOperand(2);
+        if (const Plane* table = unit.plane(number(*load, 0));
+            table != nullptr && table->has_bytes && unit.request().has_permutes && run > 1) {
+            const Clamped start = image.address(build, build.getInt32(0), y);
+            Value* byte = build.CreateLoad(build.getInt8Ty(), image.address(build, x, y).pointer);
+            accesses[byte] = {.pixel = start, .entry = x};
+            load->replaceAllUsesWith(image.channel(build, {byte}, 0));
+            continue;
+        }
         const bool is_pair = in_pairs.contains(load);
         auto& [pixel, words] = loaded[{load->getParent(), number(*load, 0), x, y, is_pair}];
+        if (reversed.contains(load)) x = build.CreateSub(x, build.getInt32(run - 1));
         if (words.empty() && image.has_triples() && !in_rows.contains(load))
             std::tie(pixel, words) = image.load_triples(build, x, y, is_pair ? 2 : 1);
         if (words.empty())
@@ -366,7 +375,7 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
             words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                     image.word_alignment()));
             if (in_rows.contains(load))
-                accesses[words.back()] = {i, image.words(), pixel, image.has_triples()};
+                accesses[words.back()] = {i, image.words(), pixel, image.has_triples(), reversed.contains(load)};
         }
         if (number(*load, 3) == audit_channel) {
             load->replaceAllUsesWith(build.CreateZExt(pixel.is_moved, build.getInt32Ty()));

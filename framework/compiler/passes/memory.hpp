@@ -33,6 +33,7 @@ public:
     const PixelLayout& layout() const { return layout_; }
     bool has_triples() const { return is_packed_ && layout_.bits == 8; }
     int words() const { return is_packed_ && !has_triples() ? 3 : std::max(layout_.bytes() / 4, 1); }
+    int pixel_bytes() const { return places_of_pixel() * place_bytes(); }
     llvm::Type* word_type(Builder& build) const { return build.getIntNTy(8 * word_bytes()); }
     llvm::Align word_alignment() const { return llvm::Align(has_triples() ? 1 : word_bytes()); }
 
@@ -100,6 +101,8 @@ struct RowAccess {
     int words = 1;
     Clamped pixel;  ///< of the row's first work-item
     bool is_triple = false;
+    bool is_reversed = false;  ///< the next work-item's pixel is the one before, and `pixel` is the last's
+    Value* entry = nullptr;    ///< if `pixel` is the start of a table of bytes: the place in it
 };
 using RowAccesses = std::map<const Value*, RowAccess>;
 
@@ -107,6 +110,7 @@ using RowAccesses = std::map<const Value*, RowAccess>;
 struct Moves {
     std::set<const Value*> in_rows;  ///< these get room for `run` pixels
     int run = 1;
+    std::set<const Value*> reversed;  ///< loads in rows whose x goes down
     std::set<const Value*> in_pairs;  ///< loads that take two pixels of at most a word each
     /// Loads in rows that every work-item makes, at a fixed distance. Those of one image share a clamp.
     std::map<const llvm::CallInst*, Step> in_windows;

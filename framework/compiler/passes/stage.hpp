@@ -16,6 +16,8 @@ struct TableFill {
 /// What the passes make of a stage's pixel function, for the work-items far from the border.
 struct Block {
     unsigned unroll_limit = Interior::most_unrolled;
+    bool is_exterior = false;
+    Function* fallback = nullptr;  ///< another block of the same shape, to try if this one declines
     std::unique_ptr<Interior> interior;
     Function* function = nullptr;
     Interior::RowFacts row_facts;

@@ -45,7 +45,9 @@ public:
         std::vector<std::pair<Instruction*, int>> planes;
         for (const auto& [code, values] : dependants_) {
             const std::vector<Instruction*> roots = roots_of(*code, values);
-            if (cost_of(roots, *code) < std::ssize(roots) * look_up_cost(*code)) continue;
+            int saved = cost_of(roots, *code);
+            for (Instruction* root : roots) saved -= look_up_cost(*root, *code);
+            if (saved < 0) continue;
             for (Instruction* root : roots)
                 if (const std::optional<int> plane = table_for(*root, *code))
                     planes.emplace_back(root, *plane);
@@ -100,9 +102,15 @@ private:
         return value != &code && known != codes_.end() && known->second == &code;
     }
 
+    bool has_bytes(Instruction& root, Instruction& code) const {
+        return code_bits(unit_, code) == 8 && code_bits(unit_, root) == 8;
+    }
+
     /// In instructions on vectors. A look-up takes two for each lane. Of a large table, it also misses the
     /// first-level cache, and the filling counts.
-    int look_up_cost(Instruction& code) const {
+    int look_up_cost(Instruction& root, Instruction& code) const {
+        constexpr int of_permutes = 10;
+        if (has_bytes(root, code) && unit_.request().has_permutes) return of_permutes;
         return unit_.request().vector_lanes * (code_bits(unit_, code) == 8 ? 5 : 24) / 2;
     }
 
@@ -131,7 +139,7 @@ private:
                 continue;
             if (!value->getType()->isFloatTy() && !value->getType()->isIntegerTy(32))
                 computed.insert(value);
-            else if (cost_of({value}, code) >= look_up_cost(code))
+            else if (cost_of({value}, code) >= look_up_cost(*value, code))
                 roots.push_back(value);
         }
         return roots;
@@ -168,7 +176,7 @@ private:
                 plane != nullptr && !plane->ring && plane->words == 1 << bits)
                 ++tables;
         if (tables >= most_tables(bits)) return std::nullopt;
-        return fill.planes[entry] = unit_.add_plane({.words = 1 << bits});
+        return fill.planes[entry] = unit_.add_plane({.words = 1 << bits, .has_bytes = has_bytes(root, code)});
     }
 
     std::vector<TableFill> finished_fills() {

@@ -91,6 +91,10 @@ private:
 
     bool write_own_call(const llvm::CallInst& made) {
         if (write_circular_function(made)) return true;
+        if (made.getCalledOperand()->getName() == marker::prefetch) {
+            listing().line(fmt::format("prefetch({}, 1);", address(made.getArgOperand(0)).to("uchar")));
+            return true;
+        }
         if (made.getCalledOperand()->getName() == marker::audit) {
             listing().line(fmt::format("if (!{}) atomic_inc((global uint*){});", text(made.getArgOperand(0)),
                                        clamp_record));

@@ -158,8 +158,8 @@ void Unit::declare_parameters() {
 }
 
 PixelFormat Unit::format(int image) const {
-    return plane(image) != nullptr ? PixelFormat{ChannelOrder::r, ChannelType::uint32}
-                                   : request_.images.at(image);
+    if (plane(image) == nullptr) return request_.images.at(image);
+    return {ChannelOrder::r, plane(image)->has_bytes ? ChannelType::uint8 : ChannelType::uint32};
 }
 
 Value* Unit::size_of(Function& function, int image) const {

@@ -40,6 +40,10 @@ constexpr llvm::StringLiteral require = "px.require";
 constexpr llvm::StringLiteral fits = "px.fits";
 /// void (i1): unless this is true, a clamp has moved a live access. See audit.hpp.
 constexpr llvm::StringLiteral audit = "px.audit";
+/// i1 (i1): whether that is true for any work-item of the block.
+constexpr llvm::StringLiteral any = "px.any";
+/// void (pointer): what it points to will soon be needed.
+constexpr llvm::StringLiteral prefetch = "px.prefetch";
 }  // namespace marker
 
 /// On a CPU, a pixel function also takes these: the work-item's private array, and the left of its tile.
@@ -52,6 +56,7 @@ struct Plane {
     std::optional<int> ring;  ///< its image
     int words = ring_pitch;   ///< of a row
     int offset = 0;           ///< within a row of its ring, or else within the array
+    bool has_bytes = false;   ///< a table's entries are bytes, in the first quarter of its words
 };
 
 /// The module of one request.
@@ -65,6 +70,7 @@ public:
     /// Of a pixel function.
     const Signature& signature() const { return signature_; }
     bool is_for_gpu() const { return request_.vector_lanes == 0; }
+
 
     /// A part's kernel, with its helpers inlined, and its signature.
     Function& kernel(int part) const { return *kernels_.at(part); }

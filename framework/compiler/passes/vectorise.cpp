@@ -1,8 +1,8 @@
 #include "compiler/passes/vectorise.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <numeric>
 
@@ -50,10 +50,7 @@ public:
                 if (varying_.contains(&instruction)) order.push_back(&instruction);
 
         build_.SetInsertPoint(&function_.getEntryBlock().front());
-        std::vector<std::uint32_t> steps(lanes_);
-        std::iota(steps.begin(), steps.end(), 0);
-        wide_[x_of(function_)] = build_.CreateAdd(
-            vector_of({x_of(function_)}), llvm::ConstantDataVector::get(function_.getContext(), steps));
+        wide_[x_of(function_)] = build_.CreateAdd(vector_of({x_of(function_)}), lane_numbers<std::uint32_t>());
         for (Instruction* instruction : order) {
             build_.SetInsertPoint(instruction);
             wide_[instruction] = wide_form(*instruction);
@@ -76,10 +73,18 @@ private:
         return llvm::FixedVectorType::get(type->isIntegerTy(1) ? build_.getInt32Ty() : type, lanes_);
     }
 
+    template <class Integer>
+    Value* lane_numbers() {
+        std::vector<Integer> numbers(lanes_);
+        std::iota(numbers.begin(), numbers.end(), 0);
+        return llvm::ConstantDataVector::get(function_.getContext(), numbers);
+    }
+
     Value* vector_of(const Lanes& values) { return make_vector(build_, values, lanes_); }
 
     Value* wide(Value* value) {
         if (varying_.contains(value)) return wide_.at(value);
+        if (llvm::isa<llvm::PoisonValue>(value)) value = llvm::Constant::getNullValue(value->getType());
         if (is_boolean(value)) value = build_.CreateSExt(value, build_.getInt32Ty());
         auto* constant = llvm::dyn_cast<llvm::Constant>(value);
         return constant != nullptr
@@ -128,15 +133,56 @@ private:
         return select(compare(is_least ? llvm::CmpInst::FCMP_OLT : llvm::CmpInst::FCMP_OGT, a, b), a, b);
     }
 
+    /// Whether all of a boolean's lanes are true, or else any.
+    Value* reduced(Value* boolean, bool is_all) {
+        const Instruction::BinaryOps operation = is_all ? Instruction::And : Instruction::Or;
+        llvm::Type* bytes = wide_type(build_.getInt8Ty());
+        const Lanes halves = lanes_of(
+            build_, build_.CreateBitCast(build_.CreateTrunc(wide(boolean), bytes),
+                                         llvm::FixedVectorType::get(build_.getInt64Ty(), lanes_ / 8)));
+        Value* both = build_.CreateBinOp(operation, halves.front(), halves.back());
+        return is_all ? build_.CreateICmpEQ(both, build_.getInt64(-1)) : build_.CreateIsNotNull(both);
+    }
+
+    /// x times a long that is the same for the row. Few CPUs multiply vectors of those.
+    Value* stepped_product(Instruction& scalar) {
+        using namespace llvm::PatternMatch;  // NOLINT(google-build-using-namespace)
+        Value* factor = nullptr;
+        if (!scalar.getType()->isIntegerTy(64) ||
+            !match(&scalar, m_c_Mul(m_SExt(m_Specific(x_of(function_))), m_Value(factor))) ||
+            varying_.contains(factor))
+            return nullptr;
+        Value* steps = build_.CreateMul(wide(factor), lane_numbers<std::uint64_t>());
+        return build_.CreateAdd(vector_of({build_.Insert(scalar.clone())}), steps);
+    }
+
+    /// The table's 256 bytes are four vectors, and one instruction picks from two.
+    Value* permuted(const RowAccess& table) {
+        llvm::Type* type = wide_type(build_.getInt32Ty());
+        const auto all = [&](int value) { return llvm::ConstantInt::get(type, value); };
+        Value* entry = wide(table.entry);
+        Value* word = build_.CreateLShr(entry, all(2));
+        const auto part = [&](int i) {
+            return build_.CreateAlignedLoad(type, build_.CreateConstGEP1_64(type, table.pixel.pointer, i),
+                                            llvm::Align(4));
+        };
+        const auto half = [&](int first) {
+            return call_built_in(build_, type, "shuffle2", {"uint16", "uint16", "uint16"},
+                                 {part(first), part(first + 1), word});
+        };
+        const Lanes halves{half(0), half(2)};
+        Value* own = select(compare(llvm::CmpInst::ICMP_SGT, entry, all(127)), halves[1], halves[0]);
+        Value* shift = build_.CreateAnd(build_.CreateShl(entry, all(3)), all(24));
+        return build_.CreateTrunc(build_.CreateLShr(own, shift), wide_type(build_.getInt8Ty()));
+    }
+
     Value* call_form(llvm::CallInst& scalar) {
-        if (as_call(&scalar, marker::require) != nullptr || as_call(&scalar, marker::audit) != nullptr) {
-            Value* all = wide(scalar.getArgOperand(0));
-            for (unsigned half = lanes_ / 2; half >= 2; half /= 2)
-                all = build_.CreateAnd(
-                    build_.CreateShuffleVector(all, llvm::createSequentialMask(0, half, 0)),
-                    build_.CreateShuffleVector(all, llvm::createSequentialMask(half, half, 0)));
+        if (as_call(&scalar, marker::require) != nullptr || as_call(&scalar, marker::audit) != nullptr)
             return call(build_, build_.getVoidTy(), scalar.getCalledOperand()->getName(),
-                        {build_.CreateIsNotNull(build_.CreateAnd(lanes_of(build_, all)))});
+                        {reduced(scalar.getArgOperand(0), true)});
+        if (as_call(&scalar, marker::any) != nullptr) {
+            scalar.setArgOperand(0, reduced(scalar.getArgOperand(0), false));
+            return nullptr;
         }
         auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&scalar);
         if (Value* value = intrinsic != nullptr && scalar.arg_size() == 2 ? bounded(*intrinsic) : nullptr)
@@ -183,7 +229,10 @@ private:
         const auto operand = [&](unsigned i) { return wide(scalar.getOperand(i)); };
         const auto row = rows_.find(&scalar);
         if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&scalar))
-            return row == rows_.end() ? gather(*load) : runs_.load(*load, row->second);
+            return row == rows_.end()              ? gather(*load)
+                   : row->second.entry != nullptr ? permuted(row->second)
+                                                  : runs_.load(*load, row->second);
+        if (Value* product = stepped_product(scalar)) return product;
         if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&scalar))
             runs_.store(*store, rows_.at(store), wide(store->getValueOperand()));
         if (llvm::isa<llvm::StoreInst, llvm::GetElementPtrInst>(scalar)) return nullptr;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/passes/if_conversion.hpp"
 #include "compiler/passes/memory.hpp"
+#include "compiler/passes/uniformity.hpp"
 
 namespace pixvet::lower {
 
