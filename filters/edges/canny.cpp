@@ -34,7 +34,6 @@ struct Canny : Filter {
             plan.launch(*step)
                 .bind("marks", marks)
                 .bind("links", links)
-                .bind("words", 1)
                 .over({(width - 1) / 8 + 1, height});
     }
 
@@ -45,8 +44,7 @@ struct Canny : Filter {
         for (const auto& [rows, step] : {std::pair(band, 1), std::pair(size.height, band)})
             plan.launch(follow)
                 .bind("marks", marks)
-                .bind("words", (size.width - 1) / 8 + 1)
-                .bind("rows", rows)
+                .bind("band_rows", rows)
                 .bind("step", step)
                 .over({1, (size.height - 1) / rows + 1}, {1, 1});
     }

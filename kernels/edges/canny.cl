@@ -75,18 +75,16 @@ void join(global uint* links, uint last, uint one, uint two) {
 
 #define MARK(x, y) marks[(ulong)clamp(y, 0, height - 1) * marks_pitch + clamp(x, 0, width - 1)]
 
-// A work-item takes `words` runs of eight pixels in a row, and looks at each run at once, since few pixels
-// are weak.
-#define FOR_WEAK(x, y)                                                                            \
-    for (int word = get_global_id(0) * words; word < ((int)get_global_id(0) + 1) * words; ++word) \
-        for (ulong weak = weak_in(&MARK(0, y), word, width); weak != 0; weak &= weak - 1)         \
-            for (int x = 8 * word + (int)popcount(~weak & (weak - 1)) / 8; x < width; x = width)
+// A work-item takes a run of eight pixels in a row, and looks at them at once, since few pixels are weak.
+#define FOR_WEAK(x, y)                                                                                   \
+    for (ulong weak = weak_in(&MARK(0, y), get_global_id(0), width); weak != 0; weak &= weak - 1)        \
+        for (int x = 8 * get_global_id(0) + (int)popcount(~weak & (weak - 1)) / 8; x < width; x = width)
 
 ulong weak_in(global const uchar* row, int word, int width) {
     return 8 * word < width ? ((global const ulong*)row)[word] & 0x0101010101010101 * WEAK : 0;
 }
 
-kernel void canny_join(global const uchar* marks, int marks_pitch, int width, int height, int words,
+kernel void canny_join(global const uchar* marks, int marks_pitch, int width, int height,
                        global uint* links) {
     const int y = get_global_id(1);
     if (y >= height) return;
@@ -104,7 +102,7 @@ kernel void canny_join(global const uchar* marks, int marks_pitch, int width, in
     }
 }
 
-kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int height, int words,
+kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int height,
                          global uint* links) {
     const int y = get_global_id(1);
     if (y >= height) return;
@@ -112,37 +110,78 @@ kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int he
         if (find_root(links, width * height, y * width + x + 1) == 0) MARK(x, y) = STRONG;
 }
 
-// A CPU follows each edge instead, depth first, within the rows from `top` to before `bottom`. A weak pixel
-// that it reaches gets the mark STRONG + 4 * i, where i is the neighbour that led to it. So it needs no stack.
-#define NEAR(i) clamp(p + (int2)((i) % 3 - 1, (i) / 3 - 1), (int2)(0, top), (int2)(width - 1, bottom - 1))
-#define MARK_NEAR(i) marks[(ulong)NEAR(i).y * marks_pitch + NEAR(i).x]
-#define ITSELF 4
+// A CPU follows the edges instead, breadth first. Hardly a branch depends on a pixel, as few could be foreseen.
+#define QUEUE 4096
 
-void follow(global uchar* marks, int marks_pitch, int width, int top, int bottom, int2 p) {
-    uint all = 0;
+// Some rows of the marks. A pixel of them is its column, and the bytes that come before its row.
+typedef struct {
+    global uchar* marks;
+    uint pitch;
+    uint width;
+    ulong last_row;
+} Band;
+
+// At the band's edge, a pixel stands in for the neighbour that it lacks.
+#define FOR_NEAR(band, p, q)                                                                                     \
+    const ulong xs[] = {p.x - (p.x > 0), p.x, p.x + (p.x + 1 < band.width)};                                     \
+    const ulong ys[] = {p.y > 0 ? p.y - band.pitch : 0, p.y, p.y < band.last_row ? p.y + band.pitch : p.y};      \
+    ulong2 q;                                                                                                    \
+    _Pragma("unroll") for (int i = 0; q = (ulong2)(xs[i % 3], ys[i / 3 % 3]), i < 9; ++i)
+#define MARK_IN(band, q) band.marks[min(q.x + q.y, band.last_row + band.width - 1)]
+
+// Makes strong all that a run of 512 pixels leads to. If the queue is too short for that, it sets IS_UNFINISHED.
+// That is in memory, as the checker is slow on nested loops that hand values out.
+#define IS_UNFINISHED rows[QUEUE]
+
+void follow(Band band, int left, ulong row, ulong* columns, ulong* rows) {
+    uint count = 0;
+    for (int word = left / 8; word < left / 8 + 64; ++word) {
+        const ulong weak = weak_in(band.marks + row, word, band.width);
 #pragma unroll
-    for (int i = 0; i < 9; ++i) all |= MARK_NEAR(i);
-    if ((all & STRONG) == 0 || MARK_NEAR(ITSELF) != WEAK) return;
-    for (uint back = ITSELF;;) {
-        MARK_NEAR(ITSELF) = STRONG + 4 * back;
-        uint weak = 0;
-#pragma unroll
-        for (int i = 0; i < 9; ++i) weak |= (MARK_NEAR(i) & WEAK) << i;
-        if (weak == 0 && back == ITSELF) return;
-        const int2 from = NEAR(ITSELF);
-        p = NEAR((weak != 0 ? 31 - clz(weak) : back) & 15);
-        back = weak != 0 ? 3 * (from.y - p.y) + from.x - p.x + ITSELF : MARK_NEAR(ITSELF) / 4;
+        for (int i = 0; i < 8; ++i) {
+            columns[count % QUEUE] = 8 * word + i;
+            count += weak >> 8 * i & 1;
+        }
+    }
+    uint end = 0;
+    for (uint k = 0; k < count; ++k) {
+        const ulong2 p = (ulong2)(columns[k % QUEUE], row);
+        uint all = 0;
+        FOR_NEAR (band, p, q) all |= MARK_IN(band, q);
+        columns[end % QUEUE] = p.x;
+        rows[end % QUEUE] = p.y;
+        end += p.x < band.width ? all / STRONG : 0;
+    }
+    for (uint next = 0; next != end; ++next) {
+        const ulong2 p = (ulong2)(columns[next % QUEUE], rows[next % QUEUE]);
+        MARK_IN(band, p) = STRONG;
+        if (end - next > QUEUE - 9) {
+            IS_UNFINISHED = 1;
+            continue;
+        }
+        FOR_NEAR (band, p, q) {
+            if (i == 4) continue;
+            const uint mark = MARK_IN(band, q);
+            MARK_IN(band, q) = mark + (mark & WEAK);
+            columns[end % QUEUE] = q.x;
+            rows[end % QUEUE] = q.y;
+            end += mark & WEAK;
+        }
     }
 }
 
-// Each work-item has a band of `rows` rows. It begins only beside the seams that are `step` rows apart.
-kernel void canny_follow(global uchar* marks, int marks_pitch, int width, int height, int words, int rows,
-                         int step) {
-    const int top = get_global_id(1) * rows;
-    const int bottom = min(top + rows, height);
-    for (int y = top; y < bottom; ++y) {
-        if ((y + 1) % step >= 2) continue;
-        FOR_WEAK (x, y) follow(marks, marks_pitch, width, top, bottom, (int2)(x, y));
+// Each work-item has a band of `band_rows` rows. It begins only beside the seams that are `step` rows apart.
+kernel void canny_follow(global uchar* marks, int marks_pitch, int width, int height, int band_rows, int step) {
+    ulong columns[QUEUE];
+    ulong rows[QUEUE + 1];
+    const int top = get_global_id(1) * band_rows;
+    const int own = min(band_rows, height - top);
+    const Band band = {marks + (ulong)top * marks_pitch, marks_pitch, width, (own - 1L) * marks_pitch};
+    for (IS_UNFINISHED = 1; IS_UNFINISHED; step = 1) {
+        IS_UNFINISHED = 0;
+        for (int y = 0; y < own; ++y)
+            for (int left = 0; left < width && (y + 1) % step < 2; left += 512)
+                follow(band, left, (ulong)y * marks_pitch, columns, rows);
     }
 }
 
