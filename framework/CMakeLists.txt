@@ -27,7 +27,8 @@ pixvet_module(watch PUBLIC pixvet_compiler_client)
 
 pixvet_module(device PUBLIC pixvet_compiler_client pixvet_device_facts pixvet_image pixvet_clhpp Threads::Threads)
 pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
-file(GLOB kit_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/pixvet/*.cl)
+file(GLOB kit_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/pixvet/*.cl
+    ${PROJECT_SOURCE_DIR}/kernels/operations/* ${PROJECT_SOURCE_DIR}/kernels/tuned/*)
 pixvet_embed(pixvet_graph kit_kernels ${PROJECT_SOURCE_DIR}/kernels ${kit_kernels})
 pixvet_module(runtime PUBLIC pixvet_device pixvet_graph)
 pixvet_module(checking PUBLIC pixvet_runtime)

@@ -21,7 +21,7 @@ target_link_libraries(pixvet_test_precompiled PRIVATE GTest::gmock nlohmann_json
 file(GLOB sources CONFIGURE_DEPENDS testing/*.cpp)
 add_library(pixvet_testing STATIC)
 pixvet_sources(pixvet_testing ${sources})
-target_include_directories(pixvet_testing PUBLIC . ../filters)
+target_include_directories(pixvet_testing PUBLIC .)
 target_link_libraries(pixvet_testing PUBLIC pixvet_compare_metrics pixvet_jobs pixvet_opencv GTest::gmock ${CMAKE_DL_LIBS})
 add_library(pixvet_test_main OBJECT)
 pixvet_sources(pixvet_test_main testing/main/main.cpp)

@@ -1,8 +1,6 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/kit.hpp>
 
-#include "tuned/tuned.hpp"
-
 namespace pixvet::filters {
 
 template <int Side, int Middle>
@@ -13,8 +11,6 @@ struct Slope : Filter {
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<Axis> axis{this, "axis", Axis::magnitude, {"x", "y", "magnitude"}, "The slope to show"};
     BorderParam border{this};
-    Kernel kernel{this, "edges/sobel.cl"};
-    TunedSeparable tuned{this};
     HiddenColourEraser eraser{this};
     Definition definition{this, concat("Each colour's differences along an axis are weighed by ", Side, ", ",
                                        Middle, " and ", Side,
@@ -24,15 +20,11 @@ struct Slope : Filter {
 
     void plan(Plan& plan) const override {
         if (eraser.add_to(plan)) return;
-        const auto result = plan[axis] == Axis::magnitude ? Separable::magnitude : Separable::absolute;
-        Separable slope{
+        const auto result = plan[axis] == Axis::magnitude ? WindowSum::magnitude : WindowSum::absolute;
+        WindowSum slope{
             .across = {-1, 0, 1}, .down = {Side, Middle, Side}, .result = result, .keeps_alpha = true};
         if (plan[axis] == Axis::y) std::swap(slope.across, slope.down);
-        if (tuned.add_to(plan, plan.info(src), plan[border], slope)) return;
-        plan.launch(kernel)
-            .bind("side", float{Side})
-            .bind("middle", float{Middle})
-            .bind("black", black(plan.info(src)));
+        plan.reduce(slope, plan[border]);
     }
 
     static void differentiate(cv::InputArray input, cv::OutputArray output, int along_x, int border_type) {

@@ -1,26 +1,14 @@
 #include <pixvet/kit.hpp>
 
-#include "tuned/gpu_flip.hpp"
-
 namespace pixvet::filters {
 
 template <bool Across>
 struct Flip : Filter, MovesPixels {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
-    Kernel kernel{this, "geometry/flip.cl"};
-    Kernel for_gpus{this, "tuned/gpu_flip.cl", "mirror_rows"};
 
     void plan(Plan& plan) const override {
-        // Wider pixels are as fast lowered, and then fuse with their neighbours.
-        const ImageInfo& info = plan.info(src);
-        if (!Across && plan.target() == Target::gpu && info.layout == Layout::gray &&
-            info.depth != Depth::f32)
-            return add_mirrored_rows(plan, for_gpus, info);
-        plan.launch(kernel)
-            .bind("transposes", 0)
-            .bind("mirrors_x", Across ? 1 : 0)
-            .bind("mirrors_y", Across ? 0 : 1);
+        plan.flip({.mirrors_x = Across, .mirrors_y = !Across});
     }
 
     void reference(Reference& r) const override { call_opencv(r, r[src], r[dst]); }

@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/kit.hpp>
 
-#include "resampler.hpp"
+#include "resampling.hpp"
 
 namespace pixvet::filters {
 
@@ -15,7 +15,6 @@ struct Pyramid : Filter {
                            info.size = {scaled(info.size.width), scaled(info.size.height)};
                            return info;
                        }};
-    Resampler resampler{this};
     Definition definition{
         this,
         concat("As cv::pyr", Up ? "Up" : "Down",
@@ -34,8 +33,7 @@ struct Pyramid : Filter {
     }
 
     void plan(Plan& plan) const override {
-        resampler.add_to(plan, plan.info(src), taps(plan.info(src).size.width),
-                         taps(plan.info(src).size.height), true);
+        plan.resample(taps(plan.info(src).size.width), taps(plan.info(src).size.height));
     }
 
     void reference(Reference& r) const override {
@@ -45,7 +43,7 @@ struct Pyramid : Filter {
     }
 
     Tolerance tolerance(const Stage& stage) const override {
-        return Resampler::tolerance(stage.info(src), taps(stage.info(src).size.width),
+        return resampling_tolerance(stage.info(src), taps(stage.info(src).size.width),
                                     taps(stage.info(src).size.height));
     }
 

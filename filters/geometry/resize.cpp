@@ -18,7 +18,6 @@ struct Resize : Filter {
                                ResizeMethod::smooth,
                                {"auto", "nearest", "linear", "cubic", "area", "lanczos"},
                                "How to weigh the input's pixels"};
-    Resampler resampler{this};
     Definition definition{
         this,
         "auto is Lanczos with three lobes, widened when shrinking so that nothing aliases. The others are "
@@ -48,7 +47,7 @@ struct Resize : Filter {
     bool only_picks(const Stage& stage) const { return stage[method] == ResizeMethod::nearest; }
 
     void plan(Plan& plan) const override {
-        resampler.add_to(plan, plan.info(src), taps(plan, &Size::width), taps(plan, &Size::height),
+        plan.resample(taps(plan, &Size::width), taps(plan, &Size::height),
                          !only_picks(plan));
     }
 
@@ -65,7 +64,7 @@ struct Resize : Filter {
 
     Tolerance tolerance(const Stage& stage) const override {
         return only_picks(stage) ? exact
-                                 : Resampler::tolerance(stage.info(src), taps(stage, &Size::width),
+                                 : resampling_tolerance(stage.info(src), taps(stage, &Size::width),
                                                         taps(stage, &Size::height));
     }
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "resampler.hpp"
+#include "resampling.hpp"
 
 namespace pixvet::filters {
 

@@ -1,7 +1,5 @@
 #include <pixvet/kit.hpp>
 
-#include "tuned/gpu_flip.hpp"
-
 namespace pixvet::filters {
 
 struct Transpose : Filter, MovesPixels {
@@ -19,14 +17,10 @@ struct Transpose : Filter, MovesPixels {
         Direction::cclock_flip,
         {"cclock_flip", "clock", "cclock", "clock_flip"},
         "As in FFmpeg: a quarter turn, and then perhaps a vflip. The default is a plain transposition"};
-    Kernel kernel{this, "geometry/flip.cl"};
-    Kernel for_gpus{this, "tuned/gpu_flip.cl", "transpose_squares"};
 
     void plan(Plan& plan) const override {
         const int bits = static_cast<int>(plan[dir]);
-        Pass& pass = plan.target() == Target::gpu ? launch_transposition(plan, for_gpus, plan.info(src))
-                                                  : plan.launch(kernel).bind("transposes", 1);
-        pass.bind("mirrors_x", bits >> 1).bind("mirrors_y", bits & 1);
+        plan.flip({.transposes = true, .mirrors_x = (bits & 2) != 0, .mirrors_y = (bits & 1) != 0});
     }
 
     void reference(Reference& r) const override { call_opencv(r, r[src], r[dst]); }

@@ -1,32 +1,21 @@
 #include <pixvet/kit.hpp>
 
 #include "morphology.hpp"
-#include "tuned/tuned.hpp"
 
 namespace pixvet::filters {
 
 template <cv::MorphTypes Operation>
 struct Extreme : MorphologyFilter {
-    Kernel kernel{this, "morphology/extreme.cl"};
     Kernel shaped{this, "morphology/shaped.cl"};
-    TunedMorphology tuned{this};
 
     void plan(Plan& plan) const override {
         // What is left of an erosion has no transparent pixel in its window.
         if (Operation == cv::MORPH_DILATE && eraser.add_to(plan)) return;
-        const Morphology window{plan[size], plan[size], Operation == cv::MORPH_DILATE};
-        const auto launch = [&](const Kernel& one) -> Pass& {
-            return plan.launch(one)
-                .bind("greatest", window.greatest ? 1 : 0)
-                .bind("black", black(plan.info(src)));
-        };
-        if (plan[shape] != Shape::square) {
-            launch(shaped);
-        } else if (!tuned.add_to(plan, plan.info(src), plan[border], window)) {
-            const Temporary between = plan.temporary(plan.info(src));
-            launch(kernel).bind("dst", between).bind("vertical", 0);
-            launch(kernel).bind("src", between).bind("vertical", 1);
-        }
+        constexpr bool greatest = Operation == cv::MORPH_DILATE;
+        if (plan[shape] == Shape::square)
+            plan.reduce(WindowExtreme{plan[size], plan[size], greatest}, plan[border]);
+        else
+            plan.launch(shaped).bind("greatest", greatest ? 1 : 0).bind("black", black(plan.info(src)));
     }
 
     void reference(Reference& r) const override {

@@ -1,8 +1,6 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/kit.hpp>
 
-#include "separable_sum.hpp"
-
 namespace pixvet::filters {
 
 struct Box : Filter {
@@ -10,13 +8,12 @@ struct Box : Filter {
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<int> size{this, "size", 3, {1, 601}, "The side of the square"};
     BorderParam border{this};
-    SeparableSum sum{this};
     Definition definition{this, "An even square has its extra pixels above and to the left."};
     Examples examples{this, {"5", "4", "35", "11"}};
 
     void plan(Plan& plan) const override {
         const std::vector weights(plan[size], 1.0f / static_cast<float>(plan[size]));
-        sum.add_to(plan, src, plan[border], {weights, weights});
+        plan.reduce(WindowSum{weights, weights}, plan[border]);
     }
 
     void reference(Reference& r) const override {

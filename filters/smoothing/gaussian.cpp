@@ -2,8 +2,6 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/kit.hpp>
 
-#include "separable_sum.hpp"
-
 namespace pixvet::filters {
 
 struct Gaussian : Filter {
@@ -12,7 +10,6 @@ struct Gaussian : Filter {
     Param<float> sigma{this, "sigma", 1, {0.1, 100}, "The standard deviation, in pixels"};
     Param<int> size{this, "size", 0, {1, 601, true}, "The side of the window; 0 means 2*ceil(3*sigma)+1"};
     BorderParam border{this};
-    SeparableSum sum{this};
     Definition definition{this, "The result is the mean of a square, weighted by exp(-d^2 / (2 sigma^2))."};
     Examples examples{this, {"1:5", "3:19"}};
 
@@ -27,7 +24,7 @@ struct Gaussian : Filter {
         for (int i = -radius; i <= radius; ++i) total += bell(i);
         std::vector<float> weights;
         for (int i = -radius; i <= radius; ++i) weights.push_back(static_cast<float>(bell(i) / total));
-        sum.add_to(plan, src, plan[border], {weights, weights});
+        plan.reduce(WindowSum{weights, weights}, plan[border]);
     }
 
     void reference(Reference& r) const override {

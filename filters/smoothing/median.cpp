@@ -1,8 +1,6 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/kit.hpp>
 
-#include "tuned/tuned.hpp"
-
 namespace pixvet::filters {
 
 struct Median : Filter {
@@ -10,17 +8,11 @@ struct Median : Filter {
     WriteOnlyImage dst{this, "dst", like(src)};
     Param<int> size{this, "size", 3, {1, 31, true}, "The side of the window"};
     BorderParam border{this, Border::replicate};
-    Kernel small{this, "smoothing/median.cl"};
-    Kernel large{this, "smoothing/median_large.cl"};
-    TunedMedian tuned{this};
     HiddenColourEraser eraser{this};
     Examples examples{this, {"7", "5"}};
 
     void plan(Plan& plan) const override {
-        if (eraser.add_to(plan)) return;
-        if (tuned.add_to(plan, plan.info(src), plan[border], {plan[size]})) return;
-        Pass& pass = plan[size] <= 5 ? plan.launch(small).define("SIZE", plan[size]) : plan.launch(large);
-        pass.bind("black", black(plan.info(src)));
+        if (!eraser.add_to(plan)) plan.reduce(WindowMedian{plan[size]}, plan[border]);
     }
 
     // cv::medianBlur takes floats, which hold every depth's values apart, but only up to size 5.

@@ -1,7 +1,6 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/kit.hpp>
 
-#include "separable_sum.hpp"
 #include "weighed_sum.hpp"
 
 namespace pixvet::filters {
@@ -13,7 +12,6 @@ struct SeparableFilter : Filter {
         this, "across", {1}, {-1e6, 1e6}, "The weights along a row, from the left"};
     Param<std::vector<double>> down{this, "down", {}, {-1e6, 1e6}, "Those down a column, if they differ"};
     BorderParam border{this};
-    SeparableSum sum{this};
     Definition definition{this,
                           "As cv::sepFilter2D, with up to 1023 weights on each axis, which are not "
                           "normalised. Straight alpha is left alone."};
@@ -35,9 +33,10 @@ struct SeparableFilter : Filter {
     }
 
     void plan(Plan& plan) const override {
-        Separable filter{in_floats(weights(plan, false)), in_floats(weights(plan, true))};
-        filter.keeps_alpha = has_alpha(plan.info(src).layout) ? keeps_alpha(plan) : !filter.is_average();
-        sum.add_to(plan, src, plan[border], filter);
+        plan.reduce(WindowSum{.across = in_floats(weights(plan, false)),
+                              .down = in_floats(weights(plan, true)),
+                              .keeps_alpha = keeps_alpha(plan)},
+                    plan[border]);
     }
 
     void reference(Reference& r) const override {

@@ -4,10 +4,6 @@
 
 namespace pixvet::filters {
 
-std::array<float, 2> totals_of(const std::vector<float>& weights) {
-    return {static_cast<float>(cv::sum(weights)[0]), static_cast<float>(cv::norm(weights, cv::NORM_L1))};
-}
-
 bool sum_keeps_alpha(const ImageInfo& info, double gain) {
     return !has_alpha(info, Alpha::data) &&
            !(has_alpha(info, Alpha::premultiplied) && std::abs(gain - 1) < 1e-3);

@@ -6,9 +6,6 @@
 
 namespace pixvet::filters {
 
-/// The `totals` of kernels/smoothing/weighed_sum.h.
-std::array<float, 2> totals_of(const std::vector<float>& weights);
-
 /// Whether a sum whose weights add up to `gain` leaves the last channel as it is. Premultiplied alpha follows
 /// its colours unless that would change an opaque picture's.
 bool sum_keeps_alpha(const ImageInfo& info, double gain);

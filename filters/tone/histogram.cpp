@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "tuned/rows.hpp"
-
 namespace pixvet::filters {
 
 Scratch Histogram::add_to(Plan& plan, const ImageInfo& info, int tiles, Size tile) const {
@@ -24,9 +22,9 @@ Scratch Histogram::add_to(Plan& plan, const ImageInfo& info, int tiles, Size til
     const int pixels_per_group = plan.target() == Target::gpu ? 1 << 15 : 1 << 17;
     const int group = plan.target() == Target::gpu ? 256 : 1;
     const int rows = std::clamp(pixels_per_group / tile.width, 1, tile.height);
-    const int bands = parts(tile.height, rows);
+    const int bands = (tile.height - 1) / rows + 1;
     bind_tiles(plan.launch(tuned_))
-        .define("CHANNELS", Rows{info}.channels())
+        .define("CHANNELS", info.layout == Layout::gray ? 1 : 4)
         .define("WEIGHS", alpha_flag(info))
         .define("GROUP", group)
         .bind("size", std::array{info.size.width, info.size.height})

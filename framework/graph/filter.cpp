@@ -111,6 +111,10 @@ Pass& Plan::run_again_as_data() {
     return passes_.emplace_back(Pass({.is_again = true, .inputs_as = Alpha::data}));
 }
 
+Pass& Plan::declare(std::shared_ptr<const Filter> operation) {
+    return passes_.emplace_back(Pass({.operation = std::move(operation)}));
+}
+
 Temporary Plan::temporary(const ImageInfo& info) {
     if (!is_positive(info.size)) throw std::invalid_argument("a temporary must be at least 1x1");
     temporaries_.push_back(info);

@@ -10,16 +10,12 @@
 
 namespace pixvet {
 
-namespace detail {
-/// Those that the members of the kit launch.
-const KernelFiles& kit_kernels();
-}  // namespace detail
-
 namespace {
 
 std::shared_ptr<const KernelFiles> with_kit_kernels(const KernelFiles& own) {
     auto all = std::make_shared<KernelFiles>(own);
-    all->insert(detail::kit_kernels().begin(), detail::kit_kernels().end());
+    for (const auto& file : detail::kit_kernels())
+        if (file.first.starts_with("pixvet/")) all->insert(file);
     return all;
 }
 

@@ -8,6 +8,11 @@ namespace pixvet {
 
 struct Source;
 
+namespace detail {
+/// Those that the members of the kit launch, and those of declared operations.
+const KernelFiles& kit_kernels();
+}  // namespace detail
+
 struct FilterEntry {
     std::string name;
     std::string summary;

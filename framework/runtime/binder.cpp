@@ -34,6 +34,10 @@ Argument frame_argument(const Parameter& parameter) {
 
 }  // namespace
 
+std::string chain_name(const PassSettings& pass) {
+    return pass.operation ? "declared operation" : fmt::format("chain '{}'", pass.chain);
+}
+
 Binder::Binder(Runner& runner, MemoryPlan& memory, ScheduledStage& stage, const Plan& plan,
                std::map<const Port*, Place*> ports, bool marks_outputs)
     : runner_(runner),
@@ -76,7 +80,7 @@ Place& Binder::image_named(const std::string& name, const PassSettings& pass) {
     const std::optional<PassValue> value = value_for(name, pass);
     Place* place = value ? place_of(*value) : nullptr;
     if (place == nullptr)
-        throw RefusedError(fmt::format("no image is bound to [{}] of the chain '{}'", name, pass.chain));
+        throw RefusedError(fmt::format("no image is bound to [{}] of the {}", name, chain_name(pass)));
     return *place;
 }
 

@@ -4,6 +4,9 @@
 
 namespace pixvet {
 
+/// For a message about a pass that is no kernel.
+std::string chain_name(const PassSettings& pass);
+
 /// Finds the arguments of one stage's launches, and gives them room.
 class Binder {
 public:

@@ -8,6 +8,7 @@
 #include "graph/adapter.hpp"
 #include "graph/conversions.hpp"
 #include "graph/filter_call.hpp"
+#include "graph/operations/operation.hpp"
 #include "image/names.hpp"
 #include "runtime/admission.hpp"
 #include "runtime/binder.hpp"
@@ -179,11 +180,12 @@ private:
         return use;
     }
 
-    /// Adds the launches of a pass that is a chain.
+    /// Adds the launches of a pass that is a chain, or a declared operation.
     void add_chain(const PassSettings& pass, Binder& binder, ScheduledStage& stage) {
-        const Chain chain = pass.is_again ? Chain{labelled_by_ports(stage.use)} : parse_chain(pass.chain);
+        const Chain chain = pass.operation ? Chain{use_of_operation(pass.operation, stage.use)}
+                            : pass.is_again ? Chain{labelled_by_ports(stage.use)} : parse_chain(pass.chain);
         const auto refusal = [&](const std::string& what) {
-            return RefusedError(fmt::format("its chain '{}' {}", pass.chain, what));
+            return RefusedError(fmt::format("its {} {}", chain_name(pass), what));
         };
         std::map<std::string, Place> places;
         std::vector<ImageInfo> infos;

@@ -1,6 +1,6 @@
 #include <pixvet/border.h>
 
-#include "weighed_sum.h"
+#include <pixvet/weighed_sum.h>
 
 #define MATRIX_PARAMETERS \
     global const float *weights, int columns, int rows, float4 offset, int absolute, int border, float4 black

@@ -5,7 +5,7 @@
 // the image, and then works along them. It touches nothing between rows, unless they are shorter than a
 // register.
 //
-// The macros in capitals come from filters/tuned/cpu_tiling.hpp, but for LINE, the type of a line's values,
+// The macros in capitals come from graph/operations/tuned/cpu_tiling.hpp, but for LINE, the type of a line's values,
 // which the kernel defines.
 
 #include <pixvet/border.h>

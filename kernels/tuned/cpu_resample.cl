@@ -1,4 +1,4 @@
-// geometry/resample.cl for CPUs. A work-item makes BATCH rows, `span` columns at a time. It weighs the
+// operations/resample.cl for CPUs. A work-item makes BATCH rows, `span` columns at a time. It weighs the
 // source's rows into a line, and transposes that so that one vector has a pixel of each row. A tap across is
 // then one product, whatever its place.
 //

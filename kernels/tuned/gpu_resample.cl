@@ -1,4 +1,4 @@
-// geometry/resample.cl for GPUs. A work-item walks down `rows` rows of four values: one pixel, or four gray
+// operations/resample.cl for GPUs. A work-item walks down `rows` rows of four values: one pixel, or four gray
 // ones. It weighs each of the source's rows across once, and keeps the last TAPS_Y of those in registers.
 //
 // A column's TAPS_X taps all lie inside the source, so that they are at fixed distances from its first.
@@ -47,7 +47,7 @@ INLINE void store_values(global DST* at, float4 v) {
 #endif
 }
 
-// The tables are as in geometry/resample.cl, but that a row's weights are side by side. Each of
+// The tables are as in operations/resample.cl, but that a row's weights are side by side. Each of
 // `reaches` is the first and the last of the source's rows that a strip needs, for bounds inference.
 kernel void resample_strips(global const uchar* restrict src, int src_pitch, global uchar* restrict dst,
                             int dst_pitch, int2 src_size, int width, int height, int rows,

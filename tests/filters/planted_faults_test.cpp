@@ -65,11 +65,11 @@ std::string tuned_gaussian() {
 }
 
 TEST(PlantedFault, AWrongWeightInThePlainGaussianIsCaught) {
-    EXPECT_TRUE(sweep_with("gaussian=1:5", "smoothing/separable.cl", weights_off_by_a_thousandth).plain);
+    EXPECT_TRUE(sweep_with("gaussian=1:5", "operations/separable.cl", weights_off_by_a_thousandth).plain);
 }
 
 TEST(PlantedFault, AWrongBorderInThePlainGaussianIsCaught) {
-    EXPECT_TRUE(sweep_with("gaussian=1:5", "smoothing/separable.cl", wrong_border).plain);
+    EXPECT_TRUE(sweep_with("gaussian=1:5", "operations/separable.cl", wrong_border).plain);
 }
 
 TEST(PlantedFault, AWrongWeightInTheTunedGaussianIsCaughtOnItsPathAlone) {
@@ -89,11 +89,11 @@ TEST(PlantedFault, AWrongBorderInTheTunedGaussianIsCaughtOnItsPathAlone) {
 
 TEST(PlantedFault, AWrongWeightInSobelIsCaught) {
     EXPECT_TRUE(
-        sweep_with("sobel", "edges/sobel.cl", {"middle * (AT(0, 1)", "1.00005f * middle * (AT(0, 1)"}).plain);
+        sweep_with("sobel", "operations/slope.cl", {"down[j] * line", "1.00005f * down[j] * line"}).plain);
 }
 
 TEST(PlantedFault, AWrongBorderInSobelIsCaught) {
-    EXPECT_TRUE(sweep_with("sobel", "edges/sobel.cl", wrong_border).plain);
+    EXPECT_TRUE(sweep_with("sobel", "operations/slope.cl", wrong_border).plain);
 }
 
 TEST(PlantedFault, LostAlphaIsCaught) {
@@ -101,7 +101,7 @@ TEST(PlantedFault, LostAlphaIsCaught) {
 }
 
 TEST(PlantedFault, AWindowThatIsOneOffIsCaught) {
-    EXPECT_TRUE(sweep_with("dilate=4:square", "morphology/extreme.cl", {"size / 2", "(size - 1) / 2"}).plain);
+    EXPECT_TRUE(sweep_with("dilate=4:square", "operations/extreme.cl", {"size / 2", "(size - 1) / 2"}).plain);
 }
 
 // A reference may magnify its tolerance, and must not hide a fault by that.
@@ -112,7 +112,7 @@ TEST(PlantedFault, AWrongCoefficientInAColourSpaceIsCaught) {
 
 TEST(PlantedFault, ColourThatBleedsFromTransparentPixelsIsCaught) {
     EXPECT_TRUE(sweep_with("pyr_down", "pixvet/alpha.h", {"(weighs ? opacity : weight)", "weight"}).plain);
-    EXPECT_TRUE(sweep_with("box=3", "smoothing/weighed_sum.h", {"v.w == 1", "v.w > 0"}).plain);
+    EXPECT_TRUE(sweep_with("box=3", "pixvet/weighed_sum.h", {"v.w == 1", "v.w > 0"}).plain);
 }
 
 TEST(PlantedFault, AThresholdThatIsAFewCodesOffIsCaught) {

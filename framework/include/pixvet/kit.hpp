@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a filter is written with. The built-in filters have nothing else, but for their tuned kernels.
+// All that a filter is written with. The built-in filters have nothing else.
 // Only reference.hpp and kit/reference.hpp include OpenCV.
 
 #include <pixvet/error.hpp>

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <pixvet/data.hpp>
 #include <pixvet/filter.hpp>
+#include <pixvet/kit/border.hpp>
+#include <pixvet/operations.hpp>
 #include <pixvet/sampler.hpp>
 #include <variant>
 
@@ -40,6 +43,7 @@ namespace detail {
 struct Halo {
     Size radius;
     bool wraps = false;  ///< beyond an edge, it reads from the opposite one
+    int ring_rows = 0;   ///< if its kernel can also work in a CPU's rings: the rows that it makes at once
 };
 
 using PassValue = std::variant<HostData, const Port*, Temporary, Scratch, Sampler, FrameIndex>;
@@ -55,6 +59,7 @@ struct PassSettings {
     std::optional<Halo> halo;
     bool is_again = false;           ///< in place of a kernel: the filter itself
     std::optional<Alpha> inputs_as;  ///< for that, or for the chain
+    std::shared_ptr<const Filter> operation;  ///< in place of a kernel: what does a declared operation
 };
 
 }  // namespace detail
@@ -157,8 +162,18 @@ public:
     /// Other images may be bound in place of its ports. An input must have alpha that is not yet data.
     Pass& run_again_as_data();
 
+    /// Each of these makes the image `dst` of the image `src`, which are found as a kernel's are. `dst` has the
+    /// format of `src`, and must not have been written.
+    Pass& reduce(const WindowSum& window, Border border);
+    Pass& reduce(const WindowExtreme& window, Border border);
+    Pass& reduce(const WindowMedian& window, Border border);
+    /// Straight alpha weighs the colours if it `mixes_alpha`.
+    Pass& resample(Taps across, Taps down, bool mixes_alpha = true);
+    Pass& flip(const Flips& flips);
+
 private:
     friend struct detail::Inside;
+    Pass& declare(std::shared_ptr<const Filter> operation);
     Plan(const Stage& stage, Target target, Hardware hardware)
         : Stage(stage), target_(target), hardware_(hardware) {}
 

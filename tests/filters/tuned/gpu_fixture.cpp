@@ -5,32 +5,28 @@
 
 #include "image/names.hpp"
 #include "image/noise.hpp"
-#include "tuned/tuned.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet::testing {
 namespace {
 
-using filters::Separable;
-
 struct Weighted : Filter {
-    explicit Weighted(Separable given) : filter(std::move(given)) {}
+    explicit Weighted(WindowSum given) : filter(std::move(given)) {}
 
-    Separable filter;
+    WindowSum filter;
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
     BorderParam border{this};
-    filters::TunedSeparable tuned{this};
 
     void plan(Plan& plan) const override {
-        if (!tuned.add_to(plan, plan.info(src), plan[border], filter)) throw std::runtime_error("declined");
+        plan.reduce(filter, plan[border]);
     }
 
     void reference(Reference& r) const override {
         const auto margin = static_cast<int>(std::max(filter.across.size(), filter.down.size()) / 2);
         r[dst] = in_strips(r[src], margin, r[border], [&](const cv::Mat& strip, cv::Mat& result) {
             cv::sepFilter2D(strip, result, CV_64F, filter.across, filter.down);
-            if (filter.result == Separable::absolute) result = cv::abs(result);
+            if (filter.result == WindowSum::absolute) result = cv::abs(result);
             if (filter.keeps_alpha) keep_alpha(strip, result);
         });
     }
@@ -67,7 +63,7 @@ std::vector<std::string> kernels_of(const Pipeline& pipeline) {
 
 GpuBench::GpuBench(Maker maker) : runner_(as_gpu(maker)), registry_(Registry::global()) {}
 
-void GpuBench::add(const std::string& name, const Separable& filter) {
+void GpuBench::add(const std::string& name, const WindowSum& filter) {
     registry_.add({name, "Weighs", std::make_shared<Weighted>(filter), &kernel_files()});
 }
 

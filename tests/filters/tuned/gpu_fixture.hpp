@@ -5,7 +5,6 @@
 #include "runtime/pipeline.hpp"
 #include "runtime/runner.hpp"
 #include "testing/chains.hpp"
-#include "tuned/operations.hpp"
 #include "verify/judge.hpp"
 
 namespace pixvet::testing {
@@ -21,8 +20,8 @@ public:
 
     explicit GpuBench(Maker maker = usual);
 
-    /// Adds a filter named `name`, whose only kernels are those of the separable family.
-    void add(const std::string& name, const filters::Separable& filter);
+    /// Adds a filter named `name`, which declares that sum.
+    void add(const std::string& name, const WindowSum& filter);
 
     /// Expects the chain's one stage to agree with its reference and to need no guard. Returns its kernels'
     /// names.

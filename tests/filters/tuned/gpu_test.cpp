@@ -14,7 +14,6 @@
 namespace pixvet::testing {
 namespace {
 
-using filters::Separable;
 using Names = std::vector<std::string>;
 
 const Names separable{"separable_tiles"};
@@ -91,7 +90,7 @@ TEST(GpuSeparable, TakesLopsidedAndNegativeWeightsAndSaturates) {
     bench().add("small", {{-0.3f, 0.1f, 1.4f, 0.2f, -0.25f}, {0.5f, 0.75f, -0.125f}});
     bench().add(
         "wide",
-        {{0.1f, -0.2f, 0.3f, 0.1f, 0.9f, 0, -0.4f, 0.2f, 0.05f}, {-1, 0, 0.5f}, Separable::absolute, true});
+        {{0.1f, -0.2f, 0.3f, 0.1f, 0.9f, 0, -0.4f, 0.2f, 0.05f}, {-1, 0, 0.5f}, WindowSum::absolute, true});
     bench().expect_agreement("small", Layout::gray, Depth::u8, separable);
     bench().expect_agreement("small", Layout::rgba, Depth::u16, separable);
     bench().expect_agreement("wide", Layout::rgba, Depth::u8, separable_twice);
