@@ -5,6 +5,7 @@
 #include <array>
 
 #include "device/build.hpp"
+#include "support/parallel.hpp"
 #include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 
@@ -42,12 +43,17 @@ BinaryCache::BinaryCache(const DeviceInfo& device, Cache cache)
       compiler_(describe_compiler(device)),
       keeps_binaries_(can_share_binaries()) {}
 
+std::string BinaryCache::key_of(const Program& program) const {
+    return fmt::format("{} binary\n{}{}\n{}", PIXVET_VERSION, compiler_, build_options(program, device_),
+                       driver_text(program, device_));
+}
+
 cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimits& limits, const Maker& load,
                                        const Maker& compile) {
     const std::string text = driver_text(program, device_);
-    const std::string key = fmt::format("{} binary\n{}{}\n{}", PIXVET_VERSION, compiler_,
-                                        build_options(program, device_), text);
-    const auto unpack = [&](const std::string& binary) {
+    const std::string key = key_of(program);
+    const auto unpack = [&](std::string binary) {
+        if (is_pocl(device_) && program.kernels.front().is_own) hide_bitcode(binary);
         const std::lock_guard lock(unpacking_);
         if (is_pocl(device_)) pocl_files_.mend(binary);
         return binary.empty() ? cl::Program() : load(binary);
@@ -68,19 +74,47 @@ cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimit
     return loaded() != nullptr ? loaded : compile(text);
 }
 
-std::optional<std::string> BinaryCache::run_builder(const Program& program,
-                                                    const HelperLimits& limits) const {
-    const std::string options = build_options(program, device_);
-    const std::string driver = driver_name(device_);
-    std::vector<std::string> command{program_folder() / "pixvet-builder", device_identity(device_), options};
+ProcessResult BinaryCache::start_builder(std::span<const Program* const> programs, const HelperLimits& limits) const {
+    std::vector<std::string> command{program_folder() / "pixvet-builder", device_identity(device_)};
     // PoCL would copy whatever its cache holds for the source into the binary, damaged or not.
     std::optional<TemporaryFolder> empty_cache;
     if (std::error_code ignored;
         is_pocl(device_) && has_pocl_cache() && std::filesystem::is_directory(pocl_cache_folder(), ignored))
         command.push_back(empty_cache.emplace(pocl_cache_folder()).path());
+    std::string request;
+    for (const Program* program : programs)
+        request += counted(build_options(*program, device_)) + counted(driver_text(*program, device_));
+    return limits.run(command, request);
+}
+
+void BinaryCache::compile_together(const std::vector<std::shared_ptr<const Program>>& programs,
+                                   const HelperLimits& limits) {
+    constexpr std::size_t worth_a_start = 3;
+    std::map<std::string, const Program*> wanted;
+    for (const auto& program : programs)
+        if (std::string key = key_of(*program); programs.size() > 1 && !cache_.find(key)) wanted[key] = program.get();
+    if (wanted.size() < 2 || !has_builder_) return;
+    std::vector<std::vector<const Program*>> shares(
+        std::min<std::size_t>((wanted.size() + worth_a_start - 1) / worth_a_start, usable_cores()));
+    for (std::size_t i = 0; const auto& [key, program] : wanted) shares[i++ % shares.size()].push_back(program);
+    in_parallel(static_cast<int>(shares.size()), [&](int i) {
+        const std::vector<std::string> binaries = counted_texts(start_builder(shares[i], limits).output);
+        const std::lock_guard lock(keeping_);
+        for (std::size_t k = 0; k < binaries.size(); ++k) compiled_[key_of(*shares[i].at(k))] = binaries[k];
+    });
+}
+
+std::optional<std::string> BinaryCache::run_builder(const Program& program, const HelperLimits& limits) {
+    {
+        const std::lock_guard lock(keeping_);
+        if (const auto kept = compiled_.extract(key_of(program))) return kept.mapped();
+    }
+    const std::string options = build_options(program, device_);
+    const std::string driver = driver_name(device_);
     const std::string text = driver_text(program, device_);
-    ProcessResult result = limits.run(command, text);
-    if (result.succeeded()) return std::move(result.output);
+    const ProcessResult result = start_builder(std::array{&program}, limits);
+    if (const std::vector<std::string> binaries = counted_texts(result.output); result.succeeded() && !binaries.empty())
+        return binaries[0];
     if (result.status == builder_shut_out) return std::nullopt;
     const std::string& file = program.kernels.front().signature.where.file;
     if (result.status == builder_refused)

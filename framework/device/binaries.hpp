@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <mutex>
+#include <span>
 #include <string>
 
 #include "compiler/client/failure.hpp"
@@ -30,14 +32,22 @@ public:
     cl::Program find_or_build(const Program& program, const HelperLimits& limits, const Maker& load,
                               const Maker& compile);
 
+    /// Compiles those that the cache lacks in a few runs of pixvet-builder, side by side, and keeps what succeeds
+    /// for find_or_build(). A driver takes longer to start than to compile most kernels.
+    void compile_together(const std::vector<std::shared_ptr<const Program>>& programs, const HelperLimits& limits);
+
 private:
+    std::string key_of(const Program& program) const;
+    ProcessResult start_builder(std::span<const Program* const> programs, const HelperLimits& limits) const;
     /// Nothing if it is shut out.
-    std::optional<std::string> run_builder(const Program& program, const HelperLimits& limits) const;
+    std::optional<std::string> run_builder(const Program& program, const HelperLimits& limits);
 
     Cache cache_;
     DeviceInfo device_;
     std::mutex unpacking_;  // guards the files
     PoclFiles pocl_files_;
+    std::mutex keeping_;
+    std::map<std::string, std::string> compiled_;  // binaries that have not been asked for yet, by key
     std::string compiler_;  // all but the source and the options that decides a binary
     bool keeps_binaries_;
     std::atomic<bool> has_builder_ = true;

@@ -28,6 +28,22 @@ cl::Program build_text(const cl::Context& context, const DeviceInfo& device, con
 
 }  // namespace
 
+std::string counted(std::string_view text) {
+    return fmt::format("{}:{}", text.size(), text);
+}
+
+std::vector<std::string> counted_texts(std::string_view stream) {
+    std::vector<std::string> texts;
+    for (std::size_t colon = 0; (colon = stream.find(':')) != std::string_view::npos;) {
+        const std::optional<std::size_t> length = parse_number<std::size_t>(stream.substr(0, colon));
+        stream.remove_prefix(colon + 1);
+        if (!length || *length > stream.size()) break;
+        texts.emplace_back(stream.substr(0, *length));
+        stream.remove_prefix(*length);
+    }
+    return texts;
+}
+
 std::string driver_name(const DeviceInfo& device) {
     return fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver);
 }
@@ -52,10 +68,20 @@ std::string device_identity(const DeviceInfo& device) {
 std::string driver_text(const Program& program, const DeviceInfo& device) {
     if (!is_pocl(device) || device.kind != DeviceInfo::cpu || !program.kernels.front().is_own)
         return program.resolved;
-    // PoCL's prefetch() does nothing, and its shuffle2() is a slow loop. pixvet's own kernels ask for no more
+    // PoCL's prefetch() does nothing, and its rounding and its shuffle2() are slow. pixvet's own kernels ask for no more
     // than a cache line, and shuffle only vectors of 16 words.
     return R"(#undef prefetch
 #define prefetch(p, n) __builtin_prefetch((const void*)(size_t)(p), 0, 2)
+#if __has_builtin(__builtin_elementwise_floor)
+#undef floor
+#undef ceil
+#undef trunc
+#undef rint
+#define floor __builtin_elementwise_floor
+#define ceil __builtin_elementwise_ceil
+#define trunc __builtin_elementwise_trunc
+#define rint __builtin_elementwise_roundeven
+#endif
 #ifdef __AVX512F__
 #undef shuffle2
 #define shuffle2(a, b, i) as_uint16(__builtin_ia32_vpermi2vard512(as_int16(a), as_int16(i), as_int16(b)))

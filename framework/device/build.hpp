@@ -5,8 +5,9 @@
 #include "device/catalogue.hpp"
 #include "device/opencl.hpp"
 
-// `pixvet-builder DEVICE OPTIONS [FOLDER]` builds its standard input for the device that has that
-// device_identity(), and writes the program's binary, if the driver gives one. FOLDER is for PoCL's cache.
+// `pixvet-builder DEVICE [FOLDER]` builds programs for the device that has that device_identity(). Its standard input
+// has the options and the text of each, and it writes each binary as soon as it has it. All are counted(). FOLDER is
+// for PoCL's cache.
 
 namespace pixvet {
 
@@ -14,6 +15,11 @@ namespace pixvet {
 constexpr int builder_refused = 65;
 /// Its status if it does not see the device or gets no context, as when a GPU serves one process at a time.
 constexpr int builder_shut_out = 66;
+
+/// The text, after its length and a colon.
+std::string counted(std::string_view text);
+/// Those that are whole.
+std::vector<std::string> counted_texts(std::string_view stream);
 
 /// The device, its platform and the driver's version.
 std::string driver_name(const DeviceInfo& device);

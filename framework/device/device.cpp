@@ -182,6 +182,14 @@ cl::Kernel Device::kernel(const Program& program, const std::string& name) {
     return {built, name.c_str()};
 }
 
+void Device::compile_together(std::vector<std::shared_ptr<const Program>> programs) {
+    Shared& shared = *state().shared;
+    std::erase_if(programs, [&](const auto& program) {
+        return shared.programs.has(build_options(*program, info_) + hash_of(program->resolved));
+    });
+    if (!compiles_in_process_) shared.binaries.compile_together(programs, HelperLimits::of_user());
+}
+
 const DeviceLimits& Device::limits() const {
     return state().shared->limits;
 }

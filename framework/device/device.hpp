@@ -58,6 +58,9 @@ public:
     /// A new kernel object. Each text is built once, and this throws as BinaryCache does.
     cl::Kernel kernel(const Program& program, const std::string& name);
 
+    /// Saves time for the calls of kernel() that are to come. It reports no failure, since they will.
+    void compile_together(std::vector<std::shared_ptr<const Program>> programs);
+
     const DeviceLimits& limits() const;
     /// The most that a work-group of this kernel may have, which takes a build.
     std::int64_t group_items(const Program& program, const std::string& name);

@@ -66,10 +66,13 @@ std::string_view folder_named_in(std::string_view binary) {
                                                                                                         : "";
 }
 
+constexpr std::string_view bitcode = "/program.bc";
+constexpr std::string_view hidden_bitcode = "/program.no";
+
 /// A binary holds each file as its path and its contents, and each of those follows its length in 32 bits.
-std::optional<std::string_view> packed_file(std::string_view binary, const std::string& path) {
+std::optional<std::string_view> packed_file(std::string_view binary, std::string_view path) {
     const auto length = static_cast<std::uint32_t>(path.size());
-    const std::string label = std::string(reinterpret_cast<const char*>(&length), sizeof length) + path;
+    const std::string label = std::string(reinterpret_cast<const char*>(&length), sizeof length).append(path);
     const void* found = memmem(binary.data(), binary.size(), label.data(), label.size());
     if (found == nullptr) return std::nullopt;
     binary.remove_prefix(static_cast<const char*>(found) - binary.data() + label.size());
@@ -123,6 +126,12 @@ std::vector<fs::path> files_below(const fs::path& folder) {
 
 }  // namespace
 
+void hide_bitcode(std::string& binary) {
+    if (const auto contents = packed_file(binary, bitcode))
+        binary.replace(contents->data() - binary.data() - sizeof(std::uint32_t) - hidden_bitcode.size(),
+                       hidden_bitcode.size(), hidden_bitcode);
+}
+
 fs::path pocl_cache_folder() {
     if (std::string own = environment("POCL_CACHE_DIR"); !own.empty()) return own;
     if (const std::string all = environment("XDG_CACHE_HOME"); !all.empty()) return all + "/pocl/kcache";
@@ -161,7 +170,9 @@ void PoclFiles::mend(std::string_view binary) {
     if (name.empty() || pocl_cache_folder().empty()) return;
     const fs::path& folder = folders_.emplace_back(pocl_cache_folder() / name);
     for (const fs::path& file : files_below(folder)) {
-        const auto packed = packed_file(binary, file.native().substr(folder.native().size()));
+        const std::string path = file.native().substr(folder.native().size());
+        auto packed = packed_file(binary, path);
+        if (!packed && path == bitcode) packed = packed_file(binary, hidden_bitcode);
         if (packed ? restore(file, *packed) : file.extension() != ".so" || remove_if_damaged(file)) continue;
         throw SystemError(
             fmt::format("'{}' in PoCL's cache is damaged, and cannot be replaced\n  help: delete it, or set "

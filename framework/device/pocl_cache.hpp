@@ -9,6 +9,10 @@
 
 namespace pixvet {
 
+/// PoCL compiles a binary's kernels a second time, for each size of work-group, if it has their bitcode. This
+/// leaves it the code that serves any size.
+void hide_bitcode(std::string& binary);
+
 /// Where PoCL will look, by the environment. Empty if that is a folder that all users share.
 std::filesystem::path pocl_cache_folder();
 

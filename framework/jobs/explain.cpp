@@ -82,7 +82,7 @@ std::string describe(const Schedule& schedule, const Entry& entry) {
                                 : describe(schedule, std::get<Conversion>(*entry.step))) +
                time;
     }
-    const auto& [checked, range, halo, fate, obstacle] = *entry.written;
+    const auto& [checked, range, halo, tuned, window, fate, obstacle] = *entry.written;
     if (fate == WrittenLaunch::fused) return describe(checked) + "\n      fused into a later kernel";
     if (fate == WrittenLaunch::lowered)
         return fmt::format("{}\n      lowered to {}{}", describe(checked),

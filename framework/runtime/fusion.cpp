@@ -47,8 +47,9 @@ public:
             for (const Ring& ring : node.rings)
                 for (const LaunchNode* member : node.members) ring_reads_.emplace(member, ring.image);
         }
+        compile_together();
         for (LaunchNode& node : graph_.nodes)
-            if (node.is_lowerable() && !node.members.empty()) lower(node);
+            if (is_to_be_lowered(node)) lower(node);
         rewrite_steps();
         return std::move(lowered_);
     }
@@ -61,6 +62,7 @@ private:
             LaunchNode{&stage, &written, {&written.checked}, uses_of(written.checked), graph_.nodes.size()});
         node.part.survey.obstacle = plain_obstacle(written.checked);
         if (node.is_lowerable()) survey(node);
+        if (written.window && has_rings()) describe_window(node);
         written.obstacle = node.part.survey.obstacle;
         node.members = {&node};
         node.operations = node.part.survey.operations;
@@ -72,6 +74,24 @@ private:
         for (const auto& [name, argument] : written.checked.launch().arguments)
             if (const auto* image = std::get_if<ImageArgument>(&argument))
                 graph_.traffic[number_of(*image->memory)].image = *image;
+    }
+
+    /// Alone, it runs as it is written.
+    void describe_window(LaunchNode& node) {
+        constexpr int like_operations = 400;  // in the time that its build takes
+        const WrittenLaunch& written = *node.written;
+        const Size radius = written.halo->radius;
+        node.part.window = {written.tuned, *written.window, radius};
+        node.part.survey.writes_own_pixel = true;
+        node.part.survey.operations = like_operations;
+        node.part.survey.taps = {(2 * radius.width + 1) * (2 * radius.height + 1), 0};
+        const Storage storage(Storage::image, *written.window);
+        for (const char* name : {"src", "dst"}) {
+            const MemoryId id = *written.checked.launch().find<BufferArgument>(name)->memory;
+            node.part.images.push_back(id);
+            std::optional<ImageArgument>& image = graph_.traffic[number_of(id)].image;
+            if (!image) image = ImageArgument{storage.size, storage.format()};
+        }
     }
 
     void survey(LaunchNode& node) {
@@ -118,7 +138,7 @@ private:
             const std::size_t image = number_of(id);
             if (graph_.traffic[image].writers.size() != 1) continue;
             LaunchNode& writer = *graph_.traffic[image].writers[0];
-            if ((only_widens && (has_rings() || !writer.is_pointwise)) ||
+            if (writer.part.window || (only_widens && (has_rings() || !writer.is_pointwise)) ||
                 std::ranges::count(writer.uses, true, &MemoryUse::writes) != 1 ||
                 !graph_.can_fuse(writer, reader, {&reader}) || !is_worth_it(reader, writer, image))
                 continue;
@@ -155,8 +175,11 @@ private:
         return reason.substr(0, reason.find('\n'));
     }
 
-    /// Returns why not, or nothing if the node's members are now one lowered launch.
-    std::optional<std::string> try_to_lower(LaunchNode& node) {
+    static bool is_to_be_lowered(const LaunchNode& node) {
+        return node.members.size() > (node.is_lowerable() ? 0 : 1);
+    }
+
+    FusedLaunch launch_of(const LaunchNode& node) {
         std::vector<const Part*> parts;
         parts.reserve(node.members.size());
         for (const LaunchNode* member : node.members) parts.push_back(&member->part);
@@ -166,6 +189,30 @@ private:
         for (LoweredImage& image : whole.images)
             if (is_packed(number_of(image.memory)))
                 image.memory = memory_id(number_of(image.memory), Storage::packed);
+        return whole;
+    }
+
+    /// Has the driver compile all of pixvet's own kernels that are to run. Their failures are met again later.
+    void compile_together() {
+        std::vector<std::shared_ptr<const Program>> programs;
+        for (const LaunchNode& node : graph_.nodes) {
+            const CheckedLaunch& checked = node.written->checked;
+            if (is_to_be_lowered(node)) {
+                const FusedLaunch fused = launch_of(node);
+                failures_.attempt(pack(fused.request(runner_.device_info())), [&] {
+                    if (runner_.analyser().lower(fused.request(runner_.device_info())).obstacle.empty())
+                        programs.push_back(fused.lower(runner_).program);
+                });
+            } else if (!node.members.empty() && checked.summary().is_own && checked.summary().image_accesses.empty()) {
+                programs.push_back(checked.shared_program());
+            }
+        }
+        runner_.compile_together(programs);
+    }
+
+    /// Returns why not, or nothing if the node's members are now one lowered launch.
+    std::optional<std::string> try_to_lower(LaunchNode& node) {
+        const FusedLaunch whole = launch_of(node);
         const FusedLaunch tried = whole.fits_one_launch() ? whole : corner_of(whole);
         const DeviceInfo& device = runner_.device_info();
         LoweredKernel kernel;
@@ -181,8 +228,10 @@ private:
             return note_failure(node, unproven.what());
         }
         lowered_.emplace(node.order, LoweredLaunch{whole, kernel, whole.fits_one_launch()});
-        for (LaunchNode* member : node.members)
+        for (LaunchNode* member : node.members) {
             member->written->fate = member == &node ? WrittenLaunch::lowered : WrittenLaunch::fused;
+            member->written->obstacle.clear();
+        }
         return std::nullopt;
     }
 
@@ -196,7 +245,7 @@ private:
         }
         for (LaunchNode* member : std::exchange(node.members, {})) {
             member->members = {member};
-            lower(*member);
+            if (member->is_lowerable()) lower(*member);
         }
     }
 

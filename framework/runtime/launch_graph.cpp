@@ -10,6 +10,10 @@ int LaunchNode::taps(std::size_t image) const {
 }
 
 std::optional<Margins> LaunchNode::halo(std::size_t image) {
+    if (part.window) {
+        const auto [columns, rows] = part.window->radius;
+        return Margins{columns, rows, columns, rows};
+    }
     if (const auto known = halos.find(image); known != halos.end()) return known->second;
     const CheckedLaunch& checked = written->checked;
     if (!footprints)
@@ -31,7 +35,7 @@ Size LaunchNode::size() const {
 
 bool LaunchGraph::can_fuse(const LaunchNode& writer, const LaunchNode& into,
                            const std::vector<LaunchNode*>& readers) {
-    if (!writer.is_lowerable() || !writer.part.survey.writes_own_pixel || writer.order >= into.order)
+    if (!writer.can_be_stage() || !writer.part.survey.writes_own_pixel || writer.order >= into.order)
         return false;
     const Rect items = FusedLaunch({&writer.part}).items;
     for (const MemoryUse& output : writer.uses) {
@@ -42,7 +46,7 @@ bool LaunchGraph::can_fuse(const LaunchNode& writer, const LaunchNode& into,
         };
         const auto may_read = [&](const LaunchNode* reader) {
             return reader->order > writer.order && std::ranges::count(readers, reader) > 0 &&
-                   std::ranges::all_of(reader->uses, is_image_use);
+                   (reader->part.window || std::ranges::all_of(reader->uses, is_image_use));
         };
         if (own.is_kept || own.writers.size() != 1 || own.readers.empty() ||
             !std::ranges::all_of(own.readers, may_read) || !holds(items, Rect::of(*own.image->size)))

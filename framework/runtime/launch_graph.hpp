@@ -23,6 +23,7 @@ struct LaunchNode {
     std::optional<CheckedLaunch> lowered;
 
     bool is_lowerable() const { return part.survey.obstacle.empty(); }
+    bool can_be_stage() const { return is_lowerable() || part.window; }
     /// Of the pixels that it reads of an image: an estimate, which is 0 for just its own.
     int taps(std::size_t image) const;
     /// Nothing unless it reads the image only near its own pixel. This is proven.

@@ -1,7 +1,6 @@
 #include "runtime/line_buffering.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <ranges>
 
 namespace pixvet {
@@ -16,65 +15,104 @@ constexpr int least_ring_taps = 8;
 
 class LineBuffering {
 public:
-    LineBuffering(LaunchGraph& graph, LaunchNode& last) : graph_(graph), last_(last), size_(last.size()) {
-        stages_.push_back({last.members});
+    LineBuffering(LaunchGraph& graph, LaunchNode& last, bool takes_windows)
+        : graph_(graph),
+          last_(last),
+          size_(last.size()),
+          takes_windows_(takes_windows),
+          members_(last.members),
+          operations_(last.operations),
+          stages_{{&last}} {
+        if (last.part.window) rings_.push_back({number_of(last.part.images.at(1))});
     }
 
-    void run() {
+    /// Returns false, and changes nothing, if a window's input can have no ring.
+    bool run() {
         for (LaunchNode& writer : std::views::reverse(graph_.nodes))
-            if (!writer.members.empty() && graph_.can_fuse(writer, last_, last_.members)) try_to_fuse(writer);
-        std::map<std::size_t, int> taps;
-        for (const LaunchNode* member : last_.members)
-            for (const MemoryId image : member->part.images)
-                taps[number_of(image)] += member->taps(number_of(image));
-        for (const auto& [image, count] : taps) {
-            const LaunchGraph::Traffic& traffic = graph_.traffic[image];
-            const bool is_unpacked =
-                *traffic.image->format == PixelFormat{ChannelOrder::r, ChannelType::single};
-            if (count < least_ring_taps || is_unpacked ||
-                std::ranges::find_first_of(traffic.writers, last_.members) != traffic.writers.end())
-                continue;
-            if (const auto rings = rings_for({image})) last_.rings.push_back(rings->at(0));
-        }
+            if (!writer.members.empty() && (takes_windows_ || !writer.part.window) &&
+                graph_.can_fuse(writer, last_, members_))
+                try_to_fuse(writer);
+        if (last_.part.window && members_.size() == 1) return true;
+        if (!add_copies(true)) return false;
+        add_copies(false);
+        for (const Stage& stage : stages_) stage.node->members.clear();
+        last_.members = members_;
+        last_.operations = operations_;
+        last_.rings = rings_;
+        return true;
     }
 
 private:
     /// A launch with those that it has inlined.
     struct Stage {
-        std::vector<LaunchNode*> members;
+        LaunchNode* node = nullptr;
         Margins reach;
     };
+
+    static bool is_window(const LaunchNode* node) { return node->part.window.has_value(); }
+
+    /// Gives rings to the stored images that windows read, or else to those that have many taps. Returns whether
+    /// all got one.
+    bool add_copies(bool for_windows) {
+        std::map<std::size_t, int> taps;
+        for (const LaunchNode* member : members_)
+            for (const MemoryId image : member->part.images)
+                if (is_window(member) == for_windows) taps[number_of(image)] += member->taps(number_of(image));
+        bool is_whole = true;
+        for (const auto& [image, count] : taps) {
+            const LaunchGraph::Traffic& traffic = graph_.traffic[image];
+            const bool is_unpacked = *traffic.image->format == PixelFormat{ChannelOrder::r, ChannelType::single};
+            if ((!for_windows && (count < least_ring_taps || is_unpacked)) ||
+                std::ranges::count(rings_, image, &Ring::image) > 0 ||
+                std::ranges::find_first_of(traffic.writers, members_) != traffic.writers.end())
+                continue;
+            const auto rings = rings_for({image}, false);
+            if (rings) rings_.push_back(rings->at(0));
+            is_whole = is_whole && rings;
+        }
+        return is_whole;
+    }
 
     /// Its own, and that of each member through which it gets the image. Nothing if one is no stencil.
     std::optional<Margins> halo_of(const Stage& stage, std::size_t image) {
         Margins all;
         for (LaunchNode* reader : graph_.traffic[image].readers) {
-            if (std::ranges::count(stage.members, reader) == 0) continue;
+            if (std::ranges::count(stage.node->members, reader) == 0) continue;
             const std::optional<Margins> own = reader->size() == size_ ? reader->halo(image) : std::nullopt;
             const auto output = std::ranges::find(reader->uses, true, &MemoryUse::writes);
             const std::optional<Margins> later =
-                reader == stage.members.back() ? Margins{} : halo_of(stage, number_of(output->memory));
+                reader == stage.node ? Margins{} : halo_of(stage, number_of(output->memory));
             if (!own || !later) return std::nullopt;
             all = hull(all, *own + *later);
         }
         return all;
     }
 
-    int rows_of(const std::vector<Ring>& rings) {
+    /// In words for each column.
+    int room_for(const std::vector<Ring>& rings, int step) {
         int rows = 0;
-        for (const Ring& ring : rings)
-            rows += ring.rows * (graph_.traffic[ring.image].image->format->order == ChannelOrder::r ? 1 : 4);
+        for (const Ring& ring : rings) {
+            const LaunchGraph::Traffic& traffic = graph_.traffic[ring.image];
+            const auto is_own_window = [&](const LaunchNode* node) {
+                return is_window(node) && std::ranges::count(members_, node) > 0;
+            };
+            const bool has_pixels = std::ranges::any_of(traffic.readers, is_own_window) ||
+                                    std::ranges::any_of(traffic.writers, is_own_window);
+            const PixelFormat format = *traffic.image->format;
+            const bool is_one_word = format.order == ChannelOrder::r || (has_pixels && format.type == ChannelType::unorm8);
+            rows += kept_rows(ring, step) * (is_one_word ? 1 : 4);
+        }
         return rows;
     }
 
     /// For the images that one stage makes, if they are within the limits.
-    std::optional<std::vector<Ring>> rings_for(const std::vector<std::size_t>& images) {
+    std::optional<std::vector<Ring>> rings_for(const std::vector<std::size_t>& images, bool by_window) {
         Margins reach;
         std::map<std::size_t, int> oldest;  // the first row that is needed, counted from the last stage's own
         for (const std::size_t image : images) {
             for (const Stage& stage : stages_) {
-                if (std::ranges::find_first_of(stage.members, graph_.traffic[image].readers) ==
-                    stage.members.end())
+                if (std::ranges::find_first_of(stage.node->members, graph_.traffic[image].readers) ==
+                    stage.node->members.end())
                     continue;
                 const std::optional<Margins> halo = halo_of(stage, image);
                 if (!halo) return std::nullopt;
@@ -85,42 +123,51 @@ private:
         }
         std::vector<Ring> rings;
         rings.reserve(oldest.size());
-        for (const auto& [image, first] : oldest)
-            rings.push_back(
-                {image, reach, static_cast<int>(std::bit_ceil<unsigned>(reach.bottom - first + 1))});
-        if (rows_of(rings) + rows_of(last_.rings) > ring_capacity ||
+        for (const auto& [image, first] : oldest) rings.push_back({image, reach, reach.bottom - first + 1});
+        const int step = by_window || std::ranges::any_of(members_, is_window) ? window_step : 1;
+        if (room_for(rings, step) + room_for(rings_, step) > ring_capacity ||
             std::max({reach.left, reach.top, reach.right, reach.bottom}) > widest_reach)
             return std::nullopt;
         return rings;
     }
 
     void try_to_fuse(LaunchNode& writer) {
-        if (last_.members.size() + writer.members.size() > most_fused_launches ||
-            last_.operations + writer.operations > most_fused_operations)
+        if (members_.size() + writer.members.size() > most_fused_launches ||
+            operations_ + writer.operations > most_fused_operations)
             return;
         std::vector<std::size_t> outputs;
         for (const MemoryUse& use : writer.uses)
             if (use.writes) outputs.push_back(number_of(use.memory));
-        const std::optional<std::vector<Ring>> rings = rings_for(outputs);
+        const std::optional<std::vector<Ring>> rings = rings_for(outputs, is_window(&writer));
         if (!rings) return;
-        last_.rings.insert(last_.rings.end(), rings->begin(), rings->end());
-        last_.members.insert(last_.members.end(), writer.members.begin(), writer.members.end());
-        std::ranges::sort(last_.members, {}, &LaunchNode::order);
-        last_.operations += writer.operations;
-        stages_.push_back({std::exchange(writer.members, {}), rings->at(0).reach});
+        if (is_window(&writer)) {
+            const Margins read = rings->at(0).reach + *writer.halo(number_of(writer.part.images[0]));
+            if (std::max({read.left, read.top, read.right, read.bottom}) > widest_reach) return;
+        }
+        rings_.insert(rings_.end(), rings->begin(), rings->end());
+        members_.insert(members_.end(), writer.members.begin(), writer.members.end());
+        std::ranges::sort(members_, {}, &LaunchNode::order);
+        operations_ += writer.operations;
+        stages_.push_back({&writer, rings->at(0).reach});
     }
 
     LaunchGraph& graph_;
     LaunchNode& last_;
     Size size_;
+    bool takes_windows_;
+    std::vector<LaunchNode*> members_;
+    int operations_;
     std::vector<Stage> stages_;
+    std::vector<Ring> rings_;
 };
 
 }  // namespace
 
 void add_rings(LaunchGraph& graph, LaunchNode& last) {
-    if (!last.is_lowerable() || last.members.empty() || !last.part.survey.writes_own_pixel) return;
-    if (holds(Rect::of(last.size()), FusedLaunch({&last.part}).items)) LineBuffering(graph, last).run();
+    if (!last.can_be_stage() || last.members.empty() || !last.part.survey.writes_own_pixel ||
+        !holds(Rect::of(last.size()), FusedLaunch({&last.part}).items))
+        return;
+    if (!LineBuffering(graph, last, true).run() && !last.part.window) LineBuffering(graph, last, false).run();
 }
 
 }  // namespace pixvet

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/lowered_range.hpp"
 #include "runtime/memory_plan.hpp"
@@ -52,11 +53,21 @@ Part survey_launch(Runner& runner, const CheckedLaunch& checked) {
     return part;
 }
 
+int kept_rows(const Ring& ring, int step) {
+    return static_cast<int>(std::bit_ceil<unsigned>(ring.rows + step - 1));
+}
+
 FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
     Size written;
     for (const Part* part : parts) {
         parts_.push_back(*part);
         written = {};
+        for (std::size_t i = 0; part->window && i < part->images.size(); ++i) {
+            const Storage image(Storage::image, part->window->image);
+            written = image.size;
+            if (std::ranges::count(images, buffer_id(part->images[i]), &LoweredImage::memory) == 0)
+                images.push_back({image.size, image.format(), buffer_id(part->images[i]), i == 1, Rect::of(image.size)});
+        }
         for (const Parameter& parameter : part->checked->signature().parameters) {
             const auto* image = part->checked->launch().find<ImageArgument>(parameter.name);
             if (image == nullptr) continue;
@@ -74,6 +85,7 @@ FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
     if (parts_.back().survey.writes_own_pixel)
         items = {0, 0, std::min<std::int64_t>(range[0], written.width),
                  std::min<std::int64_t>(range[1], written.height)};
+    if (parts_.back().window) items = Rect::of(written);
 }
 
 int FusedLaunch::place_of(const Ring& ring) const {
@@ -99,6 +111,10 @@ LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
         request.images.push_back(image.format);
     }
     for (const Part& part : parts_) {
+        if (part.window) {
+            request.parts.push_back(facts_of_window(part, device, images));
+            continue;
+        }
         request.parts.push_back(facts_of(*part.checked, device, images));
         add_constants(*part.checked, part.survey, request.parts.back());
     }
@@ -140,22 +156,26 @@ Launch FusedLaunch::arguments(const Signature& signature) const {
     return launch;
 }
 
-LoweredKernel FusedLaunch::build(Runner& runner) const {
+LoweredKernel FusedLaunch::lower(Runner& runner) const {
     const LoweringRequest wanted = request(runner.device_info());
     LoweredKernel kernel{runner.analyser().lower(wanted)};
     if (!kernel.shape.obstacle.empty()) throw Unsupported(kernel.shape.obstacle);
     const std::string name = lowered_name(wanted);
-    const Source source{
-        .name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text, .is_own = true};
     try {
-        require_analysed(runner.analysed(source, name));
-        const ReadyKernel& ready = runner.ready(source, name);
-        kernel.program = ready.program;
-        kernel.summary = &ready.checker->summary();
-        kernel.limits = ready.limits;
+        const ReadyKernel& analysed = runner.analysed(
+            {.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text, .is_own = true}, name);
+        require_analysed(analysed);
+        kernel.program = analysed.program;
+        kernel.summary = &analysed.checker->summary();
     } catch (const RefusedError& error) {
         throw SystemError(unusable(error));
     }
+    return kernel;
+}
+
+LoweredKernel FusedLaunch::build(Runner& runner) const {
+    LoweredKernel kernel = lower(runner);
+    kernel.limits = runner.ready(runner.kernel_of(kernel.program, *kernel.summary)).limits;
     return kernel;
 }
 
@@ -163,14 +183,15 @@ Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device
     Launch launch = arguments(kernel.summary->signature);
     launch.device = kernel.limits;
     for (const LoweredImage& image : images) make_room(*launch.device, lowered_storage(image));
+    const int step = std::ranges::any_of(parts_, [](const Part& part) { return part.window.has_value(); }) ? window_step : 1;
     RingShape shape;
     for (std::size_t i = 0; i < rings.size(); ++i) {
         const auto& [left, top, right, bottom] = rings[i].reach;
         const int image = place_of(rings[i]);
         launch.arguments[lowered_image(image, "_reach")] = integers({left, top, right, bottom});
-        launch.arguments[lowered_image(image, "_mask")] = word(rings[i].rows - 1);
+        launch.arguments[lowered_image(image, "_mask")] = word(kept_rows(rings[i], step) - 1);
         launch.arguments[lowered_image(image, "_first")] = word(std::int64_t{shape.rows} * ring_pitch);
-        shape = {images[image].size, shape.rows + rings[i].rows * kernel.shape.ring_planes.at(i),
+        shape = {images[image].size, shape.rows + kept_rows(rings[i], step) * kernel.shape.ring_planes.at(i),
                  std::max(shape.lead, top + bottom)};
     }
     if (shape.rows > ring_capacity) throw Unsupported("its rings would be too large");

@@ -22,6 +22,14 @@ struct Part {
     const CheckedLaunch* checked = nullptr;
     Survey survey;
     std::vector<MemoryId> images;  ///< in the order of the survey's
+
+    /// A tuned kernel that can be a stage among rings.
+    struct Window {
+        std::shared_ptr<const Source> source;
+        ImageInfo image;  ///< its input and its output
+        Size radius;
+    };
+    std::optional<Window> window;
 };
 
 /// For a launch with no plain_obstacle(). The survey has an obstacle if the launch is better left as it is.
@@ -32,8 +40,11 @@ Part survey_launch(Runner& runner, const CheckedLaunch& checked);
 struct Ring {
     std::size_t image = 0;  ///< its number in the plan
     Margins reach;          ///< beyond the tile; the same for all of one part's
-    int rows = 1;           ///< a power of two
+    int rows = 1;           ///< that its readers need while each makes one
 };
+
+/// How many it keeps, if each stage makes `step` rows in its turn: a power of two.
+int kept_rows(const Ring& ring, int step);
 
 /// A fused launch's kernel, which serves any regions and items.
 struct LoweredKernel {
@@ -60,7 +71,8 @@ public:
 
     LoweringRequest request(const DeviceInfo& device) const;
 
-    /// Throws Unsupported, or SystemError if the helper or the driver fails.
+    /// These throw Unsupported, or SystemError if the helper or the driver fails. The first leaves the driver's build.
+    LoweredKernel lower(Runner& runner) const;
     LoweredKernel build(Runner& runner) const;
     Launch launch(const LoweredKernel& kernel, const DeviceInfo& device) const;
 

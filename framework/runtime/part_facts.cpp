@@ -41,6 +41,11 @@ std::optional<std::int64_t> integer_at(const CheckedLaunch& checked, int index) 
     return static_cast<std::int64_t>(number.lanes[0] << unused) >> unused;
 }
 
+int place_among(const std::vector<LoweredImage>& images, MemoryId id) {
+    const auto number = [](const LoweredImage& one) { return number_of(one.memory); };
+    return static_cast<int>(std::ranges::find(images, number_of(id), number) - images.begin());
+}
+
 bool is_too_large(const Launch& launch) {
     const Extent& range = launch.range->global;
     return std::max(range[0], range[1]) > longest_lowered_side ||
@@ -89,15 +94,27 @@ KernelPart facts_of(const CheckedLaunch& checked, const DeviceInfo& device,
         ArgumentFacts& facts = part.arguments.emplace_back();
         const Argument& argument = checked.launch().arguments.at(parameter.name);
         if (const auto* image = std::get_if<ImageArgument>(&argument))
-            facts.image = static_cast<int>(
-                std::ranges::find(images, number_of(*image->memory),
-                                  [](const LoweredImage& one) { return number_of(one.memory); }) -
-                images.begin());
+            facts.image = place_among(images, *image->memory);
         if (const auto* sampler = std::get_if<Sampler>(&argument)) facts.sampler = flags_of(*sampler);
         if (const auto* number = std::get_if<NumberArgument>(&argument))
             facts.is_size = looks_like_a_size(parameter.name, *number, checked.launch());
     }
     return part;
+}
+
+KernelPart facts_of_window(const Part& part, const DeviceInfo& device, const std::vector<LoweredImage>& images) {
+    KernelPart facts{.source = *part.window->source, .window_radius = part.window->radius.width};
+    facts.source.dialect = device.dialect;
+    facts.source.kernel = part.checked->signature().name;
+    std::erase_if(facts.source.embedded, [](const auto& file) { return !file.first.starts_with("tuned/c"); });
+    for (const Parameter& parameter : part.checked->signature().parameters) {
+        ArgumentFacts& argument = facts.arguments.emplace_back();
+        if (parameter.name == "src" || parameter.name == "dst")
+            argument.image = place_among(images, part.images.at(parameter.name == "src" ? 0 : 1));
+        else if (parameter.kind == Parameter::number && parameter.name != "border")
+            argument.constant = 0;  // they place its strips
+    }
+    return facts;
 }
 
 void add_constants(const CheckedLaunch& checked, const Survey& survey, KernelPart& part) {

@@ -63,10 +63,17 @@ int Runner::builds() const {
 }
 
 ReadyKernel& Runner::ready(Source source, const std::string& name) {
-    ReadyKernel& kernel = analysed(std::move(source), name);
+    return ready(analysed(std::move(source), name));
+}
+
+ReadyKernel& Runner::ready(ReadyKernel& kernel) {
     kernel.limits.group_items = with_driver(
         [&] { return device_->group_items(*kernel.program, kernel.checker->summary().signature.name); });
     return kernel;
+}
+
+void Runner::compile_together(const std::vector<std::shared_ptr<const Program>>& programs) {
+    device_->compile_together(programs);
 }
 
 std::int64_t Runner::group_items(const CheckedLaunch& checked, bool is_shifted) {

@@ -53,9 +53,13 @@ public:
     /// Analyses and builds a kernel, unless that has been done. `name` may be empty if the source has only
     /// one. Throws RefusedError if it does not compile, and ToolFailure if a compiler crashes or hangs.
     ReadyKernel& ready(Source source, const std::string& name);
+    ReadyKernel& ready(ReadyKernel& kernel);
 
     /// The same without the build, which a kernel that is lowered never needs.
     ReadyKernel& analysed(Source source, const std::string& name);
+
+    /// See Device::compile_together().
+    void compile_together(const std::vector<std::shared_ptr<const Program>>& programs);
 
     /// These take a kernel that any runner of the device has analysed.
     ReadyKernel& kernel_of(const std::shared_ptr<const Program>& program, const Summary& summary);

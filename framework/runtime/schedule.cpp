@@ -45,14 +45,9 @@ void require_own_values(const Plan& plan) {
     }
 }
 
-/// A built-in filter's kernels that are in kernels/tuned, with their names. Its plain plan has none.
-std::vector<std::pair<Source, std::string>> tuned_sources(const FilterEntry& entry, const Plan& plan) {
-    std::vector<std::pair<Source, std::string>> tuned;
-    for (const Pass& pass : Inside::passes(plan))
-        if (const Kernel* kernel = Inside::settings(pass).kernel;
-            kernel != nullptr && kernel->file.starts_with("tuned/"))
-            tuned.emplace_back(source_of(entry, Inside::settings(pass)), kernel->name);
-    return tuned;
+/// A filter's plain plan has no such kernel.
+bool is_tuned(const FilterEntry& entry, const PassSettings& pass) {
+    return is_built_in(entry) && pass.kernel->file.starts_with("tuned/");
 }
 
 bool is_tuned_stencil(const Plan& plan) {
@@ -79,10 +74,11 @@ Seconds longest_launch(const Schedule& schedule) {
 
 class Scheduler {
 public:
-    Scheduler(Runner& runner, const RunSettings& settings)
-        : runner_(runner), settings_(settings), failures_(runner) {}
+    Scheduler(Runner& runner, const RunSettings& settings, OptimiserFailures& failures)
+        : runner_(runner), settings_(settings), failures_(failures) {}
 
-    void make(const Chain& chain, const std::vector<ImageInfo>& infos, ChainPlan& plan) {
+    /// Returns false if a tuned kernel has failed to build. Another scheduler will then do without it.
+    bool make(const Chain& chain, const std::vector<ImageInfo>& infos, ChainPlan& plan) {
         const std::vector<std::string> inputs = inputs_of(chain);
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             places_[inputs[i]] = {infos.at(i)};
@@ -105,9 +101,20 @@ public:
         if (target() != Target::plain)
             plan.lowered = lower_and_fuse(runner_, plan.schedule, settings_, failures_, rgb_ports_);
         plan.memory = std::move(memory_);
-        plan.stencils = std::move(stencils_);
+        std::vector<const WrittenLaunch*> launches;
+        for (const ScheduledStage& stage : plan.schedule.stages)
+            for (const WrittenLaunch& launch : stage.launches) launches.push_back(&launch);
+        for (const WrittenLaunch* launch : launches) {
+            if (!launch->tuned || launch->fate != WrittenLaunch::as_written) continue;
+            if (failures_.attempt(pack(*launch->tuned), [&] { runner_.group_items(launch->checked, false); }))
+                return false;
+        }
+        std::ranges::copy_if(stencils_, std::back_inserter(plan.stencils), [&](const StencilUse& stencil) {
+            return launches.at(stencil.first)->fate == WrittenLaunch::as_written;
+        });
         plan.failures = failures_.found();
         plan.longest_launch = longest_launch(plan.schedule);
+        return true;
     }
 
     ScheduledStage make_one(StencilUse& stencil, MemoryPlan& memory) {
@@ -116,8 +123,8 @@ public:
         if (!is_tuned_stencil(plan))
             throw RefusedError(fmt::format("{}: it has no tuned kernel for tiles of {}", stencil.use.text,
                                            to_string(stencil.input.info.size)));
-        for (const auto& [source, name] : tuned_sources(*stencil.use.entry, plan))
-            runner_.ready(source, name);
+        for (const Pass& pass : Inside::passes(plan))
+            runner_.ready(source_of(*stencil.use.entry, Inside::settings(pass)), Inside::settings(pass).kernel->name);
         ScheduledStage stage = bind_stage(stencil.use, plan, {&stencil.input}, {&stencil.output});
         memory_.swap(memory);
         return stage;
@@ -224,40 +231,39 @@ private:
         return plan;
     }
 
-    /// Whether a kernel of the plan counts on a larger work-group than the device has for it.
-    bool outgrows_groups(const FilterUse& use, const Plan& plan) {
-        return std::ranges::any_of(Inside::passes(plan), [&](const Pass& pass) {
-            const PassSettings& settings = Inside::settings(pass);
-            const int items = settings.group ? settings.group->width * settings.group->height : 1;
-            if (items == 1) return false;
-            const Source source = source_of(*use.entry, settings);
-            const ReadyKernel& kernel = runner_.analysed(source, settings.kernel->name);
-            const Summary& summary = kernel.checker->summary();
-            if (!summary.signature.required_group && !depends_on_group(summary)) return false;
-            // The device's limit comes first, as a driver may refuse to build beyond it.
-            return items > kernel.limits.group_items ||
-                   items > runner_.ready(source, settings.kernel->name).limits.group_items;
-        });
+    /// Whether the kernel counts on a larger work-group than the device has for it.
+    bool outgrows_groups(const Source& source, const PassSettings& pass) {
+        const int items = pass.group ? pass.group->width * pass.group->height : 1;
+        if (items == 1) return false;
+        ReadyKernel& kernel = runner_.analysed(source, pass.kernel->name);
+        const Summary& summary = kernel.checker->summary();
+        if (!summary.signature.required_group && !depends_on_group(summary)) return false;
+        // The device's limit comes first, as a driver may refuse to build beyond it.
+        return items > kernel.limits.group_items || items > runner_.ready(kernel).limits.group_items;
     }
 
-    /// Builds the plan's tuned kernels. Returns false if the plain plan is to take its place, and adds to
+    /// Analyses the plan's tuned kernels. Returns false if the plain plan is to take its place, and adds to
     /// `failures` if that is for a compiler's fault.
     bool can_run(const FilterUse& use, const Plan& plan, std::vector<std::string>& failures) {
         if (!is_built_in(*use.entry)) return true;
-        const auto fits = [&] { return target() != Target::gpu || !outgrows_groups(use, plan); };
-        const auto tuned = tuned_sources(*use.entry, plan);
-        if (tuned.empty()) return fits();
-        std::string subject;
-        for (const auto& [source, name] : tuned) subject += pack(source) + name;
-        bool is_built = false;
-        const std::optional<std::string> failure = failures_.attempt(subject, [&] {
-            for (const auto& [source, name] : tuned) require_analysed(runner_.analysed(source, name));
-            if (!fits()) return;
-            for (const auto& [source, name] : tuned) runner_.ready(source, name);
-            is_built = true;
-        });
-        if (failure) failures.push_back(*failure);
-        return is_built;
+        for (const Pass& pass : Inside::passes(plan)) {
+            const PassSettings& settings = Inside::settings(pass);
+            if (settings.kernel == nullptr) continue;
+            const Source source = source_of(*use.entry, settings);
+            bool fits = true;
+            const auto examine = [&] { fits = target() != Target::gpu || !outgrows_groups(source, settings); };
+            if (!is_tuned(*use.entry, settings)) {
+                examine();
+            } else if (const auto failure = failures_.attempt(pack(source), [&] {
+                           require_analysed(runner_.analysed(source, settings.kernel->name));
+                           examine();
+                       })) {
+                failures.push_back(*failure);
+                return false;
+            }
+            if (!fits) return false;
+        }
+        return true;
     }
 
     /// All but the stage's list of outputs. The places are by port, and those of the outputs are set anew.
@@ -299,10 +305,14 @@ private:
             Launch launch = binder.bind(Inside::settings(pass), kernel);
             launch.is_written_back = is_written_back(source);
             ++launches_;
-            binder.add({admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
-                                        Inside::settings(pass)),
-                        admission.range_for(*kernel.checker, Inside::settings(pass)),
-                        is_tuned_stencil(plan) ? Inside::settings(pass).halo : std::nullopt});
+            WrittenLaunch written{admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
+                                                  Inside::settings(pass)),
+                                  admission.range_for(*kernel.checker, Inside::settings(pass)),
+                                  is_tuned_stencil(plan) ? Inside::settings(pass).halo : std::nullopt};
+            if (is_tuned(*use.entry, Inside::settings(pass))) written.tuned = std::make_shared<const Source>(source);
+            if (written.halo && written.halo->suits_rings && !written.halo->wraps && Inside::passes(plan).size() == 1)
+                written.window = inputs.at(0)->info;
+            binder.add(std::move(written));
         }
 
         for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -315,7 +325,7 @@ private:
 
     Runner& runner_;
     const RunSettings& settings_;
-    OptimiserFailures failures_;
+    OptimiserFailures& failures_;
     std::size_t launches_ = 0;
     std::vector<StencilUse> stencils_;
     Schedule schedule_;
@@ -330,15 +340,17 @@ private:
 std::shared_ptr<const ChainPlan> plan_chain(Runner& runner, const Chain& chain,
                                             const std::vector<ImageInfo>& inputs,
                                             const RunSettings& settings) {
-    const auto plan = std::make_shared<ChainPlan>();
-    Scheduler(runner, settings).make(chain, inputs, *plan);
-    return plan;
+    for (OptimiserFailures failures(runner);;) {
+        const auto plan = std::make_shared<ChainPlan>();
+        if (Scheduler(runner, settings, failures).make(chain, inputs, *plan)) return plan;
+    }
 }
 
 ScheduledStage plan_stencil(Runner& runner, StencilUse stencil, Size size, const RunSettings& settings,
                             MemoryPlan& memory) {
     stencil.input.info.size = stencil.output.info.size = size;
-    return Scheduler(runner, settings).make_one(stencil, memory);
+    OptimiserFailures failures(runner);
+    return Scheduler(runner, settings, failures).make_one(stencil, memory);
 }
 
 }  // namespace pixvet

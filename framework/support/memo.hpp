@@ -26,6 +26,12 @@ public:
         return get(key, make, [](const Value&) { return true; });
     }
 
+    /// Whether it has been asked for.
+    bool has(const std::string& key) {
+        const std::lock_guard lock(mutex_);
+        return entries_.contains(key);
+    }
+
 private:
     struct Entry {
         std::mutex mutex;

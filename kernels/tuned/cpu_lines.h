@@ -43,17 +43,40 @@
 #define ALIGNED __attribute__((aligned(64)))
 typedef LINE Line[LINE_LENGTH];
 
-#define STRIP_PARAMETERS                                                                                   \
-    global const uchar *restrict src, int src_pitch, global uchar *restrict dst, int dst_pitch, int width, \
-        int height, int border, int span, int rows
-
 #define LENGTH (width * CHANNELS)
-#define STRIP_TOP ((int)get_global_id(1) * rows)
-#define STRIP_LEFT ((int)get_global_id(0) * span)
 
-#define FOR_BATCHES(top) for (int top = STRIP_TOP; top < height && top - STRIP_TOP < rows; top += BATCH)
-#define FOR_CHUNKS(left) for (int left = STRIP_LEFT; left < LENGTH && left - STRIP_LEFT < span; left += CHUNK)
-#define FOR_ROWS(top, row, y) ROLLED_FOR (int row = 0, y = top; row < BATCH && y < height; ++row, ++y)
+// In a fused kernel, the images are rings whose rows are RING_BYTES apart, and the strip is one step.
+#ifdef RING_BYTES
+#undef SRC_ROW
+#undef DST_ROW
+#define SRC_ROW(y) ((const SRC*)(src + ((y) & src_mask) * RING_BYTES))
+#define DST_ROW(y) ((DST*)(dst + ((y) & dst_mask) * RING_BYTES))
+#define IMAGE private
+#define SOURCE_PARAMETERS private const uchar *restrict src, uint src_mask
+#define SOURCE_ARGUMENTS src, src_mask
+#define WINDOW static __attribute__((noinline, min_vector_width(512))) void
+#define STRIP_PARAMETERS \
+    SOURCE_PARAMETERS, private uchar *restrict dst, uint dst_mask, int first_row, int end_row, int width, int height, int border
+#define STRIP_TOP first_row
+#define STRIP_BOTTOM end_row
+#define STRIP_LEFT 0
+#define STRIP_RIGHT LENGTH
+#else
+#define IMAGE global
+#define SOURCE_PARAMETERS global const uchar *restrict src, int src_pitch
+#define SOURCE_ARGUMENTS src, src_pitch
+#define WINDOW kernel void
+#define STRIP_PARAMETERS \
+    SOURCE_PARAMETERS, global uchar *restrict dst, int dst_pitch, int width, int height, int border, int span, int rows
+#define STRIP_TOP ((int)get_global_id(1) * rows)
+#define STRIP_BOTTOM min(STRIP_TOP + (long)rows, (long)height)
+#define STRIP_LEFT ((int)get_global_id(0) * span)
+#define STRIP_RIGHT (STRIP_LEFT + (long)span)
+#endif
+
+#define FOR_BATCHES(top) for (int top = STRIP_TOP; top < height && top < STRIP_BOTTOM; top += BATCH)
+#define FOR_CHUNKS(left) for (int left = STRIP_LEFT; left < LENGTH && left < STRIP_RIGHT; left += CHUNK)
+#define FOR_ROWS(top, row, y) ROLLED_FOR (int row = 0, y = top; row < BATCH && y < height && y < STRIP_BOTTOM; ++row, ++y)
 
 // The registers of source values that a chunk needs: `x` is the place in a row, and `i` that in a line. The
 // last of a row is moved back, so that it ends with the row.
@@ -71,7 +94,7 @@ typedef LINE Line[LINE_LENGTH];
     ROLLED_FOR (long x = left, i = MARGIN; x < LENGTH && i < MARGIN + CHUNK; x += LANES, i += LANES)
 
 // Stores as much of a register as lies in its row.
-INLINE void store_results(global DST* row, long x, const DST* results, int width) {
+INLINE void store_results(IMAGE DST* row, long x, const DST* results, int width) {
     if (x + LANES <= LENGTH) {
         FOR_LANES (lane) row[x + lane] = results[lane];
     } else {
@@ -111,12 +134,16 @@ INLINE void find_taps(int* taps, int top, int height, int border) {
 
 // Asks for a chunk of the rows that the next batch is the first to read, and of those that it writes. A core
 // does not foresee that many short runs.
+#ifdef RING_BYTES
+#define PREFETCH_BATCH(top, left)
+#else
 #define PREFETCH_BATCH(top, left)                                                                      \
     ROLLED_FOR (int row = top + BATCH; VECTORS && row < min(top + 2 * BATCH, height - WINDOW_HEIGHT / 2); ++row) \
         ROLLED_FOR (long x = left; x < min(left + (long)CHUNK, (long)LENGTH); x += 64 / sizeof(SRC)) { \
             prefetch(SRC_ROW(row + WINDOW_HEIGHT / 2) + x, 1);                                         \
             prefetch(DST_ROW(row) + x, 1);                                                             \
         }
+#endif
 
 // Where the values from FAR on come from. Only a row's first chunk can reach past its start.
 INLINE int far_start(int left, int width) {

@@ -13,7 +13,7 @@
 // From a batch's taps to SIDE lines for each of its rows.
 #define IN(k) TAP(k)[x + lane]
 #define OUT(k, value) columns[k][i + lane] = value;
-INLINE void sort_columns(Line* columns, global const uchar* src, int src_pitch, int height, const int* taps,
+INLINE void sort_columns(Line* columns, SOURCE_PARAMETERS, int height, const int* taps,
                          long x, long i) {
     FOR_LANES (lane) {
         SORT_COLUMNS
@@ -49,7 +49,7 @@ INLINE void select_median(DST* results, const Line* pairs, const Line* columns, 
     }
 }
 
-kernel void cpu_median(STRIP_PARAMETERS) {
+WINDOW cpu_median(STRIP_PARAMETERS) {
     Line columns[BATCH * SIDE] ALIGNED;
     Line pairs[PAIRED > 0 ? 2 * SIDE : 1] ALIGNED;
     int taps[TAPS];
@@ -59,7 +59,7 @@ kernel void cpu_median(STRIP_PARAMETERS) {
         find_taps(taps, top, height, border);
         FOR_CHUNKS (left) {
             PREFETCH_BATCH(top, left)
-            FOR_SOURCES (left, x, i) sort_columns(columns, src, src_pitch, height, taps, x, i);
+            FOR_SOURCES (left, x, i) sort_columns(columns, SOURCE_ARGUMENTS, height, taps, x, i);
             extend(columns, BATCH * SIDE, ends, left, width);
             FOR_ROWS (top, row, y) {
 #ifdef MERGE_PAIR

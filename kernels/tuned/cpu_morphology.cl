@@ -33,7 +33,7 @@ COVER(of_four_4, 4, 16)
 COVER(of_four_16, 16, 64)
 COVER(of_window, RUN, WINDOW_WIDTH)
 
-kernel void cpu_morphology(STRIP_PARAMETERS) {
+WINDOW cpu_morphology(STRIP_PARAMETERS) {
     Line lines[BATCH] ALIGNED;
     Line spare ALIGNED;
     int taps[TAPS];

@@ -18,6 +18,13 @@
 #define DST_VECTOR JOIN(DST, 16)
 #define SUMS 4  // that are made side by side
 
+// TAPS_X is the count of each column's taps, if that is small and some may have no weight. Else it is 0.
+#if TAPS_X > 0
+#define FOR_COLUMNS(i) EACH (i, BATCH)
+#else
+#define FOR_COLUMNS(i) ROLLED_FOR (int i = 0; i < BATCH; ++i)
+#endif
+
 // A row may begin anywhere.
 #define LOOSE(type) __attribute__((may_alias, aligned(sizeof(type))))
 typedef VECTOR LOOSE(SRC) SourceVector;
@@ -61,25 +68,27 @@ INLINE VECTOR load_last(global const SRC* row, uint first, uint length) {
     return *(SourceVector*)values;
 }
 
-// Stores what lies within the row's `length` values.
-INLINE void store(DST_VECTOR v, global DST* row, long first, long length) {
-    if (CHANNELS == 3) v = v.s01245689acdeeeee;
-    if (first + STEP > length) {
-        DST values[16];
-        *(Sixteen*)values = v;
-        ROLLED_FOR (int i = 0; i < STEP && first + i < length; ++i) row[first + i] = values[i];
-    } else if (CHANNELS == 3) {
-        *(global Eight*)(row + first) = v.lo;
-        *(global Four*)(row + first + 8) = v.s89ab;
+INLINE void store_whole(DST_VECTOR v, global DST* place) {
+    if (CHANNELS == 3) {
+        *(global Eight*)place = v.lo;
+        *(global Four*)(place + 8) = v.s89ab;
     } else {
-        *(global Sixteen*)(row + first) = v;
+        *(global Sixteen*)place = v;
     }
+}
+
+// Stores what lies within the row's `length` values.
+INLINE void store_part(DST_VECTOR v, global DST* row, long first, long length) {
+    DST values[16];
+    *(Sixteen*)values = v;
+    ROLLED_FOR (int i = 0; i < STEP && first + i < length; ++i) row[first + i] = values[i];
 }
 
 // PARTIAL sums are floats, in which white is 1 and colours stay premultiplied.
 INLINE DST_VECTOR to_store(float16 v) {
     if (MIXES_ALPHA)
         v = scale_colours(v, PARTIAL ? (float16)(1 / SRC_WHITE) : v > SRC_WHITE * 0x1p-24f ? 1 / v : 0);
+    if (CHANNELS == 3) v = v.s01245689acdeeeee;
 #if DST_BITS == 32
     return PARTIAL ? v * (1 / SRC_WHITE) : v;
 #else
@@ -98,6 +107,7 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
     const uint length = as_uint(src_width) * CHANNELS;
     ROLLED_FOR (int left = 0; left < width; left += span) {
         const int2 chunk = chunks[left / span];
+        const ulong ahead = as_uint(chunk.y) * STEP;  // the next span's sources
         ROLLED_FOR (int row = 0; row < BATCH; ++row) {
             const int y = min(top + row, height - 1);
             ROLLED_FOR (int at = 0; at < LINE / BATCH && at < chunk.y; at += SUMS) {
@@ -108,8 +118,11 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
 #define SOURCE SRC_ROW(min(as_uint(rows[y].x) + tap, as_uint(src_height - 1)))
 #define WEIGHT weights_y[y * strides.y + tap]
                 if (is_inside) {
-                    FOR_TAPS EACH (i, SUMS) sums[i] +=
-                        WEIGHT * load(*(global const SourceVector*)(SOURCE + first + i * STEP));
+                    FOR_TAPS {
+                        EACH (i, SUMS)
+                            sums[i] += WEIGHT * load(*(global const SourceVector*)(SOURCE + first + i * STEP));
+                        EACH (i, sizeof(SRC)) prefetch(SOURCE + first + i * 64 / sizeof(SRC) + ahead, 1);
+                    }
                 } else {
                     EACH (i, SUMS) {
                         const uint from = first + i * STEP;
@@ -129,19 +142,29 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
 
         ROLLED_FOR (int corner = left; corner < width && corner - left < span; corner += BATCH) {
             float16 square[BATCH];
-            ROLLED_FOR (int i = 0; i < BATCH; ++i) {
+            FOR_COLUMNS (i) {
                 const int x = min(corner + i, width - 1);
                 const uint first = columns[x].x - as_uint(chunk.x) * BATCH;
+                global const float* weights = weights_x + x * strides.x;
                 float16 sum = 0;
+#if TAPS_X > 0
+                const float16* pixels = line + min(first, (uint)(LINE - TAPS_X));
+                EACH (tap, TAPS_X) sum += weights[tap] * pixels[tap];
+#else
                 ROLLED_FOR (int tap = 0; tap < min(columns[x].y, strides.x); ++tap)
-                    sum += weights_x[x * strides.x + tap] * line[(first + tap) & (LINE - 1)];
+                    sum += weights[tap] * line[(first + tap) & (LINE - 1)];
+#endif
                 square[i] = sum;
             }
             transpose(square);
-            EACH (row, BATCH)
-                if (top + row < height)
-                    store(to_store(square[row]), DST_ROW(top + row), (long)corner * CHANNELS,
-                          (long)width * CHANNELS);
+            if (top + BATCH <= height && corner + BATCH <= width) {
+                EACH (row, BATCH) store_whole(to_store(square[row]), DST_ROW(top + row) + (long)corner * CHANNELS);
+                continue;
+            }
+            float16 rest[BATCH];
+            EACH (row, BATCH) rest[row] = square[row];
+            ROLLED_FOR (int row = 0; row < BATCH && top + row < height; ++row)
+                store_part(to_store(rest[row]), DST_ROW(top + row), (long)corner * CHANNELS, (long)width * CHANNELS);
         }
     }
 }

@@ -43,7 +43,7 @@ INLINE DST sum_across(const LINE* middle, Operands operands, long lane) {
     return TO_DST(sum);
 }
 
-kernel void cpu_separable(STRIP_PARAMETERS, constant LINE* weights) {
+WINDOW cpu_separable(STRIP_PARAMETERS, constant LINE* weights) {
 #if FIXED_POINT
     ushort table[TABLE_ROWS + 1][LANES] ALIGNED;
     ROLLED_FOR (int k = 0; k < TABLE_ROWS; ++k) {

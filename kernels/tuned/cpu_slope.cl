@@ -58,13 +58,13 @@ INLINE DST slope_at(const Line* lines, long i) {
 #endif
 }
 
-INLINE DST with_alpha(DST slope, global const SRC* row, long x, long lane, int width) {
+INLINE DST with_alpha(DST slope, IMAGE const SRC* row, long x, long lane, int width) {
     if (CHANNELS != 4) return slope;
     const SRC own = row[x + LANES <= LENGTH ? x + lane : min(x + lane, LENGTH - 1L)];
     return lane % 4 == 3 ? own : slope;
 }
 
-kernel void cpu_slope(STRIP_PARAMETERS) {
+WINDOW cpu_slope(STRIP_PARAMETERS) {
     Line lines[SUMS * BATCH] ALIGNED;
     int taps[TAPS];
     int ends[ENDS + 1];
@@ -72,6 +72,7 @@ kernel void cpu_slope(STRIP_PARAMETERS) {
     FOR_BATCHES (top) {
         find_taps(taps, top, height, border);
         FOR_CHUNKS (left) {
+            PREFETCH_BATCH(top, left)
             FOR_SOURCES (left, x, i) {
                 FOR_LANES (lane) {
                     LINE column[TAPS];

@@ -7,6 +7,11 @@
 
 namespace pixvet {
 
+int step_of(const LoweringRequest& request) {
+    const auto is_window = [](const KernelPart& part) { return part.window_radius.has_value(); };
+    return std::ranges::any_of(request.parts, is_window) ? window_step : 1;
+}
+
 std::string lowered_name(const LoweringRequest& request) {
     return request.parts.back().source.kernel + (request.parts.size() > 1 ? "_fused" : "_lowered");
 }

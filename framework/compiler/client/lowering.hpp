@@ -36,21 +36,26 @@ struct ArgumentFacts {
 struct KernelPart {
     Source source;  ///< with the name of its `kernel`
     std::vector<ArgumentFacts> arguments;
+    /// Of a *window*: a tuned kernel on kernels/tuned/cpu_lines.h, which stays text. Both its images are rings, which
+    /// keep their stored format. Of its numbers, it gets those that are not constants.
+    std::optional<int> window_radius;
 };
 
 // A *ring* is an image of which a CPU's work-item keeps the last few rows, as it walks down its tile. A part
 // that writes one is a stage, which runs a row ahead of its readers for each that they need below their own.
-// If no part does, the rows are copied from the stored image. All rings have the size of the last part's
+// If no part does, the rows are copied from the stored image, and if the last does, to that. All rings have the size of the last part's
 // outputs.
 
 /// The widest tile of a kernel that has rings, and the most that a ring reaches beyond it on each side.
 constexpr int ring_columns = 2048;
 constexpr int widest_reach = 32;
 /// Of one channel's row in a ring, in words. A spare cache line keeps the rows from sharing their places in
-/// the cache.
-constexpr int ring_pitch = ring_columns + 2 * widest_reach + 16;
+/// the cache, and a window's rows may begin up to the widest reach into it.
+constexpr int ring_pitch = ring_columns + 3 * widest_reach + 16;
 /// How many of those a kernel has room for, within the smallest usual stack.
 constexpr int ring_capacity = 160;
+/// See step_of(). It is 1 if no stage is a window.
+constexpr int window_step = 4;
 
 /// The last part is launched. Each of the others writes the work-item's own pixel of images that are never
 /// stored. Those are rings, or else it has one, and later parts compute each pixel that they read of it.
@@ -134,6 +139,9 @@ struct Lowered {
 
     bool gathers() const { return std::ranges::any_of(stages, &LoweredStage::gathers); }
 };
+
+/// The rows that each stage makes in its turn.
+int step_of(const LoweringRequest& request);
 
 /// The name of the kernel.
 std::string lowered_name(const LoweringRequest& request);

@@ -51,7 +51,7 @@ PIXVET_PACKED(RuntimeGuard, kind, index)
 PIXVET_PACKED(RewriteRequest, source, guards, accesses, is_shifted, scales_coordinates, zeroes_local_memory)
 PIXVET_PACKED(Rewritten, text, error)
 PIXVET_PACKED(ArgumentFacts, image, sampler, constant, is_size)
-PIXVET_PACKED(KernelPart, source, arguments)
+PIXVET_PACKED(KernelPart, source, arguments, window_radius)
 PIXVET_PACKED(LoweringRequest, parts, images, vector_lanes, has_ptx, has_permutes, audits_clamps, packed, rings, has_tiles,
               dumps_passes)
 PIXVET_PACKED(Mode, parameter, cases)

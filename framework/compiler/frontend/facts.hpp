@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -26,6 +27,7 @@ struct SourceFacts {
     bool has_relaxed_math = false;
     bool tests_drivers_macro = false;
     std::string resolved;
+    std::set<std::string> file_scope_names;  ///< that the source declares
     std::vector<Dependency> dependencies;
     SourceLines lines;
     std::map<Place, std::vector<std::string>>

@@ -29,6 +29,7 @@ public:
     std::vector<Diagnostic> read() {
         std::vector<const clang::FunctionDecl*> kernels;
         for (const clang::Decl* declaration : tree_.getTranslationUnitDecl()->decls()) {
+            note_names(*declaration);
             const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
             if (function == nullptr || !function->doesThisDeclarationHaveABody()) continue;
             if (function->getBody() == nullptr) continue;
@@ -44,6 +45,15 @@ public:
     }
 
 private:
+    void note_names(const clang::Decl& declaration) {
+        const auto* named = llvm::dyn_cast<clang::NamedDecl>(&declaration);
+        if (named == nullptr || named->isImplicit() || tree_.getSourceManager().isInSystemHeader(named->getLocation()))
+            return;
+        if (named->getIdentifier() != nullptr) facts_.file_scope_names.insert(named->getName().str());
+        if (const auto* list = llvm::dyn_cast<clang::EnumDecl>(named))
+            for (const clang::Decl* constant : list->enumerators()) note_names(*constant);
+    }
+
     void read_kernel(const clang::FunctionDecl& kernel) {
         facts_.kernels.push_back(signature_of(kernel));
         std::vector<Diagnostic>& warnings = facts_.warnings[kernel.getNameAsString()] = lint(kernel, facts_);

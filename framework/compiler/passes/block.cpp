@@ -5,6 +5,7 @@
 
 #include "compiler/passes/audit.hpp"
 #include "compiler/passes/built_ins.hpp"
+#include "compiler/passes/channels.hpp"
 #include "compiler/passes/coarsen.hpp"
 #include "compiler/passes/codes.hpp"
 #include "compiler/passes/if_conversion.hpp"
@@ -129,6 +130,7 @@ bool vectorise_function(Unit& unit, Function& function, const Block& block) {
         if (const auto sure = block.sure_loads.find(load); sure != block.sure_loads.end())
             moves.in_windows.insert(*sure);
     }
+    moves.in_values = treats_channels_alike(unit, function, varying, moves);
     join_pairs(unit, block.pairs, moves);
     merge_requirements(function);
     const RowAccesses rows = lower_pixel_accesses(unit, function, moves);

@@ -23,6 +23,7 @@ Value* InterleavedAccesses::shuffle(const Lanes& vectors, int lanes, llvm::funct
 }
 
 Value* InterleavedAccesses::load(const llvm::LoadInst& scalar, const RowAccess& row) {
+    if (row.in_values) return load_words(scalar, row, row.word, 1, 0);
     Value* words =
         row.is_triple ? load_triples(row.pixel.pointer) : load_words(scalar, row, 0, row.words, row.word);
     return row.is_reversed ? shuffle({words}, lanes_, [&](int lane) { return lanes_ - 1 - lane; }) : words;
@@ -69,7 +70,8 @@ void InterleavedAccesses::store(const llvm::StoreInst& scalar, const RowAccess& 
     words_.push_back(words);
     if (row.word + 1 < row.words) return;
     int place = 0;
-    for (Value* vector : interleaved(std::exchange(words_, {})))
+    const Lanes all = std::exchange(words_, {});
+    for (Value* vector : row.in_values ? all : interleaved(all))
         build_.CreateAlignedStore(vector,
                                   build_.CreateConstGEP1_64(vector->getType(), row.pixel.pointer, place++),
                                   scalar.getAlign());

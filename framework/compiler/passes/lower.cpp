@@ -6,7 +6,7 @@
 
 #include "compiler/passes/audit.hpp"
 #include "compiler/passes/block.hpp"
-#include "compiler/passes/exp2.hpp"
+#include "compiler/passes/inline_math.hpp"
 #include "compiler/passes/narrow.hpp"
 #include "compiler/passes/prefetch.hpp"
 #include "compiler/passes/rings.hpp"
@@ -19,13 +19,18 @@ namespace {
 
 /// Runs the passes. docs/internals/compiler.md explains each.
 class Lowering {
+    auto pixel_stages() {
+        return llvm::make_filter_range(stages_, [](const Stage& stage) { return !stage.window; });
+    }
+
 public:
     explicit Lowering(const LoweringRequest& request) : unit_(request) {}
 
     Lowered run() && {
         const LoweringRequest& request = unit_.request();
         for (int part = 0; part < std::ssize(request.parts); ++part)
-            stages_.push_back({make_pixel_function(unit_, part)});
+            stages_.push_back(request.parts[part].window_radius ? Stage{.rings = rings_of(part), .window = part}
+                                                                : Stage{make_pixel_function(unit_, part)});
         dump_stages("lower-images");
         if (stages_.size() > 1) {
             inline_stages();
@@ -36,10 +41,10 @@ public:
             dump_stages("fold-storage");
         }
         if (!unit_.is_for_gpu()) {
-            for (const Stage& stage : stages_) inline_exp2(*stage.pixel.function);
-            dump_stages("inline-exp2");
+            for (const Stage& stage : pixel_stages()) inline_math(*stage.pixel.function);
+            dump_stages("inline-math");
         }
-        for (Stage& stage : stages_) {
+        for (Stage& stage : pixel_stages()) {
             make_block(stage);
             finish_pixel_function(*stage.pixel.function);
             lowered_.stages.push_back(stage.block.shape);
@@ -121,12 +126,13 @@ private:
     void inline_stages() {
         for (std::size_t part = stages_.size() - 1; part-- > 0;) {
             Stage& writer = stages_[part];
+            if (writer.window) continue;
             if (!writer.pixel.writes_own_pixel)
                 give_up("a kernel that it would fuse writes other pixels than its own");
             writer.rings = rings_of(static_cast<int>(part));
             if (!writer.rings.empty()) continue;
             for (const Stage& reader : llvm::drop_begin(stages_, part + 1))
-                inline_writer(*writer.pixel.function, *reader.pixel.function);
+                if (!reader.window) inline_writer(*writer.pixel.function, *reader.pixel.function);
             stages_.erase(stages_.begin() + static_cast<std::ptrdiff_t>(part));
         }
     }
@@ -145,7 +151,7 @@ private:
     void dump_stages(const char* pass) {
         std::vector<Function*> functions;
         functions.reserve(stages_.size());
-        for (const Stage& stage : stages_) functions.push_back(stage.pixel.function);
+        for (const Stage& stage : pixel_stages()) functions.push_back(stage.pixel.function);
         note_pass(pass, functions);
     }
 

@@ -146,12 +146,13 @@ void clamp_divisors(Function& function) {
     }
 }
 
-StoredImage::StoredImage(Unit& unit, Function& function, int image)
+StoredImage::StoredImage(Unit& unit, Function& function, int image, bool in_values)
     : unit_(unit),
       function_(function),
       image_(image),
       layout_(unit.format(image)),
-      is_packed_(llvm::is_contained(unit.request().packed, image)),
+      is_packed_(unit.is_packed(image)),
+      in_values_(in_values),
       plane_(unit.plane(image)) {}
 
 Value* StoredImage::argument(std::string_view suffix) const {
@@ -172,17 +173,22 @@ std::pair<Value*, Value*> StoredImage::places(Builder& build, Value* x, Value* y
 
 std::pair<Value*, Value*> StoredImage::columns(Builder& build, Value* x, int room) const {
     if (plane_->ring) {
-        Value* margin = build.CreateExtractElement(argument("_reach"), 0UL);
+        Value* margin = plane_->has_pixels ? build.getInt32(widest_reach)
+                                           : build.CreateExtractElement(argument("_reach"), 0UL);
         x = build.CreateSub(x, build.CreateSub(unit_.argument(function_, origin_parameter), margin));
     }
-    return {x, at_most(build, x, build.getInt32(plane_->words - room))};
+    if (is_packed_) x = build.CreateMul(x, build.getInt32(3));
+    const int places = plane_->has_pixels ? 4 * plane_->words / place_bytes() : plane_->words;
+    return {x, at_most(build, x, build.getInt32(places - room))};
 }
 
 Value* StoredImage::row_of_plane(Builder& build, Value* y) const {
     if (!plane_->ring) return build.getInt32(0);
     Value* row = build.CreateAnd(y, argument("_mask"));
-    return build.CreateAdd(build.CreateMul(row, build.getInt32(unit_.words_of_planes(plane_->ring))),
-                           argument("_first"));
+    Value* words = build.CreateAdd(build.CreateMul(row, build.getInt32(unit_.words_of_planes(plane_->ring))),
+                                   argument("_first"));
+    if (place_bytes() == 4) return words;
+    return build.CreateLShr(build.CreateShl(words, 2), std::countr_zero(static_cast<unsigned>(place_bytes())));
 }
 
 Value* StoredImage::pointer(Builder& build, Value* index, int bytes) const {
@@ -249,6 +255,7 @@ std::array<Value*, 2> StoredImage::shifts(Builder& build) const {
 
 /// Without a select, of which a CPU's compiler would make a branch.
 std::array<Value*, 2> StoredImage::ordered(Builder& build, Value* red, Value* blue) const {
+    if (in_values_) return {red, blue};
     Value* change =
         build.CreateAnd(build.CreateXor(red, blue), build.CreateNeg(unit_.argument(function_, bgr_flag)));
     return {build.CreateXor(red, change), build.CreateXor(blue, change)};
@@ -336,7 +343,7 @@ std::vector<Value*> StoredImage::channels_of(const llvm::CallInst& store) const 
 }
 
 RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& moves) {
-    const auto& [in_rows, run, reversed, in_pairs, in_windows] = moves;
+    const auto& [in_rows, run, in_values, reversed, in_pairs, in_windows] = moves;
     const std::map<int, StoredImage::Window> windows = windows_of(unit, function, moves);
     RowAccesses accesses;
     using Place = std::tuple<llvm::BasicBlock*, int, Value*, Value*, bool>;
@@ -345,7 +352,7 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
     const std::vector<llvm::CallInst*> loads = calls_to(function, marker::load);
     const std::vector<llvm::CallInst*> stores = calls_to(function, marker::store);
     for (llvm::CallInst* load : loads) {
-        const StoredImage image(unit, function, number(*load, 0));
+        const StoredImage image(unit, function, number(*load, 0), in_values && in_rows.contains(load));
         Builder build(load);
         Value* x = load->getArgOperand(1);
         Value* y = load->getArgOperand(2);
@@ -375,7 +382,7 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
             words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                     image.word_alignment()));
             if (in_rows.contains(load))
-                accesses[words.back()] = {i, image.words(), pixel, image.has_triples(), reversed.contains(load)};
+                accesses[words.back()] = {i, image.words(), pixel, image.has_triples(), reversed.contains(load), in_values};
         }
         if (number(*load, 3) == audit_channel) {
             load->replaceAllUsesWith(build.CreateZExt(pixel.is_moved, build.getInt32Ty()));
@@ -385,7 +392,7 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         load->replaceAllUsesWith(image.channel(build, llvm::ArrayRef(words).drop_front(second), channel));
     }
     for (llvm::CallInst* store : stores) {
-        const StoredImage image(unit, function, number(*store, 0));
+        const StoredImage image(unit, function, number(*store, 0), in_values);
         Builder build(store);
         if (store->getArgOperand(3) != build.getTrue())
             build.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(store->getArgOperand(3), store, false));
@@ -402,7 +409,7 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
             const Value* made = build.CreateAlignedStore(build.CreateTrunc(words[i], type),
                                                          build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                          image.word_alignment());
-            if (in_rows.contains(store)) accesses[made] = {i, image.words(), pixel, image.has_triples()};
+            if (in_rows.contains(store)) accesses[made] = {i, image.words(), pixel, image.has_triples(), false, in_values};
         }
     }
     for (const auto& markers : {loads, stores})

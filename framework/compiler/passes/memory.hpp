@@ -28,10 +28,11 @@ struct Clamped {
 /// channel is a word, but three bytes make one: a *triple*.
 class StoredImage {
 public:
-    StoredImage(Unit& unit, Function& function, int image);
+    /// If a packed image is `in_values`, its words are its channels as they lie, in either order.
+    StoredImage(Unit& unit, Function& function, int image, bool in_values = false);
 
     const PixelLayout& layout() const { return layout_; }
-    bool has_triples() const { return is_packed_ && layout_.bits == 8; }
+    bool has_triples() const { return is_packed_ && layout_.bits == 8 && !in_values_; }
     int words() const { return is_packed_ && !has_triples() ? 3 : std::max(layout_.bytes() / 4, 1); }
     int pixel_bytes() const { return places_of_pixel() * place_bytes(); }
     llvm::Type* word_type(Builder& build) const { return build.getIntNTy(8 * word_bytes()); }
@@ -92,6 +93,7 @@ private:
     int image_;
     PixelLayout layout_;
     bool is_packed_;
+    bool in_values_;
     const Plane* plane_;
 };
 
@@ -102,6 +104,7 @@ struct RowAccess {
     Clamped pixel;  ///< of the row's first work-item
     bool is_triple = false;
     bool is_reversed = false;  ///< the next work-item's pixel is the one before, and `pixel` is the last's
+    bool in_values = false;    ///< a vector takes the run's words as they lie, and `word` counts vectors
     Value* entry = nullptr;    ///< if `pixel` is the start of a table of bytes: the place in it
 };
 using RowAccesses = std::map<const Value*, RowAccess>;
@@ -110,6 +113,7 @@ using RowAccesses = std::map<const Value*, RowAccess>;
 struct Moves {
     std::set<const Value*> in_rows;  ///< these get room for `run` pixels
     int run = 1;
+    bool in_values = false;           ///< see treats_channels_alike()
     std::set<const Value*> reversed;  ///< loads in rows whose x goes down
     std::set<const Value*> in_pairs;  ///< loads that take two pixels of at most a word each
     /// Loads in rows that every work-item makes, at a fixed distance. Those of one image share a clamp.

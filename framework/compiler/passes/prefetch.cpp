@@ -44,11 +44,20 @@ void add_prefetches(Unit& unit, Function& function, ValueSet& same) {
     const auto is_gather = [&](const llvm::CallInst& access) {
         return varying.contains(access.getArgOperand(2)) || !has_unit_stride(access.getArgOperand(1), varying);
     };
-    llvm::MapVector<int, llvm::CallInst*> lasts;  // by image; a stencil's last tap is in its lowest row
+    llvm::MapVector<int, llvm::CallInst*> lasts;  // by image: a stencil's lowest tap, or else any access
     for (const llvm::StringRef kind : {marker::load, marker::store})
         for (llvm::CallInst* access : calls_to(function, kind))
             if (unit.plane(number(*access, 0)) == nullptr && varying.contains(access))
                 lasts[number(*access, 0)] = access;
+    std::map<int, int> lowest;
+    for (const auto& [load, step] : nearby(unit, function, marker::load)) {
+        const int image = number(*load, 0);
+        if (lasts.count(image) == 0 || is_gather(*lasts[image])) continue;
+        if (int& row = lowest.try_emplace(image, step.y).first->second; step.y >= row) {
+            row = step.y;
+            lasts[image] = load;
+        }
+    }
     if (unit.request().rings.empty() && llvm::none_of(lasts, [&](auto one) { return is_gather(*one.second); }))
         return;
 
@@ -59,7 +68,7 @@ void add_prefetches(Unit& unit, Function& function, ValueSet& same) {
         const int apart = widest_block / lines;
         // A gather's lanes take turns, since each may be in a row of its own.
         Value* turn = is_gather(*access) ? build.CreateAnd(y_of(function), apart - 1) : build.getInt32(0);
-        Value* y = build.CreateAdd(y_of(function), build.getInt32(is_gather(*access) ? apart : 2));
+        Value* y = build.CreateAdd(y_of(function), build.getInt32(is_gather(*access) ? apart : step_of(unit.request()) + 1));
         for (int line = 0; line < lines; ++line) {
             Value* x = build.CreateAdd(x_of(function), build.CreateAdd(turn, build.getInt32(line * apart)));
             same.insert(x);

@@ -18,12 +18,26 @@ struct Content {
 
 class StorageFolder {
 public:
-    explicit StorageFolder(Unit& unit) : unit_(unit) {}
+    explicit StorageFolder(Unit& unit) : unit_(unit) {
+        for (const KernelPart& part : unit.request().parts) {
+            for (const ArgumentFacts& argument : part.arguments) {
+                if (!part.window_radius || argument.image < 0 || of_windows_.contains(argument.image)) continue;
+                const PixelLayout layout(unit.format(argument.image));
+                const int bytes = unit.is_packed(argument.image) ? 3 * layout.bits / 8 : layout.bytes();
+                of_windows_[argument.image] =
+                    unit.add_plane({.ring = argument.image, .words = (bytes + 3) / 4 * ring_pitch, .has_pixels = true});
+            }
+        }
+    }
 
     void read_planes(Function& function) {
         for (llvm::CallInst* load : calls_to(function, marker::load)) {
             if (!llvm::is_contained(unit_.request().rings, number(*load, 0))) continue;
             Builder build(load);
+            if (const auto plane = of_windows_.find(number(*load, 0)); plane != of_windows_.end()) {
+                load->setArgOperand(0, build.getInt32(plane->second));
+                continue;
+            }
             const auto loaded = [&](Content::Form form) {
                 return call(build, build.getInt32Ty(), marker::load,
                             {build.getInt32(plane_for({number(*load, 0), number(*load, 3), form})),
@@ -45,23 +59,29 @@ public:
         Function& function = *stage.pixel.function;
         const std::vector<llvm::CallInst*> stores = calls_to(function, marker::store);
         Builder build(&exit_of(function));
-        std::vector<std::pair<int, Value*>> words;
+        const auto code_of = [&](int image, int channel) {
+            Value* code = build.getInt32(0);  // of an image that it never writes
+            for (const llvm::CallInst* store : stores)
+                if (number(*store, 0) == image) code = store->getArgOperand(marker::first_channel + channel);
+            return code;
+        };
+        std::vector<std::pair<int, std::vector<Value*>>> pixels;  // by plane
+        for (const auto& [image, plane] : of_windows_)
+            if (llvm::is_contained(stage.rings, image))
+                pixels.push_back({plane, {code_of(image, 0), code_of(image, 1), code_of(image, 2), code_of(image, 3)}});
         for (const auto& [content, plane] : planes_) {
             if (!llvm::is_contained(stage.rings, content.image)) continue;
-            Value* word = build.getInt32(0);  // of an image that it never writes
-            for (const llvm::CallInst* store : stores)
-                if (number(*store, 0) == content.image)
-                    word = store->getArgOperand(marker::first_channel + content.channel);
+            Value* word = code_of(content.image, content.channel);
             if (content.form != Content::code)
                 word = call(build, build.getFloatTy(), marker::decode,
                             {word, build.getInt32(PixelLayout(unit_.format(content.image)).bits),
                              build.getInt1(content.form == Content::correctly_scaled)});
-            words.emplace_back(plane, build.CreateBitCast(word, build.getInt32Ty()));
+            pixels.push_back({plane, {build.CreateBitCast(word, build.getInt32Ty())}});
         }
         for (llvm::CallInst* store : stores) store->eraseFromParent();
-        for (const auto& [plane, word] : words) store_own_pixel(build, plane, {word});
+        for (const auto& [plane, channels] : pixels) store_own_pixel(build, plane, channels);
         simplify(function);
-        return !words.empty();
+        return !pixels.empty();
     }
 
     /// Stores a stored image's pixel to itself.
@@ -85,20 +105,25 @@ private:
 
     Unit& unit_;
     std::map<Content, int> planes_;
+    std::map<int, int> of_windows_;  // the plane of each image that a window reads or writes
 };
 
 }  // namespace
 
 void fold_storage(Unit& unit, std::vector<Stage>& stages) {
     StorageFolder folder(unit);
+    if (stages.back().window) stages.push_back({{&folder.copy_of(stages.back().rings.at(0)), true}});
     std::vector<Stage> kept;
     for (Stage& stage : llvm::reverse(stages)) {
-        if (&stage != &stages.back() && !folder.write_planes(stage)) continue;
-        folder.read_planes(*stage.pixel.function);
+        if (!stage.window) {
+            if (&stage != &stages.back() && !folder.write_planes(stage)) continue;
+            folder.read_planes(*stage.pixel.function);
+        }
         kept.push_back(std::move(stage));
     }
     for (const int ring : unit.request().rings) {
-        if (unit.signature().find(lowered_image(ring)) == nullptr) continue;
+        const Parameter* stored = unit.signature().find(lowered_image(ring));
+        if (stored == nullptr || stored->access != Access::read_only) continue;
         Stage copy{{&folder.copy_of(ring), true}, {ring}};
         if (folder.write_planes(copy)) kept.push_back(std::move(copy));
     }

@@ -33,6 +33,7 @@ struct Stage {
     PixelFunction pixel;
     std::vector<int> rings;  ///< that it fills; none for the last
     Block block;
+    std::optional<int> window;  ///< its part, if it is one. Then it has no functions
 };
 
 }  // namespace pixvet::lower

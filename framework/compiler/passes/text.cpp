@@ -7,6 +7,7 @@
 #include "compiler/passes/geometric.hpp"
 #include "compiler/passes/ptx.hpp"
 #include "compiler/passes/vectorise.hpp"
+#include "compiler/passes/windows.hpp"
 
 namespace pixvet::lower {
 namespace {
@@ -202,9 +203,16 @@ std::string write_program(const Unit& unit, const std::vector<Stage>& stages, co
     std::string tables;
     std::string rings;
     std::string interiors;
-    for (std::size_t i = 0; i < stages.size(); ++i) {
-        const auto& [pixel, filled, block] = stages[i];
-        const std::string suffix = i + 1 < stages.size() ? std::to_string(i) : "";
+    std::string windows;
+    std::size_t i = 0;  // among those that are no window
+    for (const auto& [pixel, filled, block, window] : stages) {
+        if (window) {
+            const WindowText own = write_window(unit, *window);
+            windows += own.functions;
+            rings += own.stage;
+            continue;
+        }
+        const std::string suffix = i + 1 < lowered.stages.size() ? std::to_string(i) : "";
         write(*pixel.function, "pixel" + suffix);
         write(*block.function, "block" + suffix);
         for (const TableFill& table : block.tables) {
@@ -215,6 +223,7 @@ std::string write_program(const Unit& unit, const std::vector<Stage>& stages, co
         interiors += fmt::format("int4 {}, ", lowered_interior(lowered, i));
         if (!filled.empty())
             rings += fmt::format(" RING_STAGE({}, {}, {})", i, block.shape.lanes, lowered_image(filled[0]));
+        ++i;
     }
     const LoweredStage& last = lowered.stages.back();
     std::string text = fmt::format("#define NAME {}\n#define LANES {}\n{}", lowered_name(unit.request()),
@@ -225,7 +234,9 @@ std::string write_program(const Unit& unit, const std::vector<Stage>& stages, co
                            functions, kernel_text("gpu.cl"));
     text += fmt::format("#define INTERIORS {}\n#define PLANE_WORDS {}\n", interiors,
                         std::max(unit.plane_words(), 1));
-    return fmt::format("{}#define TABLES{}\n#define RING_STAGES{}\n{}\n{}", text, tables, rings, functions,
+    text += fmt::format("#define STEP {}\n#define RING_COLUMNS {}\n#define WIDEST_REACH {}\n",
+                        step_of(unit.request()), ring_columns, widest_reach);
+    return fmt::format("{}{}#define TABLES{}\n#define RING_STAGES{}\n{}\n{}", windows, text, tables, rings, functions,
                        kernel_text("cpu.cl"));
 }
 

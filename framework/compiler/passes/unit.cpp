@@ -51,7 +51,10 @@ void give_up(const std::string& reason) {
 Unit::Unit(const LoweringRequest& request)
     : request_(request), module_(std::make_unique<llvm::Module>("lowered", context_)) {
     for (const KernelPart& part : request.parts)
-        kernels_.push_back(&import(part.source, fmt::format("part{}", kernels_.size())));
+        if (part.window_radius)
+            import_window(part.source);
+        else
+            kernels_.push_back(&import(part.source, fmt::format("part{}", kernels_.size())));
     declare_parameters();
 }
 
@@ -79,6 +82,14 @@ Function& Unit::import(const Source& source, const std::string& name) {
     if (llvm::Linker::linkModules(*module_, std::move(own)))
         throw SystemError("LLVM could not link a kernel");
     return *module_->getFunction("px." + name);
+}
+
+void Unit::import_window(const Source& source) {
+    SourceFacts facts;
+    llvm::LLVMContext own;
+    if (compile(source, own, facts) == nullptr) throw SystemError("a window that was proven does not compile");
+    signatures_.push_back(facts.kernels.at(0));
+    kernels_.push_back(nullptr);
 }
 
 Function& Unit::sampling_function(llvm::StringRef name) {
@@ -118,12 +129,15 @@ void Unit::declare_parameters() {
             Parameter parameter = signatures_[part].parameters[i];
             const ArgumentFacts& facts = request_.parts[part].arguments.at(i);
             if (facts.image >= 0 && parameter.access != Access::read_only) writers[facts.image] = part;
-            if (parameter.kind != Parameter::buffer &&
-                (parameter.kind != Parameter::number || facts.constant))
+            if (facts.image >= 0 ||
+                (parameter.kind != Parameter::buffer && (parameter.kind != Parameter::number || facts.constant)))
                 continue;
             parameter.name = lowered_argument(part, i, parameter);
             parameter.access = Access::read_only;
-            declare(parameter, kernels_[part]->getArg(i)->getType(), facts.is_size);
+            llvm::Type* type = kernels_[part] != nullptr           ? kernels_[part]->getArg(i)->getType()
+                               : parameter.kind == Parameter::buffer ? llvm::PointerType::get(context_, constant_space)
+                                                                     : word;
+            declare(parameter, type, facts.is_size);
             if (parameter.kind == Parameter::buffer) declare_word(parameter.name + "_bytes");
         }
     }
@@ -159,7 +173,13 @@ void Unit::declare_parameters() {
 
 PixelFormat Unit::format(int image) const {
     if (plane(image) == nullptr) return request_.images.at(image);
+    if (plane(image)->has_pixels) return format(*plane(image)->ring);
     return {ChannelOrder::r, plane(image)->has_bytes ? ChannelType::uint8 : ChannelType::uint32};
+}
+
+bool Unit::is_packed(int image) const {
+    const Plane* own = plane(image);
+    return llvm::is_contained(request_.packed, own != nullptr && own->has_pixels ? *own->ring : image);
 }
 
 Value* Unit::size_of(Function& function, int image) const {

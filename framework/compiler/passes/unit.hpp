@@ -56,6 +56,7 @@ struct Plane {
     std::optional<int> ring;  ///< its image
     int words = ring_pitch;   ///< of a row
     int offset = 0;           ///< within a row of its ring, or else within the array
+    bool has_pixels = false;  ///< a window's ring, whose rows are in its image's format
     bool has_bytes = false;   ///< a table's entries are bytes, in the first quarter of its words
 };
 
@@ -72,12 +73,13 @@ public:
     bool is_for_gpu() const { return request_.vector_lanes == 0; }
 
 
-    /// A part's kernel, with its helpers inlined, and its signature.
+    /// A part's kernel, with its helpers inlined, and its signature. A window has only the second.
     Function& kernel(int part) const { return *kernels_.at(part); }
     const Signature& signature(int part) const { return signatures_.at(part); }
 
     /// The images are the request's, and then the planes.
     PixelFormat format(int image) const;
+    bool is_packed(int image) const;
     Value* size_of(Function& function, int image) const;
     /// Null for one of the request's.
     const Plane* plane(int image) const;
@@ -101,6 +103,7 @@ public:
 
 private:
     Function& import(const Source& source, const std::string& name);
+    void import_window(const Source& source);
     void declare(Parameter parameter, llvm::Type* type, bool is_size = false);
     void declare_parameters();
 

@@ -43,7 +43,7 @@ namespace detail {
 struct Halo {
     Size radius;
     bool wraps = false;  ///< beyond an edge, it reads from the opposite one
-    int ring_rows = 0;   ///< if its kernel can also work in a CPU's rings: the rows that it makes at once
+    bool suits_rings = false;  ///< its kernel can also be a stage among a CPU's rings
 };
 
 using PassValue = std::variant<HostData, const Port*, Temporary, Scratch, Sampler, FrameIndex>;

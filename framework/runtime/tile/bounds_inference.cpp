@@ -35,6 +35,14 @@ Rect widened(const Rect& region, int columns, int rows) {
     return grown(region, {columns, rows, columns, rows});
 }
 
+Rect read_by(const TiledLaunch& stencil, const Rect& items) {
+    const Rect& all = stencil.all_items;
+    Rect read = widened(items, stencil.halo.radius.width, stencil.halo.radius.height);
+    if (stencil.halo.wraps && (read.left < 0 || read.right > all.right)) read = {0, read.top, all.right, read.bottom};
+    if (stencil.halo.wraps && (read.top < 0 || read.bottom > all.bottom)) read = {read.left, 0, read.right, all.bottom};
+    return overlap(read, all);
+}
+
 }  // namespace
 
 void TileBounds::add_read(std::size_t launch, const ImageParameter& image, const Rect& read,
@@ -82,19 +90,18 @@ void BoundsInference::add(Runner& runner, const FilterUse& use, const WrittenLau
         taken.kind = kind_of(*buffer->memory);
         if (!images.back().is_whole) buffers[i] = {taken.size, static_cast<std::int64_t>(taken.pitch())};
     }
-    if (written.halo) {
-        const Rect all = whole(images.at(0).image);
-        launches_.push_back({kind, &use, &checked, std::move(images), std::nullopt, *written.halo, all});
-        return;
-    }
     using Normalized = Footprints::Normalized;
     const Normalized normalized = kind != TiledLaunch::shifted  ? Normalized::all
                                   : runner.scales_coordinates() ? Normalized::constant_and_clamping
                                                                 : Normalized::none;
-    TiledLaunch& launch = launches_.emplace_back(TiledLaunch{
-        kind, &use, &checked, std::move(images), Footprints(checked, std::move(buffers), normalized)});
-    launch.all_items = launch.footprints->all_items();
-    launch.makes_own_pixels = kind == TiledLaunch::fused;
+    TiledLaunch& launch = launches_.emplace_back(TiledLaunch{kind, &use, &checked, std::move(images)});
+    if (written.halo) {
+        launch.halo = *written.halo;
+        launch.all_items = whole(launch.images.at(0).image);
+    } else {
+        launch.all_items = launch.footprints.emplace(checked, std::move(buffers), normalized).all_items();
+    }
+    launch.makes_own_pixels = kind == TiledLaunch::fused || kind == TiledLaunch::stencil;
     if (kind == TiledLaunch::shifted) {
         const Extent& group = *checked.launch().range->local;
         launch.step = {static_cast<int>(group[0]), static_cast<int>(group[1])};
@@ -123,8 +130,7 @@ TileBounds BoundsInference::infer(std::span<const Rect> tiles) const {
         bounds.needed[number_of(cut_.targets[i].memory)] = tiles[i];
     bounds.touched = bounds.needed;
     for (std::size_t index = cut_.head; index-- > 0;)
-        launches_[index].kind == TiledLaunch::stencil ? infer_stencil(index, bounds)
-                                                      : infer_launch(index, bounds);
+        infer_launch(index, bounds);
     return bounds;
 }
 
@@ -135,23 +141,6 @@ TileBounds BoundsInference::tail() const {
     for (const std::size_t image : cut_.whole) bounds.needed[image] = bounds.touched[image] = whole(image);
     bounds.is_tail = true;
     return bounds;
-}
-
-void BoundsInference::infer_stencil(std::size_t index, TileBounds& bounds) const {
-    const TiledLaunch& launch = launches_[index];
-    Rect& items = bounds.items[index];
-    for (const ImageParameter& image : launch.images)
-        if (launch.writes(image)) items = hull(items, bounds.needed[image.image]);
-    if (items.empty()) return;
-    const Rect& all = launch.all_items;
-    Rect read = widened(items, launch.halo.radius.width, launch.halo.radius.height);
-    if (launch.halo.wraps && (read.left < 0 || read.right > all.right))
-        read = {0, read.top, all.right, read.bottom};
-    if (launch.halo.wraps && (read.top < 0 || read.bottom > all.bottom))
-        read = {read.left, 0, read.right, all.bottom};
-    read = overlap(read, all);
-    for (const ImageParameter& image : launch.images)
-        if (!launch.writes(image)) bounds.add_read(index, image, read, read);
 }
 
 void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const {
@@ -175,14 +164,15 @@ void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const 
 
     // A block loads a run of pixels even if only some of its lanes read one, and the run must not be clamped.
     const bool has_blocks = launch.kind == TiledLaunch::lowered || launch.kind == TiledLaunch::fused;
-    const std::vector<Rect>& reads = launch.footprints->reads(items);
-    const std::vector<Rect>& writes = launch.footprints->writes(items);
     for (const ImageParameter& image : launch.images) {
-        const Rect read = image.is_whole ? whole(image.image) : reads[image.index];
+        const Rect read = image.is_whole          ? whole(image.image)
+                          : launch.footprints     ? launch.footprints->reads(items)[image.index]
+                          : launch.writes(image) ? Rect{}
+                                                  : read_by(launch, items);
         const Rect loaded = has_blocks ? overlap(widened(read, widest_block, 1), whole(image.image)) : read;
-        const Rect stored = launch.makes_own_pixels && launch.writes(image)
-                                ? overlap(items, whole(image.image))
-                                : writes[image.index];
+        const Rect stored = !launch.writes(image)     ? Rect{}
+                            : launch.makes_own_pixels ? overlap(items, whole(image.image))
+                                                      : launch.footprints->writes(items)[image.index];
         bounds.add_read(index, image, read, hull(loaded, stored));
     }
     if (launch.kind != TiledLaunch::lowered) return;

@@ -27,7 +27,7 @@ struct TiledLaunch {
     const FilterUse* use = nullptr;
     const CheckedLaunch* checked = nullptr;
     std::vector<ImageParameter> images;
-    std::optional<Footprints> footprints;  ///< of any but a stencil, which has a halo
+    std::optional<Footprints> footprints;  ///< of any but a tuned kernel, which has a halo
     Halo halo;
     Rect all_items;
     Size step{1, 1};  ///< a tile's work-items begin and end at multiples of this
@@ -79,7 +79,6 @@ public:
 private:
     void add(Runner& runner, const FilterUse& use, const WrittenLaunch& written);
     void infer_launch(std::size_t index, TileBounds& bounds) const;
-    void infer_stencil(std::size_t index, TileBounds& bounds) const;
     Rect whole(std::size_t image) const;
 
     const ChainPlan& plan_;

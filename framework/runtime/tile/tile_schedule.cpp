@@ -74,7 +74,7 @@ private:
             }
             for (; !std::holds_alternative<CheckedLaunch>(*step); ++step) stage.steps.push_back(*step);
             ++step;
-            if (written.halo) {
+            if (written.halo && written.fate == WrittenLaunch::as_written) {
                 add_tuned(index, stage);
                 continue;
             }

@@ -61,6 +61,8 @@ bool CpuMedian::add_to(Plan& plan, const Rows& rows, const WindowMedian& filter)
     // Intel's cores compare no more bytes in a cycle with wider registers, and their unaligned loads cost
     // more.
     if (has_pairs) needs.most_vector_bytes = 32;
+    // The order of comparisons counts for NaN, and larger networks are slow to build for each chain.
+    needs.suits_rings = rows.image.depth != Depth::f32 && side <= 5;
     Pass& pass =
         launch_on_lines(plan, rows, kernel_, needs)
             .define("SORT_COLUMNS", sort_columns(side, batch))

@@ -16,14 +16,14 @@ constexpr int preferred_pixels = 384;
 
 using Run = std::array<int, 2>;  // a start and a count
 
-/// An axis, without the taps that only make its counts alike.
+/// An axis. Unless it is `whole`, it lacks the taps that only make its counts alike.
 struct Axis {
-    explicit Axis(const Taps& taps) {
+    Axis(const Taps& taps, bool whole) {
         const std::size_t results = taps.first.size();
         for (std::size_t i = 0; i < results; ++i) {
             Run& run = runs.emplace_back(Run{taps.first[i], 0});
             for (int tap = 0; tap < taps.count; ++tap)
-                if (weights.emplace_back(taps.weights[tap * results + i]) != 0) run[1] = tap + 1;
+                if (weights.emplace_back(taps.weights[tap * results + i]) != 0 || whole) run[1] = tap + 1;
         }
     }
 
@@ -52,8 +52,11 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
                         const Taps& down, bool mixes_alpha, std::optional<Temporary> partial_sums) {
     if (plan.target() != Target::cpu || !has_vectors(plan.hardware())) return false;
     const Rows rows{.image = source, .is_packed = true};
-    const Axis x(across);
-    const Axis y(down);
+    // Each count is a build of its own. A float may be infinite, and then no weight is small enough.
+    constexpr int most_unrolled = 5;
+    const bool is_unrolled = across.count <= most_unrolled && source.depth != Depth::f32;
+    const Axis x(across, is_unrolled);
+    const Axis y(down, false);
     const int batch = rows.channels() == 1 ? 16 : 4;
     // Neighbouring spans both weigh what lies between them, so each is several times as wide as that.
     const double pixels =
@@ -69,6 +72,7 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
     rows.define_channels(pass, source.depth, partial_sums ? Depth::f32 : source.depth)
         .define("PARTIAL", partial_sums ? 1 : 0)
         .define("MIXES_ALPHA", mixes_alpha ? 1 : 0)
+        .define("TAPS_X", is_unrolled ? across.count : 0)
         .define("LINE", line_pixels)
         .bind("src_width", source.size.width)
         .bind("src_height", source.size.height)

@@ -67,7 +67,8 @@ Pass& launch_on_lines(Plan& plan, const Rows& rows, const Kernel& kernel, const 
         const int strips = parts(strips_per_core * hardware.compute_units, columns);
         batches = parts(std::min(std::max(64, 8 * needs.window.height), parts(height, strips)), needs.batch);
     }
-    return rows.with_radius(rows.launch(plan, kernel), {needs.window.width / 2, needs.window.height / 2})
+    const Size radius{needs.window.width / 2, needs.window.height / 2};
+    return rows.with_radius(rows.launch(plan, kernel), radius, needs.suits_rings && has_vectors(hardware))
         .define("WINDOW_WIDTH", needs.window.width)
         .define("WINDOW_HEIGHT", needs.window.height)
         .define("BATCH", needs.batch)

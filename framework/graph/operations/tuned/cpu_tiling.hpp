@@ -11,6 +11,8 @@ struct LineNeeds {
     int lines = 1;       ///< that it keeps
     int line_bytes = 1;  ///< of one value in a line
     int most_vector_bytes = Pass::row_alignment;
+    /// Its batch is at most 4 rows, and no result depends on a row's place in its batch.
+    bool suits_rings = false;
 };
 
 /// Whether one work-item can fill a vector register. If not, the device runs work-items side by side or

@@ -4,8 +4,8 @@
 
 namespace pixvet::operations {
 
-Pass& Rows::with_radius(Pass& pass, Size radius, int ring_rows) const {
-    return Inside::with_halo(pass, {radius, border == Border::wrap, ring_rows});
+Pass& Rows::with_radius(Pass& pass, Size radius, bool suits_rings) const {
+    return Inside::with_halo(pass, {radius, border == Border::wrap, suits_rings});
 }
 
 }  // namespace pixvet::operations

@@ -30,7 +30,7 @@ struct Rows {
     }
 
     /// Says that the launch is a stencil, so that it can be given tiles. See Halo.
-    Pass& with_radius(Pass& pass, Size radius, int ring_rows = 0) const;
+    Pass& with_radius(Pass& pass, Size radius, bool suits_rings = false) const;
 
     Pass& define_channels(Pass& pass, Depth from, Depth to) const {
         if (is_packed) pass.packed();
