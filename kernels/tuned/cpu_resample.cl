@@ -4,7 +4,8 @@
 //
 // Each of `columns` and `rows` is a result's first place in the source, and its count of taps. Its weights
 // are `strides` from those of the one before. Each of `chunks` is the first vector of a source row that a
-// span needs, and their count. Bounds inference reads the tables, which `restrict` allows.
+// span needs, and their count. The tables of the columns have BATCH more than are needed.
+// Bounds inference reads the tables, which `restrict` allows.
 
 #include "tuned/channels.h"
 
@@ -143,9 +144,9 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
         ROLLED_FOR (int corner = left; corner < width && corner - left < span; corner += BATCH) {
             float16 square[BATCH];
             FOR_COLUMNS (i) {
-                const int x = min(corner + i, width - 1);
+                const long x = (long)corner + i;
                 const uint first = columns[x].x - as_uint(chunk.x) * BATCH;
-                global const float* weights = weights_x + x * strides.x;
+                global const float* weights = weights_x + x * (TAPS_X > 0 ? TAPS_X : strides.x);
                 float16 sum = 0;
 #if TAPS_X > 0
                 const float16* pixels = line + min(first, (uint)(LINE - TAPS_X));

@@ -55,7 +55,7 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
     // Each count is a build of its own. A float may be infinite, and then no weight is small enough.
     constexpr int most_unrolled = 5;
     const bool is_unrolled = across.count <= most_unrolled && source.depth != Depth::f32;
-    const Axis x(across, is_unrolled);
+    Axis x(across, is_unrolled);
     const Axis y(down, false);
     const int batch = rows.channels() == 1 ? 16 : 4;
     // Neighbouring spans both weigh what lies between them, so each is several times as wide as that.
@@ -67,6 +67,10 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
     if (std::ranges::any_of(chunks, [&](const Run& chunk) { return chunk[1] * batch > line_pixels; }))
         return false;
 
+    const auto width = static_cast<int>(x.runs.size());
+    x.runs.resize(width + batch, x.runs.back());
+    x.weights.resize(x.runs.size() * across.count);
+
     Pass& pass = plan.launch(kernel);
     if (partial_sums) pass.bind("dst", *partial_sums);
     rows.define_channels(pass, source.depth, partial_sums ? Depth::f32 : source.depth)
@@ -76,7 +80,7 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
         .define("LINE", line_pixels)
         .bind("src_width", source.size.width)
         .bind("src_height", source.size.height)
-        .bind("width", static_cast<int>(x.runs.size()))
+        .bind("width", width)
         .bind("height", static_cast<int>(y.runs.size()))
         .bind("span", span)
         .bind("chunks", chunks)
