@@ -76,7 +76,7 @@ void merge_requirements(Function& function) {
 
 /// Turns the requirements on positions that step by one into limits for the block's own x, which are the same
 /// all along a row.
-void require_a_span(Function& function, ValueSet& same) {
+void require_a_span(Function& function, ValueSet& same, int run) {
     const ValueSet varying = varying_values(function, same);
     Builder build(function.getContext());
     std::array<Value*, 2> span{build.getInt64(0), build.getInt64(longest_lowered_side)};
@@ -108,8 +108,29 @@ void require_a_span(Function& function, ValueSet& same) {
     Value* x = build.CreateSExt(x_of(function), build.getInt64Ty());
     same.insert(x);
     Value* from = build.CreateICmpSGE(x, span[0]);
-    Value* to = build.CreateICmpSLE(x, build.CreateSub(span[1], build.getInt64(widest_block - 1)));
+    Value* to = build.CreateICmpSLE(x, build.CreateSub(span[1], build.getInt64(run - 1)));
     last->setArgOperand(0, build.CreateAnd(from, to));
+}
+
+int run_of(const Block& block) {
+    return widest_block * (block.kind == Block::wide ? wide_vectors : 1);
+}
+
+/// Whether it does little, with no branch, to rows of pixels that are a byte each.
+bool is_light(const Unit& unit, const Block& block) {
+    constexpr std::size_t most_steps = 32;
+    Function& function = *block.function;
+    const ValueSet varying = varying_values(function, block.row_facts.same_outcome);
+    const auto has_bytes = [&](const llvm::CallInst* access) {
+        return PixelLayout(unit.format(number(*access, 0))).bytes() == 1;
+    };
+    const auto is_in_row = [&](const llvm::CallInst* load) {
+        return has_bytes(load) && block.row_facts.side_by_side.contains(load) &&
+               !varying.contains(load->getArgOperand(2));
+    };
+    return function.size() == 1 && varying.size() <= most_steps &&
+           llvm::all_of(calls_to(function, marker::load), is_in_row) &&
+           llvm::all_of(calls_to(function, marker::store), has_bytes);
 }
 
 /// Returns whether it gathers stored pixels. Vectors that take two registers are faster too, since they share
@@ -117,7 +138,7 @@ void require_a_span(Function& function, ValueSet& same) {
 bool vectorise_function(Unit& unit, Function& function, const Block& block) {
     const Interior::RowFacts& facts = block.row_facts;
     const ValueSet varying = varying_values(function, facts.same_outcome);
-    Moves moves{.run = widest_block};
+    Moves moves{.run = run_of(block)};
     bool gathers = false;
     for (const llvm::CallInst* store : calls_to(function, marker::store)) moves.in_rows.insert(store);
     for (llvm::CallInst* load : calls_to(function, marker::load)) {
@@ -135,7 +156,7 @@ bool vectorise_function(Unit& unit, Function& function, const Block& block) {
     merge_requirements(function);
     const RowAccesses rows = lower_pixel_accesses(unit, function, moves);
     lower_code_conversions(unit, function);
-    vectorise(function, facts.same_outcome, rows, moves.run);
+    vectorise(function, facts.same_outcome, rows, widest_block, moves.run / widest_block);
     return gathers;
 }
 
@@ -164,7 +185,7 @@ double build_cost(const Function& function) {
 }  // namespace
 
 void partition_borders(Unit& unit, Stage& stage) {
-    stage.block.interior = std::make_unique<Interior>(unit, stage.pixel, stage.block.unroll_limit, stage.block.is_exterior);
+    stage.block.interior = std::make_unique<Interior>(unit, stage.pixel, stage.block.unroll_limit, stage.block.kind == Block::exterior);
     stage.block.function = &stage.block.interior->function();
 }
 
@@ -213,7 +234,8 @@ void vectorise_block(Unit& unit, Stage& stage) {
         block.function = unrolled;
         return;
     }
-    require_a_span(*block.function, block.row_facts.same_outcome);
+    require_a_span(*block.function, block.row_facts.same_outcome, run_of(block));
+    block.is_light = is_light(unit, block);
     block.shape.gathers = vectorise_function(unit, *block.function, block);
 }
 

@@ -23,9 +23,9 @@ Value* InterleavedAccesses::shuffle(const Lanes& vectors, int lanes, llvm::funct
 }
 
 Value* InterleavedAccesses::load(const llvm::LoadInst& scalar, const RowAccess& row) {
-    if (row.in_values) return load_words(scalar, row, row.word, 1, 0);
-    Value* words =
-        row.is_triple ? load_triples(row.pixel.pointer) : load_words(scalar, row, 0, row.words, row.word);
+    Value* words = row.is_triple   ? load_triples(row.pixel.pointer)
+                   : row.in_values ? load_words(scalar, row, row.word, 1, 0)
+                                   : load_words(scalar, row, 0, row.words, row.word);
     return row.is_reversed ? shuffle({words}, lanes_, [&](int lane) { return lanes_ - 1 - lane; }) : words;
 }
 

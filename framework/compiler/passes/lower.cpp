@@ -64,7 +64,8 @@ private:
             if (!applies) return;
             run(unit_, stage);
             std::vector functions{block.function};
-            if (block.fallback != nullptr) functions.push_back(block.fallback);
+            for (Function* other : {block.fallback, block.wider})
+                if (other != nullptr) functions.push_back(other);
             for (const TableFill& table : block.tables) functions.push_back(table.function);
             note_pass(name, functions);
         };
@@ -72,34 +73,43 @@ private:
         pass("partition-borders", true, partition_borders);
         pass("make-speculable", true, make_speculable);
         pass("if-convert", writes_own_pixel && !unit_.is_for_gpu(), flatten_branches);
-        const bool has_long_runs = block.is_flat && unit_.request().has_tiles && !block.is_exterior;
+        const bool has_long_runs = block.is_flat && unit_.request().has_tiles;
+        const bool is_main = has_long_runs && block.kind == Block::main;
         ValueSet& same = block.row_facts.same_outcome;
-        pass("tabulate", has_long_runs,
+        pass("tabulate", is_main,
              [&](Unit& unit, Stage&) { block.tables = tabulate(unit, *block.function); });
         pass("narrow", block.is_flat,
              [&](Unit&, Stage&) { narrow(*block.function, varying_values(*block.function, same)); });
-        pass("prefetch", has_long_runs, [&](Unit& unit, Stage&) { add_prefetches(unit, *block.function, same); });
+        pass("prefetch", has_long_runs && block.kind != Block::exterior, [&](Unit& unit, Stage&) { add_prefetches(unit, *block.function, same); });
         pass("vectorise", block.is_flat, vectorise_block);
         pass("unroll-and-jam", writes_own_pixel && unit_.is_for_gpu(), unroll_and_jam);
         pass("lower-markers", true, [&](Unit& unit, Stage&) {
             lower_markers(unit, *block.function);
             for (const TableFill& table : block.tables) lower_markers(unit, *table.function);
         });
-        pass("add-exterior", has_long_runs && block.interior->has_computed_positions(),
+        pass("add-exterior", is_main && block.interior->has_computed_positions(),
              [&](Unit&, Stage&) { add_exterior(stage); });
         pass("add-verdict", true, add_verdict);
+        pass("add-wide-block", is_main && block.is_light,
+             [&](Unit&, Stage&) { block.wider = other_block(stage, Block::wide).function; });
+    }
+
+    /// The same passes make it, and leave no dumps.
+    Block other_block(const Stage& stage, Block::Kind kind) {
+        Stage other{stage.pixel, stage.rings, {.unroll_limit = stage.block.unroll_limit, .kind = kind}};
+        const std::size_t dumps = lowered_.dumps.size();
+        run_block_passes(other);
+        lowered_.dumps.resize(dumps);
+        require_sound(*other.block.function);
+        return std::move(other.block);
     }
 
     void add_exterior(Stage& stage) {
-        const unsigned unroll_limit = stage.block.unroll_limit;
-        if (Interior(unit_, stage.pixel, unroll_limit, true).always_declines()) return;
-        Stage exterior{stage.pixel, stage.rings, {.unroll_limit = unroll_limit, .is_exterior = true}};
-        const std::size_t dumps = lowered_.dumps.size();
-        run_block_passes(exterior);
-        lowered_.dumps.resize(dumps);
-        if (!exterior.block.is_flat) return;
-        stage.block.fallback = exterior.block.function;
-        llvm::append_range(stage.block.shape.interior, exterior.block.shape.interior);
+        if (Interior(unit_, stage.pixel, stage.block.unroll_limit, true).always_declines()) return;
+        const Block exterior = other_block(stage, Block::exterior);
+        if (!exterior.is_flat) return;
+        stage.block.fallback = exterior.function;
+        llvm::append_range(stage.block.shape.interior, exterior.shape.interior);
     }
 
     void make_block(Stage& stage) {

@@ -13,10 +13,17 @@ struct TableFill {
     int entries = 0;
 };
 
+/// Of bytes, a cache line.
+constexpr int wide_vectors = 4;
+
 /// What the passes make of a stage's pixel function, for the work-items far from the border.
 struct Block {
+    enum Kind { main, exterior, wide };
+
     unsigned unroll_limit = Interior::most_unrolled;
-    bool is_exterior = false;
+    Kind kind = main;
+    bool is_light = false;         ///< it does so little that its clamps take most of its time
+    Function* wider = nullptr;     ///< does `wide_vectors` times as many work-items
     Function* fallback = nullptr;  ///< another block of the same shape, to try if this one declines
     std::unique_ptr<Interior> interior;
     Function* function = nullptr;

@@ -106,12 +106,12 @@ private:
         return code_bits(unit_, code) == 8 && code_bits(unit_, root) == 8;
     }
 
-    /// In instructions on vectors. A look-up takes two for each lane. Of a large table, it also misses the
+    /// In instructions on vectors. A look-up takes as long as four for each lane. Of a large table, it also misses the
     /// first-level cache, and the filling counts.
     int look_up_cost(Instruction& root, Instruction& code) const {
         constexpr int of_permutes = 10;
         if (has_bytes(root, code) && unit_.request().has_permutes) return of_permutes;
-        return unit_.request().vector_lanes * (code_bits(unit_, code) == 8 ? 5 : 24) / 2;
+        return unit_.request().vector_lanes * (code_bits(unit_, code) == 8 ? 4 : 12);
     }
 
     int cost_of(std::vector<Instruction*> pending, const Instruction& code) const {
@@ -120,7 +120,7 @@ private:
         while (!pending.empty()) {
             Instruction* step = pending.back();
             pending.pop_back();
-            cost += llvm::isa<llvm::LoadInst>(step) ? 2 * unit_.request().vector_lanes : vector_cost(*step);
+            cost += llvm::isa<llvm::LoadInst>(step) ? 4 * unit_.request().vector_lanes : vector_cost(*step);
             for (Value* operand : step->operands())
                 if (depends_on(operand, code) && seen.insert(operand).second)
                     pending.push_back(llvm::cast<Instruction>(operand));

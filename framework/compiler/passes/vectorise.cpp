@@ -33,8 +33,8 @@ Value* make_vector(Builder& build, const Lanes& values, unsigned lanes) {
 /// The scalar instructions stay, and do the first lane. Most end up unused.
 class Vectoriser {
 public:
-    Vectoriser(Function& function, ValueSet same, const RowAccesses& rows, unsigned lanes)
-        : function_(function), rows_(rows), lanes_(lanes), build_(function.getContext()) {
+    Vectoriser(Function& function, ValueSet same, const RowAccesses& rows, unsigned lanes, int vectors)
+        : function_(function), rows_(rows), lanes_(lanes), vectors_(vectors), build_(function.getContext()) {
         ValueSet accesses;
         for (const auto& [access, row] : rows) {
             accesses.insert(access);
@@ -50,16 +50,19 @@ public:
                 if (varying_.contains(&instruction)) order.push_back(&instruction);
 
         build_.SetInsertPoint(&function_.getEntryBlock().front());
-        wide_[x_of(function_)] = build_.CreateAdd(vector_of({x_of(function_)}), lane_numbers<std::uint32_t>());
+        for (vector_ = 0; vector_ < vectors_; ++vector_)
+            wide_[{x_of(function_), vector_}] =
+                build_.CreateAdd(vector_of({x_of(function_)}), lane_numbers<std::uint32_t>());
         for (Instruction* instruction : order) {
             build_.SetInsertPoint(instruction);
-            wide_[instruction] = wide_form(*instruction);
+            for (vector_ = 0; vector_ < vectors_; ++vector_) wide_[{instruction, vector_}] = wide_form(*instruction);
         }
+        vector_ = 0;
         for (Instruction* instruction : order) {
             if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) {
                 for (llvm::BasicBlock* from : phi->blocks()) {
                     build_.SetInsertPoint(from->getTerminator());
-                    llvm::cast<llvm::PHINode>(wide_[phi])
+                    llvm::cast<llvm::PHINode>(wide(phi))
                         ->addIncoming(wide(phi->getIncomingValueForBlock(from)), from);
                 }
             }
@@ -76,14 +79,14 @@ private:
     template <class Integer>
     Value* lane_numbers() {
         std::vector<Integer> numbers(lanes_);
-        std::iota(numbers.begin(), numbers.end(), 0);
+        std::iota(numbers.begin(), numbers.end(), vector_ * lanes_);
         return llvm::ConstantDataVector::get(function_.getContext(), numbers);
     }
 
     Value* vector_of(const Lanes& values) { return make_vector(build_, values, lanes_); }
 
     Value* wide(Value* value) {
-        if (varying_.contains(value)) return wide_.at(value);
+        if (varying_.contains(value)) return wide_.at({value, vector_});
         if (llvm::isa<llvm::PoisonValue>(value)) value = llvm::Constant::getNullValue(value->getType());
         if (is_boolean(value)) value = build_.CreateSExt(value, build_.getInt32Ty());
         auto* constant = llvm::dyn_cast<llvm::Constant>(value);
@@ -225,16 +228,24 @@ private:
         return vector_of(values);
     }
 
+    RowAccess own_part(RowAccess row) const {
+        if (vectors_ == 1) return row;
+        row.in_values = true;
+        row.words = vectors_;
+        row.word = row.is_reversed ? vectors_ - 1 - vector_ : vector_;
+        return row;
+    }
+
     Value* wide_form(Instruction& scalar) {
         const auto operand = [&](unsigned i) { return wide(scalar.getOperand(i)); };
         const auto row = rows_.find(&scalar);
         if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&scalar))
             return row == rows_.end()              ? gather(*load)
                    : row->second.entry != nullptr ? permuted(row->second)
-                                                  : runs_.load(*load, row->second);
+                                                  : runs_.load(*load, own_part(row->second));
         if (Value* product = stepped_product(scalar)) return product;
         if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&scalar))
-            runs_.store(*store, rows_.at(store), wide(store->getValueOperand()));
+            runs_.store(*store, own_part(rows_.at(store)), wide(store->getValueOperand()));
         if (llvm::isa<llvm::StoreInst, llvm::GetElementPtrInst>(scalar)) return nullptr;
         if (llvm::isa<llvm::PHINode>(scalar)) return build_.CreatePHI(wide_type(scalar.getType()), 2);
         if (auto* made = llvm::dyn_cast<llvm::CallInst>(&scalar)) return call_form(*made);
@@ -257,9 +268,11 @@ private:
     Function& function_;
     const RowAccesses& rows_;
     unsigned lanes_;
+    int vectors_;
     Builder build_;
     ValueSet varying_;
-    std::map<const Value*, Value*> wide_;
+    int vector_ = 0;  // the one that is being made
+    std::map<std::pair<const Value*, int>, Value*> wide_;
     InterleavedAccesses runs_{build_, lanes_};
 };
 
@@ -278,8 +291,8 @@ bool can_vectorise(Function& function, const ValueSet& same) {
     });
 }
 
-void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes) {
-    Vectoriser(function, same, rows, lanes).vectorise();
+void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes, int vectors) {
+    Vectoriser(function, same, rows, lanes, vectors).vectorise();
 }
 
 void round_scalars_as_vectors(Function& function) {

@@ -3,12 +3,17 @@
 
 // A stage's block() does `lanes` work-items of a row, unless it declines. This does blocks from `x` on, and returns how far
 // it got. Those between the first and the last are a multiple of `lanes` from `aligned`, so some pixels are written twice.
+// Its wide() does the same for WIDE work-items, or else is false.
 // A function of its own has all the registers, and the attribute keeps LLVM from using half of each.
 #define BLOCKS(stage, lanes)                                                                           \
     static __attribute__((noinline, min_vector_width(512)))                                            \
     int blocks##stage(PARAMETERS, int x, int to, int y, uint aligned) {                                \
-        for (uint next = ((x - aligned) | (lanes - 1)) + 1 + aligned; x < to; x = next, next += lanes) \
-            if (!block##stage(ARGUMENTS, min(x, PLUS(to, -lanes)), y)) break;                          \
+        for (uint next = ((x - aligned) | (lanes - 1)) + 1 + aligned; x < to; x = next, next += lanes) { \
+            if (x <= PLUS(to, -WIDE) && wide##stage(ARGUMENTS, x, y))                                  \
+                next += WIDE - lanes;                                                                  \
+            else if (!block##stage(ARGUMENTS, min(x, PLUS(to, -lanes)), y))                            \
+                break;                                                                                 \
+        }                                                                                              \
         return min(x, to);                                                                             \
     }
 #define RING_STAGE(stage, lanes, ring) BLOCKS(stage, lanes)
