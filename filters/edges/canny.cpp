@@ -31,10 +31,7 @@ struct Canny : Filter {
         const auto [width, height] = plan.info(src).size;
         const Scratch links = plan.scratch<std::uint32_t>(static_cast<std::size_t>(width) * height + 1);
         for (const Kernel* step : {&join, &settle})
-            plan.launch(*step)
-                .bind("marks", marks)
-                .bind("links", links)
-                .over({(width - 1) / 8 + 1, height});
+            plan.launch(*step).bind("marks", marks).bind("links", links).over({(width - 1) / 8 + 1, height});
     }
 
     /// Within bands, and then from their seams on.

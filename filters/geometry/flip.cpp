@@ -7,9 +7,7 @@ struct Flip : Filter, MovesPixels {
     ReadOnlyImage src{this, "src"};
     WriteOnlyImage dst{this, "dst", like(src)};
 
-    void plan(Plan& plan) const override {
-        plan.flip({.mirrors_x = Across, .mirrors_y = !Across});
-    }
+    void plan(Plan& plan) const override { plan.flip({.mirrors_x = Across, .mirrors_y = !Across}); }
 
     void reference(Reference& r) const override { call_opencv(r, r[src], r[dst]); }
 

@@ -47,8 +47,7 @@ struct Resize : Filter {
     bool only_picks(const Stage& stage) const { return stage[method] == ResizeMethod::nearest; }
 
     void plan(Plan& plan) const override {
-        plan.resample(taps(plan, &Size::width), taps(plan, &Size::height),
-                         !only_picks(plan));
+        plan.resample(taps(plan, &Size::width), taps(plan, &Size::height), !only_picks(plan));
     }
 
     void reference(Reference& r) const override {

@@ -43,7 +43,11 @@ struct Clahe : Filter, NeedsWhite {
         const Size words{top + 1, (n + 1) * (n + 1)};
         const Scratch joined = plan.scratch<std::uint32_t>(has_corners ? words.width * words.height : 1);
         if (has_corners)
-            plan.launch(corners).bind("curves", table).bind("corners", joined).bind("top", top).over(words, {64, 1});
+            plan.launch(corners)
+                .bind("curves", table)
+                .bind("corners", joined)
+                .bind("top", top)
+                .over(words, {64, 1});
         bind_levels(plan.launch(kernel), info)
             .bind("corners", joined)
             .bind("has_corners", has_corners ? 1 : 0)

@@ -74,7 +74,8 @@ cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimit
     return loaded() != nullptr ? loaded : compile(text);
 }
 
-ProcessResult BinaryCache::start_builder(std::span<const Program* const> programs, const HelperLimits& limits) const {
+ProcessResult BinaryCache::start_builder(std::span<const Program* const> programs,
+                                         const HelperLimits& limits) {
     std::vector<std::string> command{program_folder() / "pixvet-builder", device_identity(device_)};
     // PoCL would copy whatever its cache holds for the source into the binary, damaged or not.
     std::optional<TemporaryFolder> empty_cache;
@@ -84,7 +85,17 @@ ProcessResult BinaryCache::start_builder(std::span<const Program* const> program
     std::string request;
     for (const Program* program : programs)
         request += counted(build_options(*program, device_)) + counted(driver_text(*program, device_));
-    return limits.run(command, request);
+    count(0, programs.size());
+    ProcessResult result = limits.run(command, request);
+    count(programs.size(), 0);
+    return result;
+}
+
+void BinaryCache::count(std::size_t done, std::size_t begun) {
+    const std::lock_guard lock(keeping_);
+    done_ += static_cast<int>(done);
+    begun_ += static_cast<int>(begun);
+    if (on_progress) on_progress(done_, begun_);
 }
 
 void BinaryCache::compile_together(const std::vector<std::shared_ptr<const Program>>& programs,
@@ -92,11 +103,13 @@ void BinaryCache::compile_together(const std::vector<std::shared_ptr<const Progr
     constexpr std::size_t worth_a_start = 3;
     std::map<std::string, const Program*> wanted;
     for (const auto& program : programs)
-        if (std::string key = key_of(*program); programs.size() > 1 && !cache_.find(key)) wanted[key] = program.get();
+        if (std::string key = key_of(*program); programs.size() > 1 && !cache_.find(key))
+            wanted[key] = program.get();
     if (wanted.size() < 2 || !has_builder_) return;
     std::vector<std::vector<const Program*>> shares(
         std::min<std::size_t>((wanted.size() + worth_a_start - 1) / worth_a_start, usable_cores()));
-    for (std::size_t i = 0; const auto& [key, program] : wanted) shares[i++ % shares.size()].push_back(program);
+    for (std::size_t i = 0; const auto& [key, program] : wanted)
+        shares[i++ % shares.size()].push_back(program);
     in_parallel(static_cast<int>(shares.size()), [&](int i) {
         const std::vector<std::string> binaries = counted_texts(start_builder(shares[i], limits).output);
         const std::lock_guard lock(keeping_);
@@ -113,7 +126,8 @@ std::optional<std::string> BinaryCache::run_builder(const Program& program, cons
     const std::string driver = driver_name(device_);
     const std::string text = driver_text(program, device_);
     const ProcessResult result = start_builder(std::array{&program}, limits);
-    if (const std::vector<std::string> binaries = counted_texts(result.output); result.succeeded() && !binaries.empty())
+    if (const std::vector<std::string> binaries = counted_texts(result.output);
+        result.succeeded() && !binaries.empty())
         return binaries[0];
     if (result.status == builder_shut_out) return std::nullopt;
     const std::string& file = program.kernels.front().signature.where.file;

@@ -32,13 +32,19 @@ public:
     cl::Program find_or_build(const Program& program, const HelperLimits& limits, const Maker& load,
                               const Maker& compile);
 
-    /// Compiles those that the cache lacks in a few runs of pixvet-builder, side by side, and keeps what succeeds
-    /// for find_or_build(). A driver takes longer to start than to compile most kernels.
-    void compile_together(const std::vector<std::shared_ptr<const Program>>& programs, const HelperLimits& limits);
+    /// Compiles those that the cache lacks in a few runs of pixvet-builder, side by side, and keeps what
+    /// succeeds for find_or_build(). A driver takes longer to start than to compile most kernels.
+    void compile_together(const std::vector<std::shared_ptr<const Program>>& programs,
+                          const HelperLimits& limits);
+
+    /// Gets the count of programs that pixvet-builder has done, and of all that it has had. Set it before a
+    /// build.
+    std::function<void(int done, int total)> on_progress;
 
 private:
+    void count(std::size_t done, std::size_t begun);
     std::string key_of(const Program& program) const;
-    ProcessResult start_builder(std::span<const Program* const> programs, const HelperLimits& limits) const;
+    ProcessResult start_builder(std::span<const Program* const> programs, const HelperLimits& limits);
     /// Nothing if it is shut out.
     std::optional<std::string> run_builder(const Program& program, const HelperLimits& limits);
 
@@ -46,9 +52,11 @@ private:
     DeviceInfo device_;
     std::mutex unpacking_;  // guards the files
     PoclFiles pocl_files_;
-    std::mutex keeping_;
+    std::mutex keeping_;  // guards the next three
+    int done_ = 0;
+    int begun_ = 0;
     std::map<std::string, std::string> compiled_;  // binaries that have not been asked for yet, by key
-    std::string compiler_;  // all but the source and the options that decides a binary
+    std::string compiler_;                         // all but the source and the options that decides a binary
     bool keeps_binaries_;
     std::atomic<bool> has_builder_ = true;
 };

@@ -68,8 +68,8 @@ std::string device_identity(const DeviceInfo& device) {
 std::string driver_text(const Program& program, const DeviceInfo& device) {
     if (!is_pocl(device) || device.kind != DeviceInfo::cpu || !program.kernels.front().is_own)
         return program.resolved;
-    // PoCL's prefetch() does nothing, and its rounding and its shuffle2() are slow. pixvet's own kernels ask for no more
-    // than a cache line, and shuffle only vectors of 16 words.
+    // PoCL's prefetch() does nothing, and its rounding and its shuffle2() are slow. pixvet's own kernels ask
+    // for no more than a cache line, and shuffle only vectors of 16 words.
     return R"(#undef prefetch
 #define prefetch(p, n) __builtin_prefetch((const void*)(size_t)(p), 0, 2)
 #if __has_builtin(__builtin_elementwise_floor)

@@ -5,9 +5,9 @@
 #include "device/catalogue.hpp"
 #include "device/opencl.hpp"
 
-// `pixvet-builder DEVICE [FOLDER]` builds programs for the device that has that device_identity(). Its standard input
-// has the options and the text of each, and it writes each binary as soon as it has it. All are counted(). FOLDER is
-// for PoCL's cache.
+// `pixvet-builder DEVICE [FOLDER]` builds programs for the device that has that device_identity(). Its
+// standard input has the options and the text of each, and it writes each binary as soon as it has it. All
+// are counted(). FOLDER is for PoCL's cache.
 
 namespace pixvet {
 

@@ -190,6 +190,10 @@ void Device::compile_together(std::vector<std::shared_ptr<const Program>> progra
     if (!compiles_in_process_) shared.binaries.compile_together(programs, HelperLimits::of_user());
 }
 
+void Device::on_compile(std::function<void(int, int)> tell) {
+    state().shared->binaries.on_progress = std::move(tell);
+}
+
 const DeviceLimits& Device::limits() const {
     return state().shared->limits;
 }

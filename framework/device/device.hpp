@@ -60,6 +60,8 @@ public:
 
     /// Saves time for the calls of kernel() that are to come. It reports no failure, since they will.
     void compile_together(std::vector<std::shared_ptr<const Program>> programs);
+    /// See BinaryCache::on_progress.
+    void on_compile(std::function<void(int done, int total)> tell);
 
     const DeviceLimits& limits() const;
     /// The most that a work-group of this kernel may have, which takes a build.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "device/device.hpp"
 #include "device/several.hpp"
 #include "jobs/explain.hpp"
 #include "runtime/api/catalogue.hpp"
@@ -13,6 +14,8 @@ Runner& Worker::runner() {
     if (!runner_) {
         runner_.emplace(device_).set_timeout(Seconds(task_.options.engine.timeout_seconds));
         runner_->allow_unproven(task_.options.engine.allow_unproven);
+        runner_->device().on_compile(
+            [&notify = task_.notify](int done, int total) { notify.compiled(done, total); });
     }
     return *runner_;
 }

@@ -192,7 +192,8 @@ private:
         return whole;
     }
 
-    /// Has the driver compile all of pixvet's own kernels that are to run. Their failures are met again later.
+    /// Has the driver compile all of pixvet's own kernels that are to run. Their failures are met again
+    /// later.
     void compile_together() {
         std::vector<std::shared_ptr<const Program>> programs;
         for (const LaunchNode& node : graph_.nodes) {
@@ -203,7 +204,8 @@ private:
                     if (runner_.analyser().lower(fused.request(runner_.device_info())).obstacle.empty())
                         programs.push_back(fused.lower(runner_).program);
                 });
-            } else if (!node.members.empty() && checked.summary().is_own && checked.summary().image_accesses.empty()) {
+            } else if (!node.members.empty() && checked.summary().is_own &&
+                       checked.summary().image_accesses.empty()) {
                 programs.push_back(checked.shared_program());
             }
         }

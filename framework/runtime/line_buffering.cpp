@@ -51,17 +51,19 @@ private:
 
     static bool is_window(const LaunchNode* node) { return node->part.window.has_value(); }
 
-    /// Gives rings to the stored images that windows read, or else to those that have many taps. Returns whether
-    /// all got one.
+    /// Gives rings to the stored images that windows read, or else to those that have many taps. Returns
+    /// whether all got one.
     bool add_copies(bool for_windows) {
         std::map<std::size_t, int> taps;
         for (const LaunchNode* member : members_)
             for (const MemoryId image : member->part.images)
-                if (is_window(member) == for_windows) taps[number_of(image)] += member->taps(number_of(image));
+                if (is_window(member) == for_windows)
+                    taps[number_of(image)] += member->taps(number_of(image));
         bool is_whole = true;
         for (const auto& [image, count] : taps) {
             const LaunchGraph::Traffic& traffic = graph_.traffic[image];
-            const bool is_unpacked = *traffic.image->format == PixelFormat{ChannelOrder::r, ChannelType::single};
+            const bool is_unpacked =
+                *traffic.image->format == PixelFormat{ChannelOrder::r, ChannelType::single};
             if ((!for_windows && (count < least_ring_taps || is_unpacked)) ||
                 std::ranges::count(rings_, image, &Ring::image) > 0 ||
                 std::ranges::find_first_of(traffic.writers, members_) != traffic.writers.end())
@@ -99,7 +101,8 @@ private:
             const bool has_pixels = std::ranges::any_of(traffic.readers, is_own_window) ||
                                     std::ranges::any_of(traffic.writers, is_own_window);
             const PixelFormat format = *traffic.image->format;
-            const bool is_one_word = format.order == ChannelOrder::r || (has_pixels && format.type == ChannelType::unorm8);
+            const bool is_one_word =
+                format.order == ChannelOrder::r || (has_pixels && format.type == ChannelType::unorm8);
             rows += kept_rows(ring, step) * (is_one_word ? 1 : 4);
         }
         return rows;

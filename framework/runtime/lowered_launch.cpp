@@ -66,7 +66,8 @@ FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
             const Storage image(Storage::image, part->window->image);
             written = image.size;
             if (std::ranges::count(images, buffer_id(part->images[i]), &LoweredImage::memory) == 0)
-                images.push_back({image.size, image.format(), buffer_id(part->images[i]), i == 1, Rect::of(image.size)});
+                images.push_back(
+                    {image.size, image.format(), buffer_id(part->images[i]), i == 1, Rect::of(image.size)});
         }
         for (const Parameter& parameter : part->checked->signature().parameters) {
             const auto* image = part->checked->launch().find<ImageArgument>(parameter.name);
@@ -183,7 +184,9 @@ Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device
     Launch launch = arguments(kernel.summary->signature);
     launch.device = kernel.limits;
     for (const LoweredImage& image : images) make_room(*launch.device, lowered_storage(image));
-    const int step = std::ranges::any_of(parts_, [](const Part& part) { return part.window.has_value(); }) ? window_step : 1;
+    const int step = std::ranges::any_of(parts_, [](const Part& part) { return part.window.has_value(); })
+                         ? window_step
+                         : 1;
     RingShape shape;
     for (std::size_t i = 0; i < rings.size(); ++i) {
         const auto& [left, top, right, bottom] = rings[i].reach;

@@ -71,7 +71,8 @@ public:
 
     LoweringRequest request(const DeviceInfo& device) const;
 
-    /// These throw Unsupported, or SystemError if the helper or the driver fails. The first leaves the driver's build.
+    /// These throw Unsupported, or SystemError if the helper or the driver fails. The first leaves the
+    /// driver's build.
     LoweredKernel lower(Runner& runner) const;
     LoweredKernel build(Runner& runner) const;
     Launch launch(const LoweredKernel& kernel, const DeviceInfo& device) const;

@@ -102,7 +102,8 @@ KernelPart facts_of(const CheckedLaunch& checked, const DeviceInfo& device,
     return part;
 }
 
-KernelPart facts_of_window(const Part& part, const DeviceInfo& device, const std::vector<LoweredImage>& images) {
+KernelPart facts_of_window(const Part& part, const DeviceInfo& device,
+                           const std::vector<LoweredImage>& images) {
     KernelPart facts{.source = *part.window->source, .window_radius = part.window->radius.width};
     facts.source.dialect = device.dialect;
     facts.source.kernel = part.checked->signature().name;

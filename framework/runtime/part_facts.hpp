@@ -14,6 +14,7 @@ KernelPart facts_of(const CheckedLaunch& checked, const DeviceInfo& device,
 /// Gives loop bounds their values, and each mode one that stands for all that the kernel cannot tell from it.
 void add_constants(const CheckedLaunch& checked, const Survey& survey, KernelPart& part);
 
-KernelPart facts_of_window(const Part& part, const DeviceInfo& device, const std::vector<LoweredImage>& images);
+KernelPart facts_of_window(const Part& part, const DeviceInfo& device,
+                           const std::vector<LoweredImage>& images);
 
 }  // namespace pixvet

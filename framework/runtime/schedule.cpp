@@ -124,7 +124,8 @@ public:
             throw RefusedError(fmt::format("{}: it has no tuned kernel for tiles of {}", stencil.use.text,
                                            to_string(stencil.input.info.size)));
         for (const Pass& pass : Inside::passes(plan))
-            runner_.ready(source_of(*stencil.use.entry, Inside::settings(pass)), Inside::settings(pass).kernel->name);
+            runner_.ready(source_of(*stencil.use.entry, Inside::settings(pass)),
+                          Inside::settings(pass).kernel->name);
         ScheduledStage stage = bind_stage(stencil.use, plan, {&stencil.input}, {&stencil.output});
         memory_.swap(memory);
         return stage;
@@ -189,8 +190,9 @@ private:
 
     /// Adds the launches of a pass that is a chain, or a declared operation.
     void add_chain(const PassSettings& pass, Binder& binder, ScheduledStage& stage) {
-        const Chain chain = pass.operation ? Chain{use_of_operation(pass.operation, stage.use)}
-                            : pass.is_again ? Chain{labelled_by_ports(stage.use)} : parse_chain(pass.chain);
+        const Chain chain = pass.operation  ? Chain{use_of_operation(pass.operation, stage.use)}
+                            : pass.is_again ? Chain{labelled_by_ports(stage.use)}
+                                            : parse_chain(pass.chain);
         const auto refusal = [&](const std::string& what) {
             return RefusedError(fmt::format("its {} {}", chain_name(pass), what));
         };
@@ -251,7 +253,9 @@ private:
             if (settings.kernel == nullptr) continue;
             const Source source = source_of(*use.entry, settings);
             bool fits = true;
-            const auto examine = [&] { fits = target() != Target::gpu || !outgrows_groups(source, settings); };
+            const auto examine = [&] {
+                fits = target() != Target::gpu || !outgrows_groups(source, settings);
+            };
             if (!is_tuned(*use.entry, settings)) {
                 examine();
             } else if (const auto failure = failures_.attempt(pack(source), [&] {
@@ -305,12 +309,14 @@ private:
             Launch launch = binder.bind(Inside::settings(pass), kernel);
             launch.is_written_back = is_written_back(source);
             ++launches_;
-            WrittenLaunch written{admission.admit(source, use.entry->source != nullptr, *kernel.checker, launch,
-                                                  Inside::settings(pass)),
+            WrittenLaunch written{admission.admit(source, use.entry->source != nullptr, *kernel.checker,
+                                                  launch, Inside::settings(pass)),
                                   admission.range_for(*kernel.checker, Inside::settings(pass)),
                                   is_tuned_stencil(plan) ? Inside::settings(pass).halo : std::nullopt};
-            if (is_tuned(*use.entry, Inside::settings(pass))) written.tuned = std::make_shared<const Source>(source);
-            if (written.halo && written.halo->suits_rings && !written.halo->wraps && Inside::passes(plan).size() == 1)
+            if (is_tuned(*use.entry, Inside::settings(pass)))
+                written.tuned = std::make_shared<const Source>(source);
+            if (written.halo && written.halo->suits_rings && !written.halo->wraps &&
+                Inside::passes(plan).size() == 1)
                 written.window = inputs.at(0)->info;
             binder.add(std::move(written));
         }
@@ -340,6 +346,7 @@ private:
 std::shared_ptr<const ChainPlan> plan_chain(Runner& runner, const Chain& chain,
                                             const std::vector<ImageInfo>& inputs,
                                             const RunSettings& settings) {
+    const Analyser::OneHelper helper(runner.analyser());
     for (OptimiserFailures failures(runner);;) {
         const auto plan = std::make_shared<ChainPlan>();
         if (Scheduler(runner, settings, failures).make(chain, inputs, *plan)) return plan;

@@ -45,7 +45,7 @@ struct WrittenLaunch {
 
     CheckedLaunch checked;
     WantedRange range;
-    std::optional<Halo> halo;  ///< if it is one of a StencilUse's
+    std::optional<Halo> halo;             ///< if it is one of a StencilUse's
     std::shared_ptr<const Source> tuned;  ///< if its kernel is, for which a plain one could stand in
     std::optional<ImageInfo> window;      ///< if it can be a stage among rings: its input and its output
     Fate fate = as_written;

@@ -17,6 +17,7 @@ public:
         call(listener_.on_progress,
              Progress{static_cast<std::int64_t>(done), static_cast<std::int64_t>(total), subject});
     }
+    void compiled(int done, int total) const { call(listener_.on_compile, Progress{done, total}); }
     void result(const Result& result) const { call(listener_.on_result, result); }
 
 private:

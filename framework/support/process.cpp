@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -62,6 +63,83 @@ std::int64_t resident_bytes(pid_t process) {
     return fields.size() < 2 ? 0 : parse_number<std::int64_t>(fields[1]).value_or(0) * sysconf(_SC_PAGESIZE);
 }
 
+/// A process with its streams. It is killed if it outlasts this.
+class Child {
+public:
+    explicit Child(std::string name) : name_(std::move(name)) {}
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+    ~Child() {
+        if (id_ && kill(*id_, SIGKILL) == 0) waitpid(*id_, nullptr, 0);
+    }
+
+    bool is_alive() const { return id_.has_value(); }
+
+    /// Empties its output too.
+    void give(std::string_view input) const {
+        const auto is_emptied = [](const Descriptor& file) {
+            return ftruncate(file.get(), 0) == 0 && lseek(file.get(), 0, SEEK_SET) == 0;
+        };
+        if (!is_emptied(in_) || !is_emptied(out_) || !is_emptied(errors_) || !in_.write_all(input) ||
+            lseek(in_.get(), 0, SEEK_SET) != 0)
+            throw cannot("start");
+    }
+
+    void start(const std::vector<std::string>& command, std::optional<int> channel = std::nullopt) {
+        SpawnSettings settings{.streams = {in_.get(), out_.get(), errors_.get()}};
+        if (channel) settings.streams.push_back(*channel);
+        id_ = spawn(command, settings);
+        if (!id_) throw cannot("start");
+    }
+
+    /// Until it ends, or sends a byte on the channel.
+    ProcessResult await(std::chrono::milliseconds limit, std::int64_t most_bytes, int channel = -1) {
+        using Clock = std::chrono::steady_clock;
+        const Clock::time_point begun = Clock::now();
+        ProcessResult result;
+        Clock::time_point killed;
+        int status = 0;
+        for (const pid_t child = *id_; id_;) {
+            const pid_t ended = waitpid(child, &status, WNOHANG);
+            if (ended != 0) id_.reset();
+            if (ended == child) break;
+            if (ended < 0) throw cannot("wait for");
+            const Clock::duration taken = Clock::now() - begun;
+            if (!result.timed_out && !result.out_of_memory) {
+                result.timed_out = taken > limit;
+                result.out_of_memory = most_bytes > 0 && resident_bytes(child) > most_bytes;
+                if (result.timed_out || result.out_of_memory) kill(child, SIGKILL);
+                if (char byte = 0;
+                    !result.timed_out && !result.out_of_memory && recv(channel, &byte, 1, MSG_DONTWAIT) == 1)
+                    break;
+                killed = Clock::now();
+            } else if (Clock::now() - killed > std::chrono::seconds(5)) {
+                status = SIGKILL;  // a process that is stuck in a kernel driver does not die
+                id_.reset();
+            }
+            // Pauses grow with the wait, and so add about 1% to it.
+            std::this_thread::sleep_for(std::clamp<Clock::duration>(
+                taken / 50, std::chrono::microseconds(200), std::chrono::milliseconds(20)));
+        }
+        result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+        result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        result.output = contents(out_);
+        result.errors = contents(errors_);
+        return result;
+    }
+
+private:
+    SystemError cannot(const char* what) const {
+        return SystemError(fmt::format("cannot {} '{}': {}", what, name_, last_error()));
+    }
+
+    std::string name_;
+    Descriptor in_ = memory_file();
+    Descriptor out_ = memory_file();
+    Descriptor errors_ = memory_file();
+    std::optional<pid_t> id_;
+};
+
 }  // namespace
 
 std::string ProcessResult::ending() const {
@@ -81,8 +159,8 @@ std::optional<pid_t> spawn(const std::vector<std::string>& command, const SpawnS
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int i = 0; settings.streams && i < 3; ++i)
-        posix_spawn_file_actions_adddup2(&actions, (*settings.streams)[i], i);
+    for (int i = 0; i < std::ssize(settings.streams); ++i)
+        posix_spawn_file_actions_adddup2(&actions, settings.streams[i], i);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     if (settings.blocked_signals) {
@@ -99,44 +177,34 @@ std::optional<pid_t> spawn(const std::vector<std::string>& command, const SpawnS
 
 ProcessResult run_process(const std::vector<std::string>& command, std::string_view input,
                           std::chrono::milliseconds limit, std::int64_t most_bytes) {
-    const Descriptor in = memory_file();
-    const Descriptor out = memory_file();
-    const Descriptor errors = memory_file();
-    const bool is_ready = out && errors && in.write_all(input) && lseek(in.get(), 0, SEEK_SET) == 0;
-    const std::optional<pid_t> started =
-        is_ready ? spawn(command, {.streams = {{in.get(), out.get(), errors.get()}}}) : std::nullopt;
-    if (!started) throw SystemError(fmt::format("cannot start '{}': {}", command[0], last_error()));
-    const pid_t child = *started;
+    Child child(command[0]);
+    child.give(input);
+    child.start(command);
+    return child.await(limit, most_bytes);
+}
 
-    using Clock = std::chrono::steady_clock;
-    const Clock::time_point start = Clock::now();
-    ProcessResult result;
-    Clock::time_point killed;
-    int status = 0;
-    for (;;) {
-        const pid_t ended = waitpid(child, &status, WNOHANG);
-        if (ended == child) break;
-        if (ended < 0 && errno != EINTR)
-            throw SystemError(fmt::format("cannot wait for '{}': {}", command[0], last_error()));
-        const Clock::duration taken = Clock::now() - start;
-        if (!result.timed_out && !result.out_of_memory) {
-            result.timed_out = taken > limit;
-            result.out_of_memory = most_bytes > 0 && resident_bytes(child) > most_bytes;
-            if (result.timed_out || result.out_of_memory) kill(child, SIGKILL);
-            killed = Clock::now();
-        } else if (Clock::now() - killed > std::chrono::seconds(5)) {
-            status = SIGKILL;  // a process that is stuck in a kernel driver does not die
-            break;
-        }
-        // Pauses grow with the wait, and so add about 1% to it.
-        std::this_thread::sleep_for(std::clamp<Clock::duration>(taken / 50, std::chrono::microseconds(200),
-                                                                std::chrono::milliseconds(20)));
+struct Coprocess::Running : Child {
+    using Child::Child;
+    std::optional<Descriptor> socket;
+};
+
+Coprocess::Coprocess(std::vector<std::string> command) : command_(std::move(command)) {}
+
+Coprocess::~Coprocess() = default;
+
+ProcessResult Coprocess::run(const std::string& line, std::string_view input, std::chrono::milliseconds limit,
+                             std::int64_t most_bytes) {
+    if (!running_ || !running_->is_alive()) running_ = std::make_unique<Running>(command_[0]);
+    running_->give(input);
+    if (!running_->is_alive()) {
+        std::array ends{-1, -1};
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+        running_->socket.emplace(ends[0]);
+        running_->start(command_, Descriptor(ends[1]).get());
     }
-    result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-    result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    result.output = contents(out);
-    result.errors = contents(errors);
-    return result;
+    // If it has died, the wait will tell.
+    send(running_->socket->get(), (line + '\n').c_str(), line.size() + 1, MSG_NOSIGNAL);
+    return running_->await(limit, most_bytes, running_->socket->get());
 }
 
 void act_as_helper() {

@@ -2,12 +2,12 @@
 
 #include <sys/types.h>
 
-#include <array>
 #include <chrono>
 #include <csignal>
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,7 +32,7 @@ struct ProcessResult {
 
 /// Where a child differs from this process.
 struct SpawnSettings {
-    std::optional<std::array<int, 3>> streams;     ///< its standard input, output and error
+    std::vector<int> streams;                      ///< its descriptors from 0 on
     std::map<std::string, std::string> variables;  ///< added to its environment, or replaced there
     std::optional<sigset_t> blocked_signals;
 };
@@ -45,6 +45,29 @@ std::optional<pid_t> spawn(const std::vector<std::string>& command, const SpawnS
 /// Throws SystemError if it cannot be started.
 ProcessResult run_process(const std::vector<std::string>& command, std::string_view input,
                           std::chrono::milliseconds limit, std::int64_t most_bytes = 0);
+
+/// A program that does one job after another. For each, it reads a line from descriptor 3 and all its
+/// standard input, writes its output, and then sends a line back. Each job is to the caller as a
+/// run_process() would be. For the thread that makes it.
+class Coprocess {
+public:
+    explicit Coprocess(std::vector<std::string> command);
+    Coprocess(const Coprocess&) = delete;
+    Coprocess& operator=(const Coprocess&) = delete;
+    ~Coprocess();
+
+    /// Starts the program unless it is running.
+    ProcessResult run(const std::string& line, std::string_view input, std::chrono::milliseconds limit,
+                      std::int64_t most_bytes);
+
+    static constexpr int channel = 3;
+
+private:
+    struct Running;
+
+    std::vector<std::string> command_;
+    std::unique_ptr<Running> running_;
+};
 
 /// For a program that run_process() starts: it will leave no core file, and not outlive its parent.
 void act_as_helper();

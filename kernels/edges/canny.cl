@@ -76,8 +76,8 @@ void join(global uint* links, uint last, uint one, uint two) {
 #define MARK(x, y) marks[(ulong)clamp(y, 0, height - 1) * marks_pitch + clamp(x, 0, width - 1)]
 
 // A work-item takes a run of eight pixels in a row, and looks at them at once, since few pixels are weak.
-#define FOR_WEAK(x, y)                                                                                   \
-    for (ulong weak = weak_in(&MARK(0, y), get_global_id(0), width); weak != 0; weak &= weak - 1)        \
+#define FOR_WEAK(x, y)                                                                            \
+    for (ulong weak = weak_in(&MARK(0, y), get_global_id(0), width); weak != 0; weak &= weak - 1) \
         for (int x = 8 * get_global_id(0) + (int)popcount(~weak & (weak - 1)) / 8; x < width; x = width)
 
 ulong weak_in(global const uchar* row, int word, int width) {
@@ -102,16 +102,17 @@ kernel void canny_join(global const uchar* marks, int marks_pitch, int width, in
     }
 }
 
-kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int height,
-                         global uint* links) {
+kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int height, global uint* links) {
     const int y = get_global_id(1);
     if (y >= height) return;
     FOR_WEAK (x, y)
         if (find_root(links, width * height, y * width + x + 1) == 0) MARK(x, y) = STRONG;
 }
 
-// A CPU follows the edges instead, breadth first. Hardly a branch depends on a pixel, as few could be foreseen.
+// A CPU follows the edges instead, breadth first. Hardly a branch depends on a pixel, as few could be
+// foreseen.
 #define QUEUE 4096
+#define RUN (QUEUE / 2)
 
 // Some rows of the marks. A pixel of them is its column, and the bytes that come before its row.
 typedef struct {
@@ -122,20 +123,20 @@ typedef struct {
 } Band;
 
 // At the band's edge, a pixel stands in for the neighbour that it lacks.
-#define FOR_NEAR(band, p, q)                                                                                     \
-    const ulong xs[] = {p.x - (p.x > 0), p.x, p.x + (p.x + 1 < band.width)};                                     \
-    const ulong ys[] = {p.y > 0 ? p.y - band.pitch : 0, p.y, p.y < band.last_row ? p.y + band.pitch : p.y};      \
-    ulong2 q;                                                                                                    \
+#define FOR_NEAR(band, p, q)                                                                                \
+    const ulong xs[] = {p.x - (p.x > 0), p.x, p.x + (p.x + 1 < band.width)};                                \
+    const ulong ys[] = {p.y > 0 ? p.y - band.pitch : 0, p.y, p.y < band.last_row ? p.y + band.pitch : p.y}; \
+    ulong2 q;                                                                                               \
     _Pragma("unroll") for (int i = 0; q = (ulong2)(xs[i % 3], ys[i / 3 % 3]), i < 9; ++i)
 #define MARK_IN(band, q) band.marks[min(q.x + q.y, band.last_row + band.width - 1)]
 
-// Makes strong all that a run of 512 pixels leads to. If the queue is too short for that, it sets IS_UNFINISHED.
-// That is in memory, as the checker is slow on nested loops that hand values out.
+// Makes strong all that RUN pixels of a row leads to. If the queue is too short for that, it sets
+// IS_UNFINISHED. That is in memory, as the checker is slow on nested loops that hand values out.
 #define IS_UNFINISHED rows[QUEUE]
 
 void follow(Band band, int left, ulong row, ulong* columns, ulong* rows) {
     uint count = 0;
-    for (int word = left / 8; word < left / 8 + 64; ++word) {
+    for (int word = left / 8; word < left / 8 + RUN / 8; ++word) {
         const ulong weak = weak_in(band.marks + row, word, band.width);
 #pragma unroll
         for (int i = 0; i < 8; ++i) {
@@ -147,7 +148,7 @@ void follow(Band band, int left, ulong row, ulong* columns, ulong* rows) {
     for (uint k = 0; k < count; ++k) {
         const ulong2 p = (ulong2)(columns[k % QUEUE], row);
         uint all = 0;
-        FOR_NEAR (band, p, q) all |= MARK_IN(band, q);
+        FOR_NEAR(band, p, q) all |= MARK_IN(band, q);
         columns[end % QUEUE] = p.x;
         rows[end % QUEUE] = p.y;
         end += p.x < band.width ? all / STRONG : 0;
@@ -159,7 +160,7 @@ void follow(Band band, int left, ulong row, ulong* columns, ulong* rows) {
             IS_UNFINISHED = 1;
             continue;
         }
-        FOR_NEAR (band, p, q) {
+        FOR_NEAR(band, p, q) {
             if (i == 4) continue;
             const uint mark = MARK_IN(band, q);
             MARK_IN(band, q) = mark + (mark & WEAK);
@@ -171,7 +172,8 @@ void follow(Band band, int left, ulong row, ulong* columns, ulong* rows) {
 }
 
 // Each work-item has a band of `band_rows` rows. It begins only beside the seams that are `step` rows apart.
-kernel void canny_follow(global uchar* marks, int marks_pitch, int width, int height, int band_rows, int step) {
+kernel void canny_follow(global uchar* marks, int marks_pitch, int width, int height, int band_rows,
+                         int step) {
     ulong columns[QUEUE];
     ulong rows[QUEUE + 1];
     const int top = get_global_id(1) * band_rows;
@@ -180,7 +182,7 @@ kernel void canny_follow(global uchar* marks, int marks_pitch, int width, int he
     for (IS_UNFINISHED = 1; IS_UNFINISHED; step = 1) {
         IS_UNFINISHED = 0;
         for (int y = 0; y < own; ++y)
-            for (int left = 0; left < width && (y + 1) % step < 2; left += 512)
+            for (int left = 0; left < width && (y + 1) % step < 2; left += RUN)
                 follow(band, left, (ulong)y * marks_pitch, columns, rows);
     }
 }

@@ -20,7 +20,8 @@ float4 bilinear(read_only image2d_t src, int2 corner, float2 part, BILINEAR_PARA
     const float4 alphas = (float4)(a.w, b.w, c.w, d.w);
     const float4 shares = weighs ? weights * alphas : weights;
     const float3 colour = shares.x * a.xyz + shares.y * b.xyz + shares.z * c.xyz + shares.w * d.xyz;
-    return straight((float4)(colour, weights.x * a.w + weights.y * b.w + weights.z * c.w + weights.w * d.w), weighs);
+    return straight((float4)(colour, weights.x * a.w + weights.y * b.w + weights.z * c.w + weights.w * d.w),
+                    weighs);
 }
 
 // The colour at a place that may be anywhere, or NaN.

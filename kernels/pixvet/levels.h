@@ -30,5 +30,6 @@ int luma_level(float4 v, LEVEL_PARAMETERS) {
 }
 
 /// The same for a pixel of `image`, with less work if that has one channel.
-#define LUMA_LEVEL(image, v) \
-    (get_image_channel_order(image) == CLK_R ? level_of((v).x, scale, top) : luma_level(v, scale, top, weights))
+#define LUMA_LEVEL(image, v)                                               \
+    (get_image_channel_order(image) == CLK_R ? level_of((v).x, scale, top) \
+                                             : luma_level(v, scale, top, weights))

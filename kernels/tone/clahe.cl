@@ -35,7 +35,8 @@ kernel void clahe_corners(global const float* curves, global uint* corners, int 
 
 // `per_pixel` is the reciprocal of a tile's size.
 kernel void clahe(read_only image2d_t src, write_only image2d_t dst, global const float* curves,
-                  global const uint* corners, int has_corners, int tiles, float2 per_pixel, float4 colours, LEVEL_PARAMETERS) {
+                  global const uint* corners, int has_corners, int tiles, float2 per_pixel, float4 colours,
+                  LEVEL_PARAMETERS) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(dst))) return;
     const float4 v = read_imagef(src, p);

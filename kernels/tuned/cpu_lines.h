@@ -5,8 +5,8 @@
 // the image, and then works along them. It touches nothing between rows, unless they are shorter than a
 // register.
 //
-// The macros in capitals come from graph/operations/tuned/cpu_tiling.hpp, but for LINE, the type of a line's values,
-// which the kernel defines.
+// The macros in capitals come from graph/operations/tuned/cpu_tiling.hpp, but for LINE, the type of a line's
+// values, which the kernel defines.
 
 #include <pixvet/border.h>
 #include "tuned/channels.h"
@@ -49,14 +49,17 @@ typedef LINE Line[LINE_LENGTH];
 #ifdef RING_BYTES
 #undef SRC_ROW
 #undef DST_ROW
-#define SRC_ROW(y) ((const SRC*)(src + ((y) & src_mask) * RING_BYTES))
-#define DST_ROW(y) ((DST*)(dst + ((y) & dst_mask) * RING_BYTES))
+#define SRC_ROW(y) ((const SRC*)(src + ((y)&src_mask) * RING_BYTES))
+#define DST_ROW(y) ((DST*)(dst + ((y)&dst_mask) * RING_BYTES))
 #define IMAGE private
-#define SOURCE_PARAMETERS private const uchar *restrict src, uint src_mask
+#define SOURCE_PARAMETERS \
+private                   \
+    const uchar* restrict src, uint src_mask
 #define SOURCE_ARGUMENTS src, src_mask
 #define WINDOW static __attribute__((noinline, min_vector_width(512))) void
-#define STRIP_PARAMETERS \
-    SOURCE_PARAMETERS, private uchar *restrict dst, uint dst_mask, int first_row, int end_row, int width, int height, int border
+#define STRIP_PARAMETERS                                                                                  \
+    SOURCE_PARAMETERS, private uchar *restrict dst, uint dst_mask, int first_row, int end_row, int width, \
+        int height, int border
 #define STRIP_TOP first_row
 #define STRIP_BOTTOM end_row
 #define STRIP_LEFT 0
@@ -66,8 +69,9 @@ typedef LINE Line[LINE_LENGTH];
 #define SOURCE_PARAMETERS global const uchar *restrict src, int src_pitch
 #define SOURCE_ARGUMENTS src, src_pitch
 #define WINDOW kernel void
-#define STRIP_PARAMETERS \
-    SOURCE_PARAMETERS, global uchar *restrict dst, int dst_pitch, int width, int height, int border, int span, int rows
+#define STRIP_PARAMETERS                                                                             \
+    SOURCE_PARAMETERS, global uchar *restrict dst, int dst_pitch, int width, int height, int border, \
+        int span, int rows
 #define STRIP_TOP ((int)get_global_id(1) * rows)
 #define STRIP_BOTTOM min(STRIP_TOP + (long)rows, (long)height)
 #define STRIP_LEFT ((int)get_global_id(0) * span)
@@ -76,7 +80,8 @@ typedef LINE Line[LINE_LENGTH];
 
 #define FOR_BATCHES(top) for (int top = STRIP_TOP; top < height && top < STRIP_BOTTOM; top += BATCH)
 #define FOR_CHUNKS(left) for (int left = STRIP_LEFT; left < LENGTH && left < STRIP_RIGHT; left += CHUNK)
-#define FOR_ROWS(top, row, y) ROLLED_FOR (int row = 0, y = top; row < BATCH && y < height && y < STRIP_BOTTOM; ++row, ++y)
+#define FOR_ROWS(top, row, y) \
+    ROLLED_FOR (int row = 0, y = top; row < BATCH && y < height && y < STRIP_BOTTOM; ++row, ++y)
 
 // The registers of source values that a chunk needs: `x` is the place in a row, and `i` that in a line. The
 // last of a row is moved back, so that it ends with the row.
@@ -137,11 +142,12 @@ INLINE void find_taps(int* taps, int top, int height, int border) {
 #ifdef RING_BYTES
 #define PREFETCH_BATCH(top, left)
 #else
-#define PREFETCH_BATCH(top, left)                                                                      \
-    ROLLED_FOR (int row = top + BATCH; VECTORS && row < min(top + 2 * BATCH, height - WINDOW_HEIGHT / 2); ++row) \
-        ROLLED_FOR (long x = left; x < min(left + (long)CHUNK, (long)LENGTH); x += 64 / sizeof(SRC)) { \
-            prefetch(SRC_ROW(row + WINDOW_HEIGHT / 2) + x, 1);                                         \
-            prefetch(DST_ROW(row) + x, 1);                                                             \
+#define PREFETCH_BATCH(top, left)                                                                         \
+    ROLLED_FOR (int row = top + BATCH; VECTORS && row < min(top + 2 * BATCH, height - WINDOW_HEIGHT / 2); \
+                ++row)                                                                                    \
+        ROLLED_FOR (long x = left; x < min(left + (long)CHUNK, (long)LENGTH); x += 64 / sizeof(SRC)) {    \
+            prefetch(SRC_ROW(row + WINDOW_HEIGHT / 2) + x, 1);                                            \
+            prefetch(DST_ROW(row) + x, 1);                                                                \
         }
 #endif
 

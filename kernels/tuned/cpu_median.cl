@@ -13,8 +13,7 @@
 // From a batch's taps to SIDE lines for each of its rows.
 #define IN(k) TAP(k)[x + lane]
 #define OUT(k, value) columns[k][i + lane] = value;
-INLINE void sort_columns(Line* columns, SOURCE_PARAMETERS, int height, const int* taps,
-                         long x, long i) {
+INLINE void sort_columns(Line* columns, SOURCE_PARAMETERS, int height, const int* taps, long x, long i) {
     FOR_LANES (lane) {
         SORT_COLUMNS
     }

@@ -121,7 +121,8 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
                 if (is_inside) {
                     FOR_TAPS {
                         EACH (i, SUMS)
-                            sums[i] += WEIGHT * load(*(global const SourceVector*)(SOURCE + first + i * STEP));
+                            sums[i] +=
+                                WEIGHT * load(*(global const SourceVector*)(SOURCE + first + i * STEP));
                         EACH (i, sizeof(SRC)) prefetch(SOURCE + first + i * 64 / sizeof(SRC) + ahead, 1);
                     }
                 } else {
@@ -143,7 +144,7 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
 
         ROLLED_FOR (int corner = left; corner < width && corner - left < span; corner += BATCH) {
             float16 square[BATCH];
-            FOR_COLUMNS (i) {
+            FOR_COLUMNS(i) {
                 const long x = (long)corner + i;
                 const uint first = columns[x].x - as_uint(chunk.x) * BATCH;
                 global const float* weights = weights_x + x * (TAPS_X > 0 ? TAPS_X : strides.x);
@@ -159,13 +160,15 @@ kernel void cpu_resample(global const uchar* restrict src, int src_pitch, global
             }
             transpose(square);
             if (top + BATCH <= height && corner + BATCH <= width) {
-                EACH (row, BATCH) store_whole(to_store(square[row]), DST_ROW(top + row) + (long)corner * CHANNELS);
+                EACH (row, BATCH)
+                    store_whole(to_store(square[row]), DST_ROW(top + row) + (long)corner * CHANNELS);
                 continue;
             }
             float16 rest[BATCH];
             EACH (row, BATCH) rest[row] = square[row];
             ROLLED_FOR (int row = 0; row < BATCH && top + row < height; ++row)
-                store_part(to_store(rest[row]), DST_ROW(top + row), (long)corner * CHANNELS, (long)width * CHANNELS);
+                store_part(to_store(rest[row]), DST_ROW(top + row), (long)corner * CHANNELS,
+                           (long)width * CHANNELS);
         }
     }
 }

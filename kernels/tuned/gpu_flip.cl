@@ -1,5 +1,5 @@
-// operations/flip.cl for GPUs, in runs of 16 bytes. Mirroring only changes which rows are read and written, so
-// every run stays aligned. `size` is the source's.
+// operations/flip.cl for GPUs, in runs of 16 bytes. Mirroring only changes which rows are read and written,
+// so every run stays aligned. `size` is the source's.
 
 #include "tuned/gpu_rows.h"
 

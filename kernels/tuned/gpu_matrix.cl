@@ -4,7 +4,8 @@
 //
 // A banded matrix times a fragment of 16 pixels by 8 rows gives sums across, and the way in which those are
 // spread over the warp is the one that the product with the weights down needs, so nothing is exchanged. The
-// matrices, whose order of pixels suits wide loads and stores, are made in graph/operations/tuned/gpu_matrix.cpp.
+// matrices, whose order of pixels suits wide loads and stores, are made in
+// graph/operations/tuned/gpu_matrix.cpp.
 
 #include "tuned/gpu_rows.h"
 

@@ -1,6 +1,6 @@
 // The filter defines NETWORK, the statements that find the medians of one plane of a tile from the macros
-// below. graph/operations/tuned/gpu_network.hpp makes them. It defines ROLLS_PLANES if they are too long to repeat for
-// each plane, as the code would no longer fit the instruction cache.
+// below. graph/operations/tuned/gpu_network.hpp makes them. It defines ROLLS_PLANES if they are too long to
+// repeat for each plane, as the code would no longer fit the instruction cache.
 
 #include "tuned/gpu_packs.h"
 

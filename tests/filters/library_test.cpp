@@ -4,6 +4,7 @@
 
 #include "image/convert.hpp"
 #include "image/noise.hpp"
+#include "support/text.hpp"
 #include "testing/chains.hpp"
 #include "testing/pixels.hpp"
 
@@ -65,6 +66,23 @@ TEST(Canny, FollowsAWeakEdgeHoweverFarFromAStrongOne) {
     };
     EXPECT_EQ(edge_pixels(20), 0);
     EXPECT_GE(edge_pixels(60), width);
+}
+
+TEST(Canny, FollowsEdgesAcrossBandsAndWithAQueueThatIsTooShort) {
+    KernelFiles files = kernel_files();
+    std::string& text = files.at("edges/canny.cl");
+    ASSERT_THAT(text, ::testing::HasSubstr("QUEUE 4096"));
+    text = replace_all(text, "QUEUE 4096", "QUEUE 16");
+    FilterEntry entry = Registry::global().at("canny");
+    entry.files = &files;
+    Registry cramped;
+    cramped.add(entry);
+    // Nearly every ridge is weak.
+    const Image input = make_noise({{301, 280}, Layout::gray}, 1);
+    const Image joined = run_chain(parse_chain("canny=0:4"), input, false);
+    EXPECT_GT(std::ranges::count(code_values(joined), 255), 5000);
+    EXPECT_TRUE(run_chain(parse_chain("canny=0:4"), input, true) == joined);
+    EXPECT_TRUE(run_chain(parse_chain("canny=0:4", cramped), input, true) == joined);
 }
 
 TEST(Morphology, OpeningDropsASpeckAndClosingFillsAGap) {

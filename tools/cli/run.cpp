@@ -14,6 +14,13 @@
 namespace pixvet::cli {
 namespace {
 
+/// The line goes when nothing is being compiled.
+std::function<void(const Progress&)> show_compiling() {
+    return [line = std::make_shared<ProgressLine>("compiling: ", "kernels")](const Progress& now) {
+        now.done < now.total ? line->show(now.done, now.total) : line->wipe();
+    };
+}
+
 /// Prints a run of files as it goes, above a progress bar.
 class RunPrinter {
 public:
@@ -99,7 +106,8 @@ Status run_on_files(RunOptions options) {
             run_files(options, {.on_device = report_crashes,
                                 .on_note = print,
                                 .on_progress = [&](const Progress& now) { printer.show(now); },
-                                .on_result = print}));
+                                .on_result = print,
+                                .on_compile = show_compiling()}));
     } catch (const RefusedError& error) {
         if (!options.detailed) throw;
         Json report;
@@ -135,7 +143,8 @@ Status run_on_frames(const FrameStream& stream, const RunOptions& options) {
                     [&](const Progress& now) {
                         if (has_bar) bar.show(now.done);
                     },
-                .on_result = [](const JobResult& frame) { std::fputs(frame.explanation.c_str(), stderr); }});
+                .on_result = [](const JobResult& frame) { std::fputs(frame.explanation.c_str(), stderr); },
+                .on_compile = show_compiling()});
     return fine;
 }
 

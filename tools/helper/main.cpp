@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <pixvet/error.hpp>
+#include <utility>
 
 #include "compiler/analyse.hpp"
 #include "compiler/backend/rewrite.hpp"
@@ -31,11 +32,23 @@ void serve(std::string_view job) {
         {"lower", answer<LoweringRequest, lower_kernel>},
         {"solve", answer<std::vector<Formula>, solve>}};
     if (!jobs.contains(job)) throw InputError("this program is a part of pixvet, which starts it");
-    act_as_helper();
     std::string request;
-    if (!Descriptor(STDIN_FILENO).read_all(request, std::numeric_limits<int>::max()))
+    if (const Descriptor input(dup(STDIN_FILENO)); !input.read_all(request, std::numeric_limits<int>::max()))
         throw SystemError(last_error());
-    if (!Descriptor(STDOUT_FILENO).write_all(jobs.at(job)(request))) throw SystemError(last_error());
+    if (!write_all(STDOUT_FILENO, jobs.at(job)(request))) throw SystemError(last_error());
+}
+
+/// As a Coprocess.
+void serve_each() {
+    std::string job;
+    for (char letter = 0; read(Coprocess::channel, &letter, 1) == 1;) {
+        if (letter != '\n') {
+            job += letter;
+            continue;
+        }
+        serve(std::exchange(job, {}));
+        if (!write_all(Coprocess::channel, "\n")) return;
+    }
 }
 
 }  // namespace
@@ -43,7 +56,9 @@ void serve(std::string_view job) {
 
 int main(int argc, char** argv) {
     try {
-        pixvet::serve(argc == 2 ? argv[1] : "");
+        pixvet::act_as_helper();
+        const std::string_view job = argc == 2 ? argv[1] : "";
+        job == "each" ? pixvet::serve_each() : pixvet::serve(job);
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

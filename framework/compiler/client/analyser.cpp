@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <pixvet/error.hpp>
+#include <utility>
 
 #include "check/model/builder.hpp"
 #include "check/standard.hpp"
@@ -16,6 +17,8 @@ namespace pixvet {
 namespace {
 
 namespace fs = std::filesystem;
+
+thread_local Analyser::OneHelper* one_helper = nullptr;
 
 CompilerAccident accident_of(const Source& source) {
     std::string options = "--std " + standard_name(source.standard);
@@ -52,6 +55,20 @@ Analyser::Analyser(Cache cache) : Analyser(std::move(cache), program_folder() / 
 
 Analyser::Analyser(Cache cache, fs::path helper) : cache_(std::move(cache)), helper_(std::move(helper)) {}
 
+Analyser::OneHelper::OneHelper(const Analyser& analyser)
+    : analyser_(analyser), process_({analyser.helper_, "each"}), outer_(std::exchange(one_helper, this)) {}
+
+Analyser::OneHelper::~OneHelper() {
+    one_helper = outer_;
+}
+
+ProcessResult Analyser::run_job(const std::string& job, std::string_view request,
+                                const HelperLimits& limits) {
+    ++known_->helper_runs;
+    if (one_helper == nullptr || &one_helper->analyser_ != this) return limits.run({helper_, job}, request);
+    return one_helper->process_.run(job, request, limits.time, limits.mebibytes << 20);
+}
+
 /// Any other build of the helper may give another result.
 std::string Analyser::key(std::string_view job, std::string_view request) const {
     std::error_code error;
@@ -70,9 +87,8 @@ std::shared_ptr<const Program> Analyser::analyse(const Source& source) {
         auto program = std::make_shared<const Program>(unpack<Program>(*cached));
         if (is_current(*program)) return program;
     }
-    ++known_->helper_runs;
     const HelperLimits limits = HelperLimits::of_user();
-    const ProcessResult result = limits.run({helper_, "analyse"}, request);
+    const ProcessResult result = run_job("analyse", request, limits);
     if (!result.succeeded()) {
         if (!result.timed_out && !result.out_of_memory)
             throw report_accident(accident_of(source), result, limits);
@@ -86,9 +102,8 @@ std::shared_ptr<const Program> Analyser::analyse(const Source& source) {
 /// For a source that is too much to analyse: each kernel is one piece that is not modelled.
 Program Analyser::analyse_signatures(Source source, const std::string& excess) {
     source.kernel = "no kernel";
-    ++known_->helper_runs;
     const HelperLimits limits = HelperLimits::of_user();
-    const ProcessResult result = limits.run({helper_, "analyse"}, pack(source));
+    const ProcessResult result = run_job("analyse", pack(source), limits);
     if (!result.succeeded()) throw report_accident(accident_of(source), result, limits);
     auto program = unpack<Program>(result.output);
     for (Summary& summary : program.kernels) {
@@ -104,9 +119,8 @@ std::string Analyser::ask(const std::string& job, const std::string& request, co
     const std::string entry = key(job, request);
     return known_->replies.get(hash_of(entry), [&] {
         if (const auto cached = cache_.find(entry)) return *cached;
-        ++known_->helper_runs;
         const HelperLimits limits = HelperLimits::of_user();
-        const ProcessResult result = limits.run({helper_, job}, request);
+        const ProcessResult result = run_job(job, request, limits);
         if (!result.succeeded()) throw report_accident(accident_of(blamed), result, limits);
         cache_.store(entry, result.output);
         return result.output;
@@ -142,8 +156,7 @@ Solver Analyser::solver() {
         const std::string request = pack(formulas);
         const std::string entry = key("solve", request);
         if (const auto cached = cache_.find(entry)) return unpack<std::vector<Solution>>(*cached);
-        ++known_->helper_runs;
-        const ProcessResult result = HelperLimits::of_user().run({helper_, "solve"}, request);
+        const ProcessResult result = run_job("solve", request, HelperLimits::of_user());
         if (!result.succeeded()) return std::vector<Solution>(formulas.size());
         cache_.store(entry, result.output);
         return unpack<std::vector<Solution>>(result.output);

@@ -6,6 +6,7 @@
 
 #include "check/program.hpp"
 #include "check/proof/prover.hpp"
+#include "compiler/client/failure.hpp"
 #include "compiler/client/guarded.hpp"
 #include "compiler/client/lowering.hpp"
 #include "support/cache.hpp"
@@ -41,7 +42,23 @@ public:
 
     const Cache& cache() const { return cache_; }
 
-    /// How often the helper has been started.
+    /// While one lives, its thread's jobs share a process, which saves a start for each.
+    class OneHelper {
+    public:
+        explicit OneHelper(const Analyser& analyser);
+        OneHelper(const OneHelper&) = delete;
+        OneHelper& operator=(const OneHelper&) = delete;
+        ~OneHelper();
+
+    private:
+        friend class Analyser;
+
+        const Analyser& analyser_;
+        Coprocess process_;
+        OneHelper* outer_;
+    };
+
+    /// How many jobs the helper has had.
     int helper_runs() const { return known_->helper_runs; }
 
 private:
@@ -52,6 +69,7 @@ private:
     };
 
     std::string key(std::string_view job, std::string_view request) const;
+    ProcessResult run_job(const std::string& job, std::string_view request, const HelperLimits& limits);
     std::string ask(const std::string& job, const std::string& request, const Source& blamed);
     Program analyse_signatures(Source source, const std::string& excess);
 

@@ -36,15 +36,15 @@ struct ArgumentFacts {
 struct KernelPart {
     Source source;  ///< with the name of its `kernel`
     std::vector<ArgumentFacts> arguments;
-    /// Of a *window*: a tuned kernel on kernels/tuned/cpu_lines.h, which stays text. Both its images are rings, which
-    /// keep their stored format. Of its numbers, it gets those that are not constants.
+    /// Of a *window*: a tuned kernel on kernels/tuned/cpu_lines.h, which stays text. Both its images are
+    /// rings, which keep their stored format. Of its numbers, it gets those that are not constants.
     std::optional<int> window_radius;
 };
 
 // A *ring* is an image of which a CPU's work-item keeps the last few rows, as it walks down its tile. A part
 // that writes one is a stage, which runs a row ahead of its readers for each that they need below their own.
-// If no part does, the rows are copied from the stored image, and if the last does, to that. All rings have the size of the last part's
-// outputs.
+// If no part does, the rows are copied from the stored image, and if the last does, to that. All rings have
+// the size of the last part's outputs.
 
 /// The widest tile of a kernel that has rings, and the most that a ring reaches beyond it on each side.
 constexpr int ring_columns = 2048;

@@ -52,8 +52,8 @@ PIXVET_PACKED(RewriteRequest, source, guards, accesses, is_shifted, scales_coord
 PIXVET_PACKED(Rewritten, text, error)
 PIXVET_PACKED(ArgumentFacts, image, sampler, constant, is_size)
 PIXVET_PACKED(KernelPart, source, arguments, window_radius)
-PIXVET_PACKED(LoweringRequest, parts, images, vector_lanes, has_ptx, has_permutes, audits_clamps, packed, rings, has_tiles,
-              dumps_passes)
+PIXVET_PACKED(LoweringRequest, parts, images, vector_lanes, has_ptx, has_permutes, audits_clamps, packed,
+              rings, has_tiles, dumps_passes)
 PIXVET_PACKED(Mode, parameter, cases)
 PIXVET_PACKED(Survey, obstacle, loop_bounds, modes, writes_own_pixel, interpolates, operations, taps)
 PIXVET_PACKED(Bound::Size, parameter, lane, factor)

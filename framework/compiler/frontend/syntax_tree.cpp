@@ -47,7 +47,8 @@ public:
 private:
     void note_names(const clang::Decl& declaration) {
         const auto* named = llvm::dyn_cast<clang::NamedDecl>(&declaration);
-        if (named == nullptr || named->isImplicit() || tree_.getSourceManager().isInSystemHeader(named->getLocation()))
+        if (named == nullptr || named->isImplicit() ||
+            tree_.getSourceManager().isInSystemHeader(named->getLocation()))
             return;
         if (named->getIdentifier() != nullptr) facts_.file_scope_names.insert(named->getName().str());
         if (const auto* list = llvm::dyn_cast<clang::EnumDecl>(named))

@@ -185,7 +185,8 @@ double build_cost(const Function& function) {
 }  // namespace
 
 void partition_borders(Unit& unit, Stage& stage) {
-    stage.block.interior = std::make_unique<Interior>(unit, stage.pixel, stage.block.unroll_limit, stage.block.kind == Block::exterior);
+    stage.block.interior = std::make_unique<Interior>(unit, stage.pixel, stage.block.unroll_limit,
+                                                      stage.block.kind == Block::exterior);
     stage.block.function = &stage.block.interior->function();
 }
 

@@ -17,7 +17,8 @@ bool is_twin(const Unit& unit, const ValueSet& varying, Value* first, Value* oth
         if ((a == b && !varying.contains(a)) || !seen.emplace(a, b).second) continue;
         const auto* one = llvm::dyn_cast<Instruction>(a);
         const auto* two = llvm::dyn_cast<Instruction>(b);
-        if (!varying.contains(a) || one == nullptr || two == nullptr || !one->isSameOperationAs(two)) return false;
+        if (!varying.contains(a) || one == nullptr || two == nullptr || !one->isSameOperationAs(two))
+            return false;
         if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(one);
             phi != nullptr && (phi->getParent() != two->getParent() ||
                                !llvm::equal(phi->blocks(), llvm::cast<llvm::PHINode>(two)->blocks())))
@@ -40,7 +41,8 @@ bool is_twin(const Unit& unit, const ValueSet& varying, Value* first, Value* oth
 
 }  // namespace
 
-bool treats_channels_alike(const Unit& unit, Function& function, const ValueSet& varying, const Moves& moves) {
+bool treats_channels_alike(const Unit& unit, Function& function, const ValueSet& varying,
+                           const Moves& moves) {
     const auto is_packed_row = [&](const llvm::CallInst* access) {
         return unit.is_packed(number(*access, 0)) && moves.in_rows.contains(access) &&
                !moves.reversed.contains(access);

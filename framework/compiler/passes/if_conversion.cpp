@@ -15,7 +15,8 @@ using llvm::BasicBlock;
 struct Region {
     BasicBlock* head = nullptr;
     BasicBlock* join = nullptr;
-    std::vector<BasicBlock*> inside;  ///< in reverse post-order; with the head only if a loop leads back to it
+    std::vector<BasicBlock*>
+        inside;  ///< in reverse post-order; with the head only if a loop leads back to it
 };
 
 std::set<BasicBlock*> blocks_between(BasicBlock* head, const BasicBlock* join) {
@@ -85,7 +86,8 @@ private:
     void append(BasicBlock& block) {
         for (llvm::PHINode& phi : llvm::make_early_inc_range(block.phis())) replace(phi, chosen(phi));
         Value* whether = is_reached(&block);
-        build_.GetInsertBlock()->splice(build_.GetInsertPoint(), &block, block.begin(), std::prev(block.end()));
+        build_.GetInsertBlock()->splice(build_.GetInsertPoint(), &block, block.begin(),
+                                        std::prev(block.end()));
         note_edges(&block, whether);
     }
 

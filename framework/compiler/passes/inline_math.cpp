@@ -36,13 +36,15 @@ Value* hypot_of(Builder& build, Value* x, Value* y) {
     Value* is_large = build.CreateFCmpOGT(sum, floating(build, 0x1p40));
     Value* is_small = build.CreateFCmpOLT(sum, floating(build, 0x1p-40));
     const auto factor = [&](double if_large) {
-        return build.CreateSelect(is_large, floating(build, if_large),
-                                  build.CreateSelect(is_small, floating(build, 1 / if_large), floating(build, 1)));
+        return build.CreateSelect(
+            is_large, floating(build, if_large),
+            build.CreateSelect(is_small, floating(build, 1 / if_large), floating(build, 1)));
     };
     Value* scale = factor(0x1p-90);
     Value* a = build.CreateFMul(x, scale);
     Value* b = build.CreateFMul(y, scale);
-    Value* root = call_built_in(build, x->getType(), "sqrt", {"float"}, {multiply_add(build, a, a, build.CreateFMul(b, b))});
+    Value* root = call_built_in(build, x->getType(), "sqrt", {"float"},
+                                {multiply_add(build, a, a, build.CreateFMul(b, b))});
     Value* size = build.CreateFMul(root, factor(0x1p90));
     Value* infinity = floating(build, HUGE_VAL);
     Value* is_first = build.CreateFCmpOEQ(x, infinity);

@@ -23,7 +23,8 @@ Latch join_edges(const llvm::Loop& loop, llvm::ArrayRef<BasicBlock*> targets) {
     Builder build(BasicBlock::Create(function.getContext(), "", &function));
     Latch latch{build.GetInsertBlock(), build.CreatePHI(build.getInt32Ty(), 2)};
     for (BasicBlock* target : targets)
-        for (PHINode& phi : target->phis()) latch.values.emplace_back(&phi, build.CreatePHI(phi.getType(), 2));
+        for (PHINode& phi : target->phis())
+            latch.values.emplace_back(&phi, build.CreatePHI(phi.getType(), 2));
     for (BasicBlock* from : loop.blocks()) {
         Instruction* branch = from->getTerminator();
         for (unsigned i = 0; i < branch->getNumSuccessors(); ++i) {

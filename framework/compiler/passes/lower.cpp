@@ -29,8 +29,9 @@ public:
     Lowered run() && {
         const LoweringRequest& request = unit_.request();
         for (int part = 0; part < std::ssize(request.parts); ++part)
-            stages_.push_back(request.parts[part].window_radius ? Stage{.rings = rings_of(part), .window = part}
-                                                                : Stage{make_pixel_function(unit_, part)});
+            stages_.push_back(request.parts[part].window_radius
+                                  ? Stage{.rings = rings_of(part), .window = part}
+                                  : Stage{make_pixel_function(unit_, part)});
         dump_stages("lower-images");
         if (stages_.size() > 1) {
             inline_stages();
@@ -80,7 +81,8 @@ private:
              [&](Unit& unit, Stage&) { block.tables = tabulate(unit, *block.function); });
         pass("narrow", block.is_flat,
              [&](Unit&, Stage&) { narrow(*block.function, varying_values(*block.function, same)); });
-        pass("prefetch", has_long_runs && block.kind != Block::exterior, [&](Unit& unit, Stage&) { add_prefetches(unit, *block.function, same); });
+        pass("prefetch", has_long_runs && block.kind != Block::exterior,
+             [&](Unit& unit, Stage&) { add_prefetches(unit, *block.function, same); });
         pass("vectorise", block.is_flat, vectorise_block);
         pass("unroll-and-jam", writes_own_pixel && unit_.is_for_gpu(), unroll_and_jam);
         pass("lower-markers", true, [&](Unit& unit, Stage&) {

@@ -188,7 +188,8 @@ Value* StoredImage::row_of_plane(Builder& build, Value* y) const {
     Value* words = build.CreateAdd(build.CreateMul(row, build.getInt32(unit_.words_of_planes(plane_->ring))),
                                    argument("_first"));
     if (place_bytes() == 4) return words;
-    return build.CreateLShr(build.CreateShl(words, 2), std::countr_zero(static_cast<unsigned>(place_bytes())));
+    return build.CreateLShr(build.CreateShl(words, 2),
+                            std::countr_zero(static_cast<unsigned>(place_bytes())));
 }
 
 Value* StoredImage::pointer(Builder& build, Value* index, int bytes) const {
@@ -382,7 +383,8 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
             words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                     image.word_alignment()));
             if (in_rows.contains(load))
-                accesses[words.back()] = {i, image.words(), pixel, image.has_triples(), reversed.contains(load), in_values};
+                accesses[words.back()] = {
+                    i, image.words(), pixel, image.has_triples(), reversed.contains(load), in_values};
         }
         if (number(*load, 3) == audit_channel) {
             load->replaceAllUsesWith(build.CreateZExt(pixel.is_moved, build.getInt32Ty()));
@@ -409,7 +411,8 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
             const Value* made = build.CreateAlignedStore(build.CreateTrunc(words[i], type),
                                                          build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                          image.word_alignment());
-            if (in_rows.contains(store)) accesses[made] = {i, image.words(), pixel, image.has_triples(), false, in_values};
+            if (in_rows.contains(store))
+                accesses[made] = {i, image.words(), pixel, image.has_triples(), false, in_values};
         }
     }
     for (const auto& markers : {loads, stores})

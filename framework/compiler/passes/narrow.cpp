@@ -2,6 +2,8 @@
 
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/passes/simplify.hpp"
+
 namespace pixvet::lower {
 namespace {
 
@@ -77,7 +79,8 @@ private:
 
     std::optional<Whole> whole(Value* value) {
         if (const llvm::CallInst* decode = as_call(value, marker::decode))
-            return number(*decode, 1) == bits_ ? std::optional(Whole{decode->getArgOperand(0)}) : std::nullopt;
+            return number(*decode, 1) == bits_ ? std::optional(Whole{decode->getArgOperand(0)})
+                                               : std::nullopt;
         if (match(value, m_AnyZeroFP())) return Whole{build_.getInt32(0), 0, 0};
         if (match(value, m_FPOne())) return Whole{build_.getInt32(white_), 1, 1};
         if (steps_-- <= 0) return std::nullopt;
@@ -93,7 +96,8 @@ private:
         if (!is_sum && !is_difference && !is_least && !match(value, m_FMax(m_Value(), m_Value())))
             return std::nullopt;
         const std::optional<Whole> a = whole(llvm::cast<Instruction>(value)->getOperand(0));
-        const std::optional<Whole> b = a ? whole(llvm::cast<Instruction>(value)->getOperand(1)) : std::nullopt;
+        const std::optional<Whole> b =
+            a ? whole(llvm::cast<Instruction>(value)->getOperand(1)) : std::nullopt;
         if (!b) return std::nullopt;
         if (is_sum) return Whole{build_.CreateAdd(a->value, b->value), a->low + b->low, a->high + b->high};
         if (is_difference)
@@ -118,6 +122,7 @@ void narrow(Function& function, const ValueSet& varying) {
         if (Value* code = Narrower(*encode, varying).code_of(encode->getArgOperand(0)))
             encode->replaceAllUsesWith(code);
     }
+    remove_dead_code(function);
 }
 
 }  // namespace pixvet::lower

@@ -42,7 +42,8 @@ void add_prefetches(Unit& unit, Function& function, ValueSet& same) {
     constexpr int line_bytes = 64;
     const ValueSet varying = varying_values(function, same);
     const auto is_gather = [&](const llvm::CallInst& access) {
-        return varying.contains(access.getArgOperand(2)) || !has_unit_stride(access.getArgOperand(1), varying);
+        return varying.contains(access.getArgOperand(2)) ||
+               !has_unit_stride(access.getArgOperand(1), varying);
     };
     llvm::MapVector<int, llvm::CallInst*> lasts;  // by image: a stencil's lowest tap, or else any access
     for (const llvm::StringRef kind : {marker::load, marker::store})
@@ -58,7 +59,8 @@ void add_prefetches(Unit& unit, Function& function, ValueSet& same) {
             lasts[image] = load;
         }
     }
-    if (unit.request().rings.empty() && llvm::none_of(lasts, [&](auto one) { return is_gather(*one.second); }))
+    if (unit.request().rings.empty() &&
+        llvm::none_of(lasts, [&](auto one) { return is_gather(*one.second); }))
         return;
 
     for (const auto& [number, access] : lasts) {
@@ -68,7 +70,8 @@ void add_prefetches(Unit& unit, Function& function, ValueSet& same) {
         const int apart = widest_block / lines;
         // A gather's lanes take turns, since each may be in a row of its own.
         Value* turn = is_gather(*access) ? build.CreateAnd(y_of(function), apart - 1) : build.getInt32(0);
-        Value* y = build.CreateAdd(y_of(function), build.getInt32(is_gather(*access) ? apart : step_of(unit.request()) + 1));
+        Value* y = build.CreateAdd(y_of(function),
+                                   build.getInt32(is_gather(*access) ? apart : step_of(unit.request()) + 1));
         for (int line = 0; line < lines; ++line) {
             Value* x = build.CreateAdd(x_of(function), build.CreateAdd(turn, build.getInt32(line * apart)));
             same.insert(x);

@@ -21,11 +21,12 @@ public:
     explicit StorageFolder(Unit& unit) : unit_(unit) {
         for (const KernelPart& part : unit.request().parts) {
             for (const ArgumentFacts& argument : part.arguments) {
-                if (!part.window_radius || argument.image < 0 || of_windows_.contains(argument.image)) continue;
+                if (!part.window_radius || argument.image < 0 || of_windows_.contains(argument.image))
+                    continue;
                 const PixelLayout layout(unit.format(argument.image));
                 const int bytes = unit.is_packed(argument.image) ? 3 * layout.bits / 8 : layout.bytes();
-                of_windows_[argument.image] =
-                    unit.add_plane({.ring = argument.image, .words = (bytes + 3) / 4 * ring_pitch, .has_pixels = true});
+                of_windows_[argument.image] = unit.add_plane(
+                    {.ring = argument.image, .words = (bytes + 3) / 4 * ring_pitch, .has_pixels = true});
             }
         }
     }
@@ -68,7 +69,8 @@ public:
         std::vector<std::pair<int, std::vector<Value*>>> pixels;  // by plane
         for (const auto& [image, plane] : of_windows_)
             if (llvm::is_contained(stage.rings, image))
-                pixels.push_back({plane, {code_of(image, 0), code_of(image, 1), code_of(image, 2), code_of(image, 3)}});
+                pixels.push_back(
+                    {plane, {code_of(image, 0), code_of(image, 1), code_of(image, 2), code_of(image, 3)}});
         for (const auto& [content, plane] : planes_) {
             if (!llvm::is_contained(stage.rings, content.image)) continue;
             Value* word = code_of(content.image, content.channel);

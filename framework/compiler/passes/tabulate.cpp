@@ -106,8 +106,8 @@ private:
         return code_bits(unit_, code) == 8 && code_bits(unit_, root) == 8;
     }
 
-    /// In instructions on vectors. A look-up takes as long as four for each lane. Of a large table, it also misses the
-    /// first-level cache, and the filling counts.
+    /// In instructions on vectors. A look-up takes as long as four for each lane. Of a large table, it also
+    /// misses the first-level cache, and the filling counts.
     int look_up_cost(Instruction& root, Instruction& code) const {
         constexpr int of_permutes = 10;
         if (has_bytes(root, code) && unit_.request().has_permutes) return of_permutes;

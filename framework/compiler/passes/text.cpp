@@ -218,7 +218,8 @@ std::string write_program(const Unit& unit, const std::vector<Stage>& stages, co
         if (block.wider != nullptr)
             write(*block.wider, "wide" + suffix);
         else
-            functions += fmt::format("\nstatic bool wide{}(PARAMETERS, int x, int y) {{ return false; }}\n", suffix);
+            functions +=
+                fmt::format("\nstatic bool wide{}(PARAMETERS, int x, int y) {{ return false; }}\n", suffix);
         for (const TableFill& table : block.tables) {
             const std::string name = fmt::format("table{}", count);
             write(*table.function, name);
@@ -238,10 +239,11 @@ std::string write_program(const Unit& unit, const std::vector<Stage>& stages, co
                            functions, kernel_text("gpu.cl"));
     text += fmt::format("#define INTERIORS {}\n#define PLANE_WORDS {}\n", interiors,
                         std::max(unit.plane_words(), 1));
-    text += fmt::format("#define WIDE {}\n#define STEP {}\n#define RING_COLUMNS {}\n#define WIDEST_REACH {}\n",
-                        wide_vectors * widest_block, step_of(unit.request()), ring_columns, widest_reach);
-    return fmt::format("{}{}#define TABLES{}\n#define RING_STAGES{}\n{}\n{}", windows, text, tables, rings, functions,
-                       kernel_text("cpu.cl"));
+    text +=
+        fmt::format("#define WIDE {}\n#define STEP {}\n#define RING_COLUMNS {}\n#define WIDEST_REACH {}\n",
+                    wide_vectors * widest_block, step_of(unit.request()), ring_columns, widest_reach);
+    return fmt::format("{}{}#define TABLES{}\n#define RING_STAGES{}\n{}\n{}", windows, text, tables, rings,
+                       functions, kernel_text("cpu.cl"));
 }
 
 }  // namespace pixvet::lower

@@ -87,7 +87,8 @@ Function& Unit::import(const Source& source, const std::string& name) {
 void Unit::import_window(const Source& source) {
     SourceFacts facts;
     llvm::LLVMContext own;
-    if (compile(source, own, facts) == nullptr) throw SystemError("a window that was proven does not compile");
+    if (compile(source, own, facts) == nullptr)
+        throw SystemError("a window that was proven does not compile");
     signatures_.push_back(facts.kernels.at(0));
     kernels_.push_back(nullptr);
 }
@@ -129,14 +130,15 @@ void Unit::declare_parameters() {
             Parameter parameter = signatures_[part].parameters[i];
             const ArgumentFacts& facts = request_.parts[part].arguments.at(i);
             if (facts.image >= 0 && parameter.access != Access::read_only) writers[facts.image] = part;
-            if (facts.image >= 0 ||
-                (parameter.kind != Parameter::buffer && (parameter.kind != Parameter::number || facts.constant)))
+            if (facts.image >= 0 || (parameter.kind != Parameter::buffer &&
+                                     (parameter.kind != Parameter::number || facts.constant)))
                 continue;
             parameter.name = lowered_argument(part, i, parameter);
             parameter.access = Access::read_only;
-            llvm::Type* type = kernels_[part] != nullptr           ? kernels_[part]->getArg(i)->getType()
-                               : parameter.kind == Parameter::buffer ? llvm::PointerType::get(context_, constant_space)
-                                                                     : word;
+            llvm::Type* type = kernels_[part] != nullptr ? kernels_[part]->getArg(i)->getType()
+                               : parameter.kind == Parameter::buffer
+                                   ? llvm::PointerType::get(context_, constant_space)
+                                   : word;
             declare(parameter, type, facts.is_size);
             if (parameter.kind == Parameter::buffer) declare_word(parameter.name + "_bytes");
         }

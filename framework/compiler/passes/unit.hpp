@@ -72,7 +72,6 @@ public:
     const Signature& signature() const { return signature_; }
     bool is_for_gpu() const { return request_.vector_lanes == 0; }
 
-
     /// A part's kernel, with its helpers inlined, and its signature. A window has only the second.
     Function& kernel(int part) const { return *kernels_.at(part); }
     const Signature& signature(int part) const { return signatures_.at(part); }

@@ -55,15 +55,16 @@ public:
                 build_.CreateAdd(vector_of({x_of(function_)}), lane_numbers<std::uint32_t>());
         for (Instruction* instruction : order) {
             build_.SetInsertPoint(instruction);
-            for (vector_ = 0; vector_ < vectors_; ++vector_) wide_[{instruction, vector_}] = wide_form(*instruction);
+            for (vector_ = 0; vector_ < vectors_; ++vector_)
+                wide_[{instruction, vector_}] = wide_form(*instruction);
         }
         vector_ = 0;
         for (Instruction* instruction : order) {
             if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) {
                 for (llvm::BasicBlock* from : phi->blocks()) {
                     build_.SetInsertPoint(from->getTerminator());
-                    llvm::cast<llvm::PHINode>(wide(phi))
-                        ->addIncoming(wide(phi->getIncomingValueForBlock(from)), from);
+                    llvm::cast<llvm::PHINode>(wide(phi))->addIncoming(
+                        wide(phi->getIncomingValueForBlock(from)), from);
                 }
             }
         }
@@ -240,7 +241,7 @@ private:
         const auto operand = [&](unsigned i) { return wide(scalar.getOperand(i)); };
         const auto row = rows_.find(&scalar);
         if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&scalar))
-            return row == rows_.end()              ? gather(*load)
+            return row == rows_.end()             ? gather(*load)
                    : row->second.entry != nullptr ? permuted(row->second)
                                                   : runs_.load(*load, own_part(row->second));
         if (Value* product = stepped_product(scalar)) return product;
@@ -291,7 +292,8 @@ bool can_vectorise(Function& function, const ValueSet& same) {
     });
 }
 
-void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes, int vectors) {
+void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes,
+               int vectors) {
     Vectoriser(function, same, rows, lanes, vectors).vectorise();
 }
 

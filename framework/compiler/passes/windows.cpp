@@ -19,8 +19,9 @@ WindowText write_window(const Unit& unit, int part) {
         if (window.arguments[i].image >= 0)
             images.push_back(window.arguments[i].image);
         else if (!window.arguments[i].constant)
-            arguments += fmt::format(", {}{}", parameters[i].kind == Parameter::buffer ? "(constant void*)" : "",
-                                     lowered_argument(part, i, parameters[i]));
+            arguments +=
+                fmt::format(", {}{}", parameters[i].kind == Parameter::buffer ? "(constant void*)" : "",
+                            lowered_argument(part, i, parameters[i]));
     }
 
     Source source = window.source;
@@ -38,16 +39,16 @@ WindowText write_window(const Unit& unit, int part) {
         after += fmt::format("#undef {}\n", name);
     }
     const std::regex definition(R"(#define (\w+))");
-    for (std::sregex_iterator macro(facts.resolved.begin(), facts.resolved.end(), definition), end; macro != end;
-         ++macro)
+    for (std::sregex_iterator macro(facts.resolved.begin(), facts.resolved.end(), definition), end;
+         macro != end; ++macro)
         after += fmt::format("#undef {}\n", macro->str(1));
     text.functions += facts.resolved + '\n' + after;
     const PixelLayout layout(unit.format(images[0]));
-    text.stage = fmt::format(" WINDOW_STAGE({}, {}, {}, {}, {}_{}, (WINDOW_ARGUMENTS({}, {}){}))",
-                             lowered_image(images[0]), lowered_image(images.at(1)), *window.window_radius,
-                             unit.is_packed(images[0]) ? 3 * layout.bits / 8 : layout.bytes(),
-                             window.source.kernel, part, lowered_image(images[0]), lowered_image(images[1]),
-                             arguments);
+    text.stage =
+        fmt::format(" WINDOW_STAGE({}, {}, {}, {}, {}_{}, (WINDOW_ARGUMENTS({}, {}){}))",
+                    lowered_image(images[0]), lowered_image(images.at(1)), *window.window_radius,
+                    unit.is_packed(images[0]) ? 3 * layout.bits / 8 : layout.bytes(), window.source.kernel,
+                    part, lowered_image(images[0]), lowered_image(images[1]), arguments);
     return text;
 }
 

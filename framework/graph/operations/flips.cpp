@@ -6,7 +6,9 @@ namespace {
 
 struct FlipOperation : Operation {
     explicit FlipOperation(Flips declared)
-        : Operation([declared](Size size) { return declared.transposes ? Size{size.height, size.width} : size; }),
+        : Operation([declared](Size size) {
+              return declared.transposes ? Size{size.height, size.width} : size;
+          }),
           flips(declared) {}
 
     Flips flips;
@@ -18,11 +20,12 @@ struct FlipOperation : Operation {
         const ImageInfo& info = plan.info(src);
         const bool is_gpu = plan.target() == Target::gpu;
         // Wider pixels are as fast lowered, and then fuse with their neighbours.
-        if (is_gpu && flips.mirrors_y && !flips.mirrors_x && !flips.transposes && info.layout == Layout::gray &&
-            info.depth != Depth::f32)
+        if (is_gpu && flips.mirrors_y && !flips.mirrors_x && !flips.transposes &&
+            info.layout == Layout::gray && info.depth != Depth::f32)
             return operations::add_mirrored_rows(plan, rows, info);
-        Pass& pass = is_gpu && flips.transposes ? operations::launch_transposition(plan, squares, info)
-                                                : plan.launch(plain).bind("transposes", flips.transposes ? 1 : 0);
+        Pass& pass = is_gpu && flips.transposes
+                         ? operations::launch_transposition(plan, squares, info)
+                         : plan.launch(plain).bind("transposes", flips.transposes ? 1 : 0);
         pass.bind("mirrors_x", flips.mirrors_x ? 1 : 0).bind("mirrors_y", flips.mirrors_y ? 1 : 0);
     }
 };

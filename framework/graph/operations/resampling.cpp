@@ -68,7 +68,8 @@ struct ResamplingOperation : Operation {
 void require_sound(const Taps& taps) {
     if (taps.first.empty() || taps.count < 1 || taps.weights.size() != taps.count * taps.first.size() ||
         std::ranges::min(taps.first) < 0)
-        throw std::invalid_argument("taps need a result, places from 0 on, and `count` weights for each result");
+        throw std::invalid_argument(
+            "taps need a result, places from 0 on, and `count` weights for each result");
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ struct SumOperation : Operation {
         if (weighs) return add_weighed(plan, sum);
         if (sum.result != WindowSum::sum) return add_slope(plan, sum);
         const Temporary between = plan.temporary({info.size, info.layout, Depth::f32});
-        for (const int vertical : {0, 1}) launch_axis(plan, plain, sum, vertical, between).bind("black", black(info));
+        for (const int vertical : {0, 1})
+            launch_axis(plan, plain, sum, vertical, between).bind("black", black(info));
     }
 
     bool add_tuned(Plan& plan, const WindowSum& sum, bool weighs) const {
@@ -40,7 +41,8 @@ struct SumOperation : Operation {
                tuned.add_to(plan, {plan.info(src), border, weighs}, sum);
     }
 
-    Pass& launch_axis(Plan& plan, const Kernel& kernel, const WindowSum& sum, int vertical, Temporary between) const {
+    Pass& launch_axis(Plan& plan, const Kernel& kernel, const WindowSum& sum, int vertical,
+                      Temporary between) const {
         const std::vector<float>& weights = vertical != 0 ? sum.down : sum.across;
         return plan.launch(kernel)
             .bind(vertical != 0 ? "src" : "dst", between)
@@ -103,7 +105,8 @@ std::array<float, 2> totals_of(const std::vector<float>& weights) {
 
 Pass& Plan::reduce(const WindowSum& window, Border border) {
     for (const std::vector<float>* weights : {&window.across, &window.down})
-        require_count(std::ssize(*weights), window.result == WindowSum::sum ? 1023 : 31, "a count of weights");
+        require_count(std::ssize(*weights), window.result == WindowSum::sum ? 1023 : 31,
+                      "a count of weights");
     return declare(std::make_shared<SumOperation>(window, border));
 }
 

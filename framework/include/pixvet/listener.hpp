@@ -42,6 +42,8 @@ struct Listener {
     std::function<void(const Progress&)> on_progress;
     /// For each image, case or filter, in their order, as soon as it and those before it have ended.
     std::function<void(const Result&)> on_result;
+    /// For run_files() and run_frames(): the count of kernels, before and after a driver compiles some.
+    std::function<void(const Progress&)> on_compile;
 };
 
 }  // namespace pixvet

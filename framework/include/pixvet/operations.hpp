@@ -15,14 +15,15 @@ struct PIXVET_API WindowSum {
     /// `magnitude` is the hypotenuse of the sum and of the one with `across` and `down` exchanged.
     enum Result { sum, absolute, magnitude };
 
-    /// From the left and from the top: 1 to 1023 for a plain sum, and else up to 31. An even count has its extra
-    /// pixel before the centre.
+    /// From the left and from the top: 1 to 1023 for a plain sum, and else up to 31. An even count has its
+    /// extra pixel before the centre.
     std::vector<float> across;
     std::vector<float> down;
     Result result = sum;
     bool keeps_alpha = false;  ///< the last channel of an image with alpha is copied
 
-    /// Whether this is a plain sum whose weights are symmetric, are not negative and add up to 1 on each axis.
+    /// Whether this is a plain sum whose weights are symmetric, are not negative and add up to 1 on each
+    /// axis.
     bool is_average() const;
 };
 

@@ -42,7 +42,7 @@ namespace detail {
 /// How far a stencil reads on each side of the pixel that it makes.
 struct Halo {
     Size radius;
-    bool wraps = false;  ///< beyond an edge, it reads from the opposite one
+    bool wraps = false;        ///< beyond an edge, it reads from the opposite one
     bool suits_rings = false;  ///< its kernel can also be a stage among a CPU's rings
 };
 
@@ -57,8 +57,8 @@ struct PassSettings {
     std::optional<Size> group;
     bool is_packed = false;
     std::optional<Halo> halo;
-    bool is_again = false;           ///< in place of a kernel: the filter itself
-    std::optional<Alpha> inputs_as;  ///< for that, or for the chain
+    bool is_again = false;                    ///< in place of a kernel: the filter itself
+    std::optional<Alpha> inputs_as;           ///< for that, or for the chain
     std::shared_ptr<const Filter> operation;  ///< in place of a kernel: what does a declared operation
 };
 
@@ -162,8 +162,8 @@ public:
     /// Other images may be bound in place of its ports. An input must have alpha that is not yet data.
     Pass& run_again_as_data();
 
-    /// Each of these makes the image `dst` of the image `src`, which are found as a kernel's are. `dst` has the
-    /// format of `src`, and must not have been written.
+    /// Each of these makes the image `dst` of the image `src`, which are found as a kernel's are. `dst` has
+    /// the format of `src`, and must not have been written.
     Pass& reduce(const WindowSum& window, Border border);
     Pass& reduce(const WindowExtreme& window, Border border);
     Pass& reduce(const WindowMedian& window, Border border);

@@ -38,8 +38,10 @@ Rect widened(const Rect& region, int columns, int rows) {
 Rect read_by(const TiledLaunch& stencil, const Rect& items) {
     const Rect& all = stencil.all_items;
     Rect read = widened(items, stencil.halo.radius.width, stencil.halo.radius.height);
-    if (stencil.halo.wraps && (read.left < 0 || read.right > all.right)) read = {0, read.top, all.right, read.bottom};
-    if (stencil.halo.wraps && (read.top < 0 || read.bottom > all.bottom)) read = {read.left, 0, read.right, all.bottom};
+    if (stencil.halo.wraps && (read.left < 0 || read.right > all.right))
+        read = {0, read.top, all.right, read.bottom};
+    if (stencil.halo.wraps && (read.top < 0 || read.bottom > all.bottom))
+        read = {read.left, 0, read.right, all.bottom};
     return overlap(read, all);
 }
 
@@ -129,8 +131,7 @@ TileBounds BoundsInference::infer(std::span<const Rect> tiles) const {
     for (std::size_t i = 0; i < tiles.size(); ++i)
         bounds.needed[number_of(cut_.targets[i].memory)] = tiles[i];
     bounds.touched = bounds.needed;
-    for (std::size_t index = cut_.head; index-- > 0;)
-        infer_launch(index, bounds);
+    for (std::size_t index = cut_.head; index-- > 0;) infer_launch(index, bounds);
     return bounds;
 }
 
@@ -165,10 +166,10 @@ void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const 
     // A block loads a run of pixels even if only some of its lanes read one, and the run must not be clamped.
     const bool has_blocks = launch.kind == TiledLaunch::lowered || launch.kind == TiledLaunch::fused;
     for (const ImageParameter& image : launch.images) {
-        const Rect read = image.is_whole          ? whole(image.image)
-                          : launch.footprints     ? launch.footprints->reads(items)[image.index]
+        const Rect read = image.is_whole         ? whole(image.image)
+                          : launch.footprints    ? launch.footprints->reads(items)[image.index]
                           : launch.writes(image) ? Rect{}
-                                                  : read_by(launch, items);
+                                                 : read_by(launch, items);
         const Rect loaded = has_blocks ? overlap(widened(read, widest_block, 1), whole(image.image)) : read;
         const Rect stored = !launch.writes(image)     ? Rect{}
                             : launch.makes_own_pixels ? overlap(items, whole(image.image))

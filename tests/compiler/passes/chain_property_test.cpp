@@ -11,7 +11,7 @@
 namespace pixvet::testing {
 namespace {
 
-/// A graph of stencils and point filters, with branches and joins. A number decides all of it.
+/// A graph of stencils, windows and point filters, with branches and joins. A number decides all of it.
 class GeneratedChain {
 public:
     GeneratedChain(int number, OwnKernels& files) : dice_(number), files_(files) {
@@ -31,6 +31,10 @@ public:
                    {"laplacian=1:border=$border", "roberts=border=$border",
                     "bilateral=3:0.3:2:border=$border", "convolve=0.1|0.2|0.3|0.1|0.2|0.1:3:border=$border",
                     "gamma=1.4", "invert", "separable=0.2|0.5|0.3:0.1|0.2|0.3|0.4:border=$border"});
+        dice_.rule("window", {"gaussian=1:5:$border", "gaussian=2:border=$border", "box=3:$border",
+                              "sobel=border=$border", "scharr=x:$border", "erode=3:border=$border",
+                              "dilate=4:border=$border", "median=3:$border", "median=5:$border",
+                              "unsharp=0.6:border=$border"});
         text = "[in]" + next_filter() + "[i0]";
         const int count = dice_.number(2, 3);
         for (int i = 1; i <= count; ++i) {
@@ -45,6 +49,7 @@ public:
 
 private:
     std::string next_filter() {
+        if (dice_.chance(3)) return dice_.expand("$window");
         return dice_.chance(2) ? dice_.expand("$filter") : files_.kernel("", dice_.expand("$body"));
     }
 
@@ -53,7 +58,7 @@ private:
 };
 
 TEST(GeneratedChains, GiveTheSamePixelsFusedApartAndTiled) {
-    const int count = case_count(6, 72);
+    const int count = case_count(8, 96);
     Runner& runner = shared_runner();
     std::size_t rings = 0;
     for (int number = (sample_seed() - 1) * count; number < sample_seed() * count; ++number) {
@@ -66,7 +71,8 @@ TEST(GeneratedChains, GiveTheSamePixelsFusedApartAndTiled) {
                                 Size{dice.number(17, 40), dice.number(9, 14)}}) {
             const ImageInfo info{
                 size, std::array{Layout::gray, Layout::rgb, Layout::rgba, Layout::gray_alpha}[number % 4],
-                std::array{Depth::u8, Depth::f32, Depth::u16}[number % 3]};
+                std::array{Depth::u8, Depth::f32, Depth::u16}[number % 3],
+                number % 8 < 4 ? Alpha::data : Alpha::straight};
             SCOPED_TRACE(fmt::format("chain {} on {}: {}", number, to_string(info), text));
             const Image input = make_noise(info, number);
             const auto plan = plan_chain(runner, chain, {info}, {.audits_clamps = true});

@@ -72,10 +72,10 @@ protected:
 };
 
 TEST_F(EachPass, RunsInItsOrder) {
-    EXPECT_THAT(
-        Dumps(three_taps()).passes(),
-        ElementsAre("lower-images", "inline-exp2", "partition-borders", "make-speculable", "if-convert",
-                    "tabulate", "vectorise", "lower-markers", "add-verdict", "lower-border"));
+    EXPECT_THAT(Dumps(three_taps()).passes(),
+                ElementsAre("lower-images", "inline-math", "partition-borders", "make-speculable",
+                            "if-convert", "tabulate", "narrow", "prefetch", "vectorise", "lower-markers",
+                            "add-verdict", "lower-border"));
     EXPECT_THAT(Dumps("invert," + three_taps(), {{67, 23}}, DeviceInfo::gpu).passes(),
                 ElementsAre("lower-images", "inline", "partition-borders", "make-speculable",
                             "unroll-and-jam", "lower-markers", "add-verdict", "lower-border"));
@@ -115,8 +115,8 @@ TEST_F(EachPass, FoldStorageFillsARingThatItsKernelNeverWrites) {
 TEST_F(EachPass, InlineExp2IsWithinTwoUlps) {
     const std::string chain = with_value("exp2(v)");
     const Dumps dumps(chain, gray_floats);
-    EXPECT_THAT(dumps.before("inline-exp2"), HasSubstr("exp2"));
-    EXPECT_THAT(dumps.after("inline-exp2"), Not(HasSubstr("exp2")));
+    EXPECT_THAT(dumps.before("inline-math"), HasSubstr("exp2"));
+    EXPECT_THAT(dumps.after("inline-math"), Not(HasSubstr("exp2")));
 
     std::vector<double> in{HUGE_VAL, -HUGE_VAL, NAN, 128, 1e30, -1e30, -127, 0, -126, 127.99999, 1e-9, -1e-9};
     for (int i = 0; in.size() < 67 * 300; ++i)
@@ -129,6 +129,29 @@ TEST_F(EachPass, InlineExp2IsWithinTwoUlps) {
     for (std::size_t i = 8; i < in.size(); ++i) {
         const double exact = std::exp2(double{static_cast<float>(in[i])});
         ASSERT_NEAR(out[i], exact, 2 * std::ldexp(1, std::ilogb(exact) - 23)) << in[i];
+    }
+}
+
+TEST_F(EachPass, InlineHypotIsWithinTwoUlps) {
+    const std::string chain = kernel("", R"(
+        write_imagef(dst, p, hypot(read_imagef(src, (int2)(p.x, 0)).x, read_imagef(src, (int2)(p.y, 0)).x));)");
+    std::vector<double> sides{0, HUGE_VAL, NAN, -0x1p127, 0x1p-149, 0x1.8p-140, 0x1p40, 0x1p-40};
+    while (sides.size() < 67) sides.push_back(static_cast<float>(std::pow(-19.3, std::ssize(sides) - 38)));
+    const ImageInfo square{{67, 67}, Layout::gray, Depth::f32};
+    const Dumps dumps(chain, square);
+    EXPECT_THAT(dumps.before("inline-math"), HasSubstr("hypot"));
+    EXPECT_THAT(dumps.after("inline-math"), Not(HasSubstr("hypot")));
+
+    sides.resize(std::size_t{67} * 67);
+    const Image input = from_code_values(square, sides);
+    const std::vector<double> out =
+        code_values(run_once(shared_runner(), parse_chain(chain), {&input}, {}).at(0));
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        const double exact = std::hypot(sides[i % 67], sides[i / 67]);
+        if (std::isfinite(exact) && exact > 0)
+            ASSERT_NEAR(out[i], exact, 2 * std::ldexp(1, std::max(std::ilogb(exact), -126) - 23)) << i;
+        else
+            ASSERT_THAT(out[i], ::testing::NanSensitiveDoubleEq(exact)) << i;
     }
 }
 
@@ -152,6 +175,79 @@ TEST_F(EachPass, IfConvertLeavesNoBranchOnAPixel) {
     const Dumps dumps(with_value("v.x > v.y ? sin(v.x) : cos(v.y)"));
     EXPECT_THAT(dumps.before("if-convert"), HasSubstr("br i1"));
     EXPECT_THAT(dumps.after("if-convert"), Not(HasSubstr("br i1")));
+}
+
+TEST_F(EachPass, IfConvertMasksALoopThatEndsAtOtherTimes) {
+    const Dumps dumps(kernel("", R"(
+        float v = read_imagef(src, p).x;
+        int steps = 0;
+        for (; v > 0.01f && steps < 99; ++steps) v *= 0.9f;
+        write_imagef(dst, p, steps / 99.0f);)"));
+    EXPECT_THAT(dumps.before("if-convert"), Not(HasSubstr("@px.any")));
+    EXPECT_EQ(matches_in(dumps.after("if-convert"), "@px.any"), 1);
+    EXPECT_EQ(matches_in(dumps.after("if-convert"), "br i1"), 1);
+    EXPECT_EQ(dumps.lowered.stages.at(0).lanes, 16);
+}
+
+TEST_F(EachPass, NarrowKeepsSumsAndChoicesOfChannelsWhole) {
+    for (const char* value :
+         {"fabs(v - v.yzxw)", "fmax(v, v.yzxw) + v.zxyw - 1", "v.x > 0.5f ? v.y : v.z + v.y"}) {
+        const Dumps dumps(with_value(value));
+        EXPECT_THAT(dumps.before("narrow"), HasSubstr("@px.encode")) << value;
+        EXPECT_THAT(dumps.after("narrow"), Not(HasSubstr("@px.encode"))) << value;
+    }
+    EXPECT_THAT(Dumps(with_value("v * v.yzxw")).after("narrow"), HasSubstr("@px.encode"));
+}
+
+TEST_F(EachPass, NarrowGivesTheExactCodeValues) {
+    for (const Depth depth : {Depth::u8, Depth::u16}) {
+        const Image input = make_noise({{67, 23}, Layout::rgba, depth, Alpha::data}, 1);
+        const Chain chain = parse_chain(with_value("fabs(v - v.yzwx) + fmin(v.zwxy, v) - v.wxyz"));
+        const std::vector<double> in = code_values(input);
+        const std::vector<double> out = code_values(run_once(shared_runner(), chain, {&input}, {}).at(0));
+        for (std::size_t i = 0; i < in.size(); ++i) {
+            const auto v = [&](std::size_t step) { return in[i - i % 4 + (i + step) % 4]; };
+            const double exact = std::abs(v(0) - v(1)) + std::min(v(2), v(0)) - v(3);
+            ASSERT_EQ(out[i], std::clamp(exact, 0.0, depth == Depth::u8 ? 255.0 : 65535.0)) << i;
+        }
+    }
+}
+
+TEST_F(EachPass, PrefetchAsksForWhatGathersAndRingsWillNeed) {
+    EXPECT_EQ(matches_in(Dumps("rotate=17").after("prefetch"), "@px.prefetch"), 2);
+    EXPECT_EQ(matches_in(Dumps(three_taps() + ',' + three_taps()).after("prefetch"), "@px.prefetch"), 1);
+    EXPECT_EQ(matches_in(Dumps("invert").after("prefetch"), "@px.prefetch"), 0);
+}
+
+TEST_F(EachPass, VectoriseLoadsShiftedAndMirroredRowsWhole) {
+    for (const char* chain : {"crop=40:10:3:2", "pad=90:30", "hflip"})
+        EXPECT_FALSE(Dumps(chain, gray_floats).lowered.gathers()) << chain;
+}
+
+TEST_F(EachPass, VectoriseShufflesNoChannelsThatAreTreatedAlike) {
+    const auto shuffles = [&](const char* value) {
+        return matches_in(Dumps(with_value(value), {{67, 23}, Layout::rgb}).after("vectorise"),
+                          "shufflevector");
+    };
+    EXPECT_EQ(shuffles("v * v + 0.1f"), 0);
+    for (const char* value : {"v * v.x", "v * (float4)(1, 1, 0.5f, 1)", "v * p.x", "v.zyxw"})
+        EXPECT_GT(shuffles(value), 0) << value;
+}
+
+TEST_F(EachPass, AddExteriorServesAConstantBorderWithNoLoad) {
+    const std::string code = Dumps("rotate=17").after("add-exterior");
+    EXPECT_EQ(matches_in(code, "define "), 2);
+    EXPECT_THAT(code.substr(code.rfind("define ")), Not(HasSubstr(" = load ")));
+    const std::string clamped =
+        kernel("int by", "write_imagef(dst, p, read_imagef(src, s, p + by));") + ":by=3";
+    EXPECT_EQ(matches_in(Dumps(clamped).after("add-exterior"), "define "), 1);
+}
+
+TEST_F(EachPass, AddWideBlockMovesACacheLineOfBytesBehindOneClamp) {
+    const std::string code = Dumps("invert", {{67, 23}, Layout::gray}).after("add-wide-block");
+    const std::string wide = code.substr(code.rfind("define "));
+    EXPECT_EQ(matches_in(wide, "store <16 x i8>"), 4);
+    EXPECT_EQ(matches_in(wide, "min\\(uint, uint\\)"), 2);
 }
 
 TEST_F(EachPass, TabulateGivesThreeChannelsOneTable) {

@@ -16,13 +16,19 @@ protected:
     FailingOptimiser() {
         std::filesystem::copy_file(program_folder() / "pixvet", folder_ / "pixvet");
         save_image(folder_ / "in.png", input_);
-        stand_in_for("pixvet-helper", R"([ "$1" = "$JOB" ])");
-        stand_in_for("pixvet-builder", R"([ -n "$TEXT" ] && grep -qE "$TEXT" "$request")");
+        stand_in_for("pixvet-helper", R"(echo >>helpers; [ "$1" = each ] || exec "$real" "$@"
+            while read -r job <&3; do
+                if [ "$job" = "$JOB" ]; then echo >>faults; eval "$FAULT"; fi
+                "$real" "$job" && echo >&3 || exit
+            done)");
+        stand_in_for("pixvet-builder", R"(request=$(mktemp); cat >"$request"; echo >>builds
+            if [ -n "$TEXT" ] && grep -qE "$TEXT" "$request"; then echo >>faults; eval "$FAULT"; fi
+            exec "$real" "$@" <"$request")");
     }
 
     /// $FAULT is a command for the helper's $JOB, and for a build whose source matches $TEXT.
     ProcessResult run(const std::string& chain, const std::vector<std::string>& settings) {
-        folder_.write("faults", "");
+        for (const char* log : {"faults", "builds", "helpers"}) folder_.write(log, "");
         std::vector<std::string> command{
             "env",
             "-C",
@@ -35,8 +41,8 @@ protected:
         return run_process(command, "", std::chrono::minutes(5));
     }
 
-    /// How many the last run has met.
-    std::size_t faults() const { return read_file(folder_ / "faults", 1 << 10).size(); }
+    /// In the last run: "faults", or the starts of "builds" or of "helpers".
+    std::size_t count_of(const char* log) const { return read_file(folder_ / log, 1 << 10).size(); }
 
     void expect_paid_once(const std::string& chain, const std::vector<std::string>& settings,
                           const std::string& reason) {
@@ -48,18 +54,16 @@ protected:
             EXPECT_THAT(result.errors,
                         ::testing::HasSubstr("pixvet: warning: " + chain + " runs in a slower form"));
             EXPECT_THAT(result.errors, ::testing::HasSubstr(reason));
-            EXPECT_EQ(faults(), is_first ? 1U : 0U);
+            EXPECT_EQ(count_of("faults"), is_first ? 1U : 0U);
             EXPECT_TRUE(load_image(folder_ / "out.png") == run_chain(parse_chain(chain), input_, false));
         }
     }
 
 private:
-    void stand_in_for(const std::string& program, const char* test) {
+    void stand_in_for(const std::string& program, const char* commands) {
         const std::filesystem::path script = folder_.write(
             program,
-            fmt::format("#!/bin/sh\nrequest=$(mktemp)\ncat >\"$request\"\n"
-                        "if {}; then echo >>faults; eval \"$FAULT\"; fi\nexec '{}' \"$@\" <\"$request\"\n",
-                        test, (program_folder() / program).string()));
+            fmt::format("#!/bin/sh\nreal='{}'\n{}\n", (program_folder() / program).string(), commands));
         std::filesystem::permissions(script, std::filesystem::perms::owner_all);
     }
 
@@ -77,6 +81,18 @@ TEST_F(FailingOptimiser, ALoweredKernelRunsAsWrittenWithAWarningAndIsNotTriedAga
                      "cannot build");
     expect_paid_once("invert", {"TEXT=_lowered", "FAULT=exec sleep 60", "PIXVET_HELPER_SECONDS=1"},
                      "more than 1 s");
+}
+
+TEST_F(FailingOptimiser, AChainStartsEachHelperOnceAndOneFailureSparesTheOthers) {
+    if (test_device().kind != DeviceInfo::cpu) GTEST_SKIP() << "a GPU's tuned kernels may be built first";
+    EXPECT_EQ(run("resize=20:5,invert", {}).errors, "");
+    EXPECT_EQ(count_of("helpers"), 1U);
+    EXPECT_EQ(count_of("builds"), 1U);
+
+    const ProcessResult result = run("resize=30:5:linear,gray", {"TEXT=_lowered", "FAULT=kill -KILL $$"});
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(result.errors, ::testing::HasSubstr("gray runs in a slower form"));
+    EXPECT_THAT(result.errors, ::testing::Not(::testing::HasSubstr("linear runs in a slower form")));
 }
 
 TEST_F(FailingOptimiser, ATunedKernelGivesWayToThePlainOneUnlessNothingBuilds) {

@@ -58,6 +58,20 @@ TEST_P(Fusion, MakesOneLaunchOfStencilsOnACpu) {
     EXPECT_EQ(fates_of(corners) == "fffffffl", has_rings());
 }
 
+TEST_P(Fusion, MakesOneLaunchOfWindowsAndTheirNeighboursOnACpu) {
+    if (!has_rings()) GTEST_SKIP() << "a GPU's windows fuse with nothing";
+    const ImageInfo wide{{2200, 23}, Layout::rgb};
+    expect_fates("gray,gaussian=2,sobel", "ffl", wide);
+    expect_fates("median=3,invert", "fl", wide);
+    expect_fates("open=3", "fl", {{5, 2}, Layout::gray, Depth::u16});
+    expect_fates("gaussian=1", "w", wide);
+}
+
+TEST_P(Fusion, LeavesApartAWindowThatWrapsOrOutgrowsARing) {
+    expect_fates("invert,gaussian=1:border=wrap", "lw", {{67, 23}, Layout::gray});
+    expect_fates("gaussian=11,invert", "wl", {{67, 23}, Layout::gray});
+}
+
 TEST_P(Fusion, LeavesApartAReaderThatLeavesItsHaloAnywhere) {
     for (const char* place : {"p.x == 0 ? (int2)(40, p.y) : p + 1", "p.y == 11 ? (int2)(p.x / 2, 11) : p - 1",
                               "(p + 1) % get_image_dim(src)", "p.yx"})

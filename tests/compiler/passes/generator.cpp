@@ -92,6 +92,12 @@ const Texts loop_reads{
     "for (int dy = -10; dy <= 10; dy += 10) for (int dx = -12; dx <= 12; ++dx) v += $tap; v /= 75;",
     "for (int dx = -side, dy = 0; dx <= side; dx += 2) { if ($test) continue; v += $tap; } v /= 6;",
     "for (int dx = 0, dy = -1; dx < side; ++dx) { v += $tap; if (n.x < 9 * dx) break; } v /= 5;",
+    "for (int dx = 0, dy = 0; dx * dx < n.x % 17; ++dx) v += $tap; v /= 4;",
+    "int dx = 0, dy = 1; for (; dx < 30; ++dx) if (dx * 7 > n.y % 20) break; v = $tap;",
+    R"(if ($test) for (int dy = 0; dy * dy <= n.z % 5; ++dy) for (int dx = -1; dx < 25; ++dx) { if (dx > n.x % 3)
+       goto done; if (dx + dy == n.y % 4) break; v += $tap; } done: v /= 12;)",
+    R"(for (int dy = 0; dy < 19 + gain; ++dy) { if (dy > 1) break; if (n.x % 2 == dy) continue; int dx = n.y % 4;
+       do v += $tap; while (--dx > 0); } v /= 6;)",
     "for (int i = 0; i <= radius; ++i) { const int dx = steps[i].x, dy = steps[i].y; v += $tap; } v /= 3;",
     R"(for (int i = 0; i < side; ++i) { const int2 q = p + (int2)(i - $margin, i & 1); v += $bordered;
        } v /= 5;)",
@@ -116,6 +122,7 @@ const Texts single_reads{
     "const int2 q = p + (int2)(shift, $margin); v = $bordered;",
     "const int2 q = p - box.xy; v = $bordered;",
     "const int2 q = $far; v = $bordered;",
+    "const int2 q = (int2)(size.x - 1 - p.x + box.x, p.y); v = $bordered;",
     R"(const int2 q = $far; v = all(q >= 0) && q.x + 1 < size.x && q.y < size.y ?
        ($read(src, q) + $read(src, q + (int2)(1, 0))) / 2 : ($V)1;)",
     R"(int2 q = p; switch ($index & 3) { case 0: q.x -= 2; case 1: ++q.y; break; case 3: q += shift;

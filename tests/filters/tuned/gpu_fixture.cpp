@@ -18,9 +18,7 @@ struct Weighted : Filter {
     WriteOnlyImage dst{this, "dst", like(src)};
     BorderParam border{this};
 
-    void plan(Plan& plan) const override {
-        plan.reduce(filter, plan[border]);
-    }
+    void plan(Plan& plan) const override { plan.reduce(filter, plan[border]); }
 
     void reference(Reference& r) const override {
         const auto margin = static_cast<int>(std::max(filter.across.size(), filter.down.size()) / 2);

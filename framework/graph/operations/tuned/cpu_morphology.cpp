@@ -15,9 +15,9 @@ bool CpuMorphology::add_to(Plan& plan, const Rows& rows, const WindowExtreme& fi
     const auto most = static_cast<int>(std::bit_floor(static_cast<unsigned>(filter.height)));
     const int batch = has_vectors(plan.hardware()) ? std::min(wanted, most) : 1;
     LineNeeds needs{{filter.width, filter.height}, batch, batch + 1, channel_bytes(rows.image.depth)};
-    needs.suits_rings = batch <= 4 && rows.image.depth != Depth::f32;  // the order of comparisons counts for NaN
-    launch_on_lines(plan, rows, kernel_, needs)
-        .define("GREATEST", filter.greatest ? 1 : 0);
+    needs.suits_rings =
+        batch <= 4 && rows.image.depth != Depth::f32;  // the order of comparisons counts for NaN
+    launch_on_lines(plan, rows, kernel_, needs).define("GREATEST", filter.greatest ? 1 : 0);
     return true;
 }
 

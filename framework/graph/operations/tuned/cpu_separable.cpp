@@ -94,7 +94,12 @@ bool CpuSeparable::add_average(Plan& plan, const Rows& rows, const WindowSum& fi
     const bool is_fixed_point = rows.image.depth == Depth::u8 && radius <= most_fixed_point_radius;
     if (!suits(plan.hardware(), rows, {side, side})) return false;
     const int batch = has_vectors(plan.hardware()) ? 4 : 1;
-    Pass& pass = launch_on_lines(plan, rows, average_, {.window = {side, side}, .batch = batch, .lines = batch, .line_bytes = is_fixed_point ? 2 : 4, .suits_rings = true})
+    Pass& pass = launch_on_lines(plan, rows, average_,
+                                 {.window = {side, side},
+                                  .batch = batch,
+                                  .lines = batch,
+                                  .line_bytes = is_fixed_point ? 2 : 4,
+                                  .suits_rings = true})
                      .define("FIXED_POINT", is_fixed_point ? 1 : 0);
     if (is_fixed_point)
         pass.bind("weights", in_fixed_point(pair_weights(filter.across)));
@@ -130,7 +135,11 @@ bool CpuSeparable::add_slope(Plan& plan, const Rows& rows, const WindowSum& filt
     if (!fits || !filter.keeps_alpha || (is_magnitude && window.width != window.height)) return false;
     const int batch = has_vectors(plan.hardware()) ? 4 : 1;
     launch_on_lines(plan, rows, slope_,
-                    {.window = window, .batch = batch, .lines = is_magnitude ? 2 * batch : batch, .line_bytes = rows.image.depth == Depth::u8 ? 2 : 4, .suits_rings = true})
+                    {.window = window,
+                     .batch = batch,
+                     .lines = is_magnitude ? 2 * batch : batch,
+                     .line_bytes = rows.image.depth == Depth::u8 ? 2 : 4,
+                     .suits_rings = true})
         .define("ACROSS", listed(filter.across))
         .define("DOWN", listed(filter.down))
         .define("MAGNITUDE", is_magnitude ? 1 : 0);

@@ -10,7 +10,7 @@ namespace pixvet::operations {
 struct Rows {
     ImageInfo image;
     Border border = Border::reflect101;  ///< never `constant`
-    bool weighs = false;  ///< colours count by the fourth channel, which is straight alpha
+    bool weighs = false;                 ///< colours count by the fourth channel, which is straight alpha
     bool is_packed = false;              ///< see Pass::packed()
 
     int channels() const {
