@@ -76,6 +76,7 @@ pixvet_test(runtime/api)
 pixvet_test(runtime/guards)
 pixvet_test(runtime/ports)
 pixvet_test(runtime/tile)
+target_include_directories(test-runtime-tile PRIVATE ../filters)
 
 pixvet_test(jobs)
 foreach(part files resume frames slurm)

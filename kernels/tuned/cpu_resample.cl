@@ -19,7 +19,7 @@
 #define DST_VECTOR JOIN(DST, 16)
 #define SUMS 4  // that are made side by side
 
-// TAPS_X is the count of each column's taps, if that is small and some may have no weight. Else it is 0.
+// TAPS_X is the count of each column's taps, if that is 2 and some may have no weight. Else it is 0.
 #if TAPS_X > 0
 #define FOR_COLUMNS(i) EACH (i, BATCH)
 #else

@@ -63,7 +63,7 @@ TEST_F(RunCommand, ExplainsEachLaunchWithItsVerdictAndTime) {
     EXPECT_THAT(
         output_of({"run", "in.png", "-f", edges, "-o", "out.png", "--explain", "--no-optimize"}),
         AllOf(HasSubstr("gray -> 101x67 r8\n"), Not(HasSubstr("OpenCV")),
-              ContainsRegex("kernel sobel, range 128x[0-9]+ in groups of [0-9x]+: safe, [0-9.]+ ms")));
+              ContainsRegex("kernel slope, range 128x[0-9]+ in groups of [0-9x]+: safe, [0-9.]+ ms")));
 }
 
 TEST_F(RunCommand, UsesATunedKernelUnlessToldNotToOptimize) {

@@ -175,6 +175,9 @@ bool Interior::mark_computed_positions() {
             for (const int side : {0, 1}) {
                 const std::optional<Affine> limit = forms.of(*test, 1 - side, ignored);
                 Value* value = test->getOperand(side);
+                if (Value* unclamped = nullptr;
+                    !steers_a_branch(*test) && match(value, m_c_SMax(m_Value(unclamped), m_Zero())))
+                    value = unclamped;
                 if (!limit || limit->slope != 0 || limit->sizes.size() != 1 ||
                     (!steers_a_branch(*test) && (unit_.is_for_gpu() || !has_unit_stride(value, varying))) ||
                     forms.of(*test, side, ignored))

@@ -97,7 +97,7 @@ TEST_F(FailingOptimiser, AChainStartsEachHelperOnceAndOneFailureSparesTheOthers)
 
 TEST_F(FailingOptimiser, ATunedKernelGivesWayToThePlainOneUnlessNothingBuilds) {
     EXPECT_EQ(run("erode=3", {"TEXT=kernel", "FAULT=kill -KILL $$"}).status, 3);
-    expect_paid_once("erode=3", {"TEXT=void (cpu_)?morphology", "FAULT=kill -KILL $$"}, "crashed");
+    expect_paid_once("erode=3", {"TEXT=(WINDOW cpu_|void )morphology", "FAULT=kill -KILL $$"}, "crashed");
 }
 
 }  // namespace

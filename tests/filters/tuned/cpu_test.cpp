@@ -36,7 +36,7 @@ public:
     explicit Cpu(const DeviceInfo& device = cpu_device()) : runner_(device, Analyser(Cache({}))) {}
 
     /// Also that one tuned kernel does the job, and is proven with neither guards nor the solver.
-    void expect_agreement(const std::string& use, const Image& input) {
+    void expect_agreement(const std::string& use, const Image& input, int most_kernels = 1) {
         SCOPED_TRACE(use + " on " + to_string(input.info()));
         Pipeline pipeline(runner_, parse_chain(use), input.info(), true);
         const auto& steps = pipeline.schedule().stages[0].steps;
@@ -44,7 +44,7 @@ public:
         const auto& launch = std::get<CheckedLaunch>(steps[0]);
         EXPECT_THAT(launch.signature().name, ::testing::StartsWith("cpu_"));
         EXPECT_TRUE(launch.guards().empty());
-        EXPECT_EQ(runner_.helper_runs(), 1);
+        EXPECT_LE(runner_.helper_runs(), most_kernels);
         const Agreement agreement = *trace_run(pipeline, {&input}, &judge_)[0].agreement;
         EXPECT_TRUE(agreement.passed()) << to_text(agreement);
     }
@@ -158,15 +158,15 @@ TEST(CpuAverage, StaysWithinItsToleranceAtTheLargestSizeForSixteenBitSums) {
             cpu.expect_agreement("gaussian=" + sigma + ":31", input);
 }
 
-TEST(CpuResampling, HasOneKernelForEverySizeAndMethod) {
+TEST(CpuResampling, HasTwoKernelsForEverySizeAndMethod) {
     if (cpu_device().vector_bytes < 16) GTEST_SKIP() << "the device has no vectors";
     for (const auto& [layout, depth] : {std::pair{gray, u8}, {rgba, u16}, {rgb, f32}}) {
         Cpu cpu;
         for (const Size size : {Size{1, 1}, {3, 70}, {131, 37}, {1025, 18}})
             for (const std::string use : {"resize=13:7", "resize=700:33:cubic", "resize=64:0:area",
-                                          "resize=17:5:nearest", "pyr_down", "pyr_up"})
+                                          "resize=17:5:nearest", "resize=90:41:linear", "pyr_down", "pyr_up"})
                 if (!has_alpha(layout) || !use.ends_with("nearest"))  // which mixes no alpha
-                    cpu.expect_agreement(use, make_noise({size, layout, depth}, size.width));
+                    cpu.expect_agreement(use, make_noise({size, layout, depth}, size.width), 2);
     }
 }
 

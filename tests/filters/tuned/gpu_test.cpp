@@ -8,6 +8,7 @@
 
 #include "device/device.hpp"
 #include "gpu_fixture.hpp"
+#include "graph/operations/operation.hpp"
 #include "image/noise.hpp"
 #include "testing/sample.hpp"
 
@@ -226,10 +227,16 @@ TEST(GpuFamilies, HavePlansForOtherMakersDevices) {
 TEST(GpuFamilies, UseOnlyAssemblyThatTheCheckerModels) {
     Analyser analyser;
     for (const std::string chain : {"gaussian=1:5", "gaussian=3:19", "erode=3", "dilate=3"}) {
+        const auto plan_of = [](const FilterUse& use) {
+            Plan plan = Inside::plan(use.stage({{{64, 64}, Layout::rgba, Depth::u8, Alpha::data}}),
+                                     Target::gpu, {.nvidia_capability = 90});
+            use.filter().plan(plan);
+            return plan;
+        };
         const FilterUse use = parse_chain(chain).at(0);
-        Plan plan = Inside::plan(use.stage({{{64, 64}, Layout::rgba, Depth::u8, Alpha::data}}), Target::gpu,
-                                 {.nvidia_capability = 90});
-        use.filter().plan(plan);
+        const FilterUse declared =
+            use_of_operation(Inside::settings(Inside::passes(plan_of(use)).at(0)).operation, use);
+        const Plan plan = plan_of(declared);
         const PassSettings& pass = Inside::settings(Inside::passes(plan).at(0));
         const auto program = analyser.analyse({.name = pass.kernel->file,
                                                .text = kernel_files().at(pass.kernel->file),

@@ -52,9 +52,8 @@ bool add_cpu_resampling(Plan& plan, const Kernel& kernel, const ImageInfo& sourc
                         const Taps& down, bool mixes_alpha, std::optional<Temporary> partial_sums) {
     if (plan.target() != Target::cpu || !has_vectors(plan.hardware())) return false;
     const Rows rows{.image = source, .is_packed = true};
-    // Each count is a build of its own. A float may be infinite, and then no weight is small enough.
-    constexpr int most_unrolled = 5;
-    const bool is_unrolled = across.count <= most_unrolled && source.depth != Depth::f32;
+    // Each count would be a build of its own. A float may be infinite, and then no weight is small enough.
+    const bool is_unrolled = across.count == 2 && source.depth != Depth::f32;
     Axis x(across, is_unrolled);
     const Axis y(down, false);
     const int batch = rows.channels() == 1 ? 16 : 4;
