@@ -142,6 +142,7 @@ bool vectorise_function(Unit& unit, Function& function, const Block& block) {
     bool gathers = false;
     for (const llvm::CallInst* store : calls_to(function, marker::store)) moves.in_rows.insert(store);
     for (llvm::CallInst* load : calls_to(function, marker::load)) {
+        if (varying.contains(load) && unit.is_permuted(number(*load, 0))) moves.permuted.insert(load);
         if (!facts.side_by_side.contains(load) || varying.contains(load->getArgOperand(2))) {
             gathers = gathers || (varying.contains(load) && unit.plane(number(*load, 0)) == nullptr);
             continue;

@@ -146,6 +146,18 @@ const llvm::Loop* loop_in_the_way(const Region& region, const llvm::LoopInfo& lo
     return nullptr;
 }
 
+bool mask(BasicBlock& header, LoopMasks& masks, Interior::RowFacts& facts) {
+    std::map<const Value*, llvm::WeakVH> tests;  // giving the loop its normal form may delete some
+    for (const Value* test : facts.same_outcome) tests[test] = const_cast<Value*>(test);
+    const std::optional<ValueSet> results = masks.add(header);
+    std::erase_if(facts.same_outcome, [&](const Value* test) { return tests[test] == nullptr; });
+    for (const Value* value : dependants_of(results.value_or(ValueSet{}))) {
+        facts.same_outcome.erase(value);
+        facts.side_by_side.erase(value);
+    }
+    return results.has_value();
+}
+
 }  // namespace
 
 bool if_convert(Function& function, Interior::RowFacts& facts) {
@@ -160,13 +172,7 @@ bool if_convert(Function& function, Interior::RowFacts& facts) {
         if (region.join == nullptr || llvm::containsIrreducibleCFG<const BasicBlock*>(order, known.loops))
             return false;
         if (const llvm::Loop* loop = loop_in_the_way(region, known.loops, masks)) {
-            const auto results =
-                masks.is_masked(loop->getHeader()) ? std::nullopt : masks.add(*loop->getHeader());
-            if (!results) return false;
-            for (const Value* value : dependants_of(*results)) {
-                facts.same_outcome.erase(value);
-                facts.side_by_side.erase(value);
-            }
+            if (masks.is_masked(loop->getHeader()) || !mask(*loop->getHeader(), masks, facts)) return false;
             continue;
         }
         for (const BasicBlock* block : region.inside)

@@ -19,8 +19,7 @@ bool is_mostly_look_ups(const Unit& unit, Function& function) {
     int others = 0;
     for (Instruction& step : function.getEntryBlock()) {
         const llvm::CallInst* load = as_call(&step, marker::load);
-        if (load != nullptr && is_look_up(unit, *load) &&
-            !(unit.plane(number(*load, 0))->has_bytes && unit.request().has_permutes))
+        if (load != nullptr && is_look_up(unit, *load) && !unit.is_permuted(number(*load, 0)))
             ++look_ups;
         else if (load != nullptr &&
                  (load->getArgOperand(1) != x_of(function) || load->getArgOperand(2) != y_of(function)))

@@ -344,7 +344,7 @@ std::vector<Value*> StoredImage::channels_of(const llvm::CallInst& store) const 
 }
 
 RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& moves) {
-    const auto& [in_rows, run, in_values, reversed, in_pairs, in_windows] = moves;
+    const auto& [in_rows, run, in_values, reversed, permuted, in_pairs, in_windows] = moves;
     const std::map<int, StoredImage::Window> windows = windows_of(unit, function, moves);
     RowAccesses accesses;
     using Place = std::tuple<llvm::BasicBlock*, int, Value*, Value*, bool>;
@@ -357,8 +357,7 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
         Builder build(load);
         Value* x = load->getArgOperand(1);
         Value* y = load->getArgOperand(2);
-        if (const Plane* table = unit.plane(number(*load, 0));
-            table != nullptr && table->has_bytes && unit.request().has_permutes && run > 1) {
+        if (permuted.contains(load)) {
             const Clamped start = image.address(build, build.getInt32(0), y);
             Value* byte = build.CreateLoad(build.getInt8Ty(), image.address(build, x, y).pointer);
             accesses[byte] = {.pixel = start, .entry = x};

@@ -1,8 +1,7 @@
 #include "compiler/passes/narrow.hpp"
 
 #include <llvm/IR/PatternMatch.h>
-
-#include "compiler/passes/simplify.hpp"
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace pixvet::lower {
 namespace {
@@ -117,12 +116,15 @@ private:
 }  // namespace
 
 void narrow(Function& function, const ValueSet& varying) {
+    llvm::SmallVector<llvm::WeakTrackingVH> unused;
     for (llvm::CallInst* encode : calls_to(function, marker::encode)) {
         if (!varying.contains(encode)) continue;
-        if (Value* code = Narrower(*encode, varying).code_of(encode->getArgOperand(0)))
-            encode->replaceAllUsesWith(code);
+        Value* code = Narrower(*encode, varying).code_of(encode->getArgOperand(0));
+        if (code == nullptr) continue;
+        encode->replaceAllUsesWith(code);
+        unused.emplace_back(encode);
     }
-    remove_dead_code(function);
+    llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
 }
 
 }  // namespace pixvet::lower

@@ -79,6 +79,10 @@ public:
     /// The images are the request's, and then the planes.
     PixelFormat format(int image) const;
     bool is_packed(int image) const;
+    /// Whether it is a table that fits a few registers, from which a vector picks its lanes.
+    bool is_permuted(int image) const {
+        return request_.has_permutes && plane(image) != nullptr && plane(image)->has_bytes;
+    }
     Value* size_of(Function& function, int image) const;
     /// Null for one of the request's.
     const Plane* plane(int image) const;

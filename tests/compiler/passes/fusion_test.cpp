@@ -129,6 +129,10 @@ TEST_P(Fusion, TakesTablesFromAnyOrderOfChannelsAndAnyParameter) {
     }
 }
 
+TEST_P(Fusion, LooksUpWhatAnInlinedStageHasRounded) {
+    expect_fates("saturation=1.4,gamma=1.3", "fl", {{67, 23}, Layout::rgb});
+}
+
 TEST_P(Fusion, ReadsAPixelThatWasNotWrittenAsZero) {
     const std::string holes =
         kernel("", "if (p.x % 3 == 0) write_imagef(dst, p, read_imagef(src, p));") + ":partial=1";
