@@ -1,8 +1,11 @@
 #include "device/catalogue.hpp"
 
 #include <fmt/core.h>
+#include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <mutex>
 
@@ -14,10 +17,24 @@
 namespace pixvet {
 namespace {
 
+/// Linux often wakes two of PoCL's threads on one core, and leaves them there for most of a launch. PoCL can
+/// tie its thread i to core i, which is right only if it has a thread for each and the process may use them
+/// all.
+void spread_pocl_threads() {
+    cpu_set_t allowed;
+    const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF) &&
+        std::ranges::none_of(
+            std::array{"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "POCL_MAX_COMPUTE_UNITS"}, is_set))
+        setenv("POCL_AFFINITY", "1", 0);
+}
+
 /// A loader splits these lists in place when it starts, so pixvet-builder would inherit only their first
 /// items.
 void start_loader() {
     provide_pocl_cache();
+    spread_pocl_threads();
     std::vector<std::pair<char*, std::string>> lists;
     for (const char* name : {"OCL_ICD_FILENAMES", "OPENCL_LAYERS"})
         if (char* text = std::getenv(name)) lists.emplace_back(text, text);
