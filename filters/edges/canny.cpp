@@ -13,7 +13,7 @@ struct Canny : Filter {
     Kernel ridges{this, "edges/canny.cl", "canny_ridges"};
     Kernel join{this, "edges/canny.cl", "canny_join"};
     Kernel settle{this, "edges/canny.cl", "canny_settle"};
-    Kernel follow{this, "edges/canny.cl", "canny_follow"};
+    Kernel follow{this, "edges/canny_follow.cl"};
     Kernel kernel{this, "edges/canny.cl", "canny"};
     HiddenColourEraser eraser{this};
     Definition definition{

@@ -53,6 +53,13 @@ void GridExecutor::begin(std::span<const InputEnd> inputs, std::span<const Outpu
 GridExecutor::Loans GridExecutor::borrow(std::span<const InputEnd> inputs,
                                          std::span<const OutputEnd> outputs) {
     if (!borrower_) return {};
+    const auto is_small = [](const StoredImage& image) {
+        return image.info.row_bytes() * image.info.size.height < 8U << 20U;
+    };
+    if (!std::exchange(has_run_, true) && plan_.settings.may_run_once &&
+        std::ranges::all_of(plan_.schedule.inputs, is_small) &&
+        std::ranges::all_of(plan_.schedule.outputs, is_small))
+        return {};
     std::vector<std::optional<ImageView>> views(inputs.size() + outputs.size());
     if (is_sure_to_end())
         std::ranges::transform(outputs,

@@ -53,6 +53,7 @@ private:
     std::vector<bool> is_uploaded_;        // by input
     std::vector<Image> collected_;         // since a launch may spoil the pixels around its own tile
     std::map<std::size_t, Image> spares_;  // by output, for those that tiles cannot write at once
+    bool has_run_ = false;
     bool has_written_ = false;
     bool writes_tiles_directly_ = false;  // then a launch cannot be given up on
 };

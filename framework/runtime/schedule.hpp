@@ -22,6 +22,9 @@ struct RunSettings {
     bool marks_outputs = false;
     /// For tests: a run fails if a lowered kernel's clamp moves an access that the kernel as written makes.
     bool audits_clamps = false;
+    /// The plan may run just once. Small images are then copied, which is quicker than a proof for their own
+    /// memory.
+    bool may_run_once = false;
 };
 
 /// A copy of an image into another kind of storage.

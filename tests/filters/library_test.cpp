@@ -70,7 +70,7 @@ TEST(Canny, FollowsAWeakEdgeHoweverFarFromAStrongOne) {
 
 TEST(Canny, FollowsEdgesAcrossBandsAndWithAQueueThatIsTooShort) {
     KernelFiles files = kernel_files();
-    std::string& text = files.at("edges/canny.cl");
+    std::string& text = files.at("edges/canny_follow.cl");
     ASSERT_THAT(text, ::testing::HasSubstr("QUEUE 4096"));
     text = replace_all(text, "QUEUE 4096", "QUEUE 16");
     FilterEntry entry = Registry::global().at("canny");

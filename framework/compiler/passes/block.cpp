@@ -112,17 +112,15 @@ void require_a_span(Function& function, ValueSet& same, int run) {
     last->setArgOperand(0, build.CreateAnd(from, to));
 }
 
-int run_of(const Block& block) {
-    return widest_block * (block.kind == Block::wide ? wide_vectors : 1);
-}
-
-/// Whether it does little, with no branch, to rows of pixels that are a byte each.
-bool is_light(const Unit& unit, const Block& block) {
-    constexpr std::size_t most_steps = 32;
+/// Whether it does little, with no branch, to rows of pixels that are one byte or three. Among rings, three
+/// were measured to be slower.
+bool is_light(Unit& unit, const Block& block) {
+    constexpr std::size_t most_steps = 64;
     Function& function = *block.function;
     const ValueSet varying = varying_values(function, block.row_facts.same_outcome);
     const auto has_bytes = [&](const llvm::CallInst* access) {
-        return PixelLayout(unit.format(number(*access, 0))).bytes() == 1;
+        const StoredImage image(unit, function, number(*access, 0));
+        return image.layout().bits == 8 && image.pixel_bytes() <= (unit.request().rings.empty() ? 3 : 1);
     };
     const auto is_in_row = [&](const llvm::CallInst* load) {
         return has_bytes(load) && block.row_facts.side_by_side.contains(load) &&
@@ -138,7 +136,7 @@ bool is_light(const Unit& unit, const Block& block) {
 bool vectorise_function(Unit& unit, Function& function, const Block& block) {
     const Interior::RowFacts& facts = block.row_facts;
     const ValueSet varying = varying_values(function, facts.same_outcome);
-    Moves moves{.run = run_of(block)};
+    Moves moves{.run = block.run()};
     bool gathers = false;
     for (const llvm::CallInst* store : calls_to(function, marker::store)) moves.in_rows.insert(store);
     for (llvm::CallInst* load : calls_to(function, marker::load)) {
@@ -236,7 +234,7 @@ void vectorise_block(Unit& unit, Stage& stage) {
         block.function = unrolled;
         return;
     }
-    require_a_span(*block.function, block.row_facts.same_outcome, run_of(block));
+    require_a_span(*block.function, block.row_facts.same_outcome, block.run());
     block.is_light = is_light(unit, block);
     block.shape.gathers = vectorise_function(unit, *block.function, block);
 }

@@ -82,7 +82,7 @@ private:
         pass("narrow", block.is_flat,
              [&](Unit&, Stage&) { narrow(*block.function, varying_values(*block.function, same)); });
         pass("prefetch", has_long_runs && block.kind != Block::exterior,
-             [&](Unit& unit, Stage&) { add_prefetches(unit, *block.function, same); });
+             [&](Unit& unit, Stage&) { add_prefetches(unit, *block.function, same, block.run()); });
         pass("vectorise", block.is_flat, vectorise_block);
         pass("unroll-and-jam", writes_own_pixel && unit_.is_for_gpu(), unroll_and_jam);
         pass("lower-markers", true, [&](Unit& unit, Stage&) {

@@ -226,7 +226,11 @@ Clamped StoredImage::address(Builder& build, const Window& window, Step step) co
 }
 
 Clamped StoredImage::address(Builder& build, Value* x, Value* y, int run, bool aligned) const {
-    auto [wanted, index] = places(build, x, y, is_packed_ ? 3 * run : run);
+    const int room = run * places_of_pixel();
+    if (run > widest_block && is_packed_ && plane_ == nullptr)  // any buffer has room for less
+        call(build, build.getVoidTy(), marker::fits,
+             {build.CreateICmpULE(build.getInt32(room), argument("_count"))});
+    auto [wanted, index] = places(build, x, y, room);
     const int step = aligned ? run : 1;
     Value* is_moved =
         build.CreateICmpNE(step > 1 ? build.CreateAnd(index, build.getInt32(-step)) : index, wanted);
@@ -382,8 +386,13 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
             words.push_back(build.CreateAlignedLoad(type, build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                     image.word_alignment()));
             if (in_rows.contains(load))
-                accesses[words.back()] = {
-                    i, image.words(), pixel, image.has_triples(), reversed.contains(load), in_values};
+                accesses[words.back()] = {i,
+                                          image.words(),
+                                          pixel,
+                                          image.pixel_bytes(),
+                                          image.has_triples(),
+                                          reversed.contains(load),
+                                          in_values};
         }
         if (number(*load, 3) == audit_channel) {
             load->replaceAllUsesWith(build.CreateZExt(pixel.is_moved, build.getInt32Ty()));
@@ -411,7 +420,8 @@ RowAccesses lower_pixel_accesses(Unit& unit, Function& function, const Moves& mo
                                                          build.CreateConstGEP1_64(type, pixel.pointer, i),
                                                          image.word_alignment());
             if (in_rows.contains(store))
-                accesses[made] = {i, image.words(), pixel, image.has_triples(), false, in_values};
+                accesses[made] = {i,     image.words(), pixel, image.pixel_bytes(), image.has_triples(),
+                                  false, in_values};
         }
     }
     for (const auto& markers : {loads, stores})

@@ -104,6 +104,7 @@ struct RowAccess {
     int word = 0;
     int words = 1;
     Clamped pixel;  ///< of the row's first work-item
+    int pixel_bytes = 0;
     bool is_triple = false;
     bool is_reversed = false;    ///< the next work-item's pixel is the one before, and `pixel` is the last's
     bool in_values = false;      ///< a vector takes the run's words as they lie, and `word` counts vectors

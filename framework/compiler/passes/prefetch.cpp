@@ -38,7 +38,7 @@ private:
 
 }  // namespace
 
-void add_prefetches(Unit& unit, Function& function, ValueSet& same) {
+void add_prefetches(Unit& unit, Function& function, ValueSet& same, int run) {
     constexpr int line_bytes = 64;
     const ValueSet varying = varying_values(function, same);
     const auto is_gather = [&](const llvm::CallInst& access) {
@@ -66,8 +66,8 @@ void add_prefetches(Unit& unit, Function& function, ValueSet& same) {
     for (const auto& [number, access] : lasts) {
         const StoredImage image(unit, function, number);
         Builder build(access);
-        const int lines = (widest_block * image.pixel_bytes() + line_bytes - 1) / line_bytes;
-        const int apart = widest_block / lines;
+        const int lines = (run * image.pixel_bytes() + line_bytes - 1) / line_bytes;
+        const int apart = run / lines;
         // A gather's lanes take turns, since each may be in a row of its own.
         Value* turn = is_gather(*access) ? build.CreateAnd(y_of(function), apart - 1) : build.getInt32(0);
         Value* y = build.CreateAdd(y_of(function),

@@ -33,6 +33,9 @@ struct Block {
     bool is_flat = false;                              ///< no branch differs within a row
     std::vector<TableFill> tables;
     LoweredStage shape;
+
+    /// The work-items that it does on a CPU, once it is vectorised.
+    int run() const { return widest_block * (kind == wide ? wide_vectors : 1); }
 };
 
 /// A part that is not inlined, with those that are inlined in it.

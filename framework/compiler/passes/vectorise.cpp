@@ -229,11 +229,14 @@ private:
         return vector_of(values);
     }
 
-    RowAccess own_part(RowAccess row) const {
-        if (vectors_ == 1) return row;
-        row.in_values = true;
-        row.words = vectors_;
-        row.word = row.is_reversed ? vectors_ - 1 - vector_ : vector_;
+    RowAccess own_part(RowAccess row) {
+        const int place = row.is_reversed ? vectors_ - 1 - vector_ : vector_;
+        if (place == 0) return row;
+        Value*& pointer = advanced_[{row.pixel.pointer, place}];
+        if (pointer == nullptr)
+            pointer = build_.CreateConstGEP1_64(build_.getInt8Ty(), row.pixel.pointer,
+                                                std::int64_t{place} * lanes_ * row.pixel_bytes);
+        row.pixel.pointer = pointer;
         return row;
     }
 
@@ -243,10 +246,10 @@ private:
         if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&scalar))
             return row == rows_.end()             ? gather(*load)
                    : row->second.entry != nullptr ? permuted(row->second)
-                                                  : runs_.load(*load, own_part(row->second));
+                                                  : runs_[vector_].load(*load, own_part(row->second));
         if (Value* product = stepped_product(scalar)) return product;
         if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&scalar))
-            runs_.store(*store, own_part(rows_.at(store)), wide(store->getValueOperand()));
+            runs_[vector_].store(*store, own_part(rows_.at(store)), wide(store->getValueOperand()));
         if (llvm::isa<llvm::StoreInst, llvm::GetElementPtrInst>(scalar)) return nullptr;
         if (llvm::isa<llvm::PHINode>(scalar)) return build_.CreatePHI(wide_type(scalar.getType()), 2);
         if (auto* made = llvm::dyn_cast<llvm::CallInst>(&scalar)) return call_form(*made);
@@ -274,7 +277,8 @@ private:
     ValueSet varying_;
     int vector_ = 0;  // the one that is being made
     std::map<std::pair<const Value*, int>, Value*> wide_;
-    InterleavedAccesses runs_{build_, lanes_};
+    std::map<std::pair<const Value*, int>, Value*> advanced_;  // the words of a pixel share its pointer
+    std::vector<InterleavedAccesses> runs_ = std::vector(vectors_, InterleavedAccesses(build_, lanes_));
 };
 
 }  // namespace

@@ -13,8 +13,7 @@ bool can_vectorise(Function& function, const ValueSet& same);
 
 /// Makes the function do `lanes` work-items from (x, y) on, with a vector for each value that varies. A
 /// boolean is then a word of zeros or ones, which a comparison gives by way of a sign extension.
-/// With several `vectors`, it does that many times as many. It must then have no branch, and pixels of one
-/// word.
+/// With several `vectors`, it does that many times as many. It must then have no branch.
 void vectorise(Function& function, const ValueSet& same, const RowAccesses& rows, unsigned lanes,
                int vectors = 1);
 
