@@ -34,7 +34,7 @@ RunTask::RunTask(const RunOptions& given, const Listener<JobResult>& listener)
 }
 
 RunSettings RunTask::settings() const {
-    return {.optimize = options.engine.optimize, .keeps_stages = inspects_stages()};
+    return {.optimize = options.engine.optimize, .keeps_stages = inspects_stages(), .may_run_once = true};
 }
 
 bool RunTask::inspects_stages() const {

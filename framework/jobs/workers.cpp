@@ -24,9 +24,7 @@ Pipeline& Worker::prepare(const ImageInfo& input, const TileSettings& tiles, Job
     if (!pipeline_) pipeline_.emplace(runner());
     if (pipeline_->plan() != nullptr && prepared_for_ == input && streams_ == tiles.held_pixels.has_value())
         return *pipeline_;
-    RunSettings settings = task_.settings();
-    settings.may_run_once = true;
-    pipeline_->prepare(plan_chain(runner(), task_.chain, task_.infos_with(input), settings), tiles);
+    pipeline_->prepare(plan_chain(runner(), task_.chain, task_.infos_with(input), task_.settings()), tiles);
     prepared_for_ = input;
     streams_ = tiles.held_pixels.has_value();
     if (task_.reports_stages()) pipeline_->start_timing();
