@@ -146,7 +146,7 @@ const llvm::Loop* loop_in_the_way(const Region& region, const llvm::LoopInfo& lo
     return nullptr;
 }
 
-bool mask(BasicBlock& header, LoopMasks& masks, Interior::RowFacts& facts) {
+bool mask_loop(BasicBlock& header, LoopMasks& masks, Interior::RowFacts& facts) {
     std::map<const Value*, llvm::WeakVH> tests;  // giving the loop its normal form may delete some
     for (const Value* test : facts.same_outcome) tests[test] = const_cast<Value*>(test);
     const std::optional<ValueSet> results = masks.add(header);
@@ -172,7 +172,8 @@ bool if_convert(Function& function, Interior::RowFacts& facts) {
         if (region.join == nullptr || llvm::containsIrreducibleCFG<const BasicBlock*>(order, known.loops))
             return false;
         if (const llvm::Loop* loop = loop_in_the_way(region, known.loops, masks)) {
-            if (masks.is_masked(loop->getHeader()) || !mask(*loop->getHeader(), masks, facts)) return false;
+            if (masks.is_masked(loop->getHeader()) || !mask_loop(*loop->getHeader(), masks, facts))
+                return false;
             continue;
         }
         for (const BasicBlock* block : region.inside)

@@ -1,5 +1,7 @@
 #include "compiler/passes/inline_math.hpp"
 
+#include <cmath>
+
 #include "compiler/passes/geometric.hpp"
 
 namespace pixvet::lower {
