@@ -200,8 +200,9 @@ private:
             const CheckedLaunch& checked = node.written->checked;
             if (is_to_be_lowered(node)) {
                 const FusedLaunch fused = launch_of(node);
-                failures_.attempt(pack(fused.request(runner_.device_info())), [&] {
-                    if (runner_.analyser().lower(fused.request(runner_.device_info())).obstacle.empty())
+                const LoweringRequest request = fused.request(runner_.device_info());
+                failures_.attempt(pack(request), [&] {
+                    if (runner_.analyser().lower(request).obstacle.empty())
                         programs.push_back(fused.lower(runner_).program);
                 });
             } else if (!node.members.empty() && checked.summary().is_own &&

@@ -89,11 +89,6 @@ FusedLaunch::FusedLaunch(const std::vector<const Part*>& parts) {
     if (parts_.back().window) items = Rect::of(written);
 }
 
-int FusedLaunch::place_of(const Ring& ring) const {
-    const auto number = [](const LoweredImage& one) { return number_of(one.memory); };
-    return static_cast<int>(std::ranges::find(images, ring.image, number) - images.begin());
-}
-
 bool FusedLaunch::fits_one_launch() const {
     return items.area() <= NDRange::most_items && std::ranges::all_of(images, is_countable, lowered_storage);
 }
@@ -106,7 +101,7 @@ LoweringRequest FusedLaunch::request(const DeviceInfo& device) const {
     request.has_permutes = is_pocl(device) && request.vector_lanes == widest_block;
     request.audits_clamps = audits_clamps;
     request.has_tiles = gets_tiles(device);
-    for (const Ring& ring : rings) request.rings.push_back(place_of(ring));
+    for (const Ring& ring : rings) request.rings.push_back(place_among(images, ring.image));
     for (const LoweredImage& image : images) {
         if (kind_of(image.memory) == Storage::packed) request.packed.push_back(std::ssize(request.images));
         request.images.push_back(image.format);
@@ -190,7 +185,7 @@ Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device
     RingShape shape;
     for (std::size_t i = 0; i < rings.size(); ++i) {
         const auto& [left, top, right, bottom] = rings[i].reach;
-        const int image = place_of(rings[i]);
+        const int image = place_among(images, rings[i].image);
         launch.arguments[lowered_image(image, "_reach")] = integers({left, top, right, bottom});
         launch.arguments[lowered_image(image, "_mask")] = word(kept_rows(rings[i], step) - 1);
         launch.arguments[lowered_image(image, "_first")] = word(std::int64_t{shape.rows} * ring_pitch);

@@ -84,8 +84,6 @@ public:
     std::vector<std::string> moving_arguments(const Launch& launch) const;
 
 private:
-    /// Among `images`.
-    int place_of(const Ring& ring) const;
     Launch arguments(const Signature& signature) const;
 
     std::vector<Part> parts_;

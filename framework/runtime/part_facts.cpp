@@ -41,11 +41,6 @@ std::optional<std::int64_t> integer_at(const CheckedLaunch& checked, int index) 
     return static_cast<std::int64_t>(number.lanes[0] << unused) >> unused;
 }
 
-int place_among(const std::vector<LoweredImage>& images, MemoryId id) {
-    const auto number = [](const LoweredImage& one) { return number_of(one.memory); };
-    return static_cast<int>(std::ranges::find(images, number_of(id), number) - images.begin());
-}
-
 bool is_too_large(const Launch& launch) {
     const Extent& range = launch.range->global;
     return std::max(range[0], range[1]) > longest_lowered_side ||
@@ -59,6 +54,11 @@ bool is_too_large(const Launch& launch) {
 }
 
 }  // namespace
+
+int place_among(const std::vector<LoweredImage>& images, std::size_t image) {
+    const auto number = [](const LoweredImage& one) { return number_of(one.memory); };
+    return static_cast<int>(std::ranges::find(images, image, number) - images.begin());
+}
 
 std::string plain_obstacle(const CheckedLaunch& checked) {
     const Summary& summary = checked.summary();
@@ -94,7 +94,7 @@ KernelPart facts_of(const CheckedLaunch& checked, const DeviceInfo& device,
         ArgumentFacts& facts = part.arguments.emplace_back();
         const Argument& argument = checked.launch().arguments.at(parameter.name);
         if (const auto* image = std::get_if<ImageArgument>(&argument))
-            facts.image = place_among(images, *image->memory);
+            facts.image = place_among(images, number_of(*image->memory));
         if (const auto* sampler = std::get_if<Sampler>(&argument)) facts.sampler = flags_of(*sampler);
         if (const auto* number = std::get_if<NumberArgument>(&argument))
             facts.is_size = looks_like_a_size(parameter.name, *number, checked.launch());
@@ -111,7 +111,7 @@ KernelPart facts_of_window(const Part& part, const DeviceInfo& device,
     for (const Parameter& parameter : part.checked->signature().parameters) {
         ArgumentFacts& argument = facts.arguments.emplace_back();
         if (parameter.name == "src" || parameter.name == "dst")
-            argument.image = place_among(images, part.images.at(parameter.name == "src" ? 0 : 1));
+            argument.image = place_among(images, number_of(part.images.at(parameter.name == "src" ? 0 : 1)));
         else if (parameter.kind == Parameter::number && parameter.name != "border")
             argument.constant = 0;  // they place its strips
     }

@@ -251,21 +251,19 @@ private:
         for (const Pass& pass : Inside::passes(plan)) {
             const PassSettings& settings = Inside::settings(pass);
             if (settings.kernel == nullptr) continue;
+            const bool is_for_gpu = target() == Target::gpu;
+            if (!is_tuned(*use.entry, settings)) {
+                if (is_for_gpu && outgrows_groups(source_of(*use.entry, settings), settings)) return false;
+                continue;
+            }
             const Source source = source_of(*use.entry, settings);
             bool fits = true;
-            const auto examine = [&] {
-                fits = target() != Target::gpu || !outgrows_groups(source, settings);
-            };
-            if (!is_tuned(*use.entry, settings)) {
-                examine();
-            } else if (const auto failure = failures_.attempt(pack(source), [&] {
-                           require_analysed(runner_.analysed(source, settings.kernel->name));
-                           examine();
-                       })) {
-                failures.push_back(*failure);
-                return false;
-            }
-            if (!fits) return false;
+            const auto failure = failures_.attempt(pack(source), [&] {
+                require_analysed(runner_.analysed(source, settings.kernel->name));
+                fits = !is_for_gpu || !outgrows_groups(source, settings);
+            });
+            if (failure) failures.push_back(*failure);
+            if (failure || !fits) return false;
         }
         return true;
     }

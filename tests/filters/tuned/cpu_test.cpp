@@ -44,6 +44,7 @@ public:
         const auto& launch = std::get<CheckedLaunch>(steps[0]);
         EXPECT_THAT(launch.signature().name, ::testing::StartsWith("cpu_"));
         EXPECT_TRUE(launch.guards().empty());
+        EXPECT_GE(runner_.helper_runs(), 1);
         EXPECT_LE(runner_.helper_runs(), most_kernels);
         const Agreement agreement = *trace_run(pipeline, {&input}, &judge_)[0].agreement;
         EXPECT_TRUE(agreement.passed()) << to_text(agreement);
