@@ -43,6 +43,8 @@ struct Source {
     /// It is a built-in filter's, or generated. Tests cover the results of those, so a run spends no time on
     /// their races outside local memory, their unset memory or their endless loops.
     bool is_own = false;
+    /// Lowering wrote it. Tests cover the races of its local tiles too, on which no proof of an access rests.
+    bool is_lowered = false;
 };
 
 /// A file that was included or looked for.

@@ -137,10 +137,14 @@ struct Summary {
     std::vector<TermId> settings;
     std::vector<Site> loops;  ///< each is in its own loop, and is reached if that is entered
     std::vector<Unmodelled> unmodelled;
-    std::int64_t local_bytes = 0;    ///< that the kernel declares
-    bool asks_range = false;         ///< it calls get_global_size or get_num_groups
-    bool is_own = false;             ///< see Source
+    std::int64_t local_bytes = 0;  ///< that the kernel declares
+    bool asks_range = false;       ///< it calls get_global_size or get_num_groups
+    bool is_own = false;           ///< see Source
+    bool is_lowered = false;
     std::vector<Diagnostic> faults;  ///< that do not depend on the launch, such as compile errors
+
+    /// It is lowered or tuned: pixvet's own, with its own loops on buffers.
+    bool is_optimised() const { return is_own && image_accesses.empty(); }
 };
 
 /// Calls `visit` with a reference to each id of a term that the summary holds outside its `terms`.

@@ -33,7 +33,10 @@ Program analyse(const Source& source) {
     }
     if (program.compiles) prepare_module(*module);
     for (const Signature& signature : facts.kernels) {
-        Summary summary{.signature = signature, .is_own = source.is_own, .faults = facts.errors};
+        Summary summary{.signature = signature,
+                        .is_own = source.is_own,
+                        .is_lowered = source.is_lowered,
+                        .faults = facts.errors};
         for (const auto& warnings : {facts.file_warnings, facts.warnings[signature.name]})
             summary.faults.insert(summary.faults.end(), warnings.begin(), warnings.end());
         if (program.compiles && (source.kernel.empty() || source.kernel == signature.name)) {

@@ -36,11 +36,6 @@ bool can_share_binaries() {
     return setting.empty() || setting.starts_with('1');
 }
 
-/// A lowered or tuned kernel has its own loops, so it gains nothing by a build for its work-group's size.
-bool is_optimised(const Summary& kernel) {
-    return kernel.is_own && kernel.image_accesses.empty();
-}
-
 }  // namespace
 
 BinaryCache::BinaryCache(const DeviceInfo& device, Cache cache)
@@ -59,7 +54,9 @@ cl::Program BinaryCache::find_or_build(const Program& program, const HelperLimit
     const std::string text = driver_text(program, device_);
     const std::string key = key_of(program);
     const auto unpack = [&](std::string binary) {
-        if (is_pocl(device_) && std::ranges::any_of(program.kernels, is_optimised)) hide_bitcode(binary);
+        // A kernel with its own loops gains nothing by a build for its work-group's size.
+        if (is_pocl(device_) && std::ranges::any_of(program.kernels, &Summary::is_optimised))
+            hide_bitcode(binary);
         const std::lock_guard lock(unpacking_);
         if (is_pocl(device_)) pocl_files_.mend(binary);
         return binary.empty() ? cl::Program() : load(binary);

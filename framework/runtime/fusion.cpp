@@ -43,7 +43,7 @@ public:
         for (LaunchNode& node : graph_.nodes)
             if (node.is_lowerable()) inline_writers(node);
         for (LaunchNode& node : std::views::reverse(graph_.nodes)) {
-            if (has_rings()) add_rings(graph_, node);
+            if (has_row_rings() || is_gpu()) add_rings(graph_, node, runner_.device_info().kind);
             for (const Ring& ring : node.rings)
                 for (const LaunchNode* member : node.members) ring_reads_.emplace(member, ring.image);
         }
@@ -62,7 +62,7 @@ private:
             LaunchNode{&stage, &written, {&written.checked}, uses_of(written.checked), graph_.nodes.size()});
         node.part.survey.obstacle = plain_obstacle(written.checked);
         if (node.is_lowerable()) survey(node);
-        if (written.window && has_rings()) describe_window(node);
+        if (written.window && has_row_rings()) describe_window(node);
         written.obstacle = node.part.survey.obstacle;
         node.members = {&node};
         node.operations = node.part.survey.operations;
@@ -101,7 +101,8 @@ private:
             node.part.survey.obstacle = note_failure(node, *failure);
     }
 
-    bool has_rings() const { return gets_tiles(runner_.device_info()); }
+    bool is_gpu() const { return runner_.device_info().kind == DeviceInfo::gpu; }
+    bool has_row_rings() const { return gets_tiles(runner_.device_info()); }
 
     /// A stencil computes each pixel once for every tap, which must cost less than a trip through a ring or
     /// through memory.
@@ -109,13 +110,13 @@ private:
         constexpr std::size_t most_members = 12;
         constexpr int most_operations = 3000;
         constexpr int through_a_ring = 20;
-        const int trip = runner_.device_info().kind == DeviceInfo::gpu ? 300 : 100;
+        const int trip = is_gpu() ? 300 : 100;
         const int taps = reader.taps(image);
         if (reader.members.size() + writer.members.size() > most_members) return false;
         if (taps == 0) return reader.operations + writer.operations <= most_operations;
         const int cost = taps * writer.operations;
         return writer.is_pointwise && cost <= trip &&
-               (cost <= through_a_ring || !has_rings() || !reader.halo(image));
+               (cost <= through_a_ring || !has_row_rings() || !reader.halo(image));
     }
 
     /// Such as a kernel file's adapter, which spreads gray over four channels. It costs its reader nothing.
@@ -138,7 +139,7 @@ private:
             const std::size_t image = number_of(id);
             if (graph_.traffic[image].writers.size() != 1) continue;
             LaunchNode& writer = *graph_.traffic[image].writers[0];
-            if (writer.part.window || (only_widens && (has_rings() || !writer.is_pointwise)) ||
+            if (writer.part.window || (only_widens && (has_row_rings() || !writer.is_pointwise)) ||
                 std::ranges::count(writer.uses, true, &MemoryUse::writes) != 1 ||
                 !graph_.can_fuse(writer, reader, {&reader}) || !is_worth_it(reader, writer, image))
                 continue;
@@ -205,8 +206,7 @@ private:
                     if (runner_.analyser().lower(request).obstacle.empty())
                         programs.push_back(fused.lower(runner_).program);
                 });
-            } else if (!node.members.empty() && checked.summary().is_own &&
-                       checked.summary().image_accesses.empty()) {
+            } else if (!node.members.empty() && checked.summary().is_optimised()) {
                 programs.push_back(checked.shared_program());
             }
         }

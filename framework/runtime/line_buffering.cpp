@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "runtime/local_tiles.hpp"
+
 namespace pixvet {
 namespace {
 
@@ -13,12 +15,16 @@ constexpr int most_fused_operations = 4000;
 /// Of a stored image, for a ring to save more than filling it costs.
 constexpr int least_ring_taps = 8;
 
+/// What a GPU could do in the time that it takes to store a byte and load it again.
+constexpr double operations_for_a_byte = 60;
+
 class LineBuffering {
 public:
-    LineBuffering(LaunchGraph& graph, LaunchNode& last, bool takes_windows)
+    LineBuffering(LaunchGraph& graph, LaunchNode& last, bool is_for_gpu, bool takes_windows)
         : graph_(graph),
           last_(last),
           size_(last.size()),
+          is_for_gpu_(is_for_gpu),
           takes_windows_(takes_windows),
           members_(last.members),
           operations_(last.operations),
@@ -34,7 +40,7 @@ public:
                 try_to_fuse(writer);
         if (last_.part.window && members_.size() == 1) return true;
         if (!add_copies(true)) return false;
-        add_copies(false);
+        if (!is_for_gpu_) add_copies(false);
         for (const Stage& stage : stages_) stage.node->members.clear();
         last_.members = members_;
         last_.operations = operations_;
@@ -112,6 +118,7 @@ private:
     std::optional<std::vector<Ring>> rings_for(const std::vector<std::size_t>& images, bool by_window) {
         Margins reach;
         std::map<std::size_t, int> oldest;  // the first row that is needed, counted from the last stage's own
+        std::map<std::size_t, std::size_t> last_stage;
         for (const std::size_t image : images) {
             for (const Stage& stage : stages_) {
                 if (std::ranges::find_first_of(stage.node->members, graph_.traffic[image].readers) ==
@@ -122,16 +129,51 @@ private:
                 reach = hull(reach, stage.reach + *halo);
                 const int first = stage.reach.bottom - halo->top;
                 oldest[image] = std::min(oldest.try_emplace(image, first).first->second, first);
+                last_stage[image] = std::max(last_stage[image], stage.node->order);
             }
         }
         std::vector<Ring> rings;
         rings.reserve(oldest.size());
-        for (const auto& [image, first] : oldest) rings.push_back({image, reach, reach.bottom - first + 1});
+        for (const auto& [image, first] : oldest)
+            rings.push_back({.image = image,
+                             .reach = reach,
+                             .rows = reach.bottom - first + 1,
+                             .pixel_bytes = PixelLayout(*graph_.traffic[image].image->format).bytes(),
+                             .last_stage = last_stage[image]});
         const int step = by_window || std::ranges::any_of(members_, is_window) ? window_step : 1;
-        if (room_for(rings, step) + room_for(rings_, step) > ring_capacity ||
+        if ((!is_for_gpu_ && room_for(rings, step) + room_for(rings_, step) > ring_capacity) ||
             std::max({reach.left, reach.top, reach.right, reach.bottom}) > widest_reach)
             return std::nullopt;
         return rings;
+    }
+
+    /// The survey has not seen how often its loops go round, but its halo tells.
+    double work_of(LaunchNode& stage) const {
+        double factor = 1;
+        for (LaunchNode* member : stage.members) {
+            for (const MemoryId id : member->part.images) {
+                const int taps = member->taps(number_of(id));
+                if (taps == 0 || member->part.survey.loop_bounds.empty()) continue;
+                const Margins halo =
+                    member->halo(number_of(id)).value_or(Margins{widest_reach, widest_reach});
+                factor = std::max(factor, 1.0 * grown(Rect::of({1, 1}), halo).area() / taps);
+            }
+        }
+        return factor * stage.operations;
+    }
+
+    /// Whether a GPU saves more on trips through memory than it spends on the margins of its tiles.
+    bool gains_by(LaunchNode& writer, std::vector<Ring> rings) {
+        rings.insert(rings.begin(), rings_.begin(), rings_.end());
+        const std::optional<LocalTiles> tiles = lay_out_local_tiles(rings);
+        if (!tiles) return false;
+        double work = work_of(writer);
+        for (const Stage& stage : stages_) work += work_of(*stage.node);
+        double gain = -work * (tiles->overlap() - 1);
+        for (const Ring& ring : rings) gain += operations_for_a_byte * ring.pixel_bytes;
+        if (gain <= gain_) return false;
+        gain_ = gain;
+        return true;
     }
 
     void try_to_fuse(LaunchNode& writer) {
@@ -141,8 +183,10 @@ private:
         std::vector<std::size_t> outputs;
         for (const MemoryUse& use : writer.uses)
             if (use.writes) outputs.push_back(number_of(use.memory));
-        const std::optional<std::vector<Ring>> rings = rings_for(outputs, is_window(&writer));
+        std::optional<std::vector<Ring>> rings = rings_for(outputs, is_window(&writer));
         if (!rings) return;
+        for (Ring& ring : *rings) ring.first_stage = writer.order;
+        if (is_for_gpu_ && !gains_by(writer, *rings)) return;
         if (is_window(&writer)) {
             const Margins read = rings->at(0).reach + *writer.halo(number_of(writer.part.images[0]));
             if (std::max({read.left, read.top, read.right, read.bottom}) > widest_reach) return;
@@ -157,20 +201,24 @@ private:
     LaunchGraph& graph_;
     LaunchNode& last_;
     Size size_;
+    bool is_for_gpu_;
     bool takes_windows_;
     std::vector<LaunchNode*> members_;
     int operations_;
+    double gain_ = 0;
     std::vector<Stage> stages_;
     std::vector<Ring> rings_;
 };
 
 }  // namespace
 
-void add_rings(LaunchGraph& graph, LaunchNode& last) {
+void add_rings(LaunchGraph& graph, LaunchNode& last, DeviceInfo::Kind device) {
     if (!last.can_be_stage() || last.members.empty() || !last.part.survey.writes_own_pixel ||
         !holds(Rect::of(last.size()), FusedLaunch({&last.part}).items))
         return;
-    if (!LineBuffering(graph, last, true).run() && !last.part.window) LineBuffering(graph, last, false).run();
+    const bool is_for_gpu = device == DeviceInfo::gpu;
+    if (!LineBuffering(graph, last, is_for_gpu, true).run() && !last.part.window)
+        LineBuffering(graph, last, is_for_gpu, false).run();
 }
 
 }  // namespace pixvet

@@ -4,8 +4,8 @@
 
 namespace pixvet {
 
-/// For a CPU: fuses earlier launches into `last`, through any branches and joins, with a Ring for each of
-/// their images. A stored image that many taps read gets one too, so that each pixel is unpacked once.
-void add_rings(LaunchGraph& graph, LaunchNode& last);
+/// Fuses earlier launches into `last`, through any branches and joins, with a Ring for each of their images.
+/// On a CPU, a stored image that many taps read gets one too, so that each pixel is unpacked once.
+void add_rings(LaunchGraph& graph, LaunchNode& last, DeviceInfo::Kind device);
 
 }  // namespace pixvet

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/local_tiles.hpp"
 #include "runtime/lowered_range.hpp"
 #include "runtime/memory_plan.hpp"
 #include "runtime/optimiser_failures.hpp"
@@ -18,15 +19,10 @@ MemoryId buffer_id(MemoryId id) {
 }
 
 Storage lowered_storage(const LoweredImage& image) {
-    using enum ChannelType;
-    const Rect& region = image.stored;
-    const PixelFormat format = image.format;
+    const PixelLayout pixel(image.format);
+    const Depth depth = pixel.bits == 8 ? Depth::u8 : pixel.bits == 16 ? Depth::u16 : Depth::f32;
     return {kind_of(image.memory),
-            {{static_cast<int>(region.right - region.left), static_cast<int>(region.bottom - region.top)},
-             format.order == ChannelOrder::r ? Layout::gray : Layout::rgba,
-             is_any_of(format.type, unorm8, sint8, uint8)      ? Depth::u8
-             : is_any_of(format.type, unorm16, sint16, uint16) ? Depth::u16
-                                                               : Depth::f32}};
+            {image.stored.size(), pixel.channels == 1 ? Layout::gray : Layout::rgba, depth}};
 }
 
 NumberArgument word(std::int64_t value) {
@@ -158,8 +154,11 @@ LoweredKernel FusedLaunch::lower(Runner& runner) const {
     if (!kernel.shape.obstacle.empty()) throw Unsupported(kernel.shape.obstacle);
     const std::string name = lowered_name(wanted);
     try {
-        const ReadyKernel& analysed = runner.analysed(
-            {.name = fmt::format("<pixvet>/{}.cl", name), .text = kernel.shape.text, .is_own = true}, name);
+        const ReadyKernel& analysed = runner.analysed({.name = fmt::format("<pixvet>/{}.cl", name),
+                                                       .text = kernel.shape.text,
+                                                       .is_own = true,
+                                                       .is_lowered = true},
+                                                      name);
         require_analysed(analysed);
         kernel.program = analysed.program;
         kernel.summary = &analysed.checker->summary();
@@ -179,22 +178,41 @@ Launch FusedLaunch::launch(const LoweredKernel& kernel, const DeviceInfo& device
     Launch launch = arguments(kernel.summary->signature);
     launch.device = kernel.limits;
     for (const LoweredImage& image : images) make_room(*launch.device, lowered_storage(image));
+    for (const Ring& ring : rings) {
+        const auto& [left, top, right, bottom] = ring.reach;
+        launch.arguments[lowered_image(place_among(images, ring.image), "_reach")] =
+            integers({left, top, right, bottom});
+    }
+    const bool has_local_tiles = device.kind == DeviceInfo::gpu && !rings.empty();
+    const RingShape shape = has_local_tiles ? place_local_tiles(launch) : place_rings(launch, kernel.shape);
+    set_lowered_range(launch, kernel.shape, items, shape, device);
+    return launch;
+}
+
+RingShape FusedLaunch::place_rings(Launch& launch, const Lowered& lowered) const {
     const int step = std::ranges::any_of(parts_, [](const Part& part) { return part.window.has_value(); })
                          ? window_step
                          : 1;
     RingShape shape;
     for (std::size_t i = 0; i < rings.size(); ++i) {
-        const auto& [left, top, right, bottom] = rings[i].reach;
         const int image = place_among(images, rings[i].image);
-        launch.arguments[lowered_image(image, "_reach")] = integers({left, top, right, bottom});
         launch.arguments[lowered_image(image, "_mask")] = word(kept_rows(rings[i], step) - 1);
         launch.arguments[lowered_image(image, "_first")] = word(std::int64_t{shape.rows} * ring_pitch);
-        shape = {images[image].size, shape.rows + kept_rows(rings[i], step) * kernel.shape.ring_planes.at(i),
-                 std::max(shape.lead, top + bottom)};
+        shape = {images[image].size, shape.rows + kept_rows(rings[i], step) * lowered.ring_planes.at(i),
+                 std::max(shape.lead, rings[i].reach.top + rings[i].reach.bottom)};
     }
     if (shape.rows > ring_capacity) throw Unsupported("its rings would be too large");
-    set_lowered_range(launch, kernel.shape, items, shape, device);
-    return launch;
+    return shape;
+}
+
+RingShape FusedLaunch::place_local_tiles(Launch& launch) const {
+    const LocalTiles tiles = lay_out_local_tiles(rings).value();
+    for (std::size_t i = 0; i < rings.size(); ++i)
+        launch.arguments[lowered_image(place_among(images, rings[i].image), "_first")] =
+            word(tiles.corners[i]);
+    return {.size = images[place_among(images, rings[0].image)].size,
+            .lead = tiles.frame.height - tiles.tile.height,
+            .tile = tiles.tile};
 }
 
 std::int64_t FusedLaunch::first_block_row(const LoweredKernel& kernel, const DeviceInfo& device) const {

@@ -41,10 +41,21 @@ struct Ring {
     std::size_t image = 0;  ///< its number in the plan
     Margins reach;          ///< beyond the tile; the same for all of one part's
     int rows = 1;           ///< that its readers need while each makes one
+    int pixel_bytes = 0;
+    std::size_t first_stage = 0;  ///< the order in the plan of the one that writes it
+    std::size_t last_stage = 0;   ///< and of the last that reads it
 };
 
 /// How many it keeps, if each stage makes `step` rows in its turn: a power of two.
 int kept_rows(const Ring& ring, int step);
+
+/// Of all of a kernel's rings. It has zeros if there are none.
+struct RingShape {
+    Size size;
+    int rows = 0;  ///< of all their channels
+    int lead = 0;  ///< the most rows that a stage makes beyond a tile's own
+    Size tile;     ///< of a GPU's work-group
+};
 
 /// A fused launch's kernel, which serves any regions and items.
 struct LoweredKernel {
@@ -85,6 +96,8 @@ public:
 
 private:
     Launch arguments(const Signature& signature) const;
+    RingShape place_rings(Launch& launch, const Lowered& lowered) const;
+    RingShape place_local_tiles(Launch& launch) const;
 
     std::vector<Part> parts_;
 };

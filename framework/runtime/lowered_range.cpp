@@ -77,6 +77,17 @@ void share_among_warps(Launch& launch, const LoweredStage& lowered, Size items, 
         .local = group};
 }
 
+/// A work-item has a block of each stage, unless a stage's blocks are smaller than usual.
+void share_among_groups(Launch& launch, const RingShape& rings, Size items) {
+    const auto [columns, rows] = rings.tile;
+    const Extent group =
+        fitted_group({16, static_cast<int>(round_up(parts(rows + rings.lead, 4), 2))}, *launch.device);
+    launch.arguments["tile"] = integers({columns, rows});
+    launch.range = {
+        .global = {parts(items.width, columns) * group[0], parts(items.height, rows) * group[1], 1},
+        .local = group};
+}
+
 }  // namespace
 
 NumberArgument integers(std::initializer_list<std::int64_t> lanes) {
@@ -88,19 +99,22 @@ NumberArgument integers(std::initializer_list<std::int64_t> lanes) {
 void set_lowered_range(Launch& launch, const Lowered& lowered, const Rect& items, const RingShape& rings,
                        const DeviceInfo& device) {
     const bool is_gpu = device.kind == DeviceInfo::gpu;
+    const bool has_local_tiles = rings.tile.width > 0;
     const LoweredStage& last = lowered.stages.back();
     Rect inner;
     for (std::size_t i = 0; i < lowered.stages.size(); ++i) {
         const LoweredStage& stage = lowered.stages[i];
         inner = interior_of(launch, stage, &stage == &last ? items : Rect::of(rings.size),
-                            is_gpu ? Size{stage.lanes, stage.rows} : Size{1, 1});
+                            is_gpu ? Size{stage.lanes, has_local_tiles ? 1 : stage.rows} : Size{1, 1});
         launch.arguments[lowered_interior(lowered, i)] =
             integers({inner.left, inner.top, inner.right, inner.bottom});
     }
     launch.arguments["whole"] = integers({items.left, items.top, items.right, items.bottom});
     const Size size{static_cast<int>(items.right - items.left), static_cast<int>(items.bottom - items.top)};
     if (!is_gpu) launch.arguments["lead"] = integers({rings.lead});
-    if (is_gpu)
+    if (has_local_tiles)
+        share_among_groups(launch, rings, size);
+    else if (is_gpu)
         share_among_warps(launch, last, size, inner);
     else if (device.cuts_loops)
         share_by_blocks(launch, last, size);

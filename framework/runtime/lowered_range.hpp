@@ -15,13 +15,6 @@ inline bool gets_tiles(const DeviceInfo& device) {
 /// An int or a vector of them.
 NumberArgument integers(std::initializer_list<std::int64_t> lanes);
 
-/// Of all of a kernel's rings. It has zeros if there are none.
-struct RingShape {
-    Size size;
-    int rows = 0;  ///< of all their channels
-    int lead = 0;  ///< the most rows that a stage makes beyond a tile's own
-};
-
 /// Shares `items` out among a lowered kernel's work-items: sets the range, and the arguments that
 /// compiler/passes/kernels describes. The launch has its other arguments and its device.
 void set_lowered_range(Launch& launch, const Lowered& lowered, const Rect& items, const RingShape& rings,

@@ -62,8 +62,7 @@ Seconds longest_launch(const Schedule& schedule) {
     Seconds longest{0};
     for (const ScheduledStage& stage : schedule.stages) {
         for (const WrittenLaunch& launch : stage.launches) {
-            const Summary& summary = launch.checked.summary();
-            const bool is_tuned = summary.is_own && summary.image_accesses.empty();
+            const bool is_tuned = launch.checked.summary().is_optimised();
             longest = std::max(longest, launch.checked.most_iterations() * Seconds(is_tuned ? 1e-10 : 2e-7));
             for (const StoredImage& output : stage.outputs)
                 if (is_tuned) longest = std::max(longest, Rect::of(output.info.size).area() * Seconds(1e-6));

@@ -198,7 +198,8 @@ ProcessResult Coprocess::run(const std::string& line, std::string_view input, st
     running_->give(input);
     if (!running_->is_alive()) {
         std::array ends{-1, -1};
-        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+            throw SystemError("cannot connect to a child process: " + last_error());
         running_->socket.emplace(ends[0]);
         running_->start(command_, Descriptor(ends[1]).get());
     }

@@ -230,7 +230,7 @@ std::vector<Diagnostic> check_work_groups(const Summary& summary, const GroupTer
     GroupFault concern;
     if (const GroupCall* call = simulation.first_varying_call())
         concern = {.rule = Rule::barrier_divergence, .site = &call->site, .call = call};
-    else if (const MemoryAccess* write = simulation.first_local_write())
+    else if (const MemoryAccess* write = summary.is_lowered ? nullptr : simulation.first_local_write())
         concern = {.site = &write->site};
     else
         return {};

@@ -7,6 +7,15 @@
 
 namespace pixvet {
 
+PixelLayout::PixelLayout(PixelFormat format) : channels(format.order == ChannelOrder::r ? 1 : 4) {
+    using enum ChannelType;
+    if (format.order == ChannelOrder::rg || is_any_of(format.type, snorm8, snorm16, half))
+        throw Unsupported(fmt::format("it has an image of format {}", to_string(format)));
+    bits = is_any_of(format.type, unorm8, sint8, uint8)      ? 8
+           : is_any_of(format.type, unorm16, sint16, uint16) ? 16
+                                                             : 32;
+}
+
 int step_of(const LoweringRequest& request) {
     const auto is_window = [](const KernelPart& part) { return part.window_radius.has_value(); };
     return std::ranges::any_of(request.parts, is_window) ? window_step : 1;

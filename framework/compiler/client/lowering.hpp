@@ -25,6 +25,17 @@ constexpr std::int64_t longest_lowered_side = std::int64_t{1} << 28;
 /// The most pixels of a row that a lowered kernel moves at once: the longest vector of OpenCL C.
 constexpr int widest_block = 16;
 
+/// How a pixel lies in a buffer.
+struct PixelLayout {
+    /// Throws Unsupported for a format that images are not stored in.
+    explicit PixelLayout(PixelFormat format);
+
+    int bytes() const { return channels * bits / 8; }
+
+    int channels = 4;
+    int bits = 8;  ///< of a channel
+};
+
 /// What a lowered kernel may assume of one argument.
 struct ArgumentFacts {
     int image = -1;                        ///< its place among the request's
@@ -44,7 +55,8 @@ struct KernelPart {
 // A *ring* is an image of which a CPU's work-item keeps the last few rows, as it walks down its tile. A part
 // that writes one is a stage, which runs a row ahead of its readers for each that they need below their own.
 // If no part does, the rows are copied from the stored image, and if the last does, to that. All rings have
-// the size of the last part's outputs.
+// the size of the last part's outputs. On a GPU a work-group takes the tile, and a ring is all that it needs
+// of the image, in local memory: a *local tile*.
 
 /// The widest tile of a kernel that has rings, and the most that a ring reaches beyond it on each side.
 constexpr int ring_columns = 2048;
@@ -56,6 +68,17 @@ constexpr int ring_pitch = ring_columns + 3 * widest_reach + 16;
 constexpr int ring_capacity = 160;
 /// See step_of(). It is 1 if no stage is a window.
 constexpr int window_step = 4;
+
+/// A work-group's array for its local tiles: the least local memory of any device, less what a driver takes.
+constexpr int local_tile_bytes = (32 << 10) - 256;
+
+/// What the local tiles of one kernel share, for the bytes of their widest pixel.
+struct LocalRows {
+    explicit LocalRows(int pixel_bytes) : lanes(16 / pixel_bytes), pitch(std::max(16 * lanes, 32)) {}
+
+    int lanes;  ///< of the widest block; tiles and margins are a multiple of it
+    int pitch;  ///< in pixels
+};
 
 /// The last part is launched. Each of the others writes the work-item's own pixel of images that are never
 /// stored. Those are rings, or else it has one, and later parts compute each pixel that they read of it.
@@ -151,7 +174,8 @@ std::string lowered_name(const LoweringRequest& request);
 /// buffer may hold just a tile. A packed image counts channels in place of pixels. On a GPU, the pitch and
 /// the start are whole multiples of 16 bytes.
 /// A ring has `int4 NAME_reach`, its margins around the tile; `uint NAME_mask`, one less than its rows, which
-/// are a power of two; and `uint NAME_first`, the word at which it begins.
+/// are a power of two; and `uint NAME_first`, the word at which it begins. A local tile has no mask, and its
+/// `NAME_first` is the place of the tile's corner, in its own pixels.
 std::string lowered_image(int image, std::string_view suffix = "");
 
 /// A number that is no constant, or a buffer. A buffer has `uint NAME_bytes` too.

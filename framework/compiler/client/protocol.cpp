@@ -36,10 +36,10 @@ PIXVET_PACKED(Flow, from_term, to_term)
 PIXVET_PACKED(Unmodelled, site, what)
 PIXVET_PACKED(Summary, signature, terms, image_accesses, objects, memory_accesses, subscripts, group_calls,
               unset_uses, partial_operations, flows, settings, loops, unmodelled, local_bytes, asks_range,
-              is_own, faults)
+              is_own, is_lowered, faults)
 PIXVET_PACKED(HostBuild, relaxed_math, single_precision_constants, is_particular)
 PIXVET_PACKED(Source, name, text, include_folders, defines, embedded, dialect, standard, kernel, host_build,
-              linked, is_own)
+              linked, is_own, is_lowered)
 PIXVET_PACKED(Dependency, path, hash)
 PIXVET_PACKED(Suppression, file, line, rule)
 PIXVET_PACKED(StructMember, name, spelling, plain_type, layout, extents, offset, bytes, is_anonymous)

@@ -31,7 +31,7 @@ Footprint footprint_of(Unit& unit, Function& interior) {
     Footprint footprint{.has_loop = !forms.analyses().loops.empty()};
     for (const llvm::StringRef kind : {marker::load, marker::store}) {
         for (const llvm::CallInst* access : calls_to(interior, kind)) {
-            if (unit.plane(number(*access, 0)) != nullptr) continue;
+            if (!unit.is_for_gpu() && unit.plane(number(*access, 0)) != nullptr) continue;
             const int bytes = PixelLayout(unit.format(number(*access, 0))).bytes();
             if (kind == marker::store) footprint.widest_stored = std::max(footprint.widest_stored, bytes);
             const std::optional<int> down = forms.distance(access->getArgOperand(2), y_of(interior));
@@ -49,11 +49,12 @@ Footprint footprint_of(Unit& unit, Function& interior) {
 /// A row of a block stores 16 bytes, which one instruction moves, so a warp leaves no gaps. With gathers it
 /// is one pixel, so that the reads of a warp stay close. Rows share a stencil's loads and a work-item's
 /// start, until registers run short.
-Size block_for_gpu(const Footprint& footprint, unsigned instructions) {
+Size block_for_gpu(const Footprint& footprint, unsigned instructions, int most_lanes) {
     constexpr unsigned most_instructions = 5500;
     Size block = footprint.has_loop  ? Size{std::max(4 / footprint.narrowest, 1), 1}
                  : footprint.gathers ? Size{1, 8}
                                      : Size{16 / footprint.widest_stored, footprint.has_other_rows ? 4 : 2};
+    block.width = std::min(block.width, most_lanes);
     while (block.width * block.height * instructions > most_instructions && block != Size{1, 1})
         (block.width > 4 || block.height == 1 ? block.width : block.height) /= 2;
     return block;
@@ -241,8 +242,11 @@ void vectorise_block(Unit& unit, Stage& stage) {
 
 void unroll_and_jam(Unit& unit, Stage& stage) {
     Block& block = stage.block;
+    const Footprint footprint = footprint_of(unit, *block.function);
+    // Its blocks reach past what is needed, and there they read what earlier stages have left in the array.
+    if (footprint.has_loop && !stage.rings.empty()) give_up("a loop would fill a local tile");
     const Size size =
-        block_for_gpu(footprint_of(unit, *block.function), block.function->getInstructionCount());
+        block_for_gpu(footprint, block.function->getInstructionCount(), unit.local_rows().lanes);
     block.shape.lanes = size.width;
     block.shape.rows = size.height;
     block.function = &coarsen(unit, *block.function, size);

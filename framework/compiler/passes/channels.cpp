@@ -3,11 +3,6 @@
 namespace pixvet::lower {
 namespace {
 
-bool is_table(const Unit& unit, const llvm::CallInst& load) {
-    const Plane* plane = unit.plane(number(load, 0));
-    return plane != nullptr && !plane->ring;
-}
-
 /// Whether `other` is to `channel` what `first` is to channel 0.
 bool is_twin(const Unit& unit, const ValueSet& varying, Value* first, Value* other, int channel) {
     std::set<std::pair<Value*, Value*>> seen;
@@ -24,7 +19,7 @@ bool is_twin(const Unit& unit, const ValueSet& varying, Value* first, Value* oth
                                !llvm::equal(phi->blocks(), llvm::cast<llvm::PHINode>(two)->blocks())))
             return false;
         const llvm::CallInst* load = as_call(a, marker::load);
-        if (load == nullptr || is_table(unit, *load)) {
+        if (load == nullptr || unit.is_table(number(*load, 0))) {
             for (unsigned i = 0; i < one->getNumOperands(); ++i)
                 pending.emplace_back(one->getOperand(i), two->getOperand(i));
             continue;
@@ -48,7 +43,7 @@ bool treats_channels_alike(const Unit& unit, Function& function, const ValueSet&
                !moves.reversed.contains(access);
     };
     for (const llvm::CallInst* load : calls_to(function, marker::load))
-        if (varying.contains(load) && !is_table(unit, *load) && !is_packed_row(load)) return false;
+        if (varying.contains(load) && !unit.is_table(number(*load, 0)) && !is_packed_row(load)) return false;
     return llvm::all_of(calls_to(function, marker::store), [&](const llvm::CallInst* store) {
         const auto value = [&](int channel) { return store->getArgOperand(marker::first_channel + channel); };
         return is_packed_row(store) && is_twin(unit, varying, value(0), value(1), 1) &&

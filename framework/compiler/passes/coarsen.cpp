@@ -36,6 +36,12 @@ public:
           image_(unit, function, image),
           pixels_(std::min(lanes, widest_access / image_.layout().bytes())) {}
 
+    /// Call it for each access before any is made, so that those of a local tile share a clamp.
+    void expect(Step step) {
+        const int left = step.x & -pixels_;
+        steps_ = hull(steps_, {left, step.y, left + 1, step.y + 1});
+    }
+
     Value* channel(Builder& build, Step step, int channel) {
         const int within = step.x & (pixels_ - 1);
         if (channel == audit_channel)
@@ -67,7 +73,12 @@ private:
         return llvm::FixedVectorType::get(build.getInt32Ty(), bytes() / 4);
     }
 
-    Clamped address(Builder& build, Step step) const {
+    Clamped address(Builder& build, Step step) {
+        if (image_.is_local()) {
+            Builder start(&*function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+            if (!window_) window_ = image_.window(start, steps_, pixels_);
+            return image_.address(build, *window_, step);
+        }
         Value* x = moved(build, x_of(function_), step.x);
         return image_.address(build, x, moved(build, y_of(function_), step.y), pixels_, true);
     }
@@ -76,6 +87,8 @@ private:
     Function& function_;
     StoredImage image_;
     int pixels_;
+    Rect steps_;
+    std::optional<StoredImage::Window> window_;
     std::map<std::pair<int, int>, Lanes> loaded_;
     Lanes channels_;
 };
@@ -103,12 +116,16 @@ Function& coarsen(Unit& unit, Function& interior, Size block) {
         const int image = number(*access, 0);
         return images.try_emplace(image, unit, function, image, block.width).first->second;
     };
-    for (const auto& [load, step] : nearby(unit, function, marker::load)) {
-        if (load->getParent() != &function.getEntryBlock()) continue;
+    auto loads = nearby(unit, function, marker::load);
+    std::erase_if(loads,
+                  [&](const auto& load) { return load.first->getParent() != &function.getEntryBlock(); });
+    auto stores = nearby(unit, function, marker::store);
+    for (const auto* accesses : {&loads, &stores})
+        for (const auto& [access, step] : *accesses) chunks_of(access).expect(step);
+    for (const auto& [load, step] : loads) {
         build.SetInsertPoint(load);
         replace(*load, chunks_of(load).channel(build, step, number(*load, 3)));
     }
-    auto stores = nearby(unit, function, marker::store);
     std::ranges::sort(stores, {}, [](const auto& store) {
         return std::tuple(store.second.y, store.second.x, number(*store.first, 0));
     });

@@ -169,15 +169,6 @@ bool is_continuous(Instruction& instruction) {
 
 }  // namespace
 
-PixelLayout::PixelLayout(PixelFormat format) : channels(format.order == ChannelOrder::r ? 1 : 4) {
-    using enum ChannelType;
-    if (format.order == ChannelOrder::rg || is_any_of(format.type, snorm8, snorm16, half))
-        give_up(fmt::format("it has an image of format {}", to_string(format)));
-    bits = is_any_of(format.type, unorm8, sint8, uint8)      ? 8
-           : is_any_of(format.type, unorm16, sint16, uint16) ? 16
-                                                             : 32;
-}
-
 bool inline_image_calls(Unit& unit, Function& function) {
     return ImageCalls(unit, function).inline_all();
 }

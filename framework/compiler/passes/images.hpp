@@ -4,17 +4,6 @@
 
 namespace pixvet::lower {
 
-/// How a pixel lies in a buffer.
-struct PixelLayout {
-    /// Gives up on a format that images are not stored in.
-    explicit PixelLayout(PixelFormat format);
-
-    int bytes() const { return channels * bits / 8; }
-
-    int channels = 4;
-    int bits = 8;  ///< of a channel
-};
-
 /// Lowers the samplers and formats of the image built-ins, down to loads and stores of channels. Returns
 /// whether any read is linear.
 bool inline_image_calls(Unit& unit, Function& function);

@@ -7,11 +7,6 @@
 namespace pixvet::lower {
 namespace {
 
-bool is_look_up(const Unit& unit, const llvm::CallInst& load) {
-    const Plane* plane = unit.plane(number(load, 0));
-    return plane != nullptr && !plane->ring;
-}
-
 bool is_mostly_look_ups(const Unit& unit, Function& function) {
     if (function.size() != 1 || !calls_to(function, marker::require).empty()) return false;
     const ValueSet varying = varying_values(function, {});
@@ -19,7 +14,7 @@ bool is_mostly_look_ups(const Unit& unit, Function& function) {
     int others = 0;
     for (Instruction& step : function.getEntryBlock()) {
         const llvm::CallInst* load = as_call(&step, marker::load);
-        if (load != nullptr && is_look_up(unit, *load) && !unit.is_permuted(number(*load, 0)))
+        if (load != nullptr && unit.is_table(number(*load, 0)) && !unit.is_permuted(number(*load, 0)))
             ++look_ups;
         else if (load != nullptr &&
                  (load->getArgOperand(1) != x_of(function) || load->getArgOperand(2) != y_of(function)))
@@ -41,7 +36,7 @@ Function* unroll_look_ups(Unit& unit, Function& function) {
     std::map<int, Clamped> runs;  // by image
     for (const llvm::StringRef kind : {marker::load, marker::store})
         for (const llvm::CallInst* access : calls_to(function, kind))
-            if (const int image = number(*access, 0); !is_look_up(unit, *access) && !runs.contains(image))
+            if (const int image = number(*access, 0); !unit.is_table(image) && !runs.contains(image))
                 runs[image] =
                     StoredImage(unit, block, image).address(build, x_of(block), y_of(block), widest_block);
     Instruction* exit = build.CreateRetVoid();
@@ -51,7 +46,7 @@ Function* unroll_look_ups(Unit& unit, Function& function) {
         inline_call(
             *call_pixel(build, function, build.CreateAdd(x_of(block), build.getInt32(lane)), y_of(block)));
         for (llvm::CallInst* load : calls_to(block, marker::load)) {
-            if (is_look_up(unit, *load)) continue;
+            if (unit.is_table(number(*load, 0))) continue;
             build.SetInsertPoint(load);
             const Clamped& run = runs.at(number(*load, 0));
             replace(*load, number(*load, 3) == audit_channel

@@ -160,6 +160,14 @@ Value* StoredImage::argument(std::string_view suffix) const {
 }
 
 std::pair<Value*, Value*> StoredImage::places(Builder& build, Value* x, Value* y, int room) const {
+    if (is_local()) {
+        Value* origin = unit_.argument(function_, origin_parameter);
+        Value* row = build.CreateMul(build.CreateSub(y, build.CreateExtractElement(origin, 1)),
+                                     build.getInt32(unit_.local_rows().pitch));
+        Value* column = build.CreateSub(x, build.CreateExtractElement(origin, 0UL));
+        Value* wanted = build.CreateAdd(build.CreateAdd(row, column), argument("_first"));
+        return {wanted, at_most(build, wanted, build.getInt32(local_tile_bytes / place_bytes() - room))};
+    }
     if (plane_ != nullptr) {
         const auto [wanted, column] = columns(build, x, room);
         Value* row = row_of_plane(build, y);
@@ -202,6 +210,13 @@ StoredImage::Window StoredImage::window(Builder& build, const Rect& steps, int r
     const auto [width, height] = steps.size();
     const int room = (run + width - 1) * places_of_pixel();
     Value* x = build.CreateAdd(x_of(function_), build.getInt32(steps.left));
+    if (is_local()) {
+        const auto [wanted, index] =
+            places(build, x, build.CreateAdd(y_of(function_), build.getInt32(steps.top)),
+                   (height - 1) * unit_.local_rows().pitch + room);
+        return {steps, build.CreateLShr(index, std::countr_zero(static_cast<unsigned>(run))),
+                build.CreateICmpNE(wanted, build.CreateAnd(index, -run)), run};
+    }
     if (plane_ != nullptr) {
         const auto [wanted, column] = columns(build, x, room);
         return {steps, column, build.CreateICmpNE(wanted, column)};
@@ -216,6 +231,13 @@ StoredImage::Window StoredImage::window(Builder& build, const Rect& steps, int r
 
 /// The row comes first, as it is the same for all the blocks that it has.
 Clamped StoredImage::address(Builder& build, const Window& window, Step step) const {
+    if (is_local()) {
+        const auto pixels =
+            (step.y - window.steps.top) * unit_.local_rows().pitch + step.x - window.steps.left;
+        return {advanced(build, pointer(build, window.index, window.run * place_bytes()),
+                         build.getInt32(pixels), place_bytes()),
+                window.is_moved};
+    }
     Value* row = plane_ != nullptr
                      ? row_of_plane(build, build.CreateAdd(y_of(function_), build.getInt32(step.y)))
                      : build.CreateMul(argument("_pitch"), build.getInt32(step.y - window.steps.top));

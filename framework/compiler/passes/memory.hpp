@@ -34,6 +34,7 @@ public:
     StoredImage(Unit& unit, Function& function, int image, bool in_values = false);
 
     const PixelLayout& layout() const { return layout_; }
+    bool is_local() const { return plane_ != nullptr && unit_.is_for_gpu(); }
     bool has_triples() const { return is_packed_ && layout_.bits == 8 && !in_values_; }
     int words() const { return is_packed_ && !has_triples() ? 3 : std::max(layout_.bytes() / 4, 1); }
     int pixel_bytes() const { return places_of_pixel() * place_bytes(); }
@@ -43,11 +44,13 @@ public:
     /// Of `run` pixels from (x, y) on. If they are `aligned`, x is a multiple of `run`.
     Clamped address(Builder& build, Value* x, Value* y, int run = 1, bool aligned = false) const;
 
-    /// The corner of the runs that begin at the steps in `steps`, which one clamp serves.
+    /// The corner of the runs that begin at the steps in `steps`, which one clamp serves. In a local tile
+    /// the runs are aligned, and `index` counts them.
     struct Window {
         Rect steps;
         Value* index = nullptr;
         Value* is_moved = nullptr;
+        int run = 1;
     };
     Window window(Builder& build, const Rect& steps, int run) const;
     Clamped address(Builder& build, const Window& window, Step step) const;

@@ -19,23 +19,19 @@ struct Content {
 class StorageFolder {
 public:
     explicit StorageFolder(Unit& unit) : unit_(unit) {
-        for (const KernelPart& part : unit.request().parts) {
-            for (const ArgumentFacts& argument : part.arguments) {
-                if (!part.window_radius || argument.image < 0 || of_windows_.contains(argument.image))
-                    continue;
-                const PixelLayout layout(unit.format(argument.image));
-                const int bytes = unit.is_packed(argument.image) ? 3 * layout.bits / 8 : layout.bytes();
-                of_windows_[argument.image] = unit.add_plane(
-                    {.ring = argument.image, .words = (bytes + 3) / 4 * ring_pitch, .has_pixels = true});
-            }
-        }
+        for (const KernelPart& part : unit.request().parts)
+            for (const ArgumentFacts& argument : part.arguments)
+                if (part.window_radius && argument.image >= 0) keep_pixels(argument.image);
+        // Local memory is small, and its loads cost more than unpacking does.
+        if (unit.is_for_gpu())
+            for (const int ring : unit.request().rings) keep_pixels(ring);
     }
 
     void read_planes(Function& function) {
         for (llvm::CallInst* load : calls_to(function, marker::load)) {
             if (!llvm::is_contained(unit_.request().rings, number(*load, 0))) continue;
             Builder build(load);
-            if (const auto plane = of_windows_.find(number(*load, 0)); plane != of_windows_.end()) {
+            if (const auto plane = of_pixels_.find(number(*load, 0)); plane != of_pixels_.end()) {
                 load->setArgOperand(0, build.getInt32(plane->second));
                 continue;
             }
@@ -67,7 +63,7 @@ public:
             return code;
         };
         std::vector<std::pair<int, std::vector<Value*>>> pixels;  // by plane
-        for (const auto& [image, plane] : of_windows_)
+        for (const auto& [image, plane] : of_pixels_)
             if (llvm::is_contained(stage.rings, image))
                 pixels.push_back(
                     {plane, {code_of(image, 0), code_of(image, 1), code_of(image, 2), code_of(image, 3)}});
@@ -100,6 +96,12 @@ public:
     }
 
 private:
+    void keep_pixels(int image) {
+        if (of_pixels_.contains(image)) return;
+        of_pixels_[image] = unit_.add_plane(
+            {.ring = image, .words = (unit_.pixel_bytes(image) + 3) / 4 * ring_pitch, .has_pixels = true});
+    }
+
     int plane_for(const Content& content) {
         if (const auto known = planes_.find(content); known != planes_.end()) return known->second;
         return planes_[content] = unit_.add_plane({content.image});
@@ -107,7 +109,7 @@ private:
 
     Unit& unit_;
     std::map<Content, int> planes_;
-    std::map<int, int> of_windows_;  // the plane of each image that a window reads or writes
+    std::map<int, int> of_pixels_;  // the plane of each ring that keeps its format
 };
 
 }  // namespace

@@ -165,6 +165,7 @@ std::string declaration(const Parameter& parameter) {
     if (parameter.kind == Parameter::number)
         return fmt::format("{} {}", to_string(parameter.type), parameter.name);
     if (parameter.space == Space::private_memory) return "private uchar* " + parameter.name;
+    if (parameter.space == Space::local) return "local uchar* " + parameter.name;
     const char* kind = parameter.space == Space::constant      ? "constant"
                        : parameter.access == Access::read_only ? "global const"
                                                                : "global";
@@ -178,7 +179,7 @@ std::string macros_for_parameters(const Unit& unit) {
         declarations.push_back(declaration(parameter));
         names.push_back(parameter.name);
     }
-    const auto own = declarations.end() - (unit.is_for_gpu() ? 0 : 2);
+    const auto own = declarations.end() - (unit.signature().find(planes_parameter) != nullptr ? 2 : 0);
     std::string text = fmt::format("#define KERNEL_PARAMETERS {}\n#define PARAMETERS KERNEL_PARAMETERS",
                                    fmt::join(declarations.begin(), own, ", \\\n    "));
     for (const std::string& one : llvm::make_range(own, declarations.end())) text += ", " + one;
@@ -217,7 +218,7 @@ std::string write_program(const Unit& unit, const std::vector<Stage>& stages, co
         write(*block.function, "block" + suffix);
         if (block.wider != nullptr)
             write(*block.wider, "wide" + suffix);
-        else
+        else if (!unit.is_for_gpu())
             functions +=
                 fmt::format("\nstatic bool wide{}(PARAMETERS, int x, int y) {{ return false; }}\n", suffix);
         for (const TableFill& table : block.tables) {
@@ -227,23 +228,26 @@ std::string write_program(const Unit& unit, const std::vector<Stage>& stages, co
         }
         interiors += fmt::format("int4 {}, ", lowered_interior(lowered, i));
         if (!filled.empty())
-            rings += fmt::format(" RING_STAGE({}, {}, {})", i, block.shape.lanes, lowered_image(filled[0]));
+            rings += fmt::format(" RING_STAGE({}, {}, {}, {})", i, block.shape.lanes, block.shape.rows,
+                                 lowered_image(filled[0]));
         ++i;
     }
     const LoweredStage& last = lowered.stages.back();
     std::string text = fmt::format("#define NAME {}\n#define LANES {}\n{}", lowered_name(unit.request()),
                                    last.lanes, macros_for_parameters(unit));
+    text += fmt::format("#define INTERIORS {}\n#define RING_STAGES{}\n", interiors, rings);
     // Or a GPU's compiler might join a product and a sum when kernels are fused, and not when they are apart.
     if (unit.is_for_gpu())
-        return fmt::format("#pragma OPENCL FP_CONTRACT OFF\n{}#define ROWS {}\n{}\n{}", text, last.rows,
-                           functions, kernel_text("gpu.cl"));
-    text += fmt::format("#define INTERIORS {}\n#define PLANE_WORDS {}\n", interiors,
-                        std::max(unit.plane_words(), 1));
+        return fmt::format(
+            "#pragma OPENCL FP_CONTRACT OFF\n{}#define ROWS {}\n#define LOCAL_BYTES {}\n{}\n{}\n{}", text,
+            last.rows, local_tile_bytes, functions, kernel_text("gpu_edges.cl"),
+            kernel_text(unit.has_local_tiles() ? "gpu_tiles.cl" : "gpu.cl"));
+    text += fmt::format("#define PLANE_WORDS {}\n", std::max(unit.plane_words(), 1));
     text +=
         fmt::format("#define WIDE {}\n#define STEP {}\n#define RING_COLUMNS {}\n#define WIDEST_REACH {}\n",
                     wide_vectors * widest_block, step_of(unit.request()), ring_columns, widest_reach);
-    return fmt::format("{}{}#define TABLES{}\n#define RING_STAGES{}\n{}\n{}", windows, text, tables, rings,
-                       functions, kernel_text("cpu.cl"));
+    return fmt::format("{}{}#define TABLES{}\n{}\n{}", windows, text, tables, functions,
+                       kernel_text("cpu.cl"));
 }
 
 }  // namespace pixvet::lower

@@ -155,20 +155,23 @@ void Unit::declare_parameters() {
     for (const int ring : request_.rings) {
         declare({.name = lowered_image(ring, "_reach"), .kind = Parameter::number, .type = {.lanes = 4}},
                 llvm::FixedVectorType::get(word, 4));
-        for (const char* suffix : {"_mask", "_first"}) declare_word(lowered_image(ring, suffix));
+        if (!is_for_gpu()) declare_word(lowered_image(ring, "_mask"));
+        declare_word(lowered_image(ring, "_first"));
     }
     if (!request_.packed.empty()) declare_word(bgr_flag);
     if (request_.audits_clamps)
         declare({.name = clamp_record, .kind = Parameter::buffer, .access = Access::read_write},
                 llvm::PointerType::get(context_, global_space));
-    if (!is_for_gpu()) {
+    if (!is_for_gpu() || has_local_tiles())
         declare({.name = planes_parameter,
                  .kind = Parameter::buffer,
                  .access = Access::read_write,
-                 .space = Space::private_memory},
-                llvm::PointerType::get(context_, private_space));
-        declare_word(origin_parameter, true);
-    }
+                 .space = is_for_gpu() ? Space::local : Space::private_memory},
+                llvm::PointerType::get(context_, is_for_gpu() ? local_space : private_space));
+    if (!is_for_gpu()) declare_word(origin_parameter, true);
+    if (has_local_tiles())
+        declare({.name = origin_parameter, .kind = Parameter::number, .type = {.lanes = 2}},
+                llvm::FixedVectorType::get(word, 2));
     declare_word("x", true);
     declare_word("y", true);
 }
@@ -182,6 +185,17 @@ PixelFormat Unit::format(int image) const {
 bool Unit::is_packed(int image) const {
     const Plane* own = plane(image);
     return llvm::is_contained(request_.packed, own != nullptr && own->has_pixels ? *own->ring : image);
+}
+
+int Unit::pixel_bytes(int image) const {
+    const PixelLayout layout(format(image));
+    return is_packed(image) ? 3 * layout.bits / 8 : layout.bytes();
+}
+
+LocalRows Unit::local_rows() const {
+    int widest = 1;
+    for (const int ring : request_.rings) widest = std::max(widest, pixel_bytes(ring));
+    return LocalRows(widest);
 }
 
 Value* Unit::size_of(Function& function, int image) const {

@@ -46,7 +46,8 @@ constexpr llvm::StringLiteral any = "px.any";
 constexpr llvm::StringLiteral prefetch = "px.prefetch";
 }  // namespace marker
 
-/// On a CPU, a pixel function also takes these: the work-item's private array, and the left of its tile.
+/// On a CPU, a pixel function also takes these: the work-item's private array, and the left of its tile. With
+/// local tiles they are the work-group's array, and an int2 for the corner.
 constexpr const char* planes_parameter = "planes";
 constexpr const char* origin_parameter = "origin";
 
@@ -56,7 +57,7 @@ struct Plane {
     std::optional<int> ring;  ///< its image
     int words = ring_pitch;   ///< of a row
     int offset = 0;           ///< within a row of its ring, or else within the array
-    bool has_pixels = false;  ///< a window's ring, whose rows are in its image's format
+    bool has_pixels = false;  ///< a window's ring or a local tile, whose rows are in its image's format
     bool has_bytes = false;   ///< a table's entries are bytes, in the first quarter of its words
 };
 
@@ -71,6 +72,8 @@ public:
     /// Of a pixel function.
     const Signature& signature() const { return signature_; }
     bool is_for_gpu() const { return request_.vector_lanes == 0; }
+    bool has_local_tiles() const { return is_for_gpu() && !request_.rings.empty(); }
+    LocalRows local_rows() const;
 
     /// A part's kernel, with its helpers inlined, and its signature. A window has only the second.
     Function& kernel(int part) const { return *kernels_.at(part); }
@@ -79,6 +82,8 @@ public:
     /// The images are the request's, and then the planes.
     PixelFormat format(int image) const;
     bool is_packed(int image) const;
+    int pixel_bytes(int image) const;
+    bool is_table(int image) const { return plane(image) != nullptr && !plane(image)->ring; }
     /// Whether it is a table that fits a few registers, from which a vector picks its lanes.
     bool is_permuted(int image) const {
         return request_.has_permutes && plane(image) != nullptr && plane(image)->has_bytes;

@@ -6,7 +6,6 @@
 #include <regex>
 
 #include "compiler/frontend/frontend.hpp"
-#include "compiler/passes/images.hpp"
 
 namespace pixvet::lower {
 
@@ -43,12 +42,10 @@ WindowText write_window(const Unit& unit, int part) {
          macro != end; ++macro)
         after += fmt::format("#undef {}\n", macro->str(1));
     text.functions += facts.resolved + '\n' + after;
-    const PixelLayout layout(unit.format(images[0]));
-    text.stage =
-        fmt::format(" WINDOW_STAGE({}, {}, {}, {}, {}_{}, (WINDOW_ARGUMENTS({}, {}){}))",
-                    lowered_image(images[0]), lowered_image(images.at(1)), *window.window_radius,
-                    unit.is_packed(images[0]) ? 3 * layout.bits / 8 : layout.bytes(), window.source.kernel,
-                    part, lowered_image(images[0]), lowered_image(images[1]), arguments);
+    text.stage = fmt::format(" WINDOW_STAGE({}, {}, {}, {}, {}_{}, (WINDOW_ARGUMENTS({}, {}){}))",
+                             lowered_image(images[0]), lowered_image(images.at(1)), *window.window_radius,
+                             unit.pixel_bytes(images[0]), window.source.kernel, part,
+                             lowered_image(images[0]), lowered_image(images[1]), arguments);
     return text;
 }
 

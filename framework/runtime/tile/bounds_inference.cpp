@@ -177,8 +177,9 @@ void BoundsInference::infer_launch(std::size_t index, TileBounds& bounds) const 
         bounds.add_read(index, image, read, hull(loaded, stored));
     }
     if (launch.kind != TiledLaunch::lowered) return;
-    for (const auto& [image, reach, kept_rows] : plan_.lowered.at(index).fused.rings) {
-        bounds.needed[image] = hull(bounds.needed[image], overlap(grown(items, reach), whole(image)));
+    for (const Ring& ring : plan_.lowered.at(index).fused.rings) {
+        const std::size_t image = ring.image;
+        bounds.needed[image] = hull(bounds.needed[image], overlap(grown(items, ring.reach), whole(image)));
         bounds.touched[image] = hull(bounds.touched[image], bounds.needed[image]);
     }
 }

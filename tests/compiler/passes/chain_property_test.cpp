@@ -57,9 +57,7 @@ private:
     OwnKernels& files_;
 };
 
-TEST(GeneratedChains, GiveTheSamePixelsFusedApartAndTiled) {
-    const int count = case_count(8, 96);
-    Runner& runner = shared_runner();
+void expect_the_same_pixels(Runner& runner, int count) {
     std::size_t rings = 0;
     for (int number = (sample_seed() - 1) * count; number < sample_seed() * count; ++number) {
         OwnKernels files;
@@ -88,7 +86,17 @@ TEST(GeneratedChains, GiveTheSamePixelsFusedApartAndTiled) {
                 << to_string(tile);
         }
     }
-    EXPECT_GE(rings, gets_tiles(runner.device_info()) ? static_cast<std::size_t>(count) : 0U);
+    const bool is_gpu = runner.device_info().kind == DeviceInfo::gpu;
+    EXPECT_GE(rings, is_gpu ? 1U : gets_tiles(runner.device_info()) ? static_cast<std::size_t>(count) : 0U);
+}
+
+TEST(GeneratedChains, GiveTheSamePixelsFusedApartAndTiled) {
+    expect_the_same_pixels(shared_runner(), case_count(8, 96));
+}
+
+TEST(GeneratedChains, GiveTheSamePixelsInAGpusLocalTiles) {
+    if (test_device().kind == DeviceInfo::gpu) GTEST_SKIP() << "the other test has those";
+    expect_the_same_pixels(shared_runner_as(DeviceInfo::gpu), case_count(4, 24));
 }
 
 }  // namespace

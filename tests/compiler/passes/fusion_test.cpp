@@ -19,6 +19,7 @@ protected:
     }
 
     static bool has_rings() { return gets_tiles(runner().device_info()); }
+    static bool fuses_stencils() { return has_rings() || GetParam() == DeviceInfo::gpu; }
 
     static void expect_fates(const std::string& chain, const std::string& fates,
                              const ImageInfo& info = {{67, 23}}) {
@@ -52,10 +53,10 @@ TEST_P(Fusion, RoundsAPointFiltersFunctionsAlikeInAStencilsBorder) {
     expect_fates(far + ',' + curve, "fl", {{67, 23}, Layout::rgba, Depth::f32});
 }
 
-TEST_P(Fusion, MakesOneLaunchOfStencilsOnACpu) {
-    expect_fates(smear() + ',' + smear() + ',' + smear(), has_rings() ? "ffl" : "lll");
+TEST_P(Fusion, MakesOneLaunchOfStencils) {
+    expect_fates(smear() + ',' + smear() + ',' + smear(), fuses_stencils() ? "ffl" : "lll");
     const Schedule corners = schedule_of("harris", {{67, 23}, Layout::gray, Depth::f32});
-    EXPECT_EQ(fates_of(corners) == "fffffffl", has_rings());
+    EXPECT_EQ(fates_of(corners) == "fffffffl", fuses_stencils());
 }
 
 TEST_P(Fusion, MakesOneLaunchOfWindowsAndTheirNeighboursOnACpu) {
@@ -80,12 +81,12 @@ TEST_P(Fusion, LeavesApartAReaderThatLeavesItsHaloAnywhere) {
                      "ll");
 }
 
-TEST_P(Fusion, StoresGrayAndNotWhatAKernelFilesAdapterSpreadsItTo) {
+TEST_P(Fusion, KeepsGrayAndNotWhatAKernelFilesAdapterSpreadsItTo) {
     const Chain chain = parse_chain(smear() + ',' + smear());
-    const Schedule schedule =
-        make_schedule(shared_runner_as(DeviceInfo::gpu), chain, {{{67, 23}, Layout::gray}}, {});
-    EXPECT_EQ(fates_of(schedule), "flfl");
-    for (const Allocation& memory : schedule.memory) EXPECT_EQ(std::get<Storage>(memory).channels, 1);
+    const auto plan =
+        plan_chain(shared_runner_as(DeviceInfo::gpu), chain, {{{67, 23}, Layout::gray, Depth::f32}}, {});
+    EXPECT_EQ(fates_of(plan->schedule), "fffl");
+    EXPECT_EQ(plan->lowered.begin()->second.fused.rings.at(0).pixel_bytes, 4);
 }
 
 TEST_P(Fusion, InlinesTheLaunchesThatAdaptAKernelFile) {
@@ -95,7 +96,7 @@ TEST_P(Fusion, InlinesTheLaunchesThatAdaptAKernelFile) {
 TEST_P(Fusion, KeepsAnImageThatTwoLaunchesReadInARingOrInMemory) {
     const std::string mix = kernel("read_only image2d_t b",
                                    "write_imagef(dst, p, read_imagef(src, p) - 0.5f * read_imagef(b, p));");
-    expect_fates("invert[a];[a]" + halve() + "[b];[a][b]" + mix, has_rings() ? "ffl" : "lfl");
+    expect_fates("invert[a];[a]" + halve() + "[b];[a][b]" + mix, fuses_stencils() ? "ffl" : "lfl");
 }
 
 TEST_P(Fusion, TakesTablesFromAnyOrderOfChannelsAndAnyParameter) {

@@ -3,6 +3,7 @@
 
 import ctypes
 import json
+import statistics
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import POINTER, byref, c_int32, c_uint8, c_uint16, c_uint64, c_void_p
@@ -11,10 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from . import BenchError, say
-from .measure import Pixels, Run
+from .measure import Pixels, Run, milliseconds
 
 TYPE_UINT, TYPE_FLOAT = 1, 2
 HOST_DIRTY = 1
+BATCHES, LAUNCHES = 5, 200
 
 
 class Buffer(ctypes.Structure):
@@ -91,6 +93,26 @@ class Halide:
 
         try:
             yield run
+        finally:
+            for buffer in (given, wanted):
+                self.library.halide_device_free(None, byref(buffer))
+
+    def resident_ms(self, job: str, schedule: str, source: Pixels, like: Pixels) -> float:
+        """With the pixels on a GPU, as `pixvet bench` times a chain: the median of some batches."""
+        result = np.zeros_like(like)
+        given, wanted = buffer_of(source), buffer_of(result)
+        given.flags = HOST_DIRTY
+        pipeline, arguments = self.library[f"{job}_{schedule}"], (byref(given), byref(wanted))
+
+        def batch() -> Pixels:
+            if any(pipeline(*arguments) for _ in range(LAUNCHES)):
+                raise BenchError(f"Halide's schedule '{schedule}' failed")
+            self.library.halide_device_sync(None, byref(wanted))
+            return result
+
+        try:
+            batch()
+            return statistics.median(milliseconds(batch) for _ in range(BATCHES)) / LAUNCHES
         finally:
             for buffer in (given, wanted):
                 self.library.halide_device_free(None, byref(buffer))

@@ -1,7 +1,7 @@
 """The figures of a run, as Markdown and as JSON."""
 
 import statistics
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from .measure import Row
@@ -19,6 +19,7 @@ class Result:
     image: str
     size: str
     rows: list[Row]
+    resident: list[Row] = field(default_factory=list)  # with the pixels already on a GPU
 
 
 def least_ms(row: Row) -> dict[str, float]:
@@ -51,10 +52,26 @@ def as_json(result: Result) -> dict[str, Any]:
     return asdict(result) | {"rows": rows, "summary": summary(result.rows)}
 
 
-def cells(row: Row) -> list[str]:
-    peers = {peer: f"{ms:.2f} ({ratios(row)[peer]:.2f}x)" for peer, ms in least_ms(row).items()}
-    ours = "not counted" if row.faults else f"{row.ms['pixvet']:.2f}"
+def cells(row: Row, places: int) -> list[str]:
+    peers = {peer: f"{ms:.{places}f} ({ratios(row)[peer]:.2f}x)" for peer, ms in least_ms(row).items()}
+    ours = "not counted" if row.faults else f"{row.ms['pixvet']:.{places}f}"
     return [row.job, f"`{row.chain}`", f"`{row.pixel}`", ours, *(peers.get(peer, "") for peer in PEERS)]
+
+
+def table(rows: list[Row], places: int) -> list[str]:
+    lines = [
+        "",
+        f"| Job | Chain | Pixel | pixvet | {' | '.join(PEERS)} |",
+        "|---|---|---|---:|---:|---:|",
+        *(f"| {' | '.join(cells(row, places))} |" for row in rows),
+        "",
+    ]
+    for peer, total in summary(rows).items():
+        lines.append(
+            f"- Against {peer}: geometric mean {total['mean']:.2f}x, least {total['least']:.2f}x, "
+            f"{total['lost']} of {total['jobs']} lost."
+        )
+    return lines + [f"- `{row.job}` is not counted: {fault}" for row in rows for fault in row.faults]
 
 
 def markdown(result: Result) -> str:
@@ -63,16 +80,8 @@ def markdown(result: Result) -> str:
         f"{result.cpu}, {result.cores} cores. Device: {result.device_name}. {versions}.",
         f"`{result.image}`, tiled to {result.size}.",
         "Times are in milliseconds. In brackets: how many times as fast pixvet is.",
-        "",
-        f"| Job | Chain | Pixel | pixvet | {' | '.join(PEERS)} |",
-        "|---|---|---|---:|---:|---:|",
-        *(f"| {' | '.join(cells(row))} |" for row in result.rows),
-        "",
+        *table(result.rows, 2),
     ]
-    for peer, total in summary(result.rows).items():
-        lines.append(
-            f"- Against {peer}: geometric mean {total['mean']:.2f}x, least {total['least']:.2f}x, "
-            f"{total['lost']} of {total['jobs']} lost."
-        )
-    lines += [f"- `{row.job}` is not counted: {fault}" for row in result.rows for fault in row.faults]
+    if result.resident:
+        lines += ["", "With the pixels already on the device:", *table(result.resident, 3)]
     return "\n".join(lines)

@@ -2,6 +2,7 @@
 """Runs the chosen jobs on one picture."""
 
 import argparse
+import json
 import os
 import platform
 import re
@@ -66,6 +67,16 @@ def time_job(job: Job, source: Pixels, engine: Engine, halide: compiled.Halide |
     return row
 
 
+def time_resident(job: Job, source: Pixels, halide: compiled.Halide, options: argparse.Namespace) -> Row:
+    """For a job whose pixels have agreed. `pixvet bench` verifies its own again."""
+    command = [options.build / "bin/pixvet", "bench", "--device=gpu", "--format=json", "-f", job.chain]
+    command += ["--pixel", job.pixel, "--size", "x".join(map(str, options.size))]
+    ms = {"pixvet": json.loads(subprocess.check_output(command))["rows"][0]["ms"]}
+    like = job.opencv(source)()
+    ms |= {f"Halide {how}": halide.resident_ms(job.name, how, source, like) for how in halide.schedules}
+    return Row(job.name, job.shown or job.chain, job.pixel, ms=ms)
+
+
 def cpu_model() -> str:
     match = re.search(r"(?m)^model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return match[1] if match else platform.machine()
@@ -81,6 +92,12 @@ def run(options: argparse.Namespace) -> Result:
         halide = None if options.no_halide else open_halide(options)
         if halide:
             versions["Halide"] = halide.version
+        rows = [time_job(job, sources[job.pixel], engine, halide) for job in jobs]
+        resident = [
+            time_resident(job, sources[job.pixel], halide, options)
+            for job, row in zip(jobs, rows, strict=True)
+            if halide and options.device == "gpu" and job.name in halide.jobs and not row.faults
+        ]
         return Result(
             cpu=cpu_model(),
             cores=len(os.sched_getaffinity(0)),
@@ -89,5 +106,6 @@ def run(options: argparse.Namespace) -> Result:
             versions=versions,
             image=options.image.name,
             size=f"{width}x{height}",
-            rows=[time_job(job, sources[job.pixel], engine, halide) for job in jobs],
+            rows=rows,
+            resident=resident,
         )

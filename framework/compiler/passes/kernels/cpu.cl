@@ -16,7 +16,7 @@
         }                                                                                              \
         return min(x, to);                                                                             \
     }
-#define RING_STAGE(stage, lanes, ring) BLOCKS(stage, lanes)
+#define RING_STAGE(stage, lanes, rows, ring) BLOCKS(stage, lanes)
 #define WINDOW_STAGE(from, to, radius, pixel_bytes, function, arguments)
 RING_STAGES
 BLOCKS(, LANES)
@@ -50,7 +50,7 @@ BLOCKS(, LANES)
     const int top = max(max(PLUS(y, ring##_reach.s3), PLUS(first.y, -(uint)ring##_reach.s1)), 0);       \
     const int bottom = min(PLUS(below, ring##_reach.s3), ring##_size.y);
 
-#define RING_STAGE(stage, lanes, ring) {                                                                      \
+#define RING_STAGE(stage, lanes, rows, ring) {                                                                \
     FIND_PART_OF(ring, 0)                                                                                     \
     for (int row = top; row < bottom; ++row) ROW(stage, lanes, start, stop, row, (uint)first.x - ring##_reach.s0) \
 }

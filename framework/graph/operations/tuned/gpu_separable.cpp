@@ -163,6 +163,10 @@ bool GpuSeparable::add_to(Plan& plan, const Rows& rows, const WindowSum& filter)
     if (rows.weighs) return false;
     const Size radii{radius_of(filter.across), radius_of(filter.down)};
     const int radius = std::max(radii.width, radii.height);
+    // These are bound by the memory, and the plain kernels share their local tiles with their neighbours.
+    if (rows.channels() == 1 && rows.image.depth == Depth::f32 && filter.result == WindowSum::sum &&
+        radius <= 2)
+        return false;
     if (radius >= least_box_radius && add_running_box(plan, rows, box_, filter)) return true;
     const Result result = result_of(filter);
     const Depth depth = rows.image.depth;
