@@ -10,6 +10,8 @@ add_subdirectory(codecs)
 pixvet_module(check PUBLIC pixvet_support)
 target_compile_definitions(pixvet_check PUBLIC PIXVET_VERSION="${PROJECT_VERSION}")
 
+pixvet_module(project PUBLIC pixvet_check tomlplusplus::tomlplusplus)
+
 # Only pixvet-helper links the compiler itself. All others ask it through the client.
 pixvet_module(compiler/client PUBLIC pixvet_check)
 pixvet_module(compiler PUBLIC pixvet_compiler_client PRIVATE pixvet_clang PkgConfig::pixvet_z3)
@@ -26,7 +28,7 @@ target_compile_definitions(pixvet_device_facts PRIVATE CL_TARGET_OPENCL_VERSION=
 pixvet_module(watch PUBLIC pixvet_compiler_client)
 
 pixvet_module(device PUBLIC pixvet_compiler_client pixvet_device_facts pixvet_image pixvet_clhpp Threads::Threads)
-pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
+pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image pixvet_project PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
 file(GLOB kit_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/pixvet/*.cl
     ${PROJECT_SOURCE_DIR}/kernels/operations/* ${PROJECT_SOURCE_DIR}/kernels/tuned/*)
 pixvet_embed(pixvet_graph kit_kernels ${PROJECT_SOURCE_DIR}/kernels ${kit_kernels})
@@ -41,7 +43,7 @@ set_source_files_properties(compare/metrics/delta_e.cpp compare/metrics/ssim.cpp
 pixvet_module(compare/report PUBLIC pixvet_compare_metrics PRIVATE ZLIB::ZLIB Threads::Threads)
 file(GLOB page_files CONFIGURE_DEPENDS compare/report/page/*)
 pixvet_embed(pixvet_compare_report report_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/report/page ${page_files})
-pixvet_module(compare/suite PUBLIC pixvet_compare_report pixvet_verify PRIVATE tomlplusplus::tomlplusplus)
+pixvet_module(compare/suite PUBLIC pixvet_compare_report pixvet_verify)
 
 # A linker takes a unit whole, with all that it calls. These stay apart, so that the layer needs no library but C's,
 # and pixvet-builder no codec.

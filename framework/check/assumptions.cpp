@@ -66,17 +66,18 @@ IdUse id_use(const Summary& summary, int axis) {
     return has_local_id ? IdUse::local_only : IdUse::none;
 }
 
-Assumptions::Assumptions(const Summary& summary, const Launch& launch)
+Assumptions::Assumptions(const Summary& summary, const Launch& launch, bool ties_sizes)
     : summary_(summary), signature_(summary.signature) {
     const Signature& signature = signature_;
     main_ = first_image(signature, first_image(signature, true) >= 0);
-    find_size_arguments(launch);
-    is_planar_ = (main_ >= 0 || !scalars_.empty()) && id_use(summary, 0) != IdUse::none &&
+    find_size_arguments(launch, ties_sizes);
+    if (!ties_sizes) main_ = -1;
+    is_planar_ = ties_sizes && (main_ >= 0 || !scalars_.empty()) && id_use(summary, 0) != IdUse::none &&
                  id_use(summary, 1) != IdUse::none && id_use(summary, 2) == IdUse::none &&
                  signature.required_group.value_or(Extent{1, 1, 1})[2] == 1;
     if (!has_range()) stated_.emplace_back("the range has no offset");
-    if (main_ < 0) return;
-    const std::string& main = signature.parameters[main_].name;
+    if (std::ranges::none_of(signature.parameters, &Parameter::is_image)) return;
+    const std::string main = main_ < 0 ? "" : signature.parameters[main_].name;
     if (has_range())
         stated_.push_back(
             fmt::format("the range is the size of '{}', exact or rounded up, with no offset", main));
@@ -85,10 +86,10 @@ Assumptions::Assumptions(const Summary& summary, const Launch& launch)
     bool lacks_format = false;
     for (int i = 0; i < std::ssize(signature.parameters); ++i) {
         const Parameter& parameter = signature.parameters[i];
-        if (parameter.kind != Parameter::image) continue;
+        if (!parameter.is_image()) continue;
         const auto* image = launch.find<ImageArgument>(parameter.name);
         lacks_format = lacks_format || image == nullptr || !image->format;
-        if (i != main_ && !own_size_.contains(i)) alike.push_back("'" + parameter.name + "'");
+        if (stand_in({Input::image_width, i}).index != i) alike.push_back("'" + parameter.name + "'");
     }
     if (!alike.empty())
         stated_.push_back(fmt::format("{} {} the size of '{}'", join_words(alike, "and"),
@@ -97,7 +98,7 @@ Assumptions::Assumptions(const Summary& summary, const Launch& launch)
     if (lacks_format) stated_.emplace_back("each image's format suits the built-ins that are used on it");
 }
 
-void Assumptions::find_size_arguments(const Launch& launch) {
+void Assumptions::find_size_arguments(const Launch& launch, bool ties_sizes) {
     const auto find = [&](const std::string& owner, SizePart part) {
         const int index = first_parameter(signature_, [&](const Parameter& p) {
             const auto is_named = [name = folded_name(p.name), &owner, part](const SizeWord& size) {
@@ -110,11 +111,12 @@ void Assumptions::find_size_arguments(const Launch& launch) {
         });
         return scalars_.contains(index) ? -1 : index;
     };
-    for (const auto& [owner, image] : owners(signature_, main_)) {
+    for (auto [owner, image] : owners(signature_, main_)) {
         const int width = find(owner, SizePart::width);
         const int height = find(owner, SizePart::height);
         // Two pairs for one image are more likely two sizes, so only the first counts.
         if (width < 0 || height < 0 || !own_size_.insert(image).second) continue;
+        if (!ties_sizes) image = -1;
         scalars_[width] = {image, Input::image_width};
         scalars_[height] = {image, Input::image_height};
         stated_.push_back(fmt::format(
@@ -135,6 +137,57 @@ PixelFormat Assumptions::example_format(int port) const {
             texel == Texel::floating         ? ChannelType::unorm8
             : texel == Texel::signed_integer ? ChannelType::sint8
                                              : ChannelType::uint8};
+}
+
+ImageArgument Assumptions::example_image(const Parameter& port, const Launch& launch, Size size) const {
+    const auto* given = launch.find<ImageArgument>(port.name);
+    return {size, given != nullptr && given->format
+                      ? *given->format
+                      : example_format(static_cast<int>(&port - signature_.parameters.data()))};
+}
+
+Launch Assumptions::example_of(const Example& values, Launch launch) const {
+    const auto has = [&](Input input) { return values.contains(stand_in(input).packed()); };
+    const auto value_of = [&](Input input) {
+        return static_cast<std::int64_t>(has(input) ? values.at(stand_in(input).packed())
+                                                    : usual_value(stand_in(input)));
+    };
+    for (int i = 0; i < std::ssize(signature_.parameters); ++i) {
+        const Parameter& parameter = signature_.parameters[i];
+        const auto side = [&](int axis) {
+            return axis < parameter.axes ? static_cast<int>(value_of(Input::image_side(axis, i))) : 1;
+        };
+        if (parameter.is_image()) {
+            ImageArgument image = example_image(parameter, launch, {side(0), side(1)});
+            if (parameter.axes == 3) image.depth = side(2);
+            launch.arguments[parameter.name] = image;
+        }
+        if (has({Input::buffer_bytes, i}))
+            launch.arguments.try_emplace(parameter.name, BufferArgument{value_of({Input::buffer_bytes, i})});
+        if (parameter.kind != Parameter::number) continue;
+        NumberArgument number{parameter.type};
+        bool is_named = scalars_.contains(i) && scalars_.at(i).image >= 0;
+        for (int lane = 0; lane < parameter.type.lanes; ++lane) {
+            is_named = is_named || has({Input::scalar, i, lane});
+            number.lanes.push_back(value_of({Input::scalar, i, lane}));
+        }
+        if (is_named) launch.arguments.try_emplace(parameter.name, number);
+    }
+    NDRange& range =
+        launch.range.emplace(NDRange{.dimensions = has_range() ? 2 : 1, .local = Extent{1, 1, 1}});
+    for (int axis = 0; axis < 3; ++axis) {
+        const Input all{Input::global_size, axis};
+        const Input group{Input::local_size, axis};
+        const IdUse use = id_use(summary_, axis);
+        std::int64_t& local = (*range.local)[axis];
+        local = signature_.required_group          ? (*signature_.required_group)[axis]
+                : has(group) || use != IdUse::none ? value_of(group)
+                                                   : 1;
+        range.global[axis] = has(all) || use == IdUse::global ? value_of(all) : local;
+        if (range.global[axis] % local != 0 && !has(group) && !signature_.required_group) local = 1;
+        if (range.global[axis] > 1) range.dimensions = std::max(range.dimensions, axis + 1);
+    }
+    return launch;
 }
 
 Launch Assumptions::example_in_groups(const Launch& launch) const {
@@ -158,14 +211,9 @@ Launch Assumptions::example_in_groups(const Launch& launch) const {
 Launch Assumptions::example(Launch launch, bool is_rounded) const {
     constexpr Size size{100, 70};
     constexpr std::int64_t group = 16;
-    for (const Parameter& parameter : signature_.parameters) {
-        if (parameter.kind != Parameter::image) continue;
-        const auto* given = launch.find<ImageArgument>(parameter.name);
-        launch.arguments[parameter.name] = ImageArgument{
-            size, given != nullptr && given->format
-                      ? *given->format
-                      : example_format(static_cast<int>(&parameter - signature_.parameters.data()))};
-    }
+    for (const Parameter& parameter : signature_.parameters)
+        if (parameter.kind == Parameter::image)
+            launch.arguments[parameter.name] = example_image(parameter, launch, size);
     for (const auto& [index, side] : scalars_) {
         const std::uint64_t value = side.kind == Input::image_width ? size.width : size.height;
         launch.arguments[signature_.parameters[index].name] =
@@ -178,19 +226,35 @@ Launch Assumptions::example(Launch launch, bool is_rounded) const {
     return launch;
 }
 
+Input Assumptions::stand_in(Input input) const {
+    if (const auto side = scalars_.find(input.index);
+        input.kind == Input::scalar && side != scalars_.end() && side->second.image >= 0)
+        return {side->second.kind, side->second.image};
+    const bool is_tied = input.is_image_side() && main_ >= 0 && !own_size_.contains(input.index) &&
+                         signature_.parameters[input.index].kind == Parameter::image;
+    return is_tied ? Input{input.kind, main_} : input;
+}
+
+std::string Assumptions::spell(Input input) const {
+    for (const auto& [index, side] : scalars_)
+        if (stand_in({Input::scalar, index}).packed() == input.packed())
+            return signature_.parameters[index].name;
+    return signature_.spell(input);
+}
+
+AssumedSizes Assumptions::limits() const {
+    AssumedSizes limits{longest_side, has_range() ? std::int64_t{2} * longest_side : NDRange::most_items};
+    for (const auto& [index, side] : scalars_)
+        if (side.image < 0)
+            limits.inputs[Input{Input::scalar, index}.packed()] =
+                Range::between(1, Range::all(signature_.parameters[index].type.element).hi);
+    return limits;
+}
+
 Substitute Assumptions::sizes(bool is_exact) const {
     return [this, is_exact](Builder& build, Input input, Type type) -> TermId {
-        if (input.kind == Input::scalar && scalars_.contains(input.index)) {
-            const Side& side = scalars_.at(input.index);
-            if (side.image < 0)
-                return build.make(Op::smax,
-                                  build.adopt({.op = Op::input, .type = type, .value = input.packed()}),
-                                  build.integer(1, type));
-            return build.resize(build.input({side.kind, side.image}), type, true);
-        }
-        if (input.kind == Input::image_width || input.kind == Input::image_height)
-            return input.index == main_ || own_size_.contains(input.index) ? no_term
-                                                                           : build.input({input.kind, main_});
+        if (const Input other = stand_in(input); other.packed() != input.packed())
+            return build.resize(build.input(other), type, true);
         if (input.kind == Input::global_offset) return build.integer(0);
         if (!has_range() || !input.is_of_range()) return no_term;
         if (input.kind == Input::dimensions) return build.integer(2);

@@ -2,7 +2,9 @@
 
 #include "check/launch.hpp"
 #include "check/model/builder.hpp"
+#include "check/proof/prover.hpp"
 #include "check/summary.hpp"
+#include "check/symbolic/example.hpp"
 
 namespace pixvet {
 
@@ -15,8 +17,9 @@ class Assumptions {
 public:
     static constexpr int longest_side = 65536;
 
-    /// Nothing is assumed of what `launch` gives. `summary` must outlive this.
-    Assumptions(const Summary& summary, const Launch& launch);
+    /// Nothing is assumed of what `launch` gives. Unless it `ties_sizes`, the images and the range have sizes
+    /// of their own. `summary` must outlive this.
+    Assumptions(const Summary& summary, const Launch& launch, bool ties_sizes);
 
     /// Those that apply, as sentences.
     const std::vector<std::string>& stated() const { return stated_; }
@@ -24,8 +27,19 @@ public:
     /// Whether the range is taken to be that of an image.
     bool has_range() const { return is_planar_ && main_ >= 0; }
 
+    int main_image() const { return main_; }
+    bool is_named_as_size(Input input) const {
+        return input.kind == Input::scalar && scalars_.contains(input.index);
+    }
+
     /// Puts one size for all that are taken to be equal. The range is left open unless `is_exact`.
     Substitute sizes(bool is_exact) const;
+
+    /// The limits of the inputs that are left by that.
+    AssumedSizes limits() const;
+
+    /// As a contract writes it. The side of an image has the name of the argument that is taken for it.
+    std::string spell(Input input) const;
 
     /// Only this much: arguments that are named as sizes are positive.
     Substitute positive_sizes() const;
@@ -41,13 +55,19 @@ public:
     /// shared.
     Launch example_in_groups(const Launch& launch) const;
 
+    /// The launch with those values, and with what `launch` gives.
+    Launch example_of(const Example& values, Launch launch) const;
+
 private:
     struct Side {
         int image = 0;  ///< -1 in a kernel that has none
         Input::Kind kind = Input::image_width;
     };
 
-    void find_size_arguments(const Launch& launch);
+    void find_size_arguments(const Launch& launch, bool ties_sizes);
+    /// The input that is taken to be equal, or else itself.
+    Input stand_in(Input input) const;
+    ImageArgument example_image(const Parameter& port, const Launch& launch, Size size) const;
 
     PixelFormat example_format(int port) const;
 

@@ -82,6 +82,9 @@ void apply_build_options(std::string_view options, Source& source) {
                 throw InputError(fmt::format("the build option {} has no value", option));
             (option[1] == 'D' ? source.defines : source.include_folders)
                 .push_back(option.size() == 2 ? *word : option.substr(2));
+        } else if (option == "-include") {
+            if (++word == words.end()) throw InputError("the build option -include has no value");
+            source.preludes.push_back(*word);
         } else if (option.starts_with("-cl-std=")) {
             set_standard(parse_standard(option.substr(option.find('=') + 1)), source);
         } else if (option == "-cl-single-precision-constant") {
@@ -104,6 +107,7 @@ std::string build_options_of(const Source& source) {
         words.push_back(define.starts_with(version_macro) ? "-cl-std=" + standard_name(source.standard)
                                                           : "-D " + quoted(define));
     for (const std::string& folder : source.include_folders) words.push_back("-I " + quoted(folder));
+    for (const std::string& file : source.preludes) words.push_back("-include " + quoted(file));
     const HostBuild build = source.host_build.value_or(HostBuild{});
     if (build.relaxed_math) words.emplace_back("-cl-unsafe-math-optimizations");
     if (build.single_precision_constants) words.emplace_back("-cl-single-precision-constant");

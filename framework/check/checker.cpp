@@ -11,6 +11,7 @@
 #include "check/obligations.hpp"
 #include "check/proof/termination.hpp"
 #include "check/rules/launch_rules.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
@@ -26,12 +27,28 @@ void require_small_ids(const NDRange& range) {
     }
 }
 
-bool is_suppressed(const Diagnostic& diagnostic, const Program& program) {
-    return std::ranges::any_of(program.suppressions, [&](const Suppression& waived) {
-        const bool is_doubt = diagnostic.is_doubt && waived.rule == Rule::unproven_access;
-        return (waived.rule == diagnostic.rule || is_doubt) && waived.line == diagnostic.where.line &&
-               waived.file == diagnostic.where.file;
-    });
+/// Keeps the first of the doubts that have one cause.
+void merge_by_cause(std::vector<Diagnostic>& diagnostics) {
+    constexpr std::size_t most_lines = 8;
+    std::vector<Diagnostic> merged;
+    std::map<std::pair<std::string, Severity>, std::size_t> firsts;
+    std::map<std::size_t, std::set<int>> lines;
+    for (Diagnostic& one : diagnostics) {
+        const auto [first, is_new] = firsts.try_emplace({one.cause, one.severity()}, merged.size());
+        if (is_new || one.cause.empty() || merged[first->second].where.file != one.where.file)
+            merged.push_back(std::move(one));
+        else if (merged[first->second].where.line != one.where.line)
+            lines[first->second].insert(one.where.line);
+    }
+    for (const auto& [first, others] : lines) {
+        std::vector<std::string> words;
+        for (const int line : others)
+            if (words.size() < most_lines) words.push_back(std::to_string(line));
+        if (others.size() > most_lines) words.push_back(fmt::format("{} more", others.size() - most_lines));
+        merged[first].notes.push_back(fmt::format("the same cause leaves line{} {} in doubt",
+                                                  others.size() > 1 ? "s" : "", join_words(words, "and")));
+    }
+    diagnostics = std::move(merged);
 }
 
 /// Applies the source's suppressions, and puts the worst first. An error may be suppressed only if a guard
@@ -55,6 +72,7 @@ Report finish(Report report, const Program& program) {
     std::ranges::stable_sort(report.diagnostics, {}, [](const Diagnostic& d) {
         return std::tuple(d.severity() != Severity::error, d.severity() != Severity::warning, d.where.line);
     });
+    merge_by_cause(report.diagnostics);
     return report;
 }
 
@@ -98,6 +116,12 @@ struct Checker::State {
         const Prover& prover = kept_prover.emplace(obligations.terms(), summary.signature, launch);
         iterations = most_iterations(prover);
         obligations.find_hazards(prover, launch, checker.solver_, findings, {});
+        // The kernel is not meant for this launch, so its other faults are no news.
+        const auto is_breach = [](const Diagnostic& d) { return d.rule == Rule::contract_violation; };
+        if (std::ranges::any_of(findings.diagnostics, is_breach)) {
+            std::ranges::copy_if(findings.diagnostics, std::back_inserter(report.diagnostics), is_breach);
+            return;
+        }
         obligations.find_undefined_behaviour(prover, launch, checker.solver_, findings);
         obligations.find_collective_faults(prover, launch, findings);
         obligations.find_races(prover, launch, checker.solver_, findings);

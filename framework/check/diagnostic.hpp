@@ -16,6 +16,7 @@ struct Report {
     std::vector<Diagnostic> diagnostics;
     std::vector<std::string> assumptions;
     RangeNeed needs = RangeNeed::as_given;
+    std::vector<std::string> requirements;  ///< that were derived, each as a contract would state it
 
     bool has(Rule rule) const;
     /// An error that is suppressed makes it `unproven`.

@@ -38,6 +38,8 @@ struct ImageArgument {
     Access allowed = Access::read_write;  ///< by the port's declaration or the memory flags
     bool partial = false;                 ///< an output that need not be written everywhere
     std::optional<MemoryId> memory;
+    std::optional<int> depth;         ///< of an image that has three axes
+    bool has_default_format = false;  ///< nobody chose it
     bool operator==(const ImageArgument&) const = default;
 };
 
@@ -55,9 +57,10 @@ struct NumberArgument {
     bool operator==(const NumberArgument&) const = default;
 };
 
-/// A struct by value. The proof holds whatever its bytes are.
+/// A struct by value.
 struct StructValue {
     std::vector<std::byte> bytes;
+    bool is_known = false;  ///< else the proof holds whatever they are
     bool operator==(const StructValue&) const = default;
 };
 

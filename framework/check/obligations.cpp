@@ -1,7 +1,5 @@
 #include "check/obligations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <tuple>
 #include <utility>
@@ -57,11 +55,8 @@ ProofObligations::ProofObligations(Summary summary, const Substitute& substitute
     find_zero_divisors(obligations);
     find_forgotten_waits(obligations);
     shared_accesses_ = shared_accesses(summary_, build);
-    for (const Unmodelled& part : summary_.unmodelled)
-        hazards_.push_back({.site = part.site,
-                            .questions = {{part.site.reach}},
-                            .claim = fmt::format("{} is safe: the checker does not model it", part.what),
-                            .advice = "write the kernel without it"});
+    find_unmodelled_hazards(obligations);
+    find_contract_hazards(obligations);
     for (int i = 0; i < std::ssize(summary_.signature.parameters); ++i) {
         const Parameter& parameter = summary_.signature.parameters[i];
         if (parameter.kind == Parameter::image && parameter.access == Access::write_only)
@@ -98,6 +93,7 @@ void ProofObligations::find_hazards(const Prover& prover, const Launch& launch, 
             if (count(Answer::never) > 0 || is_certain != faults ||
                 ((!hazard->needs_proof() || !scope.needs_proof) && !is_certain && !is_sure_if_reached))
                 continue;
+            if (!is_certain && !is_warning && scope.excused && scope.excused(*hazard)) continue;
             if (hazard->origin && !origins.insert(*hazard->origin).second) continue;
             const Location& where = hazard->site.where;
             const int column = is_any_of(hazard->rule, Rule::buffer_out_of_bounds, Rule::uninitialized_value)
@@ -107,7 +103,7 @@ void ProofObligations::find_hazards(const Prover& prover, const Launch& launch, 
                                                               findings.diagnostics.size());
             if (is_new)
                 findings.diagnostics.push_back(
-                    is_certain ? report_fault(*hazard, own[0], terms(), summary_.signature, launch)
+                    is_certain ? explain_fault(*hazard, own[0], prover, summary_.signature, launch)
                     : is_sure_if_reached
                         ? report_slip(*hazard, launch)
                         : report_doubt(*hazard, terms(), summary_.signature, prover, launch));
@@ -130,20 +126,22 @@ void ProofObligations::find_undefined_behaviour(
         for (const Diagnostic& doubt : doubts) add_doubt(doubt, findings);
 }
 
-void ProofObligations::find_collective_faults(const Prover& prover, const Launch& launch,
-                                              Findings& findings) const {
+void ProofObligations::find_collective_faults(const Prover& prover, const Launch& launch, Findings& findings,
+                                              const std::function<bool()>& has_no_local_race) const {
     find_endless_loops(summary_, prover, launch, findings.diagnostics);
-    for (const Diagnostic& fault : check_work_groups(summary_, *group_, prover, launch)) {
+    for (const Diagnostic& fault : check_work_groups(summary_, *group_, prover, launch, has_no_local_race)) {
         if (fault.rule == Rule::async_copy_not_waited && has_rule(findings, fault.rule)) continue;
         findings.diagnostics.push_back(fault);
         if (fault.rule != Rule::same_value_race) findings.unguardable.push_back(fault);
     }
-    for (const Diagnostic& fault : check_restrict(summary_, prover, launch)) {
-        findings.diagnostics.push_back(fault);
-        findings.unguardable.push_back(fault);
+    for (const auto& faults :
+         {check_sub_groups(summary_, *group_, prover), check_restrict(summary_, prover, launch)}) {
+        std::ranges::copy(faults, std::back_inserter(findings.diagnostics));
+        std::ranges::copy(faults, std::back_inserter(findings.unguardable));
     }
     if (!summary_.unmodelled.empty()) return;  // a write may be hidden
     for (const Coverage& output : outputs_) output.check(prover, launch, findings.diagnostics);
+    check_buffer_coverage(summary_, hazards_, prover, launch, findings.diagnostics);
     // A read that races with its write would seem to be unset.
     if (has_rule(findings, Rule::local_race)) return;
     for (const Diagnostic& use : find_unset_memory(summary_, *group_, prover, launch))
@@ -154,8 +152,9 @@ void ProofObligations::find_collective_faults(const Prover& prover, const Launch
 }
 
 void ProofObligations::find_races(const Prover& prover, const Launch& launch, const Solver& solver,
-                                  Findings& findings, bool needs_proof) const {
-    std::ranges::move(check_races({summary_, shared_accesses_, *group_, prover, launch}, solver, needs_proof),
+                                  Findings& findings, bool needs_proof,
+                                  const std::function<bool(const AccessPair&)>& is_apart) const {
+    std::ranges::move(check_races(scene(prover, launch), solver, needs_proof, is_apart),
                       std::back_inserter(findings.diagnostics));
 }
 

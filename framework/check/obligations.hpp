@@ -20,8 +20,9 @@ struct Findings {
 class ProofObligations {
 public:
     struct Scope {
-        std::function<bool(const Hazard&)> wanted;  ///< all if it is empty
-        bool needs_proof = true;                    ///< else only what is certain is reported
+        std::function<bool(const Hazard&)> wanted;   ///< all if it is empty
+        bool needs_proof = true;                     ///< else only what is certain is reported
+        std::function<bool(const Hazard&)> excused;  ///< may settle what is left in doubt
     };
 
     explicit ProofObligations(Summary summary, const Substitute& substitute = {});
@@ -31,6 +32,10 @@ public:
     const Summary& summary() const { return summary_; }
     const Terms& terms() const { return summary_.terms; }
     const std::vector<Hazard>& hazards() const { return hazards_; }
+    const GroupTerms& group() const { return *group_; }
+    RaceScene scene(const Prover& prover, const Launch& launch) const {
+        return {summary_, shared_accesses_, *group_, prover, launch};
+    }
 
     /// `prover` is for these terms and this launch.
     void find_hazards(const Prover& prover, const Launch& launch, const Solver& solver, Findings& findings,
@@ -42,12 +47,16 @@ public:
                                   Findings& findings,
                                   const std::function<bool(const PartialOperation&)>& wanted = {}) const;
 
-    /// The rules about whole outputs, whole work-groups and whole loops.
-    void find_collective_faults(const Prover& prover, const Launch& launch, Findings& findings) const;
+    /// The rules about whole outputs, whole work-groups and whole loops. See check_work_groups() for the
+    /// last.
+    void find_collective_faults(const Prover& prover, const Launch& launch, Findings& findings,
+                                const std::function<bool()>& has_no_local_race = {}) const;
 
-    /// In global memory and images. None of these doubts keeps a launch from running.
+    /// In global memory and images. None of these doubts keeps a launch from running. `is_apart` may settle a
+    /// pair.
     void find_races(const Prover& prover, const Launch& launch, const Solver& solver, Findings& findings,
-                    bool needs_proof = true) const;
+                    bool needs_proof = true,
+                    const std::function<bool(const AccessPair&)>& is_apart = {}) const;
 
 private:
     Summary summary_;  // with the rules' terms added

@@ -2,11 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <pixvet/error.hpp>
 
 #include "support/text.hpp"
 
 namespace pixvet {
+
+bool is_suppressed(const Diagnostic& diagnostic, const Program& program) {
+    return std::ranges::any_of(program.suppressions, [&](const Suppression& waived) {
+        const bool is_doubt = diagnostic.is_doubt && waived.rule == Rule::unproven_access;
+        return (waived.rule == diagnostic.rule || is_doubt) && waived.line == diagnostic.where.line &&
+               waived.file == diagnostic.where.file;
+    });
+}
 
 const Summary& Program::kernel(const std::string& name) const {
     std::vector<std::string> names;

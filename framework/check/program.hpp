@@ -25,6 +25,13 @@ struct HostBuild {
     bool is_particular = false;
 };
 
+/// A contract that is not in the source.
+struct GivenContract {
+    std::string kernel;
+    std::string text;
+    Location where;
+};
+
 /// A program to analyse.
 struct Source {
     static constexpr std::size_t most_bytes = std::size_t{8} << 20;
@@ -45,6 +52,8 @@ struct Source {
     bool is_own = false;
     /// Lowering wrote it. Tests cover the races of its local tiles too, on which no proof of an access rests.
     bool is_lowered = false;
+    std::vector<std::string> preludes;  ///< files that are included before it
+    std::vector<GivenContract> contracts;
 };
 
 /// A file that was included or looked for.
@@ -72,10 +81,14 @@ struct Program {
     std::vector<StructArgument> struct_arguments;
     /// The driver of a particular build may compile other lines than were analysed, so no fault is certain.
     bool may_be_other_text = false;
+    bool has_no_kernel = false;  ///< and no other error
 
     /// The kernel of that name, or the only one if `name` is empty. Throws InputError if the source compiles
     /// and there is none.
     const Summary& kernel(const std::string& name) const;
 };
+
+/// Whether a comment in the source waives it.
+bool is_suppressed(const Diagnostic& diagnostic, const Program& program);
 
 }  // namespace pixvet

@@ -95,6 +95,16 @@ RuleEntry entry_of(Rule rule) {
         case Rule::endless_loop: return {"endless-loop", error, "A loop never ends."};
         case Rule::constant_vec3_struct:
             return {"constant-vec3-struct", warning, "A constant's struct holds a vector of three lanes."};
+        case Rule::contract_violation: return {"contract-violation", error, "The launch breaks a contract."};
+        case Rule::missing_contract:
+            return {"missing-contract", warning, "The kernel requires what no contract states."};
+        case Rule::range_as_size:
+            return {"range-as-size", warning, "A rounded-up range is taken for the size of the image."};
+        case Rule::unused_argument:
+            return {"unused-argument", warning, "A number that is passed is never used."};
+        case Rule::variadic_macro:
+            return {"variadic-macro", warning,
+                    "A macro takes any number of arguments, which some drivers reject."};
     }
     return {};
 }

@@ -29,10 +29,20 @@ struct NumberType {
 /// Such as "uchar4".
 std::string to_string(const NumberType& type);
 
+/// Such as ".y". It is empty for a scalar.
+std::string lane_suffix(int lanes, int lane);
+
+/// A number in a struct.
+struct Member {
+    std::string path;  ///< as it follows the struct's name, such as ".size.x"
+    int offset = 0;
+    NumberType type;  ///< a scalar
+};
+
 struct Parameter {
-    /// `record` is a struct or a union by value. `other` is what a launch cannot describe, such as an
-    /// image3d_t.
-    enum Kind { image, sampler, buffer, number, record, other };
+    /// `image` is an image2d_t, and `other_image` has another shape. `record` is a struct or a union by
+    /// value. `other` is what a launch cannot describe, such as a pipe.
+    enum Kind { image, other_image, sampler, buffer, number, record, other };
 
     std::string name;
     std::string spelling;  ///< of its type
@@ -43,6 +53,12 @@ struct Parameter {
     NumberType type;                    ///< of a number
     std::optional<NumberType> element;  ///< of a buffer of numbers
     bool is_restrict = false;
+    int axes = 2;                 ///< of an image, with that of its layers
+    bool has_layers = false;      ///< it is an array of images
+    std::vector<Member> members;  ///< of a record: its first few hundred numbers
+
+    bool is_image() const { return kind == image || kind == other_image; }
+    const Member* member_at(std::int64_t offset) const;
 };
 
 inline bool is_local_buffer(const Parameter& parameter) {
@@ -58,6 +74,9 @@ struct Signature {
     std::optional<Extent> required_group;
 
     const Parameter* find(std::string_view parameter) const;
+    bool is_unsigned(Input input) const;
+    /// As a contract writes it.
+    std::string spell(Input input) const;
 };
 
 }  // namespace pixvet

@@ -25,7 +25,7 @@ struct ImageAccess {
     bool writes = false;
     Texel texel = Texel::floating;
     TermId sampler = no_term;       ///< its bits, if it has one
-    std::array<TermId, 2> coord{};  ///< both int or both float
+    std::array<TermId, 3> coord{};  ///< all int or all float. It is 0 on an axis that the image lacks
     std::string image_text;         ///< the arguments as the source spells them
     std::string coord_text;
     int channels = 4;  ///< of a write: its lanes up to the last one that is ever set
@@ -66,6 +66,7 @@ struct MemoryAccess {
     /// For equal parts of the bytes in an object that starts unset: whether the part was never set. A read's
     /// are free terms, and a write's are conditions. With none, a write sets all of its bytes.
     std::vector<TermId> unset;
+    bool is_guardable = true;  ///< it is no async copy, and its pointer was not kept in memory
 };
 
 /// An index into an array or a vector.
@@ -119,6 +120,14 @@ struct RuntimeGuard {
 struct Unmodelled {
     Site site;
     std::string what;
+    bool is_null_access = false;  ///< it is known to be a fault
+};
+
+/// A condition that the author sets on every launch.
+struct Contract {
+    Location where;
+    std::string text;
+    TermId holds = no_term;
 };
 
 /// All that the rules need to know of a kernel, for every launch.
@@ -137,6 +146,10 @@ struct Summary {
     std::vector<TermId> settings;
     std::vector<Site> loops;  ///< each is in its own loop, and is reached if that is entered
     std::vector<Unmodelled> unmodelled;
+    std::vector<Site> sub_group_calls;  ///< which all work-items of a sub-group must make together
+    /// From an offset in local memory to what is read there. A group agrees on that, or else has a race.
+    std::vector<Flow> local_loads;
+    std::vector<Contract> contracts;
     std::int64_t local_bytes = 0;  ///< that the kernel declares
     bool asks_range = false;       ///< it calls get_global_size or get_num_groups
     bool is_own = false;           ///< see Source
@@ -152,7 +165,7 @@ template <class Visit>
 void for_each_term(Summary& summary, Visit visit) {
     const auto each = [&](auto&... ids) { (visit(ids), ...); };
     for (ImageAccess& access : summary.image_accesses)
-        each(access.site.reach, access.sampler, access.coord[0], access.coord[1]);
+        each(access.site.reach, access.sampler, access.coord[0], access.coord[1], access.coord[2]);
     for (MemoryObject& object : summary.objects) each(object.bytes);
     for (MemoryAccess& access : summary.memory_accesses) {
         each(access.site.reach, access.offset, access.bytes, access.ticket);
@@ -171,6 +184,9 @@ void for_each_term(Summary& summary, Visit visit) {
     for (TermId& setting : summary.settings) each(setting);
     for (Site& loop : summary.loops) each(loop.reach);
     for (Unmodelled& part : summary.unmodelled) each(part.site.reach);
+    for (Site& call : summary.sub_group_calls) each(call.reach);
+    for (Flow& load : summary.local_loads) each(load.from, load.to);
+    for (Contract& contract : summary.contracts) each(contract.holds);
 }
 
 }  // namespace pixvet

@@ -24,7 +24,8 @@ Json json_of_struct(const StructDescription& layout) {
 }  // namespace
 
 KernelResult kernel_result(const Report& report, const std::string& file) {
-    return {report.kernel, file, report.verdict(), report.diagnostics, report.assumptions, report.needs};
+    return {report.kernel,      file,         report.verdict(),   report.diagnostics,
+            report.assumptions, report.needs, report.requirements};
 }
 
 Json json_of(const Witness& witness) {
@@ -46,6 +47,8 @@ Json json_of(const Diagnostic& diagnostic) {
               {"help", diagnostic.help},
               {"notes", diagnostic.notes}};
     if (diagnostic.witness) json["witness"] = json_of(*diagnostic.witness);
+    if (!diagnostic.fingerprint.empty()) json["fingerprint"] = diagnostic.fingerprint;
+    if (diagnostic.is_in_baseline) json["in_baseline"] = true;
     return json;
 }
 
@@ -56,6 +59,9 @@ Json json_of(const KernelResult& kernel) {
     if (!kernel.assumptions.empty()) json["assumptions"] = kernel.assumptions;
     if (kernel.needs != RangeNeed::as_given)
         json["needs"] = kernel.needs == RangeNeed::exact_size ? "exact-size" : "any-rounded-up";
+    if (!kernel.assumptions.empty()) json["requires"] = kernel.requirements;
+    if (!kernel.variant.empty()) json["variant"] = kernel.variant;
+    json["compiles"] = kernel.compiles;
     json["file"] = kernel.file;
     return json;
 }
@@ -63,6 +69,7 @@ Json json_of(const KernelResult& kernel) {
 Json json_of(const Report& report) {
     Json json = json_of(kernel_result(report, ""));
     json.erase("file");
+    json.erase("compiles");
     return json;
 }
 

@@ -35,10 +35,31 @@ NumberArgument parse_numbers(std::string_view text, const Parameter* parameter) 
     return number;
 }
 
+StructValue parse_struct(std::string_view digits) {
+    StructValue value{.is_known = true};
+    for (; !digits.empty(); digits.remove_prefix(2)) {
+        if (digits.size() < 2) throw InputError("write two hexadecimal digits for each byte");
+        value.bytes.push_back(
+            static_cast<std::byte>(parse_lane(fmt::format("0x{}", digits.substr(0, 2)), {{8}, false})));
+    }
+    return value;
+}
+
+/// W, WxH or WxHxD.
+ImageArgument parse_extent(std::string_view text, const Parameter* port) {
+    const std::vector<std::string_view> sides = split(text, "xX");
+    if (sides.size() == 1 && port != nullptr && port->axes == 1)
+        return {parse_size(fmt::format("{}x1", text))};
+    if (sides.size() != 3) return {parse_size(text)};
+    return {.size = parse_size(fmt::format("{}x{}", sides[0], sides[1])),
+            .depth = parse_size(fmt::format("{}x1", sides[2])).width};
+}
+
 Argument parse_value(std::string_view text, const Parameter* parameter) {
     constexpr std::string_view sized = "bytes:";
     constexpr std::int64_t most_bytes = 1 << 20;
     if (text == "unset") return UnsetArgument{};
+    if (text.starts_with("hex:")) return parse_struct(text.substr(4));
     if (!text.starts_with(sized)) return parse_numbers(text, parameter);
     const std::int64_t bytes = parse_count(text.substr(sized.size()));
     if (bytes > most_bytes) throw InputError(fmt::format("the limit is {} bytes", most_bytes));
@@ -92,7 +113,8 @@ std::string image_flag(const ImageArgument& image, const Parameter& port) {
     if (!has_name(format)) format.order = ChannelOrder::rgba;
     if (!has_name(format)) format.type = ChannelType::single;
     const bool matters = image.allowed != Access::read_write && image.allowed != port.access;
-    return fmt::format("{}x{}:{}{}", image.size->width, image.size->height, to_string(format),
+    return fmt::format("{}x{}{}:{}{}", image.size->width, image.size->height,
+                       image.depth ? fmt::format("x{}", *image.depth) : "", to_string(format),
                        !matters                             ? ""
                        : image.allowed == Access::read_only ? ":read-only"
                                                             : ":write-only");
@@ -110,7 +132,7 @@ int take_axes(std::string_view flag, const std::vector<std::int64_t>& sides, Ext
     });
 }
 
-std::optional<NDRange> range_for(const LaunchOptions& options, std::optional<Size> size) {
+std::optional<NDRange> range_for(const LaunchOptions& options, std::optional<Size> size, int depth) {
     NDRange range;
     Extent local{1, 1, 1};
     const int axes = take_axes("--global", options.global, range.global);
@@ -125,8 +147,8 @@ std::optional<NDRange> range_for(const LaunchOptions& options, std::optional<Siz
     if (!size && other_axes > 0)
         throw InputError("--local and --offset need --global, or the size of an image");
     if (!size) return std::nullopt;
-    range.dimensions = std::max(2, other_axes);
-    range.global = {size->width, size->height, 1};
+    range.dimensions = std::max(depth > 1 ? 3 : 2, other_axes);
+    range.global = {size->width, size->height, depth};
     for (int axis = 0; axis < 3; ++axis)
         range.global[axis] = round_up(range.global[axis], std::max<std::int64_t>(local[axis], 1));
     return range;
@@ -142,9 +164,10 @@ Launch launch_for(const LaunchOptions& options, const Signature& signature) {
     if (usual.size || !options.images.empty()) usual.format = PixelFormat{};
     if (!options.pixel.empty())
         usual.format = reading("--pixel", options.pixel, [&] { return parse_pixel_format(options.pixel); });
+    usual.has_default_format = options.pixel.empty();
     Launch launch;
     for (const Parameter& parameter : signature.parameters)
-        if (parameter.kind == Parameter::image) launch.arguments[parameter.name] = usual;
+        if (parameter.is_image()) launch.arguments[parameter.name] = usual;
 
     std::set<std::string> given;
     const auto add = [&](std::string_view flag, const NamedValues& values, auto parse) {
@@ -161,14 +184,16 @@ Launch launch_for(const LaunchOptions& options, const Signature& signature) {
     NamedValues images = options.images;
     std::ranges::stable_partition(images,
                                   [](const auto& image) { return !is_identifier(trim(image.second)); });
-    add("--image", images, [&](std::string_view text, const Parameter*) {
+    add("--image", images, [&](std::string_view text, const Parameter* port) {
         if (is_identifier(text)) return share_image(text, launch);
         const Access allowed = take_access(text);
         const std::size_t colon = text.find(':');
-        return ImageArgument{
-            parse_size(text.substr(0, colon)),
-            colon == std::string_view::npos ? usual.format : parse_pixel_format(trim(text.substr(colon + 1))),
-            allowed};
+        const bool has_format = colon != std::string_view::npos;
+        ImageArgument image = parse_extent(text.substr(0, colon), port);
+        image.format = has_format ? parse_pixel_format(trim(text.substr(colon + 1))) : usual.format;
+        image.has_default_format = !has_format && usual.has_default_format;
+        image.allowed = allowed;
+        return image;
     });
     add("--arg", options.args, parse_value);
     NamedValues buffers = options.buffers;
@@ -186,7 +211,13 @@ Launch launch_for(const LaunchOptions& options, const Signature& signature) {
         [](std::string_view text, const Parameter*) { return parse_sampler(text); });
 
     const std::optional<Size> size = natural_size(signature, launch);
-    launch.range = range_for(options, size ? size : usual.size);
+    const auto output = std::ranges::find_if(signature.parameters, [](const Parameter& one) {
+        return one.is_image() && one.access != Access::read_only;
+    });
+    const auto* image =
+        output != signature.parameters.end() ? launch.find<ImageArgument>(output->name) : nullptr;
+    launch.range =
+        range_for(options, size ? size : usual.size, image != nullptr ? image->depth.value_or(1) : 1);
     return launch;
 }
 
@@ -217,7 +248,8 @@ std::vector<std::string> flags_for(const Launch& launch, const Signature& signat
             const bool is_half = number->type.element.is_float && number->type.element.bits == 16;
             if (!number->lanes.empty() && !is_half) add("--arg", to_string(*number));
         } else if (const auto* value = launch.find<StructValue>(name)) {
-            add("--arg", fmt::format("bytes:{}", value->bytes.size()));
+            add("--arg", value->is_known ? fmt::format("hex:{:02x}", fmt::join(value->bytes, ""))
+                                         : fmt::format("bytes:{}", value->bytes.size()));
         } else if (launch.find<UnsetArgument>(name) != nullptr) {
             add("--arg", "unset");
         }

@@ -51,7 +51,9 @@ Json result_of(const Diagnostic& diagnostic) {
                 {"message", message_of(text)},
                 {"locations", Json::array({location_of(diagnostic.where)})},
                 {"suppressions", Json::array()}};
-    if (diagnostic.severity() == Severity::note) result["suppressions"].push_back({{"kind", "inSource"}});
+    if (diagnostic.severity() == Severity::note)
+        result["suppressions"].push_back({{"kind", diagnostic.is_in_baseline ? "external" : "inSource"}});
+    if (!diagnostic.fingerprint.empty()) result["partialFingerprints"]["pixvet/v1"] = diagnostic.fingerprint;
     if (diagnostic.witness) result["properties"]["witness"] = json_of(*diagnostic.witness);
     return result;
 }

@@ -25,6 +25,7 @@ Program analyse(const Source& source) {
                     .may_be_other_text = facts.tests_drivers_macro && source.host_build->is_particular};
     if (facts.kernels.empty()) {
         facts.kernels.push_back({.where = {source.name}});
+        program.has_no_kernel = facts.errors.empty();
         if (facts.errors.empty())
             facts.errors.push_back({Rule::compile_error,
                                     {source.name},

@@ -22,7 +22,7 @@ PassValue by_value(T value) {
 
 Argument value_argument(const HostData& data, const Parameter& parameter) {
     std::optional<NumberType> type = number_type_of(data.type);
-    if (!type) return StructValue{data.bytes};
+    if (!type) return StructValue{data.bytes, true};
     if (type->lanes == 4 && parameter.type.lanes == 3) type->lanes = 3;  // cl_float3 is cl_float4
     return number_argument(*type, data.bytes);
 }

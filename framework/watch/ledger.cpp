@@ -42,8 +42,13 @@ LaunchCounts& LaunchCounts::operator+=(const LaunchCounts& other) {
     return *this;
 }
 
-Ledger::Ledger(const Counters& counters, Analyser& analyser, bool blocks, Listener listener)
-    : counters_(counters), analyser_(analyser), blocks_(blocks), listener_(std::move(listener)) {}
+Ledger::Ledger(const Counters& counters, Analyser& analyser, std::vector<GivenContract> contracts,
+               bool blocks, Listener listener)
+    : counters_(counters),
+      analyser_(analyser),
+      contracts_(std::move(contracts)),
+      blocks_(blocks),
+      listener_(std::move(listener)) {}
 
 Reply Ledger::answer(const Request& request) {
     if (const auto* unit = std::get_if<SeenUnit>(&request)) return {units_.add(*unit)};
@@ -60,6 +65,8 @@ Reply Ledger::introduce(const SeenKernel& seen) {
         try {
             Source source = units_.source_of(seen.build);
             source.kernel = seen.name;
+            std::ranges::copy_if(contracts_, std::back_inserter(source.contracts),
+                                 [&](const GivenContract& one) { return one.kernel == seen.name; });
             record.file = source.name;
             build.kernel = std::make_unique<WatchedKernel>(std::move(source), seen.device, analyser_);
             record.file = build.kernel->signature().where.file;

@@ -14,6 +14,7 @@ struct LaunchCounts {
     std::map<std::string, std::int64_t> not_checked;  ///< by reason
 
     std::int64_t of(Verdict verdict) const { return checked.contains(verdict) ? checked.at(verdict) : 0; }
+    Verdict worst() const { return checked.empty() ? Verdict::safe : checked.rbegin()->first; }
     std::int64_t all_not_checked() const;
     std::int64_t all() const;
     LaunchCounts& operator+=(const LaunchCounts& other);
@@ -33,7 +34,9 @@ public:
     /// Gets a launch's diagnostics that no launch has had before, and may add notes to them.
     using Listener = std::function<void(const WatchedKernel&, const Launch&, std::vector<Diagnostic>&)>;
 
-    Ledger(const Counters& counters, Analyser& analyser, bool blocks, Listener listener);
+    /// Each of the `contracts` is for all kernels of its name.
+    Ledger(const Counters& counters, Analyser& analyser, std::vector<GivenContract> contracts, bool blocks,
+           Listener listener);
 
     Reply answer(const Request& request);
 
@@ -59,6 +62,7 @@ private:
 
     const Counters& counters_;
     Analyser& analyser_;
+    std::vector<GivenContract> contracts_;
     bool blocks_;
     Listener listener_;
     Units units_;

@@ -20,7 +20,7 @@ PIXVET_PACKED(SeenBuild, units, link_options, obstacle)
 PIXVET_PACKED(SeenDevice, limits, shares_memory, has_uneven_groups, obstacle)
 PIXVET_PACKED(SeenKernel, name, build, device)
 PIXVET_PACKED(SeenArgument, kind, bytes, contents, size, format, allowed, first_use, start, host_address,
-              traits)
+              traits, axes, has_layers, depth)
 PIXVET_PACKED(SeenLaunch, kernel, range, arguments)
 PIXVET_PACKED(Reply, id, is_checked, readings, blocks)
 

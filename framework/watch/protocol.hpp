@@ -78,6 +78,9 @@ struct SeenArgument {
     std::int64_t start = 0;  ///< of a buffer: how far after that argument's first byte
     int host_address = 0;    ///< the low bits of the host's memory that a buffer uses
     Sampler traits;
+    int axes = 2;  ///< of an image, as in Parameter
+    bool has_layers = false;
+    int depth = 1;
 
     bool operator==(const SeenArgument&) const = default;
 };

@@ -55,7 +55,8 @@ void read_unit(const SeenUnit& seen, Source& source) {
     // The headers of clCompileProgram come first (A 5.8.5).
     source.embedded = seen.headers;
     source.embedded[source.name] = {};
-    if (seen.text.find("include") == std::string::npos) return source.include_folders.clear();
+    if (seen.text.find("include") == std::string::npos && source.preludes.empty())
+        return source.include_folders.clear();
     source.include_folders.push_back(seen.folder);
     for (std::string& folder : source.include_folders) folder = identity_of(fs::path(seen.folder) / folder);
     source.include_folders.insert(source.include_folders.begin(), ".");

@@ -23,6 +23,9 @@ bool is_even(const NDRange& range) {
 
 Argument value_of(const SeenArgument& seen, const Parameter& parameter) {
     constexpr std::int64_t most_bytes = 1 << 20;
+    if (const auto bytes = std::as_bytes(std::span(seen.contents));
+        parameter.kind == Parameter::record && !bytes.empty())
+        return StructValue{{bytes.begin(), bytes.end()}, true};
     if (parameter.kind != Parameter::number || seen.bytes != parameter.type.bytes())
         return StructValue{std::vector<std::byte>(std::min(seen.bytes, most_bytes))};
     if (seen.contents.empty()) return NumberArgument{parameter.type};
@@ -55,7 +58,7 @@ std::vector<Reading> WatchedKernel::readings() const {
     // A summary has only the terms that some rule needs. Any other value may change without a new check.
     for (const Term& term : checker_->summary().terms.list)
         if (const Input input = Input::unpack(term.value);
-            term.op == Op::input && input.kind == Input::scalar)
+            term.op == Op::input && is_any_of(input.kind, Input::scalar, Input::member))
             readings[input.index] = Reading::value;
     return readings;
 }
@@ -92,7 +95,11 @@ std::optional<Argument> WatchedKernel::argument_of(const SeenArgument& seen, int
             require_alignment(seen, index);
             return BufferArgument{seen.bytes, seen.allowed == Access::read_only, seen.first_use, seen.start};
         case SeenArgument::image:
-            return ImageArgument{seen.size, seen.format, seen.allowed, false, seen.first_use};
+            if (seen.axes != parameter.axes || seen.has_layers != parameter.has_layers)
+                return StructValue{std::vector<std::byte>(sizeof(void*))};
+            return ImageArgument{seen.size,      seen.format,
+                                 seen.allowed,   false,
+                                 seen.first_use, seen.axes == 3 ? std::optional(seen.depth) : std::nullopt};
         case SeenArgument::sampler: return seen.traits;
         case SeenArgument::other_memory: return StructValue{std::vector<std::byte>(sizeof(void*))};
         case SeenArgument::shared_pointer: throw obstacle("is shared virtual memory");

@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <set>
 
 #include "commands.hpp"
 #include "palette.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace pixvet::cli {
 namespace {
@@ -33,11 +36,41 @@ void print_layouts(std::vector<StructDescription> structs, const std::string& fi
 }
 
 void print_verdict(const KernelResult& kernel, const std::string& prefix, const Palette& palette) {
-    fmt::print("{}{}: {}\n", prefix, kernel.name, palette.show(kernel.verdict));
+    fmt::print("{}{}{}: {}\n", prefix, kernel.name, kernel.variant.empty() ? "" : " (" + kernel.variant + ")",
+               palette.show(kernel.verdict));
     if (kernel.needs == RangeNeed::exact_size) fmt::print("  needs: a range of exactly the image's size\n");
     if (kernel.needs == RangeNeed::any_rounded_up)
         fmt::print("  needs: a range of the image's size, which may be rounded up\n");
     for (const std::string& assumption : kernel.assumptions) fmt::print("  assumes: {}\n", assumption);
+    for (const std::string& requirement : kernel.requirements) fmt::print("  requires: {}\n", requirement);
+}
+
+void print_totals(const CheckResult& result, bool has_several_files) {
+    const auto count = [&](Verdict verdict) {
+        return std::ranges::count_if(
+            result.kernels, [&](const KernelResult& one) { return one.compiles && one.verdict == verdict; });
+    };
+    std::set<std::string> broken;
+    std::set<std::string> accepted;
+    for (const KernelResult& kernel : result.kernels) {
+        if (!kernel.compiles) broken.insert(kernel.file);
+        for (const Diagnostic& diagnostic : kernel.diagnostics)
+            if (diagnostic.is_in_baseline) accepted.insert(diagnostic.fingerprint);
+    }
+    if (has_several_files)
+        fmt::print("{} safe, {} unproven, {} unsafe{}\n", count(Verdict::safe), count(Verdict::unproven),
+                   count(Verdict::unsafe),
+                   broken.empty() ? "" : fmt::format("; {} not compiled", counted(broken.size(), "file")));
+    if (!accepted.empty()) fmt::print("the baseline accepts {}\n", counted(accepted.size(), "finding"));
+}
+
+CheckResult check_input(const CheckFlags& flags) {
+    constexpr std::size_t most_bytes = std::size_t{8} << 20;
+    if (std::ranges::count(flags.files, "-") == 0)
+        return check_files(flags.files.empty() ? std::vector<std::string>{"."} : flags.files, flags.options);
+    if (flags.files.size() > 1)
+        throw InputError("the standard input is checked by itself, with no other FILE");
+    return check_source(read_file("/dev/stdin", most_bytes), flags.options, flags.stdin_name);
 }
 
 void print_kernels(const CheckResult& result, bool names_files) {
@@ -45,7 +78,8 @@ void print_kernels(const CheckResult& result, bool names_files) {
     std::set<std::string> shown;  // a compile error is every kernel's, and a helper's warning that of several
     for (auto kernel = result.kernels.begin(); kernel != result.kernels.end(); ++kernel) {
         for (const Diagnostic& diagnostic : kernel->diagnostics)
-            if (const auto [text, is_new] = shown.insert(palette.show(diagnostic)); is_new)
+            if (const auto [text, is_new] = shown.insert(palette.show(diagnostic));
+                is_new && !diagnostic.is_in_baseline)
                 fmt::print("{}", *text);
         if (!kernel->name.empty()) print_verdict(*kernel, names_files ? kernel->file + ": " : "", palette);
         const bool ends_file = kernel + 1 == result.kernels.end() || kernel[1].file != kernel->file;
@@ -58,14 +92,18 @@ void print_kernels(const CheckResult& result, bool names_files) {
 Status check(const CheckFlags& flags) {
     if (flags.options.layout && flags.format == "sarif")
         throw InputError("--layout needs --format text or json");
-    const CheckResult result = check_files(flags.files, flags.options);
+    const CheckResult result = check_input(flags);
     Status status = result.passed ? fine : fault;
     for (const FileError& error : result.errors) status = worse(status, report_error(error.exception));
     if (result.kernels.empty()) return status;
-    if (flags.format == "text")
-        print_kernels(result, flags.files.size() > 1);
-    else
+    if (flags.format == "text") {
+        const bool has_several_files =
+            flags.files.size() != 1 || std::filesystem::is_directory(flags.files[0]);
+        print_kernels(result, has_several_files);
+        print_totals(result, has_several_files);
+    } else {
         fmt::print("{}", flags.json() ? to_json(result) : to_sarif(result));
+    }
     return status;
 }
 

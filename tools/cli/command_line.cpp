@@ -68,7 +68,12 @@ Exit status: 0 fine; 1 a refused launch, a fault found or images that differ;
             throw InputError("there is no command '" + std::string(argv[1]) +
                              "': " + suggest(argv[1], names, "commands") + "\n  help: see 'pixvet --help'");
         try {
-            app_.parse(argc, argv);
+            // A compiler's spelling, which would be read as a row of short flags.
+            std::vector<const char*> words(argv, argv + argc);
+            if (argc > 1 && std::string_view(argv[1]) == "check")
+                std::ranges::replace_if(
+                    words, [](std::string_view word) { return word == "-include"; }, "--include");
+            app_.parse(argc, words.data());
         } catch (const CLI::Success& request) {
             app_.exit(request);
             return fine;
@@ -226,24 +231,38 @@ private:
             ->type_name("FORMAT");
     }
 
+    static void add_baseline(CLI::App& command, auto& file, bool& is_updated) {
+        add_path(command, "--baseline", file, "FILE", "Only findings that are not in this file fail");
+        command.add_flag("--update-baseline", is_updated,
+                         "Accept all findings, and write them to the baseline");
+    }
+
     void add_check() {
         CLI::App& command =
             add("check", "Prove a kernel's launch safe, or name the work-item at fault", check, check_,
-                "  pixvet check kernels/*.cl\n"
+                "  pixvet check kernels --strict\n"
                 "  pixvet check copy.cl --size 100x70 --local 16,16\n"
                 "  pixvet check lut.cl --size 640x480 --pixel r8 --arg width=640 --buffer table=1024",
                 "text|json|sarif");
-        command.add_option("FILE", check_.files, "OpenCL C sources")->required()->type_name("");
+        command
+            .add_option("FILE", check_.files,
+                        "OpenCL C sources, folders of them, or - for the standard input; the default is .")
+            ->type_name("");
+        command.add_option("--stdin-name", check_.stdin_name, "The file that the standard input stands for")
+            ->type_name("FILE");
         command.add_option("--kernel", check_.options.kernel, "Only this kernel")->type_name("NAME");
         add_repeated(command, "-I", check_.options.include_folders, "DIR", "Look for includes here too");
         add_repeated(command, "-D", check_.options.defines, "NAME[=VALUE]", "Define a macro");
+        add_repeated(command, "--include", check_.options.preludes, "FILE",
+                     "Include this before each source; -include works too");
         command.add_option("--std", check_.options.standard, "The version of OpenCL C; the default is CL1.2")
             ->type_name("CL1.1|CL1.2|CL2.0|CL3.0");
         add_repeated(command, "--build-options", check_.options.build_options, "TEXT",
                      "As a host passes them to clBuildProgram; once, or once for FILE and for each --link");
         add_repeated(command, "--link", check_.options.linked, "FILE", "A source that FILE is linked with");
         command.add_flag("--strict", check_.options.strict,
-                         "Exit with 1 for any warning that is not suppressed too");
+                         "Exit with 1 for a warning too, or for a requirement that no contract states");
+        add_baseline(command, check_.options.baseline, check_.options.update_baseline);
         command.add_flag("--layout", check_.options.layout,
                          "Print each struct argument's offsets, and a host declaration");
         command
@@ -271,6 +290,7 @@ private:
                  "Save each faulty launch's source, with the 'pixvet check' command that shows the fault");
         command.add_flag("--strict", watch_.strict,
                          "Exit with 1 for a warning or a launch that is not checked too, or if none is seen");
+        add_baseline(command, watch_.baseline, watch_.update_baseline);
     }
 
     void add_verify() {

@@ -34,6 +34,7 @@ struct RunFlags : CommonFlags {
 
 struct CheckFlags : CommonFlags {
     std::vector<std::string> files;
+    std::string stdin_name = "stdin.cl";
     CheckOptions options;
 };
 
@@ -45,6 +46,8 @@ struct WatchFlags : CommonFlags {
     bool strict = false;
     std::optional<std::string> output;
     std::optional<std::string> capture;
+    std::optional<std::string> baseline;
+    bool update_baseline = false;
 };
 
 struct FilterFlags : CommonFlags {

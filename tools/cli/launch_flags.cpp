@@ -45,10 +45,10 @@ void add_launch_flags(CLI::App& command, LaunchOptions& launch) {
                     "Of every image: r8, rgba8 (the default), rgba16, r32f, r16ui, ...")
         ->type_name("FORMAT");
     add_named(
-        "--image", launch.images, "NAME=WxH[:FORMAT][:ACCESS]",
+        "--image", launch.images, "NAME=WxH[xD][:FORMAT][:ACCESS]",
         "One image, which may be read-only or write-only on the host; NAME=OTHER binds one to two ports");
     add_named("--arg", launch.args, "NAME=VALUE",
-              "A scalar, a vector as 1,2, a struct as bytes:COUNT, or unset");
+              "A scalar, a vector as 1,2, a struct as bytes:COUNT or hex:DIGITS, or unset");
     add_named("--buffer", launch.buffers, "NAME=BYTES[:read-only]",
               "A global, constant or local pointer; NAME=OTHER passes one buffer twice, and "
               "NAME=BYTES@OTHER+START a sub-buffer that overlaps it");

@@ -59,14 +59,14 @@ void keep(cl_kernel kernel, cl_uint index, SetArgument argument) {
 }
 
 cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-    constexpr std::size_t largest_number = sizeof(cl_long16);
+    constexpr std::size_t largest_value = 4096;
     const cl_int status = driver().clSetKernelArg(kernel, index, size, value);
     quietly([&] {
         SetArgument argument{{.kind = value != nullptr ? SeenArgument::value : SeenArgument::no_value,
                               .bytes = static_cast<std::int64_t>(std::min<std::size_t>(size, INT64_MAX))}};
         argument.was_accepted = status == CL_SUCCESS;
         // If the size is wrong, there may be fewer bytes than it says.
-        if (value != nullptr && size <= largest_number && status != CL_INVALID_ARG_SIZE &&
+        if (value != nullptr && size <= largest_value && status != CL_INVALID_ARG_SIZE &&
             status != CL_INVALID_ARG_INDEX)
             argument.seen.contents.assign(static_cast<const char*>(value), size);
         if (void* handle = nullptr; argument.seen.contents.size() == sizeof(handle)) {

@@ -23,12 +23,22 @@ SeenArgument describe_memory(cl_mem memory) {
         if ((flags & CL_MEM_USE_HOST_PTR) != 0)
             seen.host_address =
                 static_cast<int>(memory_info<std::uintptr_t>(memory, CL_MEM_HOST_PTR) % widest_alignment);
-    } else if (type == CL_MEM_OBJECT_IMAGE2D) {
+    } else if (type != CL_MEM_OBJECT_PIPE) {
         const auto get = driver().clGetImageInfo;
         const auto format = info<cl_image_format>(get, memory, CL_IMAGE_FORMAT);
         seen.kind = SeenArgument::image;
-        seen.size = {static_cast<int>(info<std::size_t>(get, memory, CL_IMAGE_WIDTH)),
-                     static_cast<int>(info<std::size_t>(get, memory, CL_IMAGE_HEIGHT))};
+        seen.has_layers =
+            is_any_of(type, cl_uint{CL_MEM_OBJECT_IMAGE1D_ARRAY}, cl_uint{CL_MEM_OBJECT_IMAGE2D_ARRAY});
+        seen.axes = is_any_of(type, cl_uint{CL_MEM_OBJECT_IMAGE1D}, cl_uint{CL_MEM_OBJECT_IMAGE1D_BUFFER}) ? 1
+                    : is_any_of(type, cl_uint{CL_MEM_OBJECT_IMAGE3D}, cl_uint{CL_MEM_OBJECT_IMAGE2D_ARRAY})
+                        ? 3
+                        : 2;
+        const auto side = [&](int axis, cl_image_info name) {
+            if (seen.has_layers && axis == seen.axes - 1) name = CL_IMAGE_ARRAY_SIZE;
+            return axis < seen.axes ? static_cast<int>(info<std::size_t>(get, memory, name)) : 1;
+        };
+        seen.size = {side(0, CL_IMAGE_WIDTH), side(1, CL_IMAGE_HEIGHT)};
+        seen.depth = side(2, CL_IMAGE_DEPTH);
         seen.format = {static_cast<ChannelOrder>(format.image_channel_order),
                        static_cast<ChannelType>(format.image_channel_data_type)};
     }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "check/model/builder.hpp"
+#include "check/summary.hpp"
 
 namespace pixvet {
 
@@ -28,6 +29,17 @@ struct GroupTerms {
 /// For each term of the slice, whether two work-items of one group may give it different values in one
 /// iteration.
 std::vector<bool> find_varying(const Slice& program, const std::vector<Range>& invariants,
-                               const GroupTerms& group);
+                               const GroupTerms& group, std::span<const Flow> local_loads);
+
+/// Whether a work-item that gets to `site` gets to `other` too, in the same iteration of that one's loops.
+bool implies_reach(const Terms& terms, const Site& site, const Site& other);
+
+/// How the barriers with a local fence order two accesses to local memory, if all of a group make them alike.
+struct BarrierOrder {
+    bool within_iteration = false;  ///< of the loops around both
+    bool across_iterations = false;
+};
+BarrierOrder barrier_order(const Summary& summary, const std::vector<Range>& invariants, const Site& one,
+                           const Site& other);
 
 }  // namespace pixvet

@@ -143,12 +143,14 @@ struct GroupTouches {
     std::vector<Supposed> supposed;
     bool has_uncertain_barrier = false;
 
-    void find_races(GroupFaults& faults, Budget& budget) const {
+    void find_races(GroupFaults& faults, Budget& budget,
+                    const std::function<bool(const Clash&)>& is_parted) const {
         const bool has_doubtful_call = std::ranges::any_of(
             faults, [](const GroupFault& fault) { return fault.rule == Rule::barrier_divergence; });
         // Races that would follow only from such a doubt are no news.
         if (!has_uncertain_barrier || !has_doubtful_call)
-            for (const Clash& clash : find_clashes(all, budget)) add_fault(faults, race_of(clash));
+            for (const Clash& clash : find_clashes(all, budget))
+                if (!has_uncertain_barrier || !is_parted(clash)) add_fault(faults, race_of(clash));
         if (!has_uncertain_barrier) return;
         std::vector<Touch> touches = all;
         for (std::size_t i = 0; i < all.size(); ++i) {
@@ -305,12 +307,13 @@ private:
 
 GroupSimulation::GroupSimulation(const Summary& summary, const GroupTerms& terms, const Prover& prover)
     : summary_(summary),
+      prover_(prover),
       accesses_(local_accesses(summary)),
       remainders_(find_remainders(terms, prover)),
       tracer_(prover, sites_of(summary, accesses_), values_of(summary, accesses_),
               pinned_terms(terms, remainders_)) {
     const Slice& program = tracer_.program();
-    varying_ = find_varying(program, tracer_.invariants(), terms);
+    varying_ = find_varying(program, tracer_.invariants(), terms, summary.local_loads);
     for (const GroupCall& call : summary.group_calls) {
         std::vector<TermId> inputs = call.arguments;
         inputs.push_back(call.site.reach);
@@ -381,7 +384,12 @@ GroupFaults GroupSimulation::follow(const Extent& size, const Box& groups, Budge
             return faults;
         }
     }
-    touches.find_races(faults, budget);
+    // A barrier that data decides on still parts the accesses that come only with it.
+    touches.find_races(faults, budget, [&](const Clash& clash) {
+        const BarrierOrder order = barrier_order(summary_, prover_.invariants(), clash.earlier.access->site,
+                                                 clash.later.access->site);
+        return order.within_iteration && order.across_iterations;
+    });
     // Whether two values of one shape differ may show only group by group.
     for (GroupFault& fault : faults)
         if (fault.rule == Rule::local_race && fault.clash && !std::ranges::all_of(groups, &Range::single) &&

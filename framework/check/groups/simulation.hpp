@@ -38,7 +38,7 @@ public:
         std::int64_t divisor = 1;
     };
 
-    /// `summary` must outlive this.
+    /// `summary` and `prover` must outlive this.
     GroupSimulation(const Summary& summary, const GroupTerms& terms, const Prover& prover);
 
     /// The first call that is not shown to be the same for all work-items of a group, whatever its size.
@@ -63,6 +63,7 @@ private:
                        std::span<const LoopId> abridged);
 
     const Summary& summary_;
+    const Prover& prover_;
 
     std::vector<const MemoryAccess*> accesses_;  // of local memory
     std::vector<Remainder> remainders_;          // among them the local ids

@@ -13,6 +13,9 @@ Range exact_float(double value) {
 }
 
 Range pixel_range(const Range& channel_type, Type type) {
+    if (channel_type.hi - 1 == channel_type.lo)
+        return join(pixel_range(Range::exactly(channel_type.lo), type),
+                    pixel_range(Range::exactly(channel_type.hi), type));
     if (!channel_type.single()) return Range::all(type);
     const auto channel = static_cast<ChannelType>(channel_type.lo);
     if (type.is_float != (texel_of(channel) == Texel::floating)) return Range::all(type);

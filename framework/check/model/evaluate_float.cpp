@@ -13,6 +13,7 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr int division_ulps = 3;
 constexpr int root_ulps = 4;
+constexpr int power_ulps = 17;  // with one for the host's own
 
 double nearest(double value, Type type) {
     return type == float32 ? static_cast<float>(value) : value;
@@ -81,6 +82,17 @@ Range product(const Range& a, const Range& b, Type type) {
     // The product of two floats is exact as a double; that of two doubles has been rounded.
     return widened(over_float_corners(a, b, type, [](double x, double y) { return x * y; }),
                    type == float64 ? 1 : 0, type);
+}
+
+/// It is monotonic in each operand.
+Range power(const Range& base, const Range& exponent, Type type) {
+    if (base.nan || exponent.nan || base.low < 0 || exponent.low <= 0 || has_infinity(exponent))
+        return Range::all(type);
+    Range result =
+        over_float_corners(base, exponent, type, [](double x, double y) { return std::pow(x, y); });
+    result.high = std::max<double>(result.high, std::numeric_limits<float>::min());
+    result = widened(result, power_ulps, type);
+    return Range::floats(std::max(result.low, 0.0), result.high);
 }
 
 Range rounded(const Range& a, Rounding rounding) {
@@ -161,6 +173,7 @@ Range result_of(const Term& term, const Range& a, const Range& b) {
         case Op::fconvert: return over_float_corners(a, a, type, [](double x, double) { return x; });
         case Op::fwave: return Range::floats(-1, 1, a.nan || has_infinity(a));
         case Op::fexp: return Range::floats(0, a.high <= 0 ? 1 : infinity, a.nan);
+        case Op::fpow: return power(a, b, type);
         case Op::fnear: return widened(a, static_cast<int>(term.value), type);
         case Op::from_signed: return from_integer({a.lo, a.hi}, type);
         case Op::from_unsigned: return from_integer(unsigned_bounds(a, term.operand_type), type);

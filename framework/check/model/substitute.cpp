@@ -2,10 +2,7 @@
 
 namespace pixvet {
 
-std::vector<TermId> rebuild(const Terms& from, Builder& build) {
-    Terms& terms = build.terms();
-    terms.tables = from.tables;
-    terms.loops = from.loops;
+std::vector<TermId> copy_terms(const Terms& from, Builder& build) {
     // Data that the substitution makes up must not get the serial number of any that comes later.
     for (const Term& term : from.list)
         if (family_of(term.op) == OpFamily::data) build.reserve_serial(term.value);
@@ -30,6 +27,15 @@ std::vector<TermId> rebuild(const Terms& from, Builder& build) {
         for (TermId& operand : term.operands) renumber(operand);
         ids.push_back(remake(term));
     }
+    return ids;
+}
+
+std::vector<TermId> rebuild(const Terms& from, Builder& build) {
+    Terms& terms = build.terms();
+    terms.tables = from.tables;
+    terms.loops = from.loops;
+    std::vector<TermId> ids = copy_terms(from, build);
+    const auto renumber = [&](TermId& id) { id = id == no_term ? no_term : ids[id]; };
     for (Loop& loop : terms.loops) {
         renumber(loop.entered);
         renumber(loop.again);

@@ -81,6 +81,7 @@ enum class Op : std::uint8_t {
     fconvert,  ///< to another width
     fwave,     ///< sine or cosine
     fexp,      ///< an exponential, to any base
+    fpow,      ///< of a base that is not negative, to a positive power; else any value
     fnear,     ///< within `value` units in the last place of the operand
     from_signed,
     from_unsigned,
@@ -156,6 +157,7 @@ constexpr OpFamily family_of(Op op) {
         case Op::fconvert:
         case Op::fwave:
         case Op::fexp:
+        case Op::fpow:
         case Op::fnear:
         case Op::from_signed:
         case Op::from_unsigned:
@@ -177,13 +179,15 @@ struct Input {
         global_size,  // `index` is the axis
         local_size,
         global_offset,
-        image_width,  // `index` is the parameter
-        image_height,
+        image_width,   // `index` is the parameter
+        image_height,  // or the layers of an array of 1-D images
+        image_depth,   // or the layers of an array of 2-D images
         channel_type,
         channel_order,
         sampler,
         buffer_bytes,
         scalar,
+        member,  // of a struct that is passed by value; `lane` is its offset in bytes
     };
     Kind kind = dimensions;
     int index = 0;
@@ -191,10 +195,15 @@ struct Input {
 
     bool is_of_range() const { return is_any_of(kind, dimensions, global_size, local_size, global_offset); }
 
-    std::int64_t packed() const { return std::int64_t{index} << 16 | lane << 8 | kind; }
+    bool is_image_side() const { return is_any_of(kind, image_width, image_height, image_depth); }
+    static Input image_side(int axis, int parameter) {
+        return {static_cast<Kind>(image_width + axis), parameter};
+    }
+
+    std::int64_t packed() const { return std::int64_t{index} << 32 | std::int64_t{lane} << 8 | kind; }
     static Input unpack(std::int64_t value) {
-        return {static_cast<Kind>(value & 0xFF), static_cast<int>(value >> 16),
-                static_cast<int>(value >> 8 & 0xFF)};
+        return {static_cast<Kind>(value & 0xFF), static_cast<int>(value >> 32),
+                static_cast<int>(value >> 8 & 0xFFFFFF)};
     }
 };
 
@@ -214,5 +223,11 @@ struct Term {
     LoopId loop = no_loop;  ///< the innermost loop in which it can change
     bool operator==(const Term&) const = default;
 };
+
+/// Whether equal operands give equal results, also for two work-items.
+constexpr bool is_function(const Term& term) {
+    return is_any_of(family_of(term.op), OpFamily::integer, OpFamily::logic, OpFamily::table) ||
+           (term.op == Op::memory && term.operands[0] != no_term);
+}
 
 }  // namespace pixvet

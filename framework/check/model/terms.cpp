@@ -1,6 +1,7 @@
 #include "check/model/terms.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace pixvet {
 namespace {
@@ -61,6 +62,23 @@ std::vector<Range> Slice::pick(std::span<const Range> whole) const {
     ranges.reserve(origin.size());
     for (const TermId id : origin) ranges.push_back(whole[id]);
     return ranges;
+}
+
+std::vector<TermId> conjuncts(const Terms& terms, TermId condition) {
+    std::vector<TermId> all;
+    std::set<TermId> seen;
+    for (std::vector pending{condition}; !pending.empty();) {
+        const TermId id = pending.back();
+        pending.pop_back();
+        const Term& term = terms[id];
+        if (!seen.insert(id).second || term.op == Op::holds || (term.op == Op::constant && term.value != 0))
+            continue;
+        if (term.op == Op::conjunction)
+            pending.insert(pending.end(), {term.operands[1], term.operands[0]});
+        else
+            all.push_back(id);
+    }
+    return all;
 }
 
 Slice slice(const Terms& terms, std::span<const TermId> roots, Loops loops) {

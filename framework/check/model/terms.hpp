@@ -64,6 +64,9 @@ enum class Loops {
     ending,  ///< whole, and taken to end: every Op::holds becomes true
 };
 
+/// The conditions that are all true just if this one is, with every loop taken to end.
+std::vector<TermId> conjuncts(const Terms& terms, TermId condition);
+
 Slice slice(const Terms& terms, std::span<const TermId> roots, Loops loops);
 
 }  // namespace pixvet

@@ -20,6 +20,8 @@ Range range_input(Input input, const Signature& signature, const std::optional<N
 }
 
 Range image_input(Input::Kind kind, const ImageArgument& image) {
+    if (kind == Input::image_depth)
+        return image.depth ? Range::exactly(*image.depth) : Range::between(1, NDRange::most_items);
     if (kind == Input::image_width || kind == Input::image_height) {
         if (!image.size) return Range::between(1, NDRange::most_items);
         return Range::exactly(kind == Input::image_width ? image.size->width : image.size->height);
@@ -50,6 +52,14 @@ Range input_range(Input input, Type type, const Signature& signature, const Laun
             const auto* number = launch.find<NumberArgument>(parameter.name);
             const bool is_given = number != nullptr && input.lane < std::ssize(number->lanes);
             return is_given ? decode(number->lanes[input.lane], type) : Range::all(type);
+        }
+        case Input::member: {
+            const auto* record = launch.find<StructValue>(parameter.name);
+            if (record == nullptr || !record->is_known ||
+                input.lane + type.bits / 8 > std::ssize(record->bytes))
+                return Range::all(type);
+            return decode(number_argument({type}, std::span(record->bytes).subspan(input.lane)).lanes[0],
+                          type);
         }
         default: {
             const auto* image = launch.find<ImageArgument>(parameter.name);

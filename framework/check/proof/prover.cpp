@@ -18,7 +18,11 @@ constexpr std::int64_t least_steps = 50'000;
 
 Prover::Prover(const Terms& terms, const Signature& signature, const Launch& launch,
                std::optional<AssumedSizes> assumed)
-    : terms_(terms), signature_(signature), launch_(launch), assumed_(assumed), invariants_(terms.size()) {
+    : terms_(terms),
+      signature_(signature),
+      launch_(launch),
+      assumed_(std::move(assumed)),
+      invariants_(terms.size()) {
     for (int axis = 0; axis < 3; ++axis)
         items_[axis] = Range::between(0, range_of({Input::global_size, axis}, int32).hi - 1);
     set_leaves(0);
@@ -48,12 +52,12 @@ Prover Prover::for_terms(const Terms& terms) const {
 }
 
 Range Prover::range_of(Input input, Type type) const {
-    const Range range = input_range(input, type, signature_, launch_);
-    const bool is_side = input.kind == Input::image_width || input.kind == Input::image_height;
-    if (!assumed_ || range.single() ||
-        (!is_side && input.kind != Input::global_size && input.kind != Input::local_size))
-        return range;
-    return Range::between(1, is_side ? assumed_->side : assumed_->range);
+    Range range = input_range(input, type, signature_, launch_);
+    if (!assumed_ || range.single()) return range;
+    if (input.is_image_side() || is_any_of(input.kind, Input::global_size, Input::local_size))
+        range = Range::between(1, input.is_image_side() ? assumed_->side : assumed_->range);
+    const auto given = assumed_->inputs.find(input.packed());
+    return given == assumed_->inputs.end() ? range : given->second;
 }
 
 void Prover::set_leaves(TermId first) {

@@ -26,10 +26,11 @@ struct Answer {
 /// Decides formulas that ranges could not. One reply each.
 using Solver = std::function<std::vector<Solution>(const std::vector<Formula>&)>;
 
-/// The most that a size is taken to be, where the launch gives none.
+/// What is taken to hold of the inputs that a launch does not give.
 struct AssumedSizes {
-    std::int64_t side = 0;
+    std::int64_t side = 0;  ///< the most that one is
     std::int64_t range = 0;
+    std::map<std::int64_t, Range> inputs;  ///< by Input::packed()
 };
 
 /// Answers questions about one launch. `never` is a proof; `certain` comes from running that work-item.

@@ -19,12 +19,6 @@ Slice addresses_of(const RaceScene& scene) {
     return slice(scene.prover.terms(), roots, Loops::ending);
 }
 
-/// Whether equal operands give equal results.
-bool is_function(const Term& term) {
-    return is_any_of(family_of(term.op), OpFamily::integer, OpFamily::logic, OpFamily::table) ||
-           (term.op == Op::memory && term.operands[0] != no_term);
-}
-
 /// The term, and those of which it is the least or the greatest.
 std::vector<TermId> with_parts(const Terms& terms, TermId id, Op extreme) {
     std::vector parts{id};

@@ -18,12 +18,18 @@ std::string describe_argument(const Argument& argument) {
     if (std::holds_alternative<UnsetArgument>(argument)) return "nothing";
     if (const auto* value = std::get_if<StructValue>(&argument))
         return fmt::format("a struct or another value of {} bytes", value->bytes.size());
-    return std::holds_alternative<ImageArgument>(argument) ? "an image2d_t" : "a buffer";
+    if (const auto* image = std::get_if<ImageArgument>(&argument))
+        return image->depth ? "an image with three axes" : "an image2d_t";
+    return "a buffer";
 }
 
 bool suits(const Argument& argument, const Parameter& parameter) {
     switch (parameter.kind) {
-        case Parameter::image: return std::holds_alternative<ImageArgument>(argument);
+        case Parameter::image:
+        case Parameter::other_image: {
+            const auto* image = std::get_if<ImageArgument>(&argument);
+            return image != nullptr && (!image->depth || parameter.axes == 3);
+        }
         case Parameter::sampler: return std::holds_alternative<Sampler>(argument);
         case Parameter::buffer: return std::holds_alternative<BufferArgument>(argument);
         case Parameter::record: return std::holds_alternative<StructValue>(argument);
@@ -93,7 +99,7 @@ void check_arguments(const Summary& summary, const Launch& launch, std::vector<D
                              fmt::format("'{}' has type {}, but the host passes {}", parameter.name,
                                          parameter.spelling, describe_argument(given->second)),
                              fmt::format("pass a {}, or change the parameter's type", parameter.spelling)});
-        } else if (parameter.kind == Parameter::image) {
+        } else if (parameter.is_image()) {
             check_port(signature, parameter, launch, found);
         }
     }

@@ -35,10 +35,20 @@ void find_channel_type_hazards(ObligationBuilder& obligations) {
         const std::string advice = fmt::format("bind '{}' to a format such as {}", name, example);
         const TermId fits = suits_texel(build, build.input({Input::channel_type, access.port}), access.texel);
         const auto describe = [&access, &name, called, advice](const Evidence& evidence) {
-            const PixelFormat format = *evidence.launch.find<ImageArgument>(name)->format;
-            return Finding{
-                fmt::format("{} does not suit '{}', whose format is {}", called, name, to_string(format)),
-                fmt::format("call {}, or {}", built_in(access.writes, texel_of(format.type)), advice)};
+            const auto* image = evidence.launch.find<ImageArgument>(name);
+            if (image == nullptr || !image->format)
+                return Finding{
+                    fmt::format("{} does not suit the format that a contract gives '{}'", called, name),
+                    advice};
+            const PixelFormat format = *image->format;
+            const std::string message =
+                fmt::format("{} does not suit '{}', whose format is {}", called, name, to_string(format));
+            if (image->has_default_format)
+                return Finding{
+                    message + " only by default",
+                    fmt::format("give its format, as in --pixel rgba8{}", suffix_of(access.texel))};
+            return Finding{message, fmt::format("call {}, or {}",
+                                                built_in(access.writes, texel_of(format.type)), advice)};
         };
         obligations.hazards.push_back({.rule = Rule::channel_type_mismatch,
                                        .site = access.site,

@@ -4,6 +4,7 @@
 
 #include "check/model/builder.hpp"
 #include "check/proof/prover.hpp"
+#include "check/rules/hazard.hpp"
 #include "check/summary.hpp"
 
 namespace pixvet {
@@ -28,5 +29,10 @@ private:
     std::vector<const ImageAccess*> writes_;
     std::vector<Probe> probes_;
 };
+
+/// output-not-covered for buffers: the range is smaller than what a write's guard admits and its buffer
+/// holds.
+void check_buffer_coverage(const Summary& summary, const std::vector<Hazard>& hazards, const Prover& prover,
+                           const Launch& launch, std::vector<Diagnostic>& found);
 
 }  // namespace pixvet

@@ -37,12 +37,13 @@ struct Limits {
 
     void check_image(const Parameter& port, const ImageArgument& image) const {
         const Size most = device.image_size;
-        if (image.size && (image.size->width > most.width || image.size->height > most.height))
+        if (port.kind == Parameter::image && image.size &&
+            (image.size->width > most.width || image.size->height > most.height))
             exceeded(port.where,
                      fmt::format("'{}' is {}x{}", port.name, image.size->width, image.size->height),
                      fmt::format("takes images up to {}x{}", most.width, most.height),
                      "cut the image into tiles, or use another device");
-        if (!image.format) return;
+        if (!image.format || port.kind != Parameter::image) return;  // other shapes have limits of their own
         const bool readable = port.access == Access::write_only || device.readable.contains(*image.format);
         const bool writable = port.access == Access::read_only || device.writable.contains(*image.format);
         if (!readable || !writable)
@@ -90,9 +91,9 @@ struct Limits {
         const std::vector<Parameter>& parameters = summary.signature.parameters;
         const auto count_images = [&](Access access) {
             return std::ranges::count_if(parameters, [&](const Parameter& parameter) {
-                const bool is_image = parameter.kind == Parameter::image ||
-                                      (parameter.kind == Parameter::other &&
-                                       parameter.spelling.find("image") != std::string::npos);
+                const bool is_image =
+                    parameter.is_image() || (parameter.kind == Parameter::other &&
+                                             parameter.spelling.find("image") != std::string::npos);
                 return is_image && parameter.access == access;
             });
         };

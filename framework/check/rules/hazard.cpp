@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
+#include "check/proof/narrow.hpp"
 #include "support/any_of.hpp"
 #include "support/text.hpp"
 
@@ -66,7 +69,8 @@ std::string name_input(Input input, const Signature& signature) {
     const std::string& name = signature.parameters[input.index].name;
     if (input.kind == Input::channel_type || input.kind == Input::channel_order)
         return fmt::format("the format of '{}'", name);
-    if (input.kind == Input::sampler || input.kind == Input::scalar) return fmt::format("'{}'", name);
+    if (is_any_of(input.kind, Input::sampler, Input::scalar, Input::member))
+        return fmt::format("'{}'", input.kind == Input::member ? signature.spell(input) : name);
     return fmt::format("the size of '{}'", name);
 }
 
@@ -79,22 +83,77 @@ std::vector<std::string> missing_inputs(const Slice& part, const Signature& sign
         const Input input = Input::unpack(term.value);
         const bool is_nan =
             input.kind == Input::scalar && launch.arguments.contains(signature.parameters[input.index].name);
-        const bool is_size = is_any_of(input.kind, Input::dimensions, Input::global_size,
-                                       Input::global_offset, Input::image_width, Input::image_height);
+        const bool is_size =
+            input.is_image_side() || (input.is_of_range() && input.kind != Input::local_size);
 
         if (!is_nan && !(prover.assumes_sizes() && is_size)) add_once(missing, name_input(input, signature));
     }
     return missing;
 }
 
-std::string data_in(const Slice& part) {
+/// The data that the values are computed from. What only chooses between values counts if there is no other.
+std::set<TermId> data_in(const Terms& terms, const Prover& prover, std::vector<TermId> pending) {
+    std::set<TermId> data;
+    std::set<TermId> seen{no_term};
+    std::vector<TermId> tests;
+    while (!pending.empty() || (data.empty() && !tests.empty())) {
+        if (pending.empty()) pending = std::exchange(tests, {});
+        const TermId id = pending.back();
+        pending.pop_back();
+        if (!seen.insert(id).second || prover.range(id).single()) continue;
+        const Term& term = terms[id];
+        const auto [a, b, c] = term.operands;
+        if (const LoopVariable* variable = terms.variable_of(id)) {
+            pending.insert(pending.end(), {variable->first, variable->next});
+            tests.push_back(terms.loops[term.loop].again);
+        } else if (family_of(term.op) == OpFamily::data) {
+            data.insert(id);
+        } else if (term.op == Op::select) {
+            // A built-in's result is unknown only for arguments that it does not take.
+            tests.push_back(a);
+            for (const auto& [value, is_left_out] :
+                 {std::pair(b, prover.range(a).is_false()), {c, prover.range(a).is_true()}})
+                if (!is_left_out) (terms[value].op == Op::unknown ? tests : pending).push_back(value);
+        } else if (term.op != Op::holds) {
+            pending.insert(pending.end(), {a, b});
+        }
+    }
+    return data;
+}
+
+std::string_view describe_data(const Terms& terms, const std::set<TermId>& data) {
     constexpr std::array causes{std::pair{Op::undefined, "a variable that may not have been set"},
                                 std::pair{Op::pixel, "pixel values"},
-                                std::pair{Op::memory, "a value read from memory"},
-                                std::pair{Op::unknown, "a result that the checker does not follow"}};
+                                std::pair{Op::memory, "a value read from memory"}};
     for (const auto& [op, cause] : causes)
-        if (std::ranges::find(part.terms.list, op, &Term::op) != part.terms.list.end()) return cause;
-    return {};
+        if (std::ranges::any_of(data, [&, op = op](TermId id) { return terms[id].op == op; })) return cause;
+    return "a result that the checker does not follow";
+}
+
+/// The value that a test with <= or > lets through, if the work-item faults just as it equals an argument or
+/// a size.
+std::optional<std::int64_t> admitted_limit(const Hazard& hazard, const Answer& answer, const Prover& prover) {
+    const TermId goal = hazard.questions[0].goal;
+    const Slice part = slice(prover.terms(), std::array{goal}, Loops::cut);
+    const Terms& terms = part.terms;
+    std::vector<Range> ranges = part.pick(prover.invariants());
+    for (TermId id = 0; id < terms.size(); ++id)
+        if (terms[id].op == Op::work_item) ranges[id] = Range::exactly(answer.item[terms[id].value]);
+    if (Budget unlimited(0); !assume(terms, part.find(goal), ranges, unlimited)) return std::nullopt;
+    for (const TermId id : conjuncts(terms, part.find(goal))) {
+        const Term& test = terms[terms[id].op == Op::negation ? terms[id].operands[0] : id];
+        if (terms[id].op != Op::negation || !is_any_of(test.op, Op::slt, Op::ult)) continue;
+        const auto [limit, value, unused] = test.operands;
+        const Term& bare =
+            terms[is_any_of(terms[limit].op, Op::sext, Op::zext) ? terms[limit].operands[0] : limit];
+        const bool is_size = bare.op == Op::input ||
+                             (bare.op == Op::constant && bare.value > 0 && answer.values[0].lo == bare.value);
+        if (is_size && ranges[limit].single() && ranges[value] == ranges[limit] &&
+            !prover.range(part.origin[value]).single() &&
+            std::ranges::count(conjuncts(prover.terms(), hazard.site.reach), part.origin[id]) > 0)
+            return ranges[limit].lo;
+    }
+    return std::nullopt;
 }
 
 std::vector<std::string> site_notes(const Site& site) {
@@ -136,6 +195,25 @@ Diagnostic report_fault(const Hazard& hazard, const Answer& answer, const Terms&
     return {hazard.rule, hazard.site.where, finding.message, finding.help, notes, witness};
 }
 
+Diagnostic explain_fault(const Hazard& hazard, const Answer& answer, const Prover& prover,
+                         const Signature& signature, const Launch& launch) {
+    const Terms& terms = prover.terms();
+    Diagnostic fault = report_fault(hazard, answer, terms, signature, launch);
+    if (hazard.guard && hazard.rule != Rule::misaligned_access && !answer.values.empty() &&
+        answer.values[0].lo >= 0)
+        if (const std::optional<std::int64_t> limit = admitted_limit(hazard, answer, prover))
+            fault.help = fmt::format(
+                "a test before this line lets {} itself through: write >= for >, or < for <=", *limit);
+    if (hazard.rule != Rule::contract_violation) return fault;
+    fault.witness.reset();
+    fault.notes.clear();
+    for (const TermId id : roots_of(hazard, terms, false).origin)
+        if (terms[id].op == Op::input && prover.range(id).single())
+            fault.notes.push_back(fmt::format("{} is {}", signature.spell(Input::unpack(terms[id].value)),
+                                              show(prover.range(id), terms[id].type)));
+    return fault;
+}
+
 Diagnostic report_slip(const Hazard& hazard, const Launch& launch) {
     const Finding finding = hazard.describe({launch, {}});
     return {hazard.rule, hazard.site.where, finding.message, finding.help, site_notes(hazard.site)};
@@ -145,27 +223,43 @@ Diagnostic report_doubt(const Hazard& hazard, const Terms& terms, const Signatur
                         const Prover& prover, const Launch& launch) {
     Diagnostic doubt{Rule::unproven_access, hazard.site.where, "cannot prove that " + hazard.claim,
                      hazard.advice, site_notes(hazard.site)};
+    doubt.cause = doubt.message;
     if (!hazard.describe) return doubt;
     const Slice all = roots_of(hazard, terms, false);
-    for (TermId id = 0; id < all.terms.size(); ++id) {
+    std::vector<TermId> shown;
+    for (const Question& question : hazard.questions)
+        std::ranges::copy(question.shown, std::back_inserter(shown));
+    std::set<TermId> data = data_in(terms, prover, shown);
+    for (TermId id = 0; id < all.terms.size() && hazard.rule != Rule::contract_violation; ++id) {
         const Input input = Input::unpack(all.terms[id].value);
-        if (all.terms[id].op != Op::input || input.kind != Input::buffer_bytes ||
-            prover.range(all.origin[id]).single())
-            continue;
-        const std::string& name = signature.parameters[input.index].name;
-        doubt.message = fmt::format(
-            "cannot prove that accesses stay inside '{}': the launch does not give its size", name);
-        doubt.help = fmt::format("give its size with --buffer {}=BYTES", name);
-        doubt.is_about_argument = true;
-        return doubt;
+        if (all.terms[id].op != Op::input || prover.range(all.origin[id]).single()) continue;
+        if (input.kind == Input::sampler) {
+            const std::string name = signature.spell(input);
+            doubt.cause = doubt.message = fmt::format(
+                "cannot prove that the sampler '{}' suits its reads: the launch does not give it", name);
+            doubt.help = fmt::format("give it, as in --sampler {}=unnormalized,clamp-to-edge,nearest", name);
+            return doubt;
+        }
+        // With no launch, a size would have been derived if the index had a bound.
+        if (input.kind == Input::buffer_bytes && (!prover.assumes_sizes() || data.empty())) {
+            const std::string& name = signature.parameters[input.index].name;
+            doubt.cause = doubt.message =
+                fmt::format("cannot prove that accesses stay inside '{}': {}", name,
+                            prover.assumes_sizes() ? "for no size of it is the index known to be in range"
+                                                   : "the launch does not give its size");
+            if (!prover.assumes_sizes())
+                doubt.help = fmt::format("give its size with --buffer {}=BYTES", name);
+            return doubt;
+        }
     }
     const std::vector<std::string> missing = missing_inputs(all, signature, prover, launch);
-    std::string data = data_in(roots_of(hazard, terms, true));
-    if (data.empty() && missing.empty()) data = data_in(all);
+    if (data.empty() && missing.empty()) data = data_in(terms, prover, {hazard.questions[0].goal});
     if (!data.empty()) {
-        doubt.message += ": it depends on " + data;
+        doubt.message += fmt::format(": it depends on {}", describe_data(terms, data));
+        doubt.cause = fmt::format("data {}", fmt::join(data, " "));
     } else if (!missing.empty()) {
-        doubt.message += fmt::format(": the launch does not give {}", join_words(missing, "or"));
+        doubt.cause = fmt::format("the launch does not give {}", join_words(missing, "or"));
+        doubt.message += ": " + doubt.cause;
         doubt.help = fmt::format("give {}, or {}", missing.size() > 1 ? "them" : "it", hazard.advice);
     } else {
         doubt.message += ": it is too hard to decide, or hangs on how the device rounds";

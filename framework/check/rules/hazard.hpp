@@ -63,6 +63,8 @@ void find_pixel_slips(ObligationBuilder& obligations);
 void find_unset_hazards(ObligationBuilder& obligations);
 void find_zero_divisors(ObligationBuilder& obligations);
 void find_forgotten_waits(ObligationBuilder& obligations);
+void find_unmodelled_hazards(ObligationBuilder& obligations);
+void find_contract_hazards(ObligationBuilder& obligations);
 
 /// A shown value as a message gives it: the number, or its bounds where data or rounding leave it open.
 std::string show(const Range& value, Type type);
@@ -70,6 +72,10 @@ std::string show(const Range& value, Type type);
 /// The diagnostic for a hazard whose first question has the answer `certain`.
 Diagnostic report_fault(const Hazard& hazard, const Answer& answer, const Terms& terms,
                         const Signature& signature, const Launch& launch);
+
+/// The same with what the launch's prover can add: that a guard is off by one, or the values in a contract.
+Diagnostic explain_fault(const Hazard& hazard, const Answer& answer, const Prover& prover,
+                         const Signature& signature, const Launch& launch);
 
 /// The diagnostic for a warning whose slip always holds, at a site that may be reached.
 Diagnostic report_slip(const Hazard& hazard, const Launch& launch);

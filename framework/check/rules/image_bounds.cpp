@@ -1,6 +1,6 @@
 // write-out-of-bounds and read-out-of-bounds (C 6.15.15, C 8.2).
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/rules/hazard.hpp"
 #include "check/rules/sampler_terms.hpp"
@@ -29,9 +29,11 @@ std::string as_operand(const std::string& text) {
     return text;
 }
 
-std::string advise(const ImageAccess& access, bool is_float, bool may_be_negative) {
+std::string advise(const ImageAccess& access, const Parameter& port, bool is_float, bool may_be_negative) {
     if (access.sampler != no_term && is_float)
         return "give the sampler an address mode, such as CLK_ADDRESS_CLAMP_TO_EDGE";
+    if (port.kind != Parameter::image)
+        return "test the coordinate on each axis of the image before this line";
     const std::string size = fmt::format("get_image_dim({})", access.image_text);
     if (access.coord_text.empty())
         return fmt::format("{} only if the coordinate is from 0 to below {}",
@@ -46,25 +48,32 @@ std::string advise(const ImageAccess& access, bool is_float, bool may_be_negativ
     return fmt::format("write only if (all({0} >= 0) && all({0} < {1}))", at, size);
 }
 
-Finding describe_access(const ImageAccess& access, const std::string& name, Type type,
+Finding describe_access(const ImageAccess& access, const Parameter& port, Type type,
                         const Evidence& evidence) {
-    const Range& x = evidence.values[0];
-    const Range& y = evidence.values[1];
-    const auto* image = evidence.launch.find<ImageArgument>(name);
-    const std::string size =
-        image != nullptr && image->size ? fmt::format("{}x{} ", image->size->width, image->size->height) : "";
+    const auto* image = evidence.launch.find<ImageArgument>(port.name);
+    std::vector<std::string> coord;
+    std::vector<int> sides;
+    Finding finding;
+    bool is_negative = false;
+    for (int axis = 0; axis < port.axes; ++axis) {
+        const Range& value = evidence.values[axis < 2 ? axis : 3];
+        coord.push_back(show(value, type));
+        finding.coord.push_back(type.is_float ? static_cast<float>((value.low + value.high) / 2)
+                                              : static_cast<double>(value.lo));
+        is_negative = is_negative || value.lo < 0;
+        if (image != nullptr && image->size)
+            sides.push_back(
+                std::array{image->size->width, image->size->height, image->depth.value_or(1)}[axis]);
+    }
     const bool is_linear = type.is_float && evidence.values[2].is_true();
-    const auto number = [&](const Range& value) {
-        return type.is_float ? static_cast<float>((value.low + value.high) / 2)
-                             : static_cast<double>(value.lo);
-    };
-    return {fmt::format("{} '{}' at ({}, {}) {} outside the {}image",
-                        access.writes ? "write to"
-                        : is_linear   ? "linear read of"
-                                      : "read of",
-                        name, show(x, type), show(y, type), is_linear ? "touches a pixel" : "is", size),
-            advise(access, type.is_float, x.lo < 0 || y.lo < 0),
-            {number(x), number(y)}};
+    finding.message = fmt::format("{} '{}' at ({}) {} outside the {}{}image",
+                                  access.writes ? "write to"
+                                  : is_linear   ? "linear read of"
+                                                : "read of",
+                                  port.name, fmt::join(coord, ", "), is_linear ? "touches a pixel" : "is",
+                                  fmt::join(sides, "x"), sides.empty() ? "" : " ");
+    finding.help = advise(access, port, type.is_float, is_negative);
+    return finding;
 }
 
 }  // namespace
@@ -76,23 +85,25 @@ void find_image_bounds_hazards(ObligationBuilder& obligations) {
         const Type type = build.type(access.coord[0]);
         const SamplerTerms sampler(
             build, access.sampler != no_term ? access.sampler : build.integer(flags_of(Sampler{})));
-        for (const int axis : {0, 1}) {
-            const TermId size =
-                build.input({axis == 0 ? Input::image_width : Input::image_height, access.port});
+        const Parameter& port = obligations.summary.signature.parameters[access.port];
+        // A read with a sampler clamps its layer (C 8.4).
+        const int axes = port.axes - (port.has_layers && access.sampler != no_term ? 1 : 0);
+        for (int axis = 0; axis < axes; ++axis) {
+            const TermId size = build.input(Input::image_side(axis, access.port));
             const TermId outside = type.is_float ? footprint_outside(build, access.coord[axis], size, sampler)
                                                  : build.outside(access.coord[axis], size);
             const TermId goal = build.both(build.both(access.site.reach, sampler.unaddressed), outside);
             obligations.hazards.push_back(
                 {.rule = access.writes ? Rule::write_out_of_bounds : Rule::read_out_of_bounds,
                  .site = access.site,
-                 .questions = {{goal, {access.coord[0], access.coord[1], sampler.linear}}},
+                 .questions = {{goal, {access.coord[0], access.coord[1], sampler.linear, access.coord[2]}}},
                  .describe =
                      [&, type](const Evidence& evidence) {
-                         return describe_access(access, name, type, evidence);
+                         return describe_access(access, port, type, evidence);
                      },
                  .claim = fmt::format("the {} '{}' stays inside the image",
                                       access.writes ? "write to" : "read of", name),
-                 .advice = advise(access, type.is_float, true),
+                 .advice = advise(access, port, type.is_float, true),
                  .guard =
                      RuntimeGuard{RuntimeGuard::image_access,
                                   static_cast<int>(&access - obligations.summary.image_accesses.data())}});

@@ -105,6 +105,23 @@ Hazard subscript_overrun(Builder& build, const Subscript& subscript) {
 
 }  // namespace
 
+void find_unmodelled_hazards(ObligationBuilder& obligations) {
+    for (const Unmodelled& part : obligations.summary.unmodelled) {
+        Hazard& hazard = obligations.hazards.emplace_back(
+            Hazard{.site = part.site,
+                   .questions = {{part.site.reach}},
+                   .claim = fmt::format("{} is safe: the checker does not model it", part.what),
+                   .advice = "write the kernel without it"});
+        if (!part.is_null_access) continue;
+        hazard.claim = "this pointer is not null";
+        hazard.advice = "let it point into a buffer or an array on every path to this line";
+        hazard.rule = Rule::buffer_out_of_bounds;
+        hazard.describe = [help = hazard.advice](const Evidence&) {
+            return Finding{"this access is through a null pointer", help};
+        };
+    }
+}
+
 void find_memory_hazards(ObligationBuilder& obligations) {
     const Summary& summary = obligations.summary;
     const auto add = [&](Hazard hazard, std::optional<RuntimeGuard> guard) {
@@ -117,7 +134,7 @@ void find_memory_hazards(ObligationBuilder& obligations) {
         const MemoryAccess& access = summary.memory_accesses[i];
         const MemoryObject& object = summary.objects[access.object];
         std::optional<RuntimeGuard> guard;
-        if (access.kind != MemoryAccess::copy) guard = {RuntimeGuard::memory_access, i};
+        if (access.is_guardable) guard = {RuntimeGuard::memory_access, i};
         add(overrun(obligations.build, access, object), guard);
         if (access.alignment > 1) add(misalignment(obligations.build, access, object), guard);
     }

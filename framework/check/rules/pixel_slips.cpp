@@ -1,7 +1,8 @@
-// Legal code that gives wrong pixels: half-pixel-offset (C 8.2) and sampler-coordinate-scale.
+// Legal code that gives wrong pixels: half-pixel-offset (C 8.2), sampler-coordinate-scale and range-as-size.
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "check/rules/hazard.hpp"
@@ -53,12 +54,81 @@ std::vector<Shape> shapes_of(const Terms& terms) {
     return shapes;
 }
 
+/// A float that is one term over an integer.
+struct Ratio {
+    TermId dividend = no_term;
+    TermId divisor = no_term;
+};
+
+std::optional<Ratio> ratio_of(const Terms& terms, TermId id) {
+    const auto [a, b, unused] = terms[id].operands;
+    if (terms[id].op == Op::fmul) {
+        for (const auto& [factor, inverse] : {std::pair(a, b), std::pair(b, a)})
+            if (const std::optional<Ratio> ratio =
+                    terms[inverse].op == Op::fdiv ? ratio_of(terms, inverse) : std::nullopt;
+                ratio && terms[ratio->dividend].op == Op::constant &&
+                decode(terms[ratio->dividend].value, float64).low == 1)
+                return Ratio{factor, ratio->divisor};
+    }
+    if (terms[id].op != Op::fdiv || !is_any_of(terms[b].op, Op::from_signed, Op::from_unsigned))
+        return std::nullopt;
+    return Ratio{a, terms[b].operands[0]};
+}
+
+void find_normalized_corners(ObligationBuilder& obligations, const ImageAccess& access,
+                             const std::vector<Shape>& shapes) {
+    Builder& build = obligations.build;
+    const SamplerTerms sampler(build, access.sampler);
+    TermId slip = build.both(sampler.linear, sampler.normalized);
+    for (const int axis : {0, 1}) {
+        const std::optional<Ratio> ratio = ratio_of(build.terms(), access.coord[axis]);
+        if (!ratio || !shapes[ratio->dividend].is_position || !shapes[ratio->dividend].is_whole) return;
+        const TermId side = build.input(Input::image_side(axis, access.port));
+        slip = build.both(slip, build.make(Op::eq, build.resize(ratio->divisor, int32, true), side));
+    }
+    obligations.warn(Rule::half_pixel_offset, access.site, slip,
+                     {fmt::format("this linear read of '{}' is at the corner of a pixel, so it averages four",
+                                  obligations.name(access.port)),
+                      "add 0.5f to the position before it is divided by the size"});
+}
+
+void find_range_as_size(ObligationBuilder& obligations) {
+    const Summary& summary = obligations.summary;
+    Builder& build = obligations.build;
+    const auto output = std::ranges::find(summary.image_accesses, true, &ImageAccess::writes);
+    if (!summary.asks_range || output == summary.image_accesses.end()) return;
+    for (const ImageAccess& access : summary.image_accesses) {
+        TermId is_larger = build.boolean(false);
+        const Slice part = slice(build.terms(), access.coord, Loops::cut);
+        for (const Term& term : part.terms.list) {
+            if (!is_any_of(term.op, Op::fdiv, Op::sdiv, Op::udiv)) continue;
+            for (const Term& leaf :
+                 slice(part.terms, std::span(term.operands).subspan(1, 1), Loops::cut).terms.list)
+                if (const Input input = Input::unpack(leaf.value);
+                    leaf.op == Op::input && input.kind == Input::global_size && input.index < 2)
+                    is_larger = build.either(
+                        is_larger,
+                        build.make(Op::slt, build.input(Input::image_side(input.index, output->port)),
+                                   build.input(input)));
+        }
+        if (build.constant(is_larger) == 0) continue;
+        obligations.warn(
+            Rule::range_as_size, access.site, is_larger,
+            {fmt::format("get_global_size() scales this coordinate, but the range is larger than '{}'",
+                         obligations.name(output->port)),
+             fmt::format("divide by get_image_dim({})", output->image_text)},
+            -1);
+    }
+}
+
 }  // namespace
 
 void find_pixel_slips(ObligationBuilder& obligations) {
     Builder& build = obligations.build;
     const std::vector<Shape> shapes = shapes_of(build.terms());
+    find_range_as_size(obligations);
     for (const ImageAccess& access : obligations.summary.image_accesses) {
+        if (access.sampler != no_term) find_normalized_corners(obligations, access, shapes);
         const Shape& x = shapes[access.coord[0]];
         const Shape& y = shapes[access.coord[1]];
         if (access.sampler == no_term || !build.type(access.coord[0]).is_float || !x.is_position ||

@@ -66,7 +66,9 @@ struct Suspicion {
 
 class RaceSearch {
 public:
-    RaceSearch(const RaceScene& scene, const std::vector<AccessPair>& pairs) : scene_(scene) {
+    RaceSearch(const RaceScene& scene, const std::vector<AccessPair>& pairs,
+               const std::function<bool(const AccessPair&)>& is_apart)
+        : scene_(scene) {
         Injectivity injectivity(scene);
         std::map<TermId, bool> known;
         const auto is_data = [&](TermId offset) {
@@ -74,7 +76,9 @@ public:
             return known[offset];
         };
         for (const AccessPair& pair : pairs)
-            if (const Injectivity::Result result = injectivity.judge(pair); result != Injectivity::apart)
+            if (const Injectivity::Result result = injectivity.judge(pair);
+                result != Injectivity::apart &&
+                (result == Injectivity::same_value || !is_apart || !is_apart(pair)))
                 suspicions_.push_back({pair, result == Injectivity::same_value,
                                        is_data(pair.earlier->offset) || is_data(pair.later->offset)});
     }
@@ -211,16 +215,18 @@ private:
             found.help = "let only one work-item write it";
             found.notes.emplace_back(same_value_note);
         } else if (!one.is_harmful() && !one.hangs_on_data) {
-            return {Rule::unproven_access, later.site.where,
-                    fmt::format(
-                        "cannot prove that this never {} a cell of '{}' that another work-item {}: it is too "
-                        "hard to decide, or hangs on what the launch does not give",
-                        deed_of(later), name, other),
-                    "compute the index from the global ids by sums and constant factors"};
+            found = {
+                Rule::unproven_access, later.site.where,
+                fmt::format(
+                    "cannot prove that this never {} a cell of '{}' that another work-item {}: it is too "
+                    "hard to decide, or hangs on what the launch does not give",
+                    deed_of(later), name, other),
+                "compute the index from the global ids by sums and constant factors"};
         } else if (!one.is_certain() || !scene_.summary.unmodelled.empty()) {
             found.level = Severity::warning;
             found.is_doubt = true;
         }
+        if (!one.is_seen() && !one.is_harmless) found.cause = "race in " + name;
         return found;
     }
 
@@ -235,10 +241,11 @@ std::string_view deed_of(const MemoryAccess& access) {
     return access.kind == MemoryAccess::atomic ? "updates" : "writes";
 }
 
-std::vector<Diagnostic> check_races(const RaceScene& scene, const Solver& solver, bool needs_proof) {
+std::vector<Diagnostic> check_races(const RaceScene& scene, const Solver& solver, bool needs_proof,
+                                    const std::function<bool(const AccessPair&)>& is_apart) {
     const std::vector<AccessPair> pairs = conflicting_pairs(scene);
     if (pairs.empty()) return {};
-    RaceSearch search(scene, pairs);
+    RaceSearch search(scene, pairs, is_apart);
     search.run_work_items();
     search.solve(solver, needs_proof);
     return search.report(needs_proof);

@@ -6,7 +6,8 @@ namespace pixvet {
 
 /// global-race, same-value-race in global memory, and write-race. A race is reported if it is seen, or hangs
 /// on data. If it `needs_proof`, any other that is not ruled out in a buffer is a doubt.
-std::vector<Diagnostic> check_races(const RaceScene& scene, const Solver& solver, bool needs_proof);
+std::vector<Diagnostic> check_races(const RaceScene& scene, const Solver& solver, bool needs_proof,
+                                    const std::function<bool(const AccessPair&)>& is_apart);
 
 /// Such as "writes".
 std::string_view deed_of(const MemoryAccess& access);

@@ -85,7 +85,9 @@ void find_sampler_hazards(ObligationBuilder& obligations) {
         add(Rule::sampler_repeat_unnormalized,
             build.both(sampler.repeating, build.negation(sampler.normalized)),
             {fmt::format("'{}' is read through a repeating sampler that is not normalized", name),
-             "use CLK_NORMALIZED_COORDS_TRUE with coordinates from 0 to 1, or CLK_ADDRESS_CLAMP_TO_EDGE"});
+             build.type(access.coord[0]).is_float
+                 ? "use CLK_NORMALIZED_COORDS_TRUE with coordinates from 0 to 1, or CLK_ADDRESS_CLAMP_TO_EDGE"
+                 : "use CLK_ADDRESS_CLAMP_TO_EDGE, and wrap the integer coordinates with %"});
         if (access.texel != Texel::floating)
             add(Rule::sampler_linear_integer, sampler.linear,
                 {fmt::format("'{}' is read as integers through a linear sampler", name),

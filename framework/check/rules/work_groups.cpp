@@ -223,7 +223,8 @@ void find_forgotten_waits(ObligationBuilder& obligations) {
 }
 
 std::vector<Diagnostic> check_work_groups(const Summary& summary, const GroupTerms& terms,
-                                          const Prover& prover, const Launch& launch) {
+                                          const Prover& prover, const Launch& launch,
+                                          const std::function<bool()>& has_no_local_race) {
     const auto is_local = [](const MemoryObject& object) { return object.space == Space::local; };
     if (summary.group_calls.empty() && std::ranges::none_of(summary.objects, is_local)) return {};
     GroupSimulation simulation(summary, terms, prover);
@@ -235,10 +236,14 @@ std::vector<Diagnostic> check_work_groups(const Summary& summary, const GroupTer
     else
         return {};
 
+    const auto is_settled = [&] {
+        return concern.call == nullptr && has_no_local_race && has_no_local_race();
+    };
     Extent size{};
     Box all;
     for (int axis = 0; axis < 3; ++axis) {
         if (!prover.range(terms.size[axis]).single()) {
+            if (is_settled()) return {};
             Diagnostic doubt = describe_doubt(concern, "the launch does not give the work-group size");
             doubt.help =
                 "give it with --local and a --size or --global, or declare it with "
@@ -257,6 +262,10 @@ std::vector<Diagnostic> check_work_groups(const Summary& summary, const GroupTer
         is_complete = search.is_complete;
     }
 
+    const auto is_certain = [](const Located& one) { return one.fault.is_certain; };
+    if ((!is_complete || !found.empty()) && std::ranges::none_of(found, is_certain) && is_settled())
+        return {};
+
     std::ranges::stable_sort(found, std::greater(), [](const Located& one) { return one.fault.sureness(); });
     std::vector<Diagnostic> diagnostics;
     std::set<std::tuple<Rule, std::string, int>> lines;
@@ -271,6 +280,29 @@ std::vector<Diagnostic> check_work_groups(const Summary& summary, const GroupTer
         "count loops and index local memory by get_local_id() and constants, so that all groups are proven "
         "at once";
     return diagnostics;
+}
+
+std::vector<Diagnostic> check_sub_groups(const Summary& summary, const GroupTerms& terms,
+                                         const Prover& prover) {
+    std::vector<Diagnostic> doubts;
+    for (const Site& call : summary.sub_group_calls) {
+        std::vector<TermId> controls = controls_of(summary.terms, call.reach, call.loop);
+        const std::size_t count = controls.size();
+        for (const Flow& load : summary.local_loads) controls.push_back(load.from);
+        const Slice program = slice(summary.terms, controls, Loops::ending);
+        const std::vector<bool> varying =
+            find_varying(program, program.pick(prover.invariants()), terms, summary.local_loads);
+        if (!prover.range(call.reach).is_false() &&
+            std::ranges::any_of(std::span(controls).first(count),
+                                [&](TermId id) { return varying[program.find(id)]; }))
+            doubts.push_back(
+                {.rule = Rule::unproven_access,
+                 .where = call.where,
+                 .message = "cannot prove that all work-items of a sub-group get to this call alike",
+                 .help = "make the call outside the test, with a neutral value for those that fail it",
+                 .cause = "sub-group"});
+    }
+    return doubts;
 }
 
 }  // namespace pixvet

@@ -9,8 +9,8 @@
 #include <set>
 
 #include "compare/metrics/thresholds.hpp"
-#include "compare/suite/document.hpp"
 #include "graph/chain.hpp"
+#include "project/document.hpp"
 #include "support/files.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"

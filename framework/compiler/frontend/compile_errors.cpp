@@ -85,6 +85,10 @@ void classify(unsigned id, Diagnostic& error) {
         case diag::err_opencl_scalar_type_rank_greater_than_vector_type:
             error.help = "give the scalar the type of the vector's elements: a float literal ends in f";
             return;
+        case diag::err_expected_kernel_void_return_type:
+            error.help =
+                "if only other kernels call it, drop the word 'kernel'; else write its result to a buffer";
+            return;
         case diag::err_pp_file_not_found: error.help = "name the folder that holds it with -I"; return;
         case diag::err_unknown_typename:
         case diag::err_unknown_typename_suggest:

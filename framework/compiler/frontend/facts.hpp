@@ -20,6 +20,18 @@ struct SourceFacts {
     std::map<std::string, std::vector<Diagnostic>> warnings;  ///< by kernel
     std::vector<Diagnostic> file_warnings;                    ///< which belong to every kernel
     std::vector<Suppression> suppressions;
+    struct Comment {
+        std::string text;  ///< of its contract
+        Location where;
+        unsigned place = 0;  ///< its clang::SourceLocation, encoded
+    };
+    std::vector<Comment> contract_comments;
+    struct Contracts {
+        Terms terms;
+        std::vector<Contract> list;
+    };
+    std::map<std::string, Contracts> contracts;  ///< by kernel
+    std::set<std::string> skipped_words;         ///< in the branches that the preprocessor leaves out
     std::vector<StructLayout> structs;
     std::vector<StructArgument> struct_arguments;
     bool enables_fp64 = false;

@@ -5,6 +5,7 @@
 #include <clang/AST/DeclGroup.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -18,6 +19,7 @@
 #include "check/standard.hpp"
 #include "compiler/client/analyser.hpp"
 #include "compiler/frontend/compile_errors.hpp"
+#include "compiler/frontend/contracts.hpp"
 #include "compiler/frontend/driver_macros.hpp"
 #include "compiler/frontend/pointer_casts.hpp"
 #include "compiler/frontend/resolve.hpp"
@@ -86,7 +88,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const Source& source
 
 /// OpenCL C 3.0 makes these optional. A driver that lacks one refuses to build a source that uses it.
 void add_features(std::vector<std::string>& extensions) {
-    for (const std::string twin : {"fp64", "3d_image_writes"})
+    for (const std::string twin : {"fp64", "3d_image_writes", "subgroups"})
         if (std::ranges::count(extensions, "cl_khr_" + twin) > 0) extensions.push_back("__opencl_c_" + twin);
     extensions.insert(extensions.end(),
                       {"__opencl_c_images", "__opencl_c_read_write_images",
@@ -123,6 +125,12 @@ std::vector<std::string> options_for(const Source& source) {
                       "cl_khr_local_int32_extended_atomics",
                       "cl_khr_int64_base_atomics",
                       "cl_khr_int64_extended_atomics"};
+    if (source.dialect.extensions.empty() && source.standard >= 200)
+        extensions.insert(
+            extensions.end(),
+            {"cl_khr_subgroups", "cl_khr_subgroup_extended_types", "cl_khr_subgroup_non_uniform_vote",
+             "cl_khr_subgroup_ballot", "cl_khr_subgroup_non_uniform_arithmetic", "cl_khr_subgroup_shuffle",
+             "cl_khr_subgroup_shuffle_relative", "cl_khr_subgroup_clustered_reduce"});
     if (source.standard >= 300) add_features(extensions);
     std::string enabled = "-cl-ext=-all";
     for (const std::string& extension : extensions) {
@@ -137,13 +145,29 @@ std::vector<std::string> options_for(const Source& source) {
     if (!source.embedded.empty()) options.insert(options.end(), {"-I", "."});
     options.insert(options.end(), {"-I", std::string(header_folder)});
     for (const std::string& define : source.defines) options.insert(options.end(), {"-D", define});
+    for (const std::string& file : source.preludes) options.insert(options.end(), {"-include", file});
     return options;
 }
 
-/// Reads the comments and pragmas by which the author waives a rule.
-class Waivers : public clang::PPCallbacks, public clang::CommentHandler {
+/// Reads the comments and directives that the rules care about.
+class Directives : public clang::PPCallbacks, public clang::CommentHandler {
 public:
-    explicit Waivers(SourceFacts& facts) : facts_(facts) {}
+    Directives(const clang::SourceManager& sources, SourceFacts& facts) : sources_(sources), facts_(facts) {}
+
+    void MacroDefined(const clang::Token& name, const clang::MacroDirective* macro) override {
+        if (!macro->getMacroInfo()->isVariadic() || sources_.isInSystemHeader(name.getLocation())) return;
+        facts_.file_warnings.push_back(
+            {Rule::variadic_macro, locate(name.getLocation(), sources_, facts_),
+             fmt::format(
+                 "'{}' is a variadic macro, which OpenCL C lacks before 3.0 and NVIDIA's driver rejects",
+                 name.getIdentifierInfo()->getName().str()),
+             "give it a fixed number of parameters"});
+    }
+
+    void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
+        if (sources_.isInSystemHeader(range.getBegin())) return;
+        for (std::string& word : words_in(range, sources_)) facts_.skipped_words.insert(std::move(word));
+    }
 
     void PragmaOpenCLExtension(clang::SourceLocation /*name_at*/, const clang::IdentifierInfo* name,
                                clang::SourceLocation /*state_at*/, unsigned state) override {
@@ -153,22 +177,23 @@ public:
             facts_.enables_fp64 = true;
     }
 
-    bool HandleComment(clang::Preprocessor& preprocessor, clang::SourceRange range) override {
-        const clang::SourceManager& sources = preprocessor.getSourceManager();
-        const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
-        const unsigned end = sources.getFileOffset(range.getEnd());
-        const std::string_view text = sources.getBufferData(file);
+    bool HandleComment(clang::Preprocessor& /*preprocessor*/, clang::SourceRange range) override {
+        const auto [file, begin] = sources_.getDecomposedLoc(range.getBegin());
+        const unsigned end = sources_.getFileOffset(range.getEnd());
+        const std::string_view text = sources_.getBufferData(file);
         const std::string_view comment = text.substr(begin, end - begin);
         if (comment.find("pixvet:") == std::string_view::npos) return false;
         const std::size_t line = text.find_last_of("\r\n", begin) + 1;
         const std::string_view before = trim(text.substr(line, begin - line));
         const bool is_alone = (before.empty() || before == "\xEF\xBB\xBF") &&
                               trim(text.substr(end, text.find_first_of("\r\n", end) - end)).empty();
-        read_suppression(comment, locate(range.getBegin(), sources, facts_), is_alone, facts_);
+        read_comment(comment, locate(range.getBegin(), sources_, facts_), range.getBegin().getRawEncoding(),
+                     is_alone, facts_);
         return false;
     }
 
 private:
+    const clang::SourceManager& sources_;
     SourceFacts& facts_;
 };
 
@@ -219,18 +244,21 @@ public:
     Action(llvm::LLVMContext& context, const Source& source, CompileErrors& errors, SourceFacts& facts)
         : EmitLLVMOnlyAction(&context), source_(source), errors_(errors), facts_(facts) {}
 
+    const std::optional<ContractReader>& contracts() const { return contracts_; }
+
 protected:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef file) override {
         const auto resolve = watch_preprocessor(compiler.getPreprocessor(), facts_);
         if (source_.host_build) doubt_driver_macros(compiler.getPreprocessor(), source_, facts_);
-        auto waivers = std::make_unique<Waivers>(facts_);
-        compiler.getPreprocessor().addCommentHandler(waivers.get());
-        compiler.getPreprocessor().addPPCallbacks(std::move(waivers));
+        auto directives = std::make_unique<Directives>(compiler.getSourceManager(), facts_);
+        compiler.getPreprocessor().addCommentHandler(directives.get());
+        compiler.getPreprocessor().addPPCallbacks(std::move(directives));
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
         consumers.push_back(std::make_unique<Reader>([this, resolve](clang::ASTContext& tree) {
             facts_.resolved = resolve(source_.defines);
             errors_.explain_with(read_syntax_tree(tree, facts_));
+            contracts_.emplace(tree, source_, facts_);
         }));
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         if (!source_.kernel.empty()) return std::make_unique<OneKernel>(std::move(consumers), source_.kernel);
@@ -241,14 +269,26 @@ private:
     const Source& source_;
     CompileErrors& errors_;
     SourceFacts& facts_;
+    std::optional<ContractReader> contracts_;
 };
 
-}  // namespace
+class Parse : public clang::ASTFrontendAction {
+public:
+    explicit Parse(std::function<void(clang::ASTContext&)> read) : read_(std::move(read)) {}
 
-std::unique_ptr<llvm::Module> compile(const Source& source, llvm::LLVMContext& context, SourceFacts& facts) {
-    facts.takes_ptx = takes_ptx(source.dialect);
-    facts.has_relaxed_math |= source.host_build && source.host_build->relaxed_math;
-    CompileErrors errors(source.name, facts);
+protected:
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
+                                                          llvm::StringRef /*file*/) override {
+        return std::make_unique<Reader>(read_);
+    }
+
+private:
+    std::function<void(clang::ASTContext&)> read_;
+};
+
+/// Returns whether it succeeds.
+bool run_clang(const Source& source, clang::FrontendAction& action, CompileErrors& errors,
+               SourceFacts& facts) {
     clang::CompilerInstance compiler;
     compiler.createDiagnostics(&errors, false);
     const std::vector<std::string> options = options_for(source);
@@ -267,11 +307,31 @@ std::unique_ptr<llvm::Module> compile(const Source& source, llvm::LLVMContext& c
     compiler.getPreprocessorOpts().addRemappedFile(
         name, llvm::MemoryBuffer::getMemBuffer(source.text, name).release());
 
-    Action action(context, source, errors, facts);
     const bool succeeded = compiler.ExecuteAction(action);
     // The text of the source is in the request, so its file is no dependency.
     std::erase_if(facts.dependencies, [&](const Dependency& file) { return file.path == name; });
-    return succeeded && facts.errors.empty() ? action.takeModule() : nullptr;
+    return succeeded && facts.errors.empty();
+}
+
+void read_contracts(Source source, const ContractReader& contracts, SourceFacts& facts) {
+    source.text += contracts.appendix();
+    SourceFacts scratch;
+    CompileErrors errors(source.name, scratch);
+    Parse parse([&](clang::ASTContext& tree) { contracts.read(tree, scratch.errors, facts); });
+    run_clang(source, parse, errors, scratch);
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> compile(const Source& source, llvm::LLVMContext& context, SourceFacts& facts) {
+    facts.takes_ptx = takes_ptx(source.dialect);
+    facts.has_relaxed_math |= source.host_build && source.host_build->relaxed_math;
+    CompileErrors errors(source.name, facts);
+    Action action(context, source, errors, facts);
+    if (!run_clang(source, action, errors, facts)) return nullptr;
+    if (action.contracts() && !action.contracts()->appendix().empty())
+        read_contracts(source, *action.contracts(), facts);
+    return facts.errors.empty() ? action.takeModule() : nullptr;
 }
 
 }  // namespace pixvet

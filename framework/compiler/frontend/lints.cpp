@@ -1,6 +1,7 @@
 #include "compiler/frontend/lints.hpp"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
@@ -75,6 +76,7 @@ public:
     Linter(const clang::ASTContext& tree, const SourceFacts& facts) : tree_(tree), facts_(facts) {}
 
     std::vector<Diagnostic> run(const clang::FunctionDecl& kernel) {
+        check_arguments(kernel);
         use(&kernel);
         while (!pending_.empty()) {
             const auto [code, result] = pending_.back();
@@ -88,6 +90,25 @@ public:
     }
 
 private:
+    /// Another build may use what this one's macros and conditionals drop.
+    void check_arguments(const clang::FunctionDecl& kernel) {
+        const clang::SourceRange body = kernel.getBody()->getSourceRange();
+        if (body.getBegin().isMacroID() || !facts_.errors.empty()) return;
+        for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
+            const std::string name = parameter->getNameAsString();
+            if (parameter->isReferenced() || parameter->hasAttr<clang::UnusedAttr>() ||
+                parameter->getLocation().isMacroID() || name.empty() ||
+                !number_type(parameter->getType(), tree_) || facts_.skipped_words.contains(name) ||
+                std::ranges::count(words_in(body, tree_.getSourceManager()), name) > 0)
+                continue;
+            found_.push_back({.rule = Rule::unused_argument,
+                              .where = locate(parameter->getLocation(), tree_.getSourceManager(), facts_),
+                              .message = fmt::format("the argument '{}' is never used", name),
+                              .help = fmt::format(
+                                  "use it or remove it; if the host must pass it, write (void){};", name)});
+        }
+    }
+
     void use(const clang::Decl* declaration) {
         const auto* function = dyn_cast<clang::FunctionDecl>(declaration);
         const auto* variable = dyn_cast<clang::VarDecl>(declaration);

@@ -10,7 +10,8 @@ class FunctionDecl;
 
 namespace pixvet {
 
-/// comma-operator and double-precision, in the kernel and in the functions and variables that it uses.
+/// comma-operator and double-precision, in the kernel and in the functions and variables that it uses, and
+/// unused-argument.
 std::vector<Diagnostic> lint(const clang::FunctionDecl& kernel, const SourceFacts& facts);
 
 }  // namespace pixvet

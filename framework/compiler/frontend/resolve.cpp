@@ -75,7 +75,12 @@ public:
         return result + text.substr(copied);
     }
 
-    clang::FileID main_file() const { return sources_.getMainFileID(); }
+    /// After the files of -include.
+    std::string resolve_main(clang::FileID predefines) {
+        std::string text;
+        for (const auto& [offset, prelude] : included_[predefines]) text += resolve(prelude) + "\n\n";
+        return text + resolve(sources_.getMainFileID());
+    }
 
 private:
     std::vector<Span> resolved_directives(clang::FileID file) const {
@@ -112,7 +117,7 @@ std::function<std::string(const std::vector<std::string>&)> watch_preprocessor(
     auto owned = std::make_unique<Resolver>(preprocessor, facts);
     Resolver* resolver = owned.get();
     preprocessor.addPPCallbacks(std::move(owned));
-    return [resolver](const std::vector<std::string>& defines) {
+    return [resolver, &preprocessor](const std::vector<std::string>& defines) {
         std::string text;
         for (const std::string& define : defines) {
             // As Clang reads -D: up to the end of the line, and 1 if there is no value.
@@ -121,7 +126,7 @@ std::function<std::string(const std::vector<std::string>&)> watch_preprocessor(
             text += fmt::format("#define {} {}\n\n", line.substr(0, equals),
                                 equals == std::string::npos ? "1" : line.substr(equals + 1));
         }
-        return text + resolver->resolve(resolver->main_file());
+        return text + resolver->resolve_main(preprocessor.getPredefinesFileID());
     };
 }
 

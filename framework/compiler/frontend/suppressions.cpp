@@ -36,7 +36,8 @@ void suppress(std::string_view name, const Location& where, int line, SourceFact
 
 }  // namespace
 
-void read_suppression(std::string_view comment, const Location& where, bool is_alone, SourceFacts& facts) {
+void read_comment(std::string_view comment, const Location& where, unsigned place, bool is_alone,
+                  SourceFacts& facts) {
     constexpr std::string_view mark = "pixvet:";
     if (comment.starts_with("/*") && comment.size() >= 4) comment.remove_suffix(2);
     const auto last_line = where.line + static_cast<int>(std::ranges::count(comment, '\n'));
@@ -44,8 +45,14 @@ void read_suppression(std::string_view comment, const Location& where, bool is_a
     if (!comment.starts_with(mark)) return;
     comment = trim(comment.substr(mark.size()));
 
-    const std::string_view verb = comment.substr(0, comment.find_first_of(" \t"));
+    const std::string_view verb = comment.substr(0, comment.find_first_of(" \t\r\n("));
+    if (verb == "require" || verb == "requires" || verb == "requires:")
+        return facts.contract_comments.push_back(
+            {std::string(trim(comment.substr(verb.size()))), where, place});
     if (verb != "ignore") {
+        if (closest(verb, {"require", "assume"}))
+            complain(where, fmt::format("'{}' is no command, so this comment is no contract", verb),
+                     "write '// pixvet: require EXPR'", facts);
         if (closest(verb, {"ignore", "disable", "suppress", "allow"}))
             complain(where, fmt::format("'{}' is no command, so this comment suppresses nothing", verb),
                      std::string(form), facts);

@@ -22,6 +22,20 @@ std::optional<Access> access_of(clang::QualType type) {
     return text.find("read_write") != std::string::npos ? Access::read_write : Access::read_only;
 }
 
+void read_shape(std::string_view type, Parameter& image) {
+    for (const auto& [name, axes] : {std::pair{" image1d_t", 1},
+                                     {" image1d_buffer_t", 1},
+                                     {" image1d_array_t", 2},
+                                     {" image2d_t", 2},
+                                     {" image2d_array_t", 3},
+                                     {" image3d_t", 3}}) {
+        if (!type.ends_with(name)) continue;
+        image.kind = type.ends_with(" image2d_t") ? Parameter::image : Parameter::other_image;
+        image.axes = axes;
+        image.has_layers = type.ends_with("_array_t");
+    }
+}
+
 class TreeReader {
 public:
     TreeReader(clang::ASTContext& tree, SourceFacts& facts) : tree_(tree), facts_(facts) {}
@@ -70,13 +84,41 @@ private:
 
     Location where(clang::SourceLocation at) const { return locate(at, tree_.getSourceManager(), facts_); }
 
+    void add_members(clang::QualType type, const std::string& path, int offset,
+                     std::vector<Member>& members) const {
+        constexpr std::size_t most_members = 256;
+        constexpr int last_offset = 1 << 16;
+        if (members.size() >= most_members || offset > last_offset) return;
+        if (const std::optional<NumberType> number = number_type(type, tree_)) {
+            const NumberType scalar{number->element, number->is_signed};
+            for (int lane = 0; lane < number->lanes; ++lane)
+                members.push_back(
+                    {path + lane_suffix(number->lanes, lane), offset + lane * scalar.bytes(), scalar});
+        } else if (const clang::ConstantArrayType* array = tree_.getAsConstantArrayType(type)) {
+            const auto bytes = std::min<std::int64_t>(
+                tree_.getTypeSizeInChars(array->getElementType()).getQuantity(), last_offset);
+            for (int i = 0; array->getSize().ugt(i) && i < static_cast<int>(most_members); ++i)
+                add_members(array->getElementType(), fmt::format("{}[{}]", path, i),
+                            static_cast<int>(offset + i * bytes), members);
+        } else if (const clang::RecordDecl* record = type->getAsRecordDecl();
+                   record != nullptr && record->isCompleteDefinition() && !record->isInvalidDecl() &&
+                   !record->isUnion()) {
+            for (const clang::FieldDecl* field : record->fields())
+                add_members(field->getType(),
+                            field->getName().empty() ? path : path + '.' + field->getNameAsString(),
+                            offset + static_cast<int>(std::min<std::uint64_t>(tree_.getFieldOffset(field) / 8,
+                                                                              last_offset + 1)),
+                            members);
+        }
+    }
+
     Parameter parameter_of(const clang::ParmVarDecl& declaration) const {
         const clang::QualType type = declaration.getType();
         Parameter parameter{declaration.getNameAsString(), spell(type), where(declaration.getLocation())};
         if (declaration.isInvalidDecl() && !type->isPointerType()) return parameter;
         if (const std::optional<Access> access = access_of(type)) {
             parameter.access = *access;
-            if (spell(type.getCanonicalType()).ends_with(" image2d_t")) parameter.kind = Parameter::image;
+            read_shape(spell(type.getCanonicalType()), parameter);
         } else if (type->isSamplerT()) {
             parameter.kind = Parameter::sampler;
         } else if (type->isPointerType()) {
@@ -94,6 +136,7 @@ private:
             parameter.type = *number;
         } else if (type->isRecordType()) {
             parameter.kind = Parameter::record;
+            add_members(type, "", 0, parameter.members);
         }
         return parameter;
     }
@@ -204,6 +247,23 @@ std::string text_of(const clang::Expr& expression, const clang::ASTContext& tree
         if (!is_blank || !text.ends_with(' ')) text += is_blank ? ' ' : c;
     }
     return text;
+}
+
+std::vector<std::string> words_in(clang::SourceRange range, const clang::SourceManager& sources) {
+    const auto [file, begin] = sources.getDecomposedExpansionLoc(range.getBegin());
+    const unsigned end = sources.getDecomposedExpansionLoc(range.getEnd()).second;
+    const llvm::StringRef text = sources.getBufferData(file);
+    clang::LangOptions language;
+    language.LineComment = true;
+    clang::Lexer lexer(sources.getLocForStartOfFile(file), language, text.begin(), text.begin() + begin,
+                       text.end());
+    std::vector<std::string> words;
+    clang::Token token{};
+    for (lexer.LexFromRawLexer(token);
+         token.isNot(clang::tok::eof) && sources.getFileOffset(token.getLocation()) < end;
+         lexer.LexFromRawLexer(token))
+        if (token.is(clang::tok::raw_identifier)) words.push_back(token.getRawIdentifier().str());
+    return words;
 }
 
 std::optional<NumberType> number_type(clang::QualType type, const clang::ASTContext& tree) {

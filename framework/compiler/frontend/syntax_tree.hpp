@@ -10,6 +10,7 @@ class Expr;
 class QualType;
 class SourceLocation;
 class SourceManager;
+class SourceRange;
 class Stmt;
 }  // namespace clang
 
@@ -23,6 +24,9 @@ std::string spell(clang::QualType type);
 
 /// On one line; empty if a macro puts it together.
 std::string text_of(const clang::Expr& expression, const clang::ASTContext& tree);
+
+/// The identifiers in a part of one file, as it is written.
+std::vector<std::string> words_in(clang::SourceRange range, const clang::SourceManager& sources);
 
 std::optional<NumberType> number_type(clang::QualType type, const clang::ASTContext& tree);
 

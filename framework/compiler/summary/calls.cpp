@@ -75,10 +75,14 @@ Lanes Translation::image_transfer(const llvm::CallBase& call, const Callee& call
     const unsigned coord_index = callee.takes_sampler ? 2 : 1;
     if (callee.takes_sampler) access.sampler = lanes(call.getArgOperand(1))[0];
     const Lanes coord = lanes(call.getArgOperand(coord_index));
-    const bool is_plain = summary_.signature.parameters[port].kind == Parameter::image &&
-                          call.arg_size() == coord_index + (access.writes ? 2 : 1);
-    for (const int axis : {0, 1})
-        access.coord[axis] = is_plain ? coord[axis] : build_.fresh(Op::unknown, build_.type(coord[0]), loop_);
+    const Parameter& image = summary_.signature.parameters[port];
+    const bool is_plain = image.is_image() && call.arg_size() == coord_index + (access.writes ? 2 : 1);
+    const Type type = build_.type(coord[0]);
+    for (int axis = 0; axis < 3; ++axis)
+        access.coord[axis] = axis >= image.axes
+                                 ? type.is_float ? build_.floating(0, type) : build_.integer(0, type)
+                             : is_plain ? coord[axis]
+                                        : build_.fresh(Op::unknown, type, loop_);
 
     const Location& where = access.site.where;
     const auto spelled = facts_.image_arguments.find({where.file, where.line, where.column});
@@ -91,7 +95,7 @@ Lanes Translation::image_transfer(const llvm::CallBase& call, const Callee& call
     summary_.image_accesses.push_back(access);
     origins_.image_accesses.push_back(&call);
 
-    note_decision(call, {coord[0], coord[1]}, "this coordinate");
+    note_decision(call, {access.coord.begin(), access.coord.end()}, "this coordinate");
     if (access.writes) {
         const Lanes colour = lanes(call.getArgOperand(call.arg_size() - 1));
         flow_.colours[static_cast<int>(summary_.image_accesses.size()) - 1] = colour;
@@ -107,22 +111,23 @@ Lanes Translation::image_transfer(const llvm::CallBase& call, const Callee& call
         return {};
     }
     Lanes& known = pixels_[{
-        port, access.sampler, access.coord[0], access.coord[1], loop_,
+        port, access.sampler, access.coord[0], access.coord[1], access.coord[2], loop_,
         static_cast<int>(call.getType()->getScalarType()->getTypeID()) * 4 + static_cast<int>(access.texel)}];
     if (!known.empty() && summary_.signature.parameters[port].access == Access::read_only) return known;
 
     // Interpolation may round a little past the pixels that it is between.
     constexpr int interpolation_ulps = 4;
-    const bool may_interpolate = build_.type(coord[0]).is_float;
+    const bool may_interpolate = type.is_float;
     Lanes pixel;
-    for (const Type type : lane_types(call.getType())) {
+    for (const Type lane : lane_types(call.getType())) {
         const TermId channel =
-            build_.fresh(Op::pixel, type, loop_, build_.input({Input::channel_type, port}));
+            build_.fresh(Op::pixel, lane, loop_, build_.input({Input::channel_type, port}));
         if (summary_.signature.parameters[port].access == Access::read_only)
-            flow_.applications[channel] = {{port, std::ssize(pixel)},
-                                           {access.sampler, access.coord[0], access.coord[1]}};
-        pixel.push_back(type.is_float && may_interpolate
-                            ? build_.make(Op::fnear, type, channel, no_term, interpolation_ulps)
+            flow_.applications[channel] = {
+                {port, std::ssize(pixel)},
+                {access.sampler, access.coord[0], access.coord[1], access.coord[2]}};
+        pixel.push_back(lane.is_float && may_interpolate
+                            ? build_.make(Op::fnear, lane, channel, no_term, interpolation_ulps)
                             : channel);
     }
     return known = pixel;
@@ -142,6 +147,11 @@ std::optional<Lanes> Translation::image_call(const llvm::CallBase& call, const C
     if (name == "get_image_width" || name == "get_image_dim")
         value[0] = build_.input({Input::image_width, port});
     if (name == "get_image_dim") value[1] = build_.input({Input::image_height, port});
+    const Parameter& image = summary_.signature.parameters[port];
+    if (name == "get_image_depth" || (name == "get_image_dim" && value.size() == 4))
+        value[value.size() / 2] = build_.input({Input::image_depth, port});
+    if (name == "get_image_array_size" && image.is_image())
+        value[0] = build_.resize(build_.input(Input::image_side(image.axes - 1, port)), int64, false);
     if (name == "get_image_height") value[0] = build_.input({Input::image_height, port});
     if (name == "get_image_channel_data_type") value[0] = build_.input({Input::channel_type, port});
     if (name == "get_image_channel_order") value[0] = build_.input({Input::channel_order, port});
@@ -207,6 +217,7 @@ Lanes Translation::call(const llvm::CallBase& call) {
     if (auto value = group_call(call, callee)) return *value;
     if (callee.is_built_in) {
         if (auto value = work_item_call(call, callee)) return *value;
+        if (auto value = sub_group_call(call, callee)) return *value;
         if (auto value = image_call(call, callee)) return *value;
         if (auto value = memory_call(call, callee)) return *value;
         std::vector<Lanes> arguments;

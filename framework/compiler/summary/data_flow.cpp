@@ -33,11 +33,12 @@ std::vector<TermId> terms_of_accesses(const Summary& summary) {
         std::ranges::copy(values, std::back_inserter(roots));
     };
     for (const ImageAccess& access : summary.image_accesses)
-        add(access.site, {access.coord[0], access.coord[1]});
+        add(access.site, {access.coord.begin(), access.coord.end()});
     for (const MemoryAccess& access : summary.memory_accesses)
         add(access.site, {access.offset, access.bytes});
     for (const Subscript& subscript : summary.subscripts) add(subscript.site, {subscript.index});
     for (const GroupCall& call : summary.group_calls) add(call.site, call.arguments);
+    for (const Site& call : summary.sub_group_calls) add(call, {});
     return roots;
 }
 
@@ -69,6 +70,22 @@ void find_settings(const DataFlow& flow, const Dependence::Marks& needed, Summar
     }
 }
 
+void find_local_loads(const DataFlow& flow, const Dependence::Marks& needed, Summary& summary) {
+    // Nothing rules out the races of a lowered kernel, or of a pointer that may be to other memory.
+    std::map<TermId, int> loads;
+    for (std::size_t i = 0; i < flow.transferred.size(); ++i)
+        for (const TermId lane : flow.transferred[i])
+            loads[lane] += summary.memory_accesses[i].writes ? 0 : 1;
+    for (std::size_t i = 0; i < flow.transferred.size() && !summary.is_lowered; ++i) {
+        const MemoryAccess& access = summary.memory_accesses[i];
+        if (access.writes || access.kind != MemoryAccess::plain ||
+            summary.objects[access.object].space != Space::local)
+            continue;
+        for (const TermId lane : flow.transferred[i])
+            if (needed[lane] && loads[lane] == 1) summary.local_loads.push_back({access.offset, lane});
+    }
+}
+
 void drop_unused_terms(Summary& summary, std::vector<TermId> roots) {
     for_each_term(summary, [&](TermId& id) { roots.push_back(id); });
     // A site is got to again and again even if none of its terms changes in the loop.
@@ -97,6 +114,7 @@ void finish_summary(Builder& build, const DataFlow& flow, Summary& summary) {
     const Dependence::Marks needed = dependence.sources_of(roots);
     keep_partial_operations(dependence, needed, flows, summary);
     find_settings(flow, needed, summary);
+    find_local_loads(flow, needed, summary);
     describe_stored_values(build, flow, Dependence(summary.terms).sources_of(roots), summary);
     drop_unused_terms(summary, roots);
 }

@@ -55,6 +55,33 @@ Lanes Translation::async_copy(const llvm::CallBase& call, const Callee& callee) 
     return {build_.select(build_.equals(given, no_object), own, given), size(0)};
 }
 
+/// Those of cl_khr_subgroups and its kin that touch no memory and order nothing.
+std::optional<Lanes> Translation::sub_group_call(const llvm::CallBase& call, const Callee& callee) {
+    const std::string& name = callee.name;
+    const bool is_id = is_one_of(name, "get_sub_group_id get_sub_group_local_id");
+    const bool is_count = is_one_of(name, "get_sub_group_size get_num_sub_groups");
+    const bool takes_pointer =
+        llvm::any_of(call.args(), [](const llvm::Use& argument) { return !is_numeric(argument->getType()); });
+    if (name.find("sub_group") == std::string::npos || name == "sub_group_barrier" || takes_pointer)
+        return std::nullopt;
+    // Their results depend on who is in the group, so the runner may not add work-items.
+    summary_.asks_range = true;
+    TermId items = build_.integer(1);
+    for (int axis = 0; axis < 3; ++axis)
+        items = build_.make(Op::mul, items, build_.input({Input::local_size, axis}));
+    Lanes value = fresh(Op::unknown, call.getType());
+    if (is_id || is_count) {
+        const TermId index = build_.make(Op::umin, value[0], build_.make(Op::sub, items, build_.integer(1)));
+        value[0] = build_.make(Op::add, index, build_.integer(is_count ? 1 : 0));
+    }
+    const bool is_collective = is_one_of(name, "sub_group_all sub_group_any sub_group_broadcast") ||
+                               name.starts_with("sub_group_reduce_") || name.starts_with("sub_group_scan_");
+    if (is_collective) summary_.sub_group_calls.push_back(site(call));
+    for (const llvm::Use& argument : call.args())
+        for (const TermId lane : value) note_flows(lanes(argument), lane);
+    return value;
+}
+
 std::optional<Lanes> Translation::group_call(const llvm::CallBase& call, const Callee& callee) {
     const bool waits = callee.name == wait_marker;
     if (waits || (callee.is_built_in && is_one_of(callee.name, "barrier work_group_barrier"))) {

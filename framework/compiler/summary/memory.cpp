@@ -116,6 +116,7 @@ int Translation::object_of(const llvm::Value* base) {
         std::vector<const llvm::User*> writers;
         find_writers(*argument, writers);
         is_unchanging = writers.empty();
+        records_[static_cast<int>(summary_.objects.size())] = static_cast<int>(argument->getArgNo());
     } else if (argument != nullptr &&
                summary_.signature.parameters[argument->getArgNo()].kind == Parameter::buffer) {
         object.parameter = static_cast<int>(argument->getArgNo());
@@ -190,9 +191,17 @@ void Translation::access(const llvm::Instruction& at, const Transfer& transfer) 
     bool may_be_lost = false;
     TermId is_followed = build_.boolean(false);
     Site place = site(at);
-    for (const llvm::Value* base : bases_of(transfer.pointer)) {
+    llvm::SmallVector<const llvm::Value*> bases = bases_of(transfer.pointer);
+    const std::size_t own_bases = bases.size();
+    for (std::size_t i = 0; i < own_bases; ++i)
+        for (const llvm::Value* stored : arrays_.pointers_behind(bases[i]))
+            for (const llvm::Value* base : bases_of(stored))
+                if (!llvm::is_contained(bases, base)) bases.push_back(base);
+    bool may_be_other = false;
+    for (const llvm::Value* base : bases) {
         const int object = object_of(base);
         may_be_lost = may_be_lost || object == no_object;
+        may_be_other = may_be_other || (object == no_object && !llvm::isa<llvm::ConstantPointerNull>(base));
         if (object == no_object) continue;
         const TermId is_here = build_.equals(pointer[0], object);
         is_followed = build_.either(is_followed, is_here);
@@ -200,12 +209,15 @@ void Translation::access(const llvm::Instruction& at, const Transfer& transfer) 
         summary_.memory_accesses.push_back({place, object, transfer.writes, offset, transfer.bytes,
                                             static_cast<int>(transfer.alignment), transfer.kind,
                                             transfer.has_gaps});
+        summary_.memory_accesses.back().is_guardable =
+            transfer.kind != MemoryAccess::copy && bases.size() == own_bases;
         flow_.transferred.push_back(transfer.value);
         origins_.memory_accesses.push_back({&at, transfer.pointer, base});
     }
     place.reach = build_.both(reach_, build_.negation(is_followed));
     if (may_be_lost)
-        summary_.unmodelled.push_back({place, "this access, through a pointer of unknown origin,"});
+        summary_.unmodelled.push_back(
+            {place, "this access, through a pointer of unknown origin,", !may_be_other});
 }
 
 Lanes Translation::load(const llvm::Value* pointer, const llvm::Type* type, TermId displacement) {
@@ -221,6 +233,14 @@ Lanes Translation::load(const llvm::Value* pointer, const llvm::Type* type, Term
     for (const Type lane : types) {
         const TermId start = build_.make(Op::add, from[1], displacement);
         const TermId offset = build_.make(Op::add, start, size(value.size() * lane.bits / 8));
+        if (const auto record = records_.find(static_cast<int>(object)); record != records_.end()) {
+            const Member* member =
+                summary_.signature.parameters[record->second].member_at(build_.constant(offset).value_or(-1));
+            if (member != nullptr && member->type.element == lane) {
+                value.push_back(build_.input({Input::member, record->second, member->offset}, lane));
+                continue;
+            }
+        }
         if (tables_[object] < 0) {
             value.push_back(build_.make(Op::memory, lane, offset, no_term, -1 - object));
             continue;
@@ -258,15 +278,18 @@ Lanes Translation::atomic(const llvm::CallBase& call, const std::string& name) {
 }
 
 bool Translation::translate_memory(const llvm::Instruction& instruction) {
-    if (llvm::isa<llvm::AllocaInst>(instruction)) {
-        define(&instruction, pointer_to(object_of(&instruction)));
+    if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+        define(variable, pointer_to(object_of(variable)));
+        std::vector<const llvm::User*> writers;
+        find_writers(*variable, writers);
+        if (!summary_.is_own && fixed_contents(*variable) == nullptr) arrays_.declare(*variable, writers);
     } else if (const auto* read = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
         const Lanes value = load(read->getPointerOperand(), read->getType(), size(0));
         access(instruction, {.pointer = read->getPointerOperand(),
                              .bytes = size(layout_.getTypeStoreSize(read->getType())),
                              .alignment = read->getAlign().value(),
                              .value = is_numeric(read->getType()) ? value : Lanes{}});
-        define(read, value);
+        define(read, arrays_.load(*read, lanes(read->getPointerOperand())[1], value));
     } else if (const auto* write = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
         const llvm::Value* stored = write->getValueOperand();
         access(instruction, {.pointer = write->getPointerOperand(),
@@ -274,6 +297,7 @@ bool Translation::translate_memory(const llvm::Instruction& instruction) {
                              .bytes = size(layout_.getTypeStoreSize(stored->getType())),
                              .alignment = write->getAlign().value(),
                              .value = is_numeric(stored->getType()) ? lanes(stored) : Lanes{}});
+        arrays_.store(*write, lanes(write->getPointerOperand())[1], lanes(stored), in_iteration_);
     } else if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
                block != nullptr && llvm::isa<llvm::ConstantInt>(block->getLength())) {
         const TermId bytes = build_.resize(lanes(block->getLength())[0], int64, false);
@@ -286,6 +310,7 @@ bool Translation::translate_memory(const llvm::Instruction& instruction) {
                                  .value = store.value});
         }
         access(instruction, store);
+        arrays_.initialise(*block, in_iteration_);
     } else {
         return false;
     }

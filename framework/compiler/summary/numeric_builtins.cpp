@@ -187,6 +187,42 @@ private:
         return build_.resize(make(Op::ashr, sum, build_.integer(1, int64)), type_, true);
     }
 
+    TermId number(double value) { return build_.floating(value, type_); }
+    TermId between(TermId low, TermId high) { return make(Op::fmin, make(Op::fmax, any(), low), high); }
+    TermId is_moderate(TermId x) { return make(Op::flt, make(Op::fabs, x), number(0x1p100)); }
+
+    /// Those whose range alone is modelled, with the errors that C 7.4 allows.
+    TermId bounded() {
+        const TermId x = in_[0];
+        const TermId zero = number(0);
+        const auto with_sign = [&](TermId size) {
+            return between(build_.select(make(Op::fle, zero, x), zero, make(Op::fneg, size)), size);
+        };
+        if (name_ == "sign") return with_sign(number(1));
+        const TermId y = in_[1];
+        const TermId are_moderate = build_.both(is_moderate(x), is_moderate(y));
+        if (name_ == "fmod") {
+            const TermId size = make(Op::fabs, y);
+            const Range known = build_.terms()[size].op == Op::constant ? build_.terms().evaluate(size, {})
+                                                                        : Range::all(type_);
+            const TermId below = known.single() ? number(next_float(known.low, 0, type_)) : size;
+            return build_.select(build_.both(are_moderate, make(Op::flt, number(0x1p-100), size)),
+                                 with_sign(below), any());
+        }
+        if (name_ == "smoothstep") {
+            const TermId is_step = make(Op::flt, number(0x1p-100), make(Op::fadd, y, make(Op::fneg, x)));
+            return build_.select(build_.both(build_.both(are_moderate, is_step), is_number(in_[2])),
+                                 between(number(-0x1p-16), number(1 + 0x1p-16)), any());
+        }
+        const TermId is_share = build_.both(make(Op::fle, zero, in_[2]), make(Op::fle, in_[2], number(1)));
+        const TermId error =
+            make(Op::fadd, number(0x1p-9),
+                 make(Op::fmul, make(Op::fadd, make(Op::fabs, x), make(Op::fabs, y)), number(0x1p-21)));
+        const TermId mixed = between(make(Op::fadd, make(Op::fmin, x, y), make(Op::fneg, error)),
+                                     make(Op::fadd, make(Op::fmax, x, y), error));
+        return build_.select(build_.both(are_moderate, is_share), mixed, any());
+    }
+
     /// C 6.15.2 and 6.15.4.
     TermId floating() {
         constexpr std::array roundings{std::pair{"floor", Rounding::down}, std::pair{"ceil", Rounding::up},
@@ -223,15 +259,9 @@ private:
             return build_.select(is_defined, below_one, any());
         }
         if (name_ == "hypot") return length_of(build_, loop_, in_);
-        if (name_ == "pow" || name_ == "powr") {  // a curve on 0 to 1 stays there, but for its 16 ulps
-            const TermId zero = build_.floating(0, type_);
-            const TermId is_curve =
-                build_.both(build_.both(make(Op::fle, zero, x), make(Op::fle, x, build_.floating(1, type_))),
-                            build_.both(make(Op::flt, zero, in_[1]),
-                                        make(Op::flt, in_[1], build_.floating(0x1p15, type_))));
-            const TermId within = make(Op::fmin, make(Op::fabs, any()), build_.floating(0x1.00004p0, type_));
-            return type_.bits < 32 ? any() : build_.select(is_curve, within, any());
-        }
+        if (name_ == "pow" || name_ == "powr")
+            return build_.make(Op::fpow, type_, x, in_[1], name_ == "pow" ? 0 : 1);
+        if (is_one_of(name_, "sign smoothstep mix fmod")) return type_.bits < 32 ? any() : bounded();
         if (name_ == "atan2") {
             const TermId first = is_number(x);
             const TermId is_defined = build_.both(first, is_number(in_[1]));

@@ -8,6 +8,8 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Dominators.h>
 
+#include <utility>
+
 #include "compiler/summary/translation.hpp"
 
 namespace pixvet {
@@ -152,7 +154,7 @@ private:
 
     void visit_instructions(Block block) {
         const LoopId level = loop_of(block);
-        translation_.move_to(level, build_.both(entered_[level], paths_[block].local));
+        translation_.move_to(level, build_.both(entered_[level], paths_[block].local), paths_[block].local);
         for (const llvm::Instruction& instruction : *block)
             if (!llvm::isa<llvm::PHINode, llvm::ReturnInst>(instruction)) translation_.translate(instruction);
     }
@@ -182,7 +184,7 @@ private:
         ids_[&loop] = id;
         entered_.push_back(build_.both(entered_[parent], paths_[header].local));
         loops.push_back({parent, entered_[id]});
-        paths_[header].local = build_.boolean(true);
+        const TermId entered = std::exchange(paths_[header].local, build_.boolean(true));
 
         translation_.move_to(id, entered_[id]);
         translation_.note_loop(*header);
@@ -193,7 +195,10 @@ private:
                 variables.back()[0] = object;
             translation_.define(&phi, variables.back());
         }
+        std::vector<LoopVariable> cells = translation_.arrays().enter(loop, id);
         visit_blocks(&loop);
+        translation_.arrays().leave(loop, id, entered, cells);
+        loops[id].variables = std::move(cells);
 
         Ways ways;
         loops[id].again = build_.boolean(false);

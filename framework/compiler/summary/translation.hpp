@@ -9,6 +9,7 @@
 #include "compiler/summary/data_flow.hpp"
 #include "compiler/summary/numeric_builtins.hpp"
 #include "compiler/summary/origins.hpp"
+#include "compiler/summary/private_arrays.hpp"
 
 namespace pixvet {
 
@@ -27,8 +28,9 @@ public:
 
     Builder& build() { return build_; }
     const Origins& origins() const { return origins_; }
-    /// What follows is in `loop`, and runs if `reach`.
-    void move_to(LoopId loop, TermId reach);
+    /// What follows is in `loop`, and runs if `reach`. That is `in_iteration`, once an iteration has begun.
+    void move_to(LoopId loop, TermId reach, TermId in_iteration = no_term);
+    PrivateArrays& arrays() { return arrays_; }
 
     Lanes lanes(const llvm::Value* value);
     void define(const llvm::Value* value, Lanes lanes) { values_[value] = std::move(lanes); }
@@ -113,6 +115,7 @@ private:
 
     // groups.cpp
     std::optional<Lanes> group_call(const llvm::CallBase& call, const Callee& callee);
+    std::optional<Lanes> sub_group_call(const llvm::CallBase& call, const Callee& callee);
     Lanes async_copy(const llvm::CallBase& call, const Callee& callee);
 
     const llvm::DataLayout& layout_;
@@ -122,9 +125,12 @@ private:
     Builder build_;
     LoopId loop_ = no_loop;
     TermId reach_ = no_term;
+    TermId in_iteration_ = no_term;
+    PrivateArrays arrays_{build_, layout_};
+    std::map<int, int> records_;  // by object: the struct parameter that it is
     int order_ = 0;
     DataFlow flow_;
-    std::map<std::array<int, 6>, Lanes> pixels_;  // an image does not change, so equal reads are equal
+    std::map<std::array<int, 7>, Lanes> pixels_;  // an image does not change, so equal reads are equal
     llvm::DenseMap<const llvm::Value*, Lanes> values_;
     llvm::DenseMap<const llvm::Value*, int> objects_;
     std::vector<int> tables_;                       // by object: the table that is its contents, or -1

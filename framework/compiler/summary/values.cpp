@@ -8,6 +8,7 @@
 
 #include <cmath>
 
+#include "check/model/substitute.hpp"
 #include "compiler/summary/translation.hpp"
 
 namespace pixvet {
@@ -66,16 +67,27 @@ Translation::Translation(const llvm::Function& kernel, const SourceFacts& facts,
         }
         define(&argument, value);
         summary.signature.parameters[index].is_restrict = argument.hasNoAliasAttr();
-        if (parameter.kind == Parameter::image && parameter.access == Access::read_only &&
-            argument.use_empty())
+        if (parameter.is_image() && parameter.access == Access::read_only && argument.use_empty())
             summary.faults.push_back({Rule::unused_port, parameter.where,
                                       fmt::format("the input '{}' is never used", parameter.name),
                                       "read it, or remove it from the kernel and from the host's arguments"});
     }
+    if (const auto stated = facts.contracts.find(summary.signature.name); stated != facts.contracts.end()) {
+        const auto& [terms, contracts] = stated->second;
+        const std::vector<TermId> ids = copy_terms(terms, build_);
+        for (const Contract& contract : contracts)
+            summary.contracts.push_back({contract.where, contract.text, ids[contract.holds]});
+        // The runner may then neither round the range up nor cut it into tiles.
+        summary.asks_range = std::ranges::any_of(terms.list, [](const Term& term) {
+            return term.op == Op::work_item ||
+                   (term.op == Op::input && Input::unpack(term.value).kind == Input::global_size);
+        });
+    }
 }
 
-void Translation::move_to(LoopId loop, TermId reach) {
+void Translation::move_to(LoopId loop, TermId reach, TermId in_iteration) {
     loop_ = loop;
+    in_iteration_ = in_iteration;
     reach_ = reach;
 }
 

@@ -89,6 +89,7 @@ std::string_view advise_on(const Parameter& parameter) {
                        : "point to numbers or vectors, or pass it from a plugin, which can describe a struct";
         case Parameter::record:
             return "take its members as parameters of their own, or pass it from a plugin";
+        case Parameter::other_image:
         case Parameter::other:
             return "a chain passes image2d_t, sampler_t, numbers, vectors, and pointers to those two";
         default: return "";

@@ -8,6 +8,7 @@
 #include "check/checker.hpp"
 #include "check/standard.hpp"
 #include "compiler/client/analyser.hpp"
+#include "project/project.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -43,6 +44,7 @@ Source read_source(GivenValues& given, const fs::path& start) {
     source.text = given.read(*file, path_help, [&](const std::string& path) {
         return read_file(start / path, Source::most_bytes);
     });
+    source.contracts = Project::of_file(source.name).settings_of(source.name).contracts;
     for (const Word& define : given.repeated_option("define"))
         source.defines.push_back(given.read(define, "write define=NAME or define=NAME=VALUE", parse_define));
     for (const Word& folder : given.repeated_option("include"))

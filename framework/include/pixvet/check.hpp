@@ -28,8 +28,8 @@ struct LaunchOptions {
     std::vector<std::int64_t> local;   ///< if empty, the driver's choice
     std::vector<std::int64_t> offset;
 
-    NamedValues images;    ///< "WxH[:FORMAT][:read-only|:write-only]", or the name of another image
-    NamedValues args;      ///< a number, a vector as "1,2", a struct as "bytes:COUNT", or "unset"
+    NamedValues images;  ///< "WxH[xD][:FORMAT][:read-only|:write-only]", or the name of another image
+    NamedValues args;  ///< a number, a vector as "1,2", a struct as "bytes:COUNT" or "hex:DIGITS", or "unset"
     NamedValues buffers;   ///< "BYTES[:read-only]", the name of another buffer, or "BYTES@OTHER+START"
     NamedValues samplers;  ///< such as "unnormalized,clamp-to-edge,nearest"
 };
@@ -49,6 +49,11 @@ struct CheckOptions {
     std::string device;
     bool strict = false;  ///< a warning that is not suppressed fails too
     bool layout = false;  ///< fills CheckResult::structs
+
+    std::vector<std::string> preludes;  ///< files that are included before each source
+    /// A file of findings that are accepted. If it is empty, it is the project's.
+    std::string baseline;
+    bool update_baseline = false;  ///< accepts all that is found, and writes that file
 };
 
 struct KernelResult {
@@ -58,6 +63,10 @@ struct KernelResult {
     std::vector<Diagnostic> diagnostics;
     std::vector<std::string> assumptions;  ///< sentences
     RangeNeed needs = RangeNeed::as_given;
+    /// What else the verdict rests on, beyond the kernel's contracts. Each can be stated as one.
+    std::vector<std::string> requirements;
+    std::string variant;   ///< the options of the project's variant that this is
+    bool compiles = true;  ///< else the diagnostics are the compiler's
 };
 
 /// A struct or a union that an argument is, points to or holds, as the specification lays it out.
@@ -110,6 +119,7 @@ struct [[nodiscard]] CheckResult {
     std::vector<FileError> errors;
 };
 
+/// A folder stands for the kernel files below it. Each file has the settings of the nearest pixvet.toml.
 /// A file that cannot be checked does not stop the others. An argument that only some of the kernels have is
 /// for those. Throws InputError for an option that makes no sense, or a `kernel` that no file has, and as
 /// Engine's constructor does.

@@ -57,6 +57,11 @@ enum class Rule {
     same_value_race,
     endless_loop,
     constant_vec3_struct,
+    contract_violation,
+    missing_contract,
+    range_as_size,
+    unused_argument,
+    variadic_macro,
 };
 
 enum class Severity { error, warning, note };
@@ -96,10 +101,13 @@ struct Diagnostic {
 
     /// In place of the rule's own severity. A suppressed diagnostic is a note.
     std::optional<Severity> level;
-    /// It is about an argument, so it reads the same at each line that uses that.
-    bool is_about_argument = false;
+    /// Of the doubts that have the same, one is reported, with the lines of the others in a note.
+    std::string cause;
     /// A warning that leaves the launch unproven, as `unproven-access` always does.
     bool is_doubt = false;
+    /// From `check` and `watch`. It stays the same when lines move.
+    std::string fingerprint;
+    bool is_in_baseline = false;  ///< then it is a note
 
     Severity severity() const { return level.value_or(severity_of(rule)); }
 };

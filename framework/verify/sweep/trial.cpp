@@ -170,6 +170,8 @@ std::optional<Failure> Examiner::examine(const Trial& trial) {
     try {
         return examine_admitted(trial);
     } catch (const RefusedError& error) {
+        if (std::ranges::count(error.diagnostics(), Rule::contract_violation, &Diagnostic::rule) > 0)
+            throw FilterDeclined(error.what());
         return Failure{Fault::refused, error.what()};
     }
 }

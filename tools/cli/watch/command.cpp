@@ -5,6 +5,8 @@
 #include "../commands.hpp"
 #include "../palette.hpp"
 #include "capture.hpp"
+#include "checking/baseline.hpp"
+#include "project/project.hpp"
 #include "results.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -44,8 +46,9 @@ class Watcher {
 public:
     explicit Watcher(const WatchFlags& options)
         : options_(options),
+          baseline_(options.baseline, options.update_baseline),
           ledger_(
-              server_.counters(), analyser_, options.block,
+              server_.counters(), analyser_, Project::around(".").contracts(), options.block,
               [this](const auto& kernel, const auto& launch, auto& fresh) { tell(kernel, launch, fresh); }) {}
 
     WatchResults run() {
@@ -58,6 +61,15 @@ public:
             options_.command, [&](const watch::Request& request) { return ledger_.answer(request); },
             [] { say("pixvet: note: the command has ended; waiting for its processes that use OpenCL\n"); });
         results.kernels = ledger_.records();
+        for (watch::KernelRecord& record : results.kernels) {
+            for (Diagnostic& found : record.report.diagnostics)
+                baseline_.mark("", record.report.kernel, found);
+        }
+        baseline_.save([&](const fs::path& source, const std::string& kernel) {
+            return source.empty() && std::ranges::count(results.kernels, kernel, [](const auto& one) {
+                                         return one.report.kernel;
+                                     }) > 0;
+        });
         if (results.kernels.empty())
             results.gaps.push_back("nothing was checked: " + why_none(results.ending));
         if (results.ending.left_others)
@@ -87,7 +99,9 @@ private:
             found.notes.push_back(fmt::format("'{}' is launched with {}", kernel.signature().name,
                                               watch::describe(launch, kernel.signature())));
             if (is_error(found) && !saved.empty()) found.notes.push_back(saved);
-            if (found.severity() != Severity::note) say(palette.show(found));
+            Diagnostic shown = found;
+            baseline_.mark("", kernel.signature().name, shown);
+            if (shown.severity() != Severity::note) say(palette.show(shown));
         }
     }
 
@@ -104,6 +118,7 @@ private:
     }
 
     const WatchFlags& options_;
+    Baseline baseline_;
     watch::Server server_;
     Analyser analyser_;
     watch::Ledger ledger_;
@@ -112,14 +127,15 @@ private:
 
 Status status_after(const WatchResults& results, bool strict, bool has_failed) {
     const watch::LaunchCounts counts = results.counts();
-    if (counts.of(Verdict::unsafe) > 0) return fault;
+    const auto has = [&](Severity severity) {
+        return std::ranges::any_of(results.kernels, [&](const watch::KernelRecord& record) {
+            return std::ranges::count(record.report.diagnostics, severity, &Diagnostic::severity) > 0;
+        });
+    };
+    if (has(Severity::error)) return fault;
     if (results.ending.status != 0) return static_cast<Status>(results.ending.status);
     if (has_failed) return system_failure;
-    const auto warns = [](const watch::KernelRecord& record) {
-        return std::ranges::count(record.report.diagnostics, Severity::warning, &Diagnostic::severity) > 0;
-    };
-    const bool is_clean =
-        counts.all_not_checked() == 0 && results.gaps.empty() && std::ranges::none_of(results.kernels, warns);
+    const bool is_clean = counts.all_not_checked() == 0 && results.gaps.empty() && !has(Severity::warning);
     return strict && !is_clean ? fault : fine;
 }
 

@@ -18,8 +18,9 @@ Json json_of_counts(const watch::LaunchCounts& counts) {
 
 Json json_of_record(const watch::KernelRecord& record) {
     Json json = json_of(record.report);
-    if (record.counts.all_not_checked() > 0 && record.report.verdict() == Verdict::safe)
-        json["verdict"] = "not-checked";
+    json["verdict"] = record.counts.all_not_checked() > 0 && record.counts.worst() == Verdict::safe
+                          ? "not-checked"
+                          : to_string(record.counts.worst());
     json["file"] = record.file;
     json["device"] = record.device;
     json["counts"] = json_of_counts(record.counts);
@@ -66,7 +67,9 @@ std::string text_of(const WatchResults& results) {
     std::set<std::string> shown;
     for (const watch::KernelRecord& record : results.kernels)
         for (const Diagnostic& diagnostic : record.report.diagnostics)
-            if (const auto [one, is_new] = shown.insert(to_text(diagnostic)); is_new) text += *one;
+            if (const auto [one, is_new] = shown.insert(to_text(diagnostic));
+                is_new && !diagnostic.is_in_baseline)
+                text += *one;
     return text + summary_of(results);
 }
 

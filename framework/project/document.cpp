@@ -1,4 +1,4 @@
-#include "compare/suite/document.hpp"
+#include "project/document.hpp"
 
 #include <fmt/core.h>
 
