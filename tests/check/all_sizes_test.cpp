@@ -96,7 +96,8 @@ TEST(AllSizes, NothingIsAssumedOfAnArgumentThatIsGiven) {
 }
 
 TEST(AllSizes, AnInputWithASizeOfItsOwnMayBeSmallerThanTheOutput) {
-    EXPECT_EQ(for_all_sizes(guarded_copy("int in_width, int in_height")).verdict(), Verdict::unproven);
+    EXPECT_THAT(for_all_sizes(guarded_copy("int in_width, int in_height")).requirements,
+                Contains("get_image_width(src) >= get_image_width(dst)"));
 }
 
 TEST(AllSizes, AFaultThatNoLaunchAvoidsIsAnErrorEvenBehindAGuard) {
@@ -132,7 +133,7 @@ TEST(AllSizes, AFormatIsAssumedToSuitOnlyIfItIsNotGiven) {
                     .has(Rule::channel_type_mismatch));
 }
 
-TEST(AllSizes, ABufferOfUnknownSizeIsUnprovenOnceAndItsGuardIsStillMissed) {
+TEST(AllSizes, AGuardIsMissedEvenIfTheBuffersSizeIsDerived) {
     const std::string guarded = R"(kernel void k(global float* b, int width, int height) {
         int x = get_global_id(0), y = get_global_id(1);
         if (x >= width || y >= height) return;
@@ -140,7 +141,7 @@ TEST(AllSizes, ABufferOfUnknownSizeIsUnprovenOnceAndItsGuardIsStillMissed) {
         b[y * width + x] *= 2;
     })";
     const Report report = for_all_sizes(guarded);
-    EXPECT_EQ(only(report, Rule::unproven_access).help, "give its size with --buffer b=BYTES");
+    EXPECT_EQ(report.verdict(), Verdict::safe);
     EXPECT_FALSE(report.has(Rule::missing_guard));
     EXPECT_TRUE(for_all_sizes(replaced(guarded, "return;", ";")).has(Rule::missing_guard));
 }

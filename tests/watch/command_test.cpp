@@ -19,6 +19,24 @@ TEST_F(WatchCommand, ItsStatusIsTheCommandsUnlessThereIsAnError) {
     EXPECT_EQ(faulty.report["status"], 42);
 }
 
+TEST_F(WatchCommand, ABaselineAcceptsItsFindingsAndNoOthers) {
+    watch(scene("aliased"), {"--block", "--baseline", "accepted.json", "--update-baseline"});
+    const Watched again = watch_script("host aliased; true", {"--block", "--baseline", "accepted.json"});
+    EXPECT_EQ(again.process.status, 0);
+    EXPECT_EQ(again.report["kernels"][0]["verdict"], "unsafe");
+    EXPECT_THAT(again.process.errors, Not(HasSubstr("error:")));
+    EXPECT_EQ(watch_script("host rounded; true", {"--block", "--baseline", "accepted.json"}).process.status,
+              1);
+}
+
+TEST_F(WatchCommand, ALaunchIsHeldToItsContracts) {
+    const std::string kernel = "kernel void k(global int* c) { c[get_global_id(0)] = 0; }";
+    EXPECT_THAT(watch_source("// pixvet: require bytes(c) == 32\n" + kernel).counts(),
+                ElementsAre(1, 0, 0, 0));
+    EXPECT_THAT(watch_source("// pixvet: require bytes(c) > 32\n" + kernel).rules(),
+                ElementsAre("contract-violation"));
+}
+
 TEST_F(WatchCommand, RepeatsAreCountedEvenIfTheirProcessIsKilled) {
     const Watched watched = watch(scene("killed"));
     EXPECT_EQ(watched.process.status, 128 + SIGKILL);

@@ -28,12 +28,15 @@ std::optional<Needs> Algebra::refute(TermId reach, TermId fault) {
 bool Algebra::is_plausible(const Need& need) {
     // A larger one comes from the limits of a type, and not from the kernel.
     constexpr Wide largest_factor = 1 << 25;
+    // Nobody could tell whether a longer one holds.
+    const int longest = atoms_.is_buffer_size(atoms_.top(need.value)) ? 10 : 4;
+    const auto is_small = [](const Polynomial::Part& part) {
+        return magnitude(part.factor) <= largest_factor;
+    };
     const auto [known, is_new] = plausible_.try_emplace(need);
     if (is_new)
-        known->second =
-            std::ranges::all_of(need.value.parts(),
-                                [](const auto& part) { return magnitude(part.factor) <= largest_factor; }) &&
-            find_example(atoms_, {need});
+        known->second = atoms_.length(need.value) <= longest &&
+                        std::ranges::all_of(need.value.parts(), is_small) && find_example(atoms_, {need});
     return known->second;
 }
 

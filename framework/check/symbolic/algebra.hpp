@@ -16,10 +16,11 @@ public:
     const Terms& terms() const { return atoms_.terms(); }
     Atoms& atoms() { return atoms_; }
 
-    /// Gives `work` a share of the budget. Nothing comes of it if it passes a limit.
+    /// Gives `work` a share of the budget. Nothing comes of it if it passes a limit. Work that `is_last` gets
+    /// its share even if the budget is spent.
     template <class Work>
-    std::optional<Needs> attempt(Work work) try {
-        share_ = Budget(std::min(total_.left(), steps_per_attempt));
+    std::optional<Needs> attempt(Work work, bool is_last = false) try {
+        share_ = Budget(is_last ? steps_per_attempt : std::min(total_.left(), steps_per_attempt));
         return work();
     } catch (const TooComplex&) {
         return std::nullopt;

@@ -137,6 +137,20 @@ std::optional<Input> Atoms::input_of(AtomId id) const {
     return Input::unpack(terms()[atom.term].value);
 }
 
+bool Atoms::is_size(AtomId id) const {
+    const std::optional<Input> input = input_of(id);
+    return input &&
+           (list_[id].bounds_an_id || is_any_of(input->kind, Input::image_width, Input::image_height) ||
+            (input->kind == Input::global_size && input->index < 2));
+}
+
+int Atoms::length(const Polynomial& value) const {
+    int count = static_cast<int>(value.parts().size());
+    for (const AtomId id : value.atoms())
+        if (list_[id].is_derived()) count += length(list_[id].a) + length(list_[id].b) - 1;
+    return count;
+}
+
 std::vector<AtomId> Atoms::leaves(const Polynomial& value) const {
     std::vector<AtomId> all = value.atoms();
     for (std::size_t i = 0; i < all.size(); ++i)

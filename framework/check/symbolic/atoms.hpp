@@ -43,6 +43,7 @@ struct Atom {
     Polynomial b;
     Rank rank;
     bool bounds_an_id = false;  ///< it is an argument that a guard takes for a size
+    bool may_be_one = false;    ///< it is the size of a group on an axis that local memory ignores
 
     Sharing sharing() const { return std::get<Sharing>(rank); }
     bool is_derived() const { return kind >= least; }
@@ -97,6 +98,11 @@ public:
     Wide evaluate(const Polynomial& value, const std::function<Wide(AtomId)>& of_leaf) const;
 
     void note_size(AtomId id) { list_[id].bounds_an_id = true; }
+    void note_flat_axis(AtomId id) { list_[id].may_be_one = true; }
+    /// Whether it is the side of an image or of the range, or is taken for one.
+    bool is_size(AtomId id) const;
+    /// How many parts it has, with those of its derived atoms.
+    int length(const Polynomial& value) const;
 
 private:
     Polynomial intern(Atom atom);

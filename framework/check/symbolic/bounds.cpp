@@ -187,6 +187,27 @@ namespace {
 
 /// Both are true, so samples may choose.
 Form better_bound(Atoms& atoms, const Form& one, const Form& other) {
+    // A clamp to the size is better than the size less a shift, which may have either sign.
+    const auto only_shifts = [&](const Form& shifted, const Form& plain) {
+        std::vector<AtomId> more = atoms.leaves(shifted.value);
+        const std::vector<AtomId> fewer = atoms.leaves(plain.value);
+        const auto is_size = [&](AtomId id) { return atoms.is_size(id); };
+        return std::erase_if(more, [&](AtomId id) { return std::ranges::count(fewer, id) > 0; }) ==
+                   fewer.size() &&
+               !more.empty() && std::ranges::any_of(fewer, is_size) &&
+               std::ranges::includes(shifted.needs, plain.needs) &&
+               std::ranges::all_of(more,
+                                   [&](AtomId id) {
+                                       return !is_size(id) && atoms.input_of(id) &&
+                                              !atoms.input_of(id)->is_of_range();
+                                   }) &&
+               std::ranges::all_of(plain.value.parts(), [&](const Polynomial::Part& part) {
+                   return std::ranges::count(part.atoms, no_atom) + 1 >= std::ssize(part.atoms) ||
+                          std::ranges::count(shifted.value.parts(), part) > 0;
+               });
+    };
+    if (only_shifts(one, other)) return other;
+    if (only_shifts(other, one)) return one;
     const auto [worse, better] = signs_of(atoms, other.value - one.value);
     const auto is_plain = [&](const Form& form) {
         return atoms.leaves(form.value).size() == form.value.atoms().size();

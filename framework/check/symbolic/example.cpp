@@ -7,12 +7,6 @@ namespace {
 
 constexpr Wide least_size = 32;
 
-bool is_a_size(const Atoms& atoms, AtomId id) {
-    const Input input = *atoms.input_of(id);
-    return atoms[id].bounds_an_id || is_any_of(input.kind, Input::image_width, Input::image_height) ||
-           (input.kind == Input::global_size && input.index < 2);
-}
-
 /// Moves one input at a time, until all needs are met.
 class Repair {
 public:
@@ -48,7 +42,9 @@ private:
                                                    : unsigned_bounds(range, atoms_.terms()[atom.term].type);
         if (atoms_.is_buffer_size(id)) return {all.lo, std::clamp(Wide{1} << 32, all.lo, all.hi)};
         const Input input = *atoms_.input_of(id);
-        const Wide least = is_a_size(atoms_, id) ? least_size : input.is_of_range() ? 2 : 1;
+        const Wide least = atoms_.is_size(id)                              ? least_size
+                           : input.is_of_range() && !atoms_[id].may_be_one ? 2
+                                                                           : 1;
         const Wide most = input.kind == Input::local_size ? 1024 : 1 << 24;
         return {std::clamp(least, all.lo, all.hi), std::clamp(most, all.lo, all.hi)};
     }
@@ -97,7 +93,7 @@ Wide sample_of(const Atoms& atoms, AtomId id, int sample) {
     std::uint64_t hash = (place + 1) * 0x9E3779B97F4A7C15 + sample * 0xD1B54A32D192ED03;
     hash = (hash ^ hash >> 31) * 0xBF58476D1CE4E5B9 >> 40;
     if (input && input->kind == Input::local_size) return 4 << hash % 3 * 2;
-    return std::array{3000, 40, 2}[hash % (input && is_a_size(atoms, id) ? 2 : 3)];
+    return atoms.is_size(id) ? std::array{3000, 300}[hash % 2] : std::array{3000, 40, 2}[hash % 3];
 }
 
 }  // namespace
@@ -112,15 +108,25 @@ Wide usual_value(Input input) {
     }
 }
 
-std::optional<Example> find_example(const Atoms& atoms, const Needs& needs) {
+std::optional<Example> find_example(const Atoms& atoms, Needs needs) {
     constexpr int most_rounds = 24;
+    const bool is_single = needs.size() == 1;
+    // A range has at least one group.
+    std::array<std::map<int, AtomId>, 2> sizes;
+    for (const Need& need : needs)
+        for (const AtomId id : atoms.leaves(need.value))
+            if (const Input input = *atoms.input_of(id); input.is_of_range())
+                sizes[input.kind == Input::local_size ? 1 : 0][input.index] = id;
+    for (const auto& [axis, range] : sizes[0])
+        if (sizes[1].contains(axis)) needs.insert({Polynomial::of(range) - Polynomial::of(sizes[1][axis])});
+
     Repair repair(atoms);
     for (int round = 0; round < most_rounds; ++round) {
         bool is_done = true;
         for (const Need& need : needs) {
             if (repair.is_met(need)) continue;
             is_done = false;
-            if (!repair.meet(need, round) && needs.size() == 1) return std::nullopt;
+            if (!repair.meet(need, round) && is_single) return std::nullopt;
         }
         if (is_done) return repair.example();
     }

@@ -15,7 +15,7 @@ Wide usual_value(Input input);
 
 /// One that meets the needs, with sizes of some dozens or more, other arguments that are positive where they
 /// can be, and buffers that are no larger than they must be. It has the inputs that they name.
-std::optional<Example> find_example(const Atoms& atoms, const Needs& needs);
+std::optional<Example> find_example(const Atoms& atoms, Needs needs);
 
 /// In how many of some sample launches a value is below 0, and in how many above.
 struct Signs {

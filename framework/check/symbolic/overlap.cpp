@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "check/assumptions.hpp"
 #include "check/groups/touches.hpp"
 #include "check/symbolic/example.hpp"
 
@@ -26,6 +27,7 @@ public:
           shared_(shared) {}
 
     void suppose_one_group() {
+        is_in_one_group_ = true;
         for (int axis = 0; axis < 3; ++axis)
             for (const AtomId id : of_group(Atom::quotient, axis).atoms()) equal_.insert(id);
     }
@@ -47,7 +49,7 @@ public:
             if (!suppose(offsets, {1 - bytes[0], bytes[1] - 1}, 0) || !join_divisions() ||
                 have_one_owner(is_group_enough))
                 return needs_;
-        return std::nullopt;
+        return store_alike() || limit_the_range() ? std::optional(needs_) : std::nullopt;
     }
 
 private:
@@ -74,12 +76,56 @@ private:
                (is_below({value, value}, 0, false) && is_below({-value, -value}, 0, false));
     }
 
+    bool agree_on_axis(int axis, bool is_group_enough) {
+        return !scene_.has_axis(axis) || agree_on(algebra_.item(axis)) ||
+               (agree_on(of_group(Atom::quotient, axis)) &&
+                (is_group_enough || agree_on(of_group(Atom::remainder, axis))));
+    }
+
     bool have_one_owner(bool is_group_enough) {
-        for (int axis = 0; axis < 3; ++axis)
-            if (scene_.has_axis(axis) && !agree_on(algebra_.item(axis)) &&
-                !(agree_on(of_group(Atom::quotient, axis)) &&
-                  (is_group_enough || agree_on(of_group(Atom::remainder, axis)))))
+        return agree_on_axis(0, is_group_enough) && agree_on_axis(1, is_group_enough) &&
+               agree_on_axis(2, is_group_enough);
+    }
+
+    bool store_alike() {
+        const auto is_key_equal = [&](TermId key) {
+            if (algebra_.terms()[key].type.is_float || algebra_.terms()[key].type == bool1) return false;
+            const Form first = paths_[0]->form(key);
+            const Form second = paths_[1]->form(key);
+            needs_.merge(first.to({}, second.needs).needs);
+            return first.value == second.value && is_equal(first.value);
+        };
+        return AccessPair{accesses_[0], accesses_[1]}.stores_alike() &&
+               std::ranges::all_of(accesses_[0]->stored.keys, is_key_equal);
+    }
+
+    /// A kernel that never looks at its group's id on an axis is meant for one group there. One that never
+    /// looks at its local id on an axis, but does on another, is meant for groups that are flat.
+    bool limit_the_range() {
+        const auto has_local_id = [&](int axis) {
+            return std::ranges::any_of(algebra_.terms().list, [&](const Term& term) {
+                return term.op == Op::urem && term.operands[0] == scene_.group.item[axis] &&
+                       term.operands[1] == scene_.group.size[axis];
+            });
+        };
+        for (int axis = 0; axis < 3; ++axis) {
+            if (agree_on_axis(axis, false)) continue;
+            const Polynomial group = algebra_.local_size(axis);
+            if (is_in_one_group_) {
+                if (has_local_id(axis) || group.is_constant() ||
+                    !(has_local_id(0) || has_local_id(1) || has_local_id(2)))
+                    return false;
+                atoms_.note_flat_axis(group.sole_atom());
+                if (!paths_[0]->proves(1 - group)) needs_.insert({1 - group});
+                continue;
+            }
+            if (id_use(scene_.summary, axis) != IdUse::local_only ||
+                !agree_on(of_group(Atom::remainder, axis)))
                 return false;
+            const std::optional<Needs> needs = paths_[0]->require(group - algebra_.global_size(axis));
+            if (!needs) return false;
+            needs_.insert(needs->begin(), needs->end());
+        }
         return true;
     }
 
@@ -179,6 +225,7 @@ private:
     std::array<const MemoryAccess*, 2> accesses_;
     std::array<Path*, 2> paths_;
     Sharing shared_;
+    bool is_in_one_group_ = false;
     std::set<AtomId> equal_;
     Needs needs_;
 };

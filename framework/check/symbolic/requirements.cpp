@@ -39,6 +39,13 @@ Requirements::Modes Requirements::modes_of(TermId reach) const {
             is_any_of(Input::unpack(terms[a].value).kind, Input::scalar, Input::member))
             modes.emplace(test, outcome);
     }
+    // Where an argument is known, what it is not says nothing.
+    const Modes all = modes;
+    std::erase_if(modes, [&](const auto& mode) {
+        return !mode.second && std::ranges::any_of(all, [&](const auto& other) {
+            return other.second && terms[other.first].operands[0] == terms[mode.first].operands[0];
+        });
+    });
     return modes;
 }
 
@@ -55,8 +62,7 @@ bool Requirements::add(const Needs& needs, TermId reach) {
     // A host may pass no buffer for a mode that uses none.
     const Modes modes = modes_of(reach);
     for (const Need& need : needs) {
-        const bool is_of_buffer = algebra_.atoms().is_buffer_size(algebra_.atoms().top(need.value));
-        Modes& kept = needs_.try_emplace(need, is_of_buffer ? modes : Modes{}).first->second;
+        Modes& kept = needs_.try_emplace(need, modes).first->second;
         std::erase_if(kept, [&](const auto& mode) { return !modes.contains(mode); });
     }
     return true;
@@ -71,29 +77,44 @@ bool Requirements::mention(const std::function<bool(Input)>& is_wanted) const {
 }
 
 std::map<Need, Requirements::Modes> Requirements::essential() const {
+    const Atoms& atoms = algebra_.atoms();
     std::map<Need, Modes> kept = needs_;
-    const auto is_implied = [&](const Need& need, const Modes& modes) {
-        return algebra_.attempt([&]() -> std::optional<Needs> {
-            Path others = algebra_.path(no_term);
-            const AtomId top = algebra_.atoms().top(need.value);
-            for (const auto& [other, own] : kept) {
-                const AtomId its = algebra_.atoms().top(other.value);
-                if (other != need && std::ranges::includes(modes, own) &&
-                    (its == top || !algebra_.atoms().is_buffer_size(its)))
-                    others.add_need(other);
-            }
-            const bool follows = need.divisor == 0
-                                     ? others.proves(need.value)
-                                     : others.require_multiple(need.value, need.divisor) == Needs{};
-            return follows ? std::optional(Needs{}) : std::nullopt;
-        });
+    // Gives what is to stand for the need, beside the others.
+    const auto simplify = [&](const Need& need, const Modes& modes) -> std::optional<Needs> {
+        Path others = algebra_.path(no_term);
+        for (const auto& [other, own] : kept) {
+            const AtomId top = atoms.top(other.value);
+            if (other != need && std::ranges::includes(modes, own) &&
+                (top == atoms.top(need.value) || !atoms.is_buffer_size(top)))
+                others.add_need(other);
+        }
+        if (need.divisor != 0)
+            return others.require_multiple(need.value, need.divisor) == Needs{} ? Needs{} : Needs{need};
+        if (others.proves(need.value)) return Needs{};
+        // As in width * height >= 3 * width.
+        for (const AtomId id : need.value.atoms()) {
+            const auto [factor, rest] = need.value.divided_by(Polynomial::of(id));
+            if (!factor.is_constant() && (rest == 0 || rest == -1) && others.proves(Polynomial::of(id) - 1))
+                return Needs{{reduced(factor + rest)}};
+        }
+        return Needs{need};
     };
     // The longest go first.
-    std::vector<std::pair<Need, Modes>> all(needs_.begin(), needs_.end());
-    std::ranges::stable_sort(all, std::greater(),
-                             [](const auto& one) { return one.first.value.parts().size(); });
-    for (const auto& [need, modes] : all)
-        if (is_implied(need, modes)) kept.erase(need);
+    std::multimap<int, Need, std::greater<>> pending;
+    for (const auto& [need, modes] : kept) pending.emplace(atoms.length(need.value), need);
+    while (!pending.empty()) {
+        const Need need = pending.extract(pending.begin()).mapped();
+        const Modes modes = kept.at(need);
+        const Needs simpler =
+            algebra_.attempt([&] { return simplify(need, modes); }, true).value_or(Needs{need});
+        if (simpler.contains(need)) continue;
+        kept.erase(need);
+        for (const Need& one : simpler) {
+            const auto [known, is_new] = kept.try_emplace(one, modes);
+            std::erase_if(known->second, [&](const auto& mode) { return !modes.contains(mode); });
+            if (is_new) pending.emplace(atoms.length(one.value), one);
+        }
+    }
     return kept;
 }
 

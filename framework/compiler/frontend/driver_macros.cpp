@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <span>
 
 #include "compiler/frontend/syntax_tree.hpp"
 
@@ -38,6 +39,15 @@ bool may_be_a_drivers(std::string_view name) {
 
 bool follows_from_device(std::string_view name) {
     return name.starts_with("cl_") || name.starts_with("cles_") || name == "__OPENCL_VERSION__";
+}
+
+/// Whether the middle three of these words compare the device's version with one before 1.2, which pixvet
+/// needs.
+bool asks_for_an_older_version(std::span<const std::string> words) {
+    return is_any_of(words[0], "(", "&&", "||") && words[1] == "__OPENCL_VERSION__" &&
+           is_any_of(words[2], "==", "!=", "<", "<=", ">", ">=") &&
+           is_any_of(words[3], "100", "110", "CL_VERSION_1_0", "CL_VERSION_1_1") &&
+           is_any_of(words[4], ")", "&&", "||");
 }
 
 class Conditionals : public clang::PPCallbacks {
@@ -160,10 +170,19 @@ private:
         std::set<const void*> seen;
         clang::Token token{};
         lexer.LexFromRawLexer(token);
+        std::vector<clang::Token> tokens;
+        std::vector<std::string> words{"("};
         for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof) && !token.isAtStartOfLine();
-             lexer.LexFromRawLexer(token))
-            if (token.is(clang::tok::raw_identifier))
-                follow(*preprocessor_.getIdentifierInfo(token.getRawIdentifier()), token.getLocation(), seen);
+             lexer.LexFromRawLexer(token)) {
+            tokens.push_back(token);
+            words.push_back(preprocessor_.getSpelling(token));
+        }
+        words.insert(words.end(), 3, ")");
+        for (std::size_t i = 0; i < tokens.size(); ++i)
+            if (tokens[i].is(clang::tok::raw_identifier) &&
+                !asks_for_an_older_version(std::span(words).subspan(i, 5)))
+                follow(*preprocessor_.getIdentifierInfo(tokens[i].getRawIdentifier()),
+                       tokens[i].getLocation(), seen);
     }
 
     clang::Preprocessor& preprocessor_;

@@ -42,6 +42,7 @@ struct SourceFacts {
     std::set<std::string> file_scope_names;  ///< that the source declares
     std::vector<Dependency> dependencies;
     SourceLines lines;
+    std::set<Place> end_addresses;  ///< as in &table[2][0], whose first subscript may be the length
     std::map<Place, std::vector<std::string>>
         image_arguments;  ///< as each read or write of an image spells them
 };

@@ -50,6 +50,8 @@ public:
             if (function->hasAttr<clang::OpenCLKernelAttr>()) read_kernel(*kernels.emplace_back(function));
             for (const clang::Stmt* statement : statements_in(function->getBody())) {
                 if (const auto* call = llvm::dyn_cast<clang::CallExpr>(statement)) read_call(*call);
+                if (const auto* address = llvm::dyn_cast<clang::UnaryOperator>(statement))
+                    read_address(*address);
                 if (const auto* failed = llvm::dyn_cast<clang::RecoveryExpr>(statement))
                     read_failed_call(*failed);
             }
@@ -156,6 +158,30 @@ private:
         std::vector<std::string> texts;
         for (const clang::Expr* argument : call.arguments()) texts.push_back(text_of(*argument, tree_));
         facts_.image_arguments[{at.file, at.line, at.column}] = texts;
+    }
+
+    /// Clang takes a row for accessed even if only the address of its start is.
+    void read_address(const clang::UnaryOperator& address) {
+        const auto element_in = [](const clang::Expr* part) {
+            return llvm::dyn_cast<clang::ArraySubscriptExpr>(part->IgnoreParenImpCasts());
+        };
+        const auto value_of = [&](const clang::ArraySubscriptExpr& element) -> std::optional<std::int64_t> {
+            clang::Expr::EvalResult result;
+            if (element.containsErrors() || !element.getIdx()->EvaluateAsInt(result, tree_))
+                return std::nullopt;
+            return result.Val.getInt().getExtValue();
+        };
+        const clang::ArraySubscriptExpr* row =
+            address.getOpcode() == clang::UO_AddrOf ? element_in(address.getSubExpr()) : nullptr;
+        const clang::ArraySubscriptExpr* first = row;
+        while (row != nullptr && value_of(*row) == 0) row = element_in(row->getBase());
+        if (row == nullptr || row == first || element_in(row->getBase()) != nullptr) return;
+        const clang::ConstantArrayType* array =
+            tree_.getAsConstantArrayType(row->getBase()->IgnoreParenImpCasts()->getType());
+        const std::optional<std::int64_t> index = value_of(*row);
+        const Location at = where(row->getExprLoc());
+        if (array != nullptr && (!index || array->getSize() == *index))
+            facts_.end_addresses.insert({at.file, at.line, at.column});
     }
 
     void read_failed_call(const clang::RecoveryExpr& failed) {

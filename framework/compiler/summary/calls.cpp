@@ -198,8 +198,12 @@ Lanes Translation::call(const llvm::CallBase& call) {
     if (name == "__translate_sampler_initializer") return {lanes(call.getArgOperand(0))[0], size(0)};
     if (name == subscript_marker) {
         const std::int64_t length = build_.constant(lanes(call.getArgOperand(1))[0]).value_or(0);
+        const Site place = site(call);
+        const bool may_be_end =
+            facts_.end_addresses.contains({place.where.file, place.where.line, place.where.column});
+        if (may_be_end && length == 0) return {};
         summary_.subscripts.push_back(
-            {site(call), length > 0 ? lanes(call.getArgOperand(0))[0] : no_term, length});
+            {place, length > 0 ? lanes(call.getArgOperand(0))[0] : no_term, length + (may_be_end ? 1 : 0)});
         origins_.subscripts.push_back(&call);
         return {};
     }

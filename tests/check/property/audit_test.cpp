@@ -136,8 +136,8 @@ TEST(Z3, ConfirmsTheAnswersAndRangesOfTheIntervalProver) {
     for (const Family family :
          {image_filter, buffer_filter, arithmetic, work_group, shared_output, data_dependent})
         for_each_trial(family, testing::case_count(8, 100),
-                       [&](const Trial& trial, const Summary& summary, const Solver& solver) {
-                           Audit(trial, summary).expect_agreement(trial, solver, tally);
+                       [&](const Trial& trial, const Checker& checker, const Solver& solver) {
+                           Audit(trial, checker.summary()).expect_agreement(trial, solver, tally);
                        });
     fmt::print("Z3 confirmed {} claims, and left {} open\n", tally.confirmed, tally.open);
     EXPECT_GE(tally.confirmed, 4 * tally.open);

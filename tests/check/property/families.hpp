@@ -21,6 +21,9 @@ void work_group(KernelBuilder& builder);
 /// Work-items that divide a global buffer among them.
 void shared_output(KernelBuilder& builder);
 
+/// Buffers whose arguments give their shapes, in a range that gets to the last element of each.
+void sized_by_arguments(KernelBuilder& builder);
+
 /// Resampling at float coordinates, with no address mode.
 void resampling(KernelBuilder& builder);
 

@@ -85,7 +85,7 @@ std::string Trial::describe() const {
 }
 
 void for_each_trial(Family family, int count,
-                    const std::function<void(const Trial&, const Summary&, const Solver&)>& visit) {
+                    const std::function<void(const Trial&, const Checker&, const Solver&)>& visit) {
     std::mt19937_64 random(testing::sample_seed());
     Analyser analyser{Cache("")};
     for (int left = count; left > 0; left -= kernels_per_source) {
@@ -105,7 +105,7 @@ void for_each_trial(Family family, int count,
             launch.is_written_back = true;
             if (std::ranges::any_of(trial.report.diagnostics, &Diagnostic::is_doubt))
                 trial.report = checker.check(launch);
-            visit(trial, checker.summary(), analyser.solver());
+            visit(trial, checker, analyser.solver());
         }
     }
 }

@@ -24,6 +24,6 @@ Launch launch_of(const Kernel& kernel);
 
 /// Gives `visit` that many trials, which sample_seed() chooses.
 void for_each_trial(Family family, int count,
-                    const std::function<void(const Trial&, const Summary&, const Solver&)>& visit);
+                    const std::function<void(const Trial&, const Checker&, const Solver&)>& visit);
 
 }  // namespace pixvet::property
