@@ -47,7 +47,6 @@ Json json_of(const Diagnostic& diagnostic) {
               {"help", diagnostic.help},
               {"notes", diagnostic.notes}};
     if (diagnostic.witness) json["witness"] = json_of(*diagnostic.witness);
-    if (!diagnostic.fingerprint.empty()) json["fingerprint"] = diagnostic.fingerprint;
     if (diagnostic.is_in_baseline) json["in_baseline"] = true;
     return json;
 }

@@ -167,7 +167,11 @@ Launch launch_for(const LaunchOptions& options, const Signature& signature) {
     usual.has_default_format = options.pixel.empty();
     Launch launch;
     for (const Parameter& parameter : signature.parameters)
-        if (parameter.is_image()) launch.arguments[parameter.name] = usual;
+        if (parameter.is_image()) {
+            ImageArgument image = usual;
+            if (parameter.axes == 3) image.size.reset();
+            launch.arguments[parameter.name] = image;
+        }
 
     std::set<std::string> given;
     const auto add = [&](std::string_view flag, const NamedValues& values, auto parse) {

@@ -29,7 +29,7 @@ TEST(AllSizes, AnUnguardedKernelIsSafeButNeedsAnExactRange) {
     EXPECT_EQ(report.needs, RangeNeed::exact_size);
     ASSERT_TRUE(report.has(Rule::missing_guard));
     EXPECT_THAT(text_of(report),
-                HasSubstr("for example, the write to 'dst' at (100, 0) is outside the 100x70 image"));
+                HasSubstr("for example, the read of 'src' at (100, 0) is outside the 100x70 image"));
 }
 
 TEST(AllSizes, AGuardThatIsOneOffCountsAsMissing) {
@@ -58,14 +58,16 @@ TEST(AllSizes, ArgumentsNamedAsTheOutputsSizeAreTakenForIt) {
     }
 }
 
-TEST(AllSizes, OtherArgumentsProveNoGuard) {
-    EXPECT_TRUE(for_all_sizes(guarded_by("tile_width", "tile_height")).has(Rule::missing_guard));
+TEST(AllSizes, OtherArgumentsAreNotTakenForTheOutputsSize) {
+    EXPECT_THAT(for_all_sizes(guarded_by("tile_width", "tile_height")).requirements,
+                Contains("get_image_width(dst) >= tile_width"));
     EXPECT_TRUE(for_all_sizes(guarded_by("src_width", "src_height")).has(Rule::missing_guard));
 }
 
 TEST(AllSizes, ABareWidthIsTheInputsIfTheOutputHasItsOwn) {
     const std::string resize =
-        filter("if (p.x >= W || p.y >= H) return;\n" + std::string(fill) + "read_imagef(src, (int2)(0));",
+        filter("if (p.x >= W || p.y >= H) return;\n" + std::string(fill) +
+                   "read_imagef(src, (int2)(0)); (void)(width + height + out_width + out_height);",
                "int width, int height, int out_width, int out_height");
     EXPECT_EQ(text_of(for_all_sizes(replaced(replaced(resize, "W", "out_width"), "H", "out_height"))), "");
     EXPECT_TRUE(
@@ -92,7 +94,7 @@ TEST(AllSizes, ARaceThatRestsOnAnAssumptionIsNoError) {
 TEST(AllSizes, NothingIsAssumedOfAnArgumentThatIsGiven) {
     const Report report =
         for_all_sizes(guarded_by("width", "height"), {.arguments = {{"width", int_argument(50)}}});
-    EXPECT_TRUE(report.has(Rule::missing_guard));
+    EXPECT_THAT(report.requirements, Contains("get_image_width(dst) >= 50"));
 }
 
 TEST(AllSizes, AnInputWithASizeOfItsOwnMayBeSmallerThanTheOutput) {

@@ -127,7 +127,7 @@ TEST(ArgumentMismatch, SeesThroughATypedef) {
 
 TEST(ArgumentMismatch, ATwoDimensionalImageDoesNotSuitAVolume) {
     EXPECT_TRUE(Subject(guarded_copy("read_only image3d_t volume"))
-                    .check(passing("volume", ImageArgument{}))
+                    .check(passing("volume", ImageArgument{Size{8, 8}}))
                     .has(Rule::argument_mismatch));
 }
 

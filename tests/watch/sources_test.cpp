@@ -125,7 +125,7 @@ TEST(BuildOptions, AreReadWithOrWithoutBlanksAndQuotes) {
 
 TEST(BuildOptions, OneOfUnknownEffectIsRefused) {
     Source source;
-    for (const char* options : {"-x spir", "-include a.h", "-cl-std=CLC++", "-D"})
+    for (const char* options : {"-x spir", "-imacros a.h", "-cl-std=CLC++", "-D"})
         EXPECT_THROW(apply_build_options(options, source), InputError) << options;
 }
 

@@ -117,7 +117,7 @@ public:
         }
     }
 
-    bool is_equal(TermId id, int depth = 6) const {
+    bool is_equal(TermId id, int depth = 12) const {
         if (id == no_term || proof_.is_uniform_[id] || equal_.contains(id)) return true;
         const Term& term = terms_[id];
         if (!term.type.is_float) {
@@ -179,10 +179,26 @@ private:
                 const Wide turns = std::max(ranges_[0][a].hi, ranges_[1][a].hi) / divisor.lo;
                 return suppose(a, a, {}, Summand{divisor.lo, {-turns, turns}});
             }
+            case Op::udiv:
+            case Op::sdiv:
+            case Op::ashr: return follow_quotient(term) && suppose(id, id, {});
             case Op::loop_variable: return follow_variable(id);
             default: break;
         }
         return suppose(id, id, {});
+    }
+
+    /// The dividends are close. Their low digits may be functions of their high ones, so it takes two rounds.
+    bool follow_quotient(const Term& term) {
+        const TermId a = term.operands[0];
+        const Range& by = proof_.invariants_[term.operands[1]];
+        if (!by.single() || by.lo < 1 || (term.op == Op::ashr && by.lo > 30) || ranges_[0][a].lo < 0 ||
+            ranges_[1][a].lo < 0)
+            return true;
+        const Wide most = (term.op == Op::ashr ? Wide{1} << by.lo : by.lo) - 1;
+        for (int round = 0; round < 2; ++round)
+            if (!suppose(a, a, {-most, most})) return false;
+        return true;
     }
 
     /// How many iterations of its loop a work-item can have finished, by any of the loop's counters.

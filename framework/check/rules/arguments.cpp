@@ -28,7 +28,7 @@ bool suits(const Argument& argument, const Parameter& parameter) {
         case Parameter::image:
         case Parameter::other_image: {
             const auto* image = std::get_if<ImageArgument>(&argument);
-            return image != nullptr && (!image->depth || parameter.axes == 3);
+            return image != nullptr && (!image->size || image->depth.has_value() == (parameter.axes == 3));
         }
         case Parameter::sampler: return std::holds_alternative<Sampler>(argument);
         case Parameter::buffer: return std::holds_alternative<BufferArgument>(argument);

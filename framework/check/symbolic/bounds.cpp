@@ -119,8 +119,10 @@ private:
         const bool is_own = tried_++ >= path_facts_;
         if (weight.is_constant() && (weight.constant() < 0 ? -1 : 1) != sign_) return false;
         const auto [times, left] = factor_.divided_by(weight);
-        if (weight.is_constant() && left == Polynomial())
-            return offer(value_ - times * fact.value, fact, sign_needs_);
+        if (weight.is_constant() && left == Polynomial()) {
+            if (offer(value_ - times * fact.value, fact, sign_needs_)) return true;
+            if (!kept_ || magnitude(weight.constant()) == 1) return false;  // else rounding may give more
+        }
         if (!weight.is_constant() && times != Polynomial()) {
             const std::optional<Needs> needs =
                 signs_of(atoms_, times).positive > 0 ? not_negative(times) : std::nullopt;

@@ -42,9 +42,11 @@ private:
                                                    : unsigned_bounds(range, atoms_.terms()[atom.term].type);
         if (atoms_.is_buffer_size(id)) return {all.lo, std::clamp(Wide{1} << 32, all.lo, all.hi)};
         const Input input = *atoms_.input_of(id);
-        const Wide least = atoms_.is_size(id)                              ? least_size
-                           : input.is_of_range() && !atoms_[id].may_be_one ? 2
-                                                                           : 1;
+        const bool is_group = input.kind == Input::local_size && !atoms_[id].may_be_one;
+        const Wide least = atoms_.is_size(id)                 ? least_size
+                           : is_group                         ? 8 >> input.index
+                           : input.kind == Input::global_size ? 2
+                                                              : 1;
         const Wide most = input.kind == Input::local_size ? 1024 : 1 << 24;
         return {std::clamp(least, all.lo, all.hi), std::clamp(most, all.lo, all.hi)};
     }
@@ -93,7 +95,9 @@ Wide sample_of(const Atoms& atoms, AtomId id, int sample) {
     std::uint64_t hash = (place + 1) * 0x9E3779B97F4A7C15 + sample * 0xD1B54A32D192ED03;
     hash = (hash ^ hash >> 31) * 0xBF58476D1CE4E5B9 >> 40;
     if (input && input->kind == Input::local_size) return 4 << hash % 3 * 2;
-    return atoms.is_size(id) ? std::array{3000, 300}[hash % 2] : std::array{3000, 40, 2}[hash % 3];
+    // Their remainders differ, so that a bound that is rounded down shows as the better.
+    return (atoms.is_size(id) ? std::array{3000, 300}[hash % 2] : std::array{3000, 40, 2}[hash % 3]) +
+           sample % 4;
 }
 
 }  // namespace

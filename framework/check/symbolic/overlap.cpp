@@ -215,7 +215,7 @@ private:
             }
         }
         // Two planes of one buffer.
-        return values[0] == values[1] ||
+        return is_in_one_group_ || values[0] == values[1] ||
                !(is_below(values, gap.lo - 1, true) || is_below({-values[0], -values[1]}, -gap.hi - 1, true));
     }
 

@@ -19,7 +19,9 @@ struct DataFlow {
     std::vector<Use> uses;
     std::vector<Flow> flows;         ///< through calculations
     std::vector<Lanes> transferred;  ///< by memory access: the numbers that it moves; a whole struct is one
-    std::map<int, Lanes> colours;    ///< by image access: what it writes
+    std::map<TermId, TermId>
+        cells;                     ///< by what a private array is known to hold: the load that it stands for
+    std::map<int, Lanes> colours;  ///< by image access: what it writes
     /// A datum that is a function of some terms. Two with one `function` are equal if those are.
     struct Application {
         std::array<std::int64_t, 3> function{};

@@ -289,7 +289,10 @@ bool Translation::translate_memory(const llvm::Instruction& instruction) {
                              .bytes = size(layout_.getTypeStoreSize(read->getType())),
                              .alignment = read->getAlign().value(),
                              .value = is_numeric(read->getType()) ? value : Lanes{}});
-        define(read, arrays_.load(*read, lanes(read->getPointerOperand())[1], value));
+        const Lanes held = arrays_.load(*read, lanes(read->getPointerOperand())[1], value);
+        for (std::size_t i = 0; i < held.size(); ++i)
+            if (held[i] > value[i]) flow_.cells[held[i]] = value[i];
+        define(read, held);
     } else if (const auto* write = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
         const llvm::Value* stored = write->getValueOperand();
         access(instruction, {.pointer = write->getPointerOperand(),

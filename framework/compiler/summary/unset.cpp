@@ -27,6 +27,11 @@ public:
 
         for (TermId id = 0; id < count; ++id) {
             if (!may_be_unset[id]) continue;
+            if (const auto cell = flow.cells.find(id); cell != flow.cells.end()) {
+                shadows_[id] = of(cell->second);
+                origins_[id] = origins_[cell->second];
+                continue;
+            }
             shadows_[id] = seeds.contains(id) ? seeds.at(id) : of_operands(terms[id]);
             for (auto [source, end] = sources.equal_range(id); source != end; ++source)
                 if (terms.within(terms[id].loop, terms[of(source->second)].loop))

@@ -12,5 +12,6 @@
 // case: -D "DEED=for (int i = g; i < n; i += get_global_size(0)) out[i] += 1" => omits global-race
 kernel void any_size(global const int* in, global int* out, int n) {
     const int g = get_global_id(0);
+    (void)n;
     DEED;
 }

@@ -8,6 +8,7 @@
 // case: --global 16 --buffer out=64 --arg step=2 -D "LOOP=(;;) if (++n > 5) break; else" => clean
 kernel void count(global uint* out, int step) {
     const int g = get_global_id(0);
+    (void)step;
     uint n = 0;
     for LOOP ++n;  // fault
     out[g] = n;

@@ -33,18 +33,18 @@ std::optional<Kernel> just_meeting(Kernel kernel, const std::vector<std::string>
     return kernel;
 }
 
-struct Tally {
+struct Share {
     int all = 0;
     int tried = 0;
 };
 
 /// Gives `visit` each kernel that is safe, in a launch that just meets its requirements and has no fault.
-Tally for_each_tight_launch(Family family, int count,
+Share for_each_tight_launch(Family family, int count,
                             const std::function<void(const Kernel&, const std::string&)>& visit) {
-    Tally tally;
+    Share share;
     for_each_trial(family, testing::case_count(count, 8 * count),
                    [&](const Trial& trial, const Checker& checker, const Solver&) {
-                       ++tally.all;
+                       ++share.all;
                        const Report report = checker.check_all_sizes({});
                        Kernel unshifted = trial.kernel;
                        unshifted.offset = {};
@@ -64,17 +64,17 @@ Tally for_each_tight_launch(Family family, int count,
                        } catch (const Undefined&) {
                            return;
                        }
-                       ++tally.tried;
+                       ++share.tried;
                        visit(*kernel, text);
                    });
-    fmt::print("{} of {} kernels are safe, and have a launch that meets their requirements\n", tally.tried,
-               tally.all);
-    return tally;
+    fmt::print("{} of {} kernels are safe, and have a launch that meets their requirements\n", share.tried,
+               share.all);
+    return share;
 }
 
 void expect_enough(Family family, int count, double least_share) {
-    const Tally tally = for_each_tight_launch(family, count, [](const Kernel&, const std::string&) {});
-    EXPECT_GE(tally.tried, least_share * tally.all);
+    const Share share = for_each_tight_launch(family, count, [](const Kernel&, const std::string&) {});
+    EXPECT_GE(share.tried, least_share * share.all);
 }
 
 TEST(DerivedRequirements, AreEnoughForBufferFilters) {
@@ -90,7 +90,7 @@ TEST(DerivedRequirements, AreEnoughForWorkGroups) {
 }
 
 TEST(DerivedRequirements, AreEnoughAndLeaveNoElementToSpare) {
-    const Tally tally =
+    const Share share =
         for_each_tight_launch(sized_by_arguments, 150, [](const Kernel& kernel, const std::string& text) {
             for (std::size_t i = 0; i < kernel.objects.size(); ++i) {
                 Kernel smaller = kernel;
@@ -100,7 +100,7 @@ TEST(DerivedRequirements, AreEnoughAndLeaveNoElementToSpare) {
                     << text;
             }
         });
-    EXPECT_GE(tally.tried, 0.5 * tally.all);
+    EXPECT_GE(share.tried, 0.5 * share.all);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ using Suppressing = Checking;
 
 /// `body` is on line 2.
 std::string kernel_with(const std::string& body) {
-    return "kernel void k(int x, int y, float f) {\n" + body + "\n}\n";
+    return "kernel void k(int x, int y, float f) { (void)x, (void)y, (void)f;\n" + body + "\n}\n";
 }
 
 TEST_F(Standard, SetsTheVersionMacro) {
@@ -87,7 +87,7 @@ TEST_F(Parameters, ATypeWithNoFixedSizeIsFoundAtAnyDepth) {
 
 TEST_F(Parameters, OnlyAKernelsByValueArgumentsAreRestricted) {
     EXPECT_THAT(findings("typedef struct { bool b; } S;\nvoid f(S s, size_t n, int** p) {}\n"
-                         "kernel void k(global S* s, global size_t* n, ulong u) {}"),
+                         "kernel void k(global S* s, global size_t* n, ulong u) { (void)u; }"),
                 IsEmpty());
 }
 
