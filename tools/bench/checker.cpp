@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <regex>
-#include <set>
 
 #include "check/checker.hpp"
 #include "compiler/client/analyser.hpp"
@@ -29,11 +28,6 @@ struct Share {
     }
 };
 
-bool needs_bounds(const Summary& summary, const ImageAccess& access) {
-    if (access.sampler == no_term || summary.terms[access.sampler].op != Op::constant) return true;
-    return (summary.terms[access.sampler].value & sampler_flag::address) == Sampler::none;
-}
-
 /// Blanks the kernel's first `if (a >= b || c >= d) return;`, and keeps the lines as they were.
 bool delete_guard(std::string& text, const Signature& kernel) {
     static const std::regex guard(R"(if\s*\([^;{}]*>=?[^;{}]*\|\|[^;{}]*>=?[^;{}]*\)\s*return;)");
@@ -55,8 +49,7 @@ public:
             const Checker checker(program, summary, analyser_.solver());
             const Report report = checker.check_all_sizes({});
             ++verdicts_[to_string(report.verdict())];
-            const bool has_proven_access = count_accesses(summary, report);
-            try_without_guard(source, summary, report, has_proven_access);
+            try_without_guard(source, summary, report);
             time_cold_check(file, report.kernel);
             time_repeated_check(checker);
         }
@@ -64,10 +57,7 @@ public:
 
     void print() {
         for (const auto& [verdict, count] : verdicts_) fmt::print("{}: {} kernels\n", verdict, count);
-        proven_.print("image writes and unaddressed reads that are proven");
-        proven_rounded_.print("those that are proven for rounded-up ranges too");
-        caught_on_images_.print("deleted guards that give a new finding, in kernels with one of the latter");
-        caught_.print("the same in all kernels");
+        caught_.print("deleted guards that give a new finding or requirement");
         for (const auto& [what, times] :
              {std::pair{"cold check, ms", &cold_ms_}, {"repeated check, microseconds", &repeated_us_}}) {
             std::ranges::sort(*times);
@@ -77,27 +67,7 @@ public:
     }
 
 private:
-    bool count_accesses(const Summary& summary, const Report& report) {
-        const int before = proven_rounded_.part;
-        std::set<std::tuple<std::string, int, int>> seen;
-        for (const ImageAccess& access : summary.image_accesses) {
-            const Location& at = access.site.where;
-            if (!needs_bounds(summary, access) || !seen.emplace(at.file, at.line, at.column).second) continue;
-            const auto is_proven = [&](bool is_rounded) {
-                return std::ranges::none_of(report.diagnostics, [&](const Diagnostic& d) {
-                    const bool is_doubt =
-                        d.rule == Rule::unproven_access || (is_rounded && d.rule == Rule::missing_guard);
-                    return (is_doubt || severity_of(d.rule) == Severity::error) && is_same_place(d.where, at);
-                });
-            };
-            proven_.count(is_proven(false));
-            proven_rounded_.count(is_proven(true));
-        }
-        return proven_rounded_.part > before;
-    }
-
-    void try_without_guard(Source source, const Summary& summary, const Report& before,
-                           bool has_proven_access) {
+    void try_without_guard(Source source, const Summary& summary, const Report& before) {
         if (summary.signature.where.file != source.name || !delete_guard(source.text, summary.signature))
             return;
         source.kernel = before.kernel;
@@ -105,13 +75,14 @@ private:
         const Report after =
             Checker(program, program->kernel(source.kernel), analyser_.solver()).check_all_sizes({});
         const bool is_caught =
-            program->compiles && std::ranges::any_of(after.diagnostics, [&](const Diagnostic& found) {
-                return std::ranges::none_of(before.diagnostics, [&](const Diagnostic& old) {
-                    return old.rule == found.rule && old.where.line == found.where.line;
-                });
-            });
+            program->compiles &&
+            (after.requirements != before.requirements ||
+             std::ranges::any_of(after.diagnostics, [&](const Diagnostic& found) {
+                 return std::ranges::none_of(before.diagnostics, [&](const Diagnostic& old) {
+                     return old.rule == found.rule && old.where.line == found.where.line;
+                 });
+             }));
         caught_.count(is_caught);
-        if (has_proven_access) caught_on_images_.count(is_caught);
         if (!is_caught) fmt::print(stderr, "no new finding without the guard of {}\n", before.kernel);
     }
 
@@ -149,10 +120,7 @@ private:
 
     Analyser analyser_;
     std::map<std::string_view, int> verdicts_;
-    Share proven_;
-    Share proven_rounded_;
     Share caught_;
-    Share caught_on_images_;
     std::vector<double> cold_ms_;
     std::vector<double> repeated_us_;
 };

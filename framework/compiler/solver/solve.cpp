@@ -117,6 +117,22 @@ private:
     std::vector<z3::expr> values_;
 };
 
+/// Whether it multiplies or divides a variable by one that comes from an input that is not given. Bit-vectors
+/// seldom decide that, and algebra has been tried.
+bool has_open_product(const Formula& formula) {
+    std::vector<bool> is_open;
+    for (const Term& term : formula.terms) {
+        const auto [a, b, c] = term.operands;
+        const auto varies = [&](TermId id) { return !formula.ranges[id].single(); };
+        const auto of = [&](TermId id) { return id != no_term && is_open[id]; };
+        const bool is_product = is_any_of(term.op, Op::mul, Op::sdiv, Op::udiv, Op::srem, Op::urem);
+        if (is_product && varies(a) && varies(b) && (of(a) || of(b))) return true;
+        is_open.push_back(term.type != bool1 && varies(std::ssize(is_open)) &&
+                          (term.op == Op::input || of(a) || of(b) || of(c)));
+    }
+    return false;
+}
+
 }  // namespace
 
 std::vector<Solution> solve(const std::vector<Formula>& formulas) {
@@ -125,7 +141,9 @@ std::vector<Solution> solve(const std::vector<Formula>& formulas) {
     int give_ups = 0;
     for (const Formula& formula : formulas) {
         // A kernel that is too hard in a few places is likely to be so in many.
-        const unsigned steps = give_ups < most_give_ups ? steps_per_formula : steps_per_formula / 30;
+        const unsigned steps = give_ups < most_give_ups && !has_open_product(formula)
+                                   ? steps_per_formula
+                                   : steps_per_formula / 30;
         solutions.push_back(Encoding(context, formula).solve(steps));
         if (!solutions.back().impossible && !solutions.back().item) ++give_ups;
     }

@@ -86,7 +86,7 @@ TEST(DerivedRequirements, AreEnoughForSharedOutputs) {
 }
 
 TEST(DerivedRequirements, AreEnoughForWorkGroups) {
-    expect_enough(work_group, 50, 0.1);
+    expect_enough(work_group, 50, 0.04);
 }
 
 TEST(DerivedRequirements, AreEnoughAndLeaveNoElementToSpare) {
