@@ -40,7 +40,7 @@ Baseline::Baseline(std::optional<std::filesystem::path> file, bool is_updated)
         for (const Json& entry : json.at("findings")) {
             stored_.push_back({entry.at("file"), entry.at("kernel"), entry.at("rule"), entry.at("text"),
                                entry.at("fingerprint")});
-            accepted_.insert(stored_.back().fingerprint);
+            accepted_.insert({stored_.back().file, stored_.back().fingerprint});
         }
     } catch (const Json::exception& error) {
         throw InputError(fmt::format("'{}' is no baseline: {}", file_->string(), error.what()));
@@ -59,21 +59,21 @@ void Baseline::mark(const std::string& source, const std::string& kernel, Diagno
                     finding.rule == Rule::missing_contract ? fmt::format("{}", fmt::join(finding.notes, "\n"))
                     : counts_words                         ? finding.message
                                                            : code);
-    std::vector<std::string>& places = places_[identity];
+    std::vector<std::string>& places = places_[{source, identity}];
     const std::string place =
         fmt::format("{}:{}:{}", finding.where.file, finding.where.line, finding.where.column);
     const auto index = std::ranges::find(places, place) - places.begin();
     if (index == std::ssize(places)) places.push_back(place);
     finding.fingerprint = fmt::format("{}:{}", hash_of(identity).substr(0, 16), index + 1);
 
-    if (finding.severity() == Severity::note || (!is_updated_ && !accepted_.contains(finding.fingerprint)))
-        return;
+    if (finding.severity() == Severity::note || !file_) return;
+    const std::string file =
+        source.empty() ? ""
+                       : identity_of(path).lexically_proximate(identity_of(*file_).parent_path()).string();
+    if (!is_updated_ && !accepted_.contains({file, finding.fingerprint})) return;
     finding.is_in_baseline = true;
     finding.level = Severity::note;
-    marked_.insert({source.empty()
-                        ? ""
-                        : identity_of(path).lexically_proximate(identity_of(*file_).parent_path()).string(),
-                    kernel, std::string(to_string(finding.rule)), std::string(trim(finding.where.text)),
+    marked_.insert({file, kernel, std::string(to_string(finding.rule)), std::string(trim(finding.where.text)),
                     finding.fingerprint});
 }
 

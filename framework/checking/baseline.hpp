@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -37,9 +38,10 @@ private:
     std::optional<std::filesystem::path> file_;
     bool is_updated_;
     std::vector<Entry> stored_;
-    std::set<std::string> accepted_;
+    std::set<std::array<std::string, 2>> accepted_;  // files and fingerprints
     std::set<Entry> marked_;
-    std::map<std::string, std::vector<std::string>> places_;  // of the findings that read alike
+    std::map<std::array<std::string, 2>, std::vector<std::string>>
+        places_;  // of a source's findings that read alike
 };
 
 }  // namespace pixvet

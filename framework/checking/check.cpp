@@ -78,11 +78,13 @@ public:
 
     /// The file is read unless it has a `text`. Unless it `is_named`, it need not have a kernel.
     void add(const std::string& name, const std::string* text, bool is_named = true) {
-        FileSettings settings = project_around(fs::path(name).parent_path()).settings_of(name);
+        const Project& project = project_around(fs::path(name).parent_path());
+        FileSettings settings = project.settings_of(name);
         if (settings.variants.empty()) settings.variants.emplace_back();
         for (const std::string& variant : settings.variants) {
-            CheckedFile& file = files_.emplace_back(
-                CheckedFile{source_named(name, 0, settings, variant), variant, settings.rules, is_named});
+            CheckedFile& file =
+                files_.emplace_back(CheckedFile{source_named(name, 0, settings, variant), variant,
+                                                settings.rules, is_named, &baseline_of(project)});
             Source& source = file.source;
             for (const std::string& unit : options_.linked)
                 source.linked.push_back(source_named(unit, source.linked.size() + 1, {}, ""));
@@ -94,8 +96,6 @@ public:
     }
 
     CheckResult finish() && {
-        Baseline baseline(options_.baseline.empty() ? project_baseline_ : fs::path(options_.baseline),
-                          options_.update_baseline);
         in_parallel(static_cast<int>(files_.size()), [&](int i) {
             CheckedFile& file = files_[i];
             if (!file.error) attempt(file, [&] { file.program = analyser_.analyse(file.source); });
@@ -110,7 +110,7 @@ public:
             const std::size_t first = result_.kernels.size();
             for (; job != jobs.end() && job->file == &file; ++job) {
                 for (Diagnostic& found : job->result.diagnostics)
-                    baseline.mark(file.source.name, job->result.name, found);
+                    file.baseline->mark(file.source.name, job->result.name, found);
                 result_.kernels.push_back(std::move(job->result));
             }
             if (file.error) result_.errors.push_back(*file.error);
@@ -118,7 +118,7 @@ public:
                 std::ranges::move(describe_structs(*file.program, std::span(result_.kernels).subspan(first)),
                                   std::back_inserter(*result_.structs));
         }
-        save(baseline);
+        for (const auto& [path, baseline] : baselines_) save(baseline);
         const auto fails = [&](const Diagnostic& d) {
             return d.severity() == Severity::error || (options_.strict && d.severity() == Severity::warning);
         };
@@ -136,6 +136,7 @@ private:
         std::string variant;
         std::map<Rule, RuleSwitch> rules;
         bool is_named = true;
+        Baseline* baseline = nullptr;
         std::shared_ptr<const Program> program;  ///< null if it could not be analysed
         std::optional<FileError> error;
     };
@@ -146,11 +147,16 @@ private:
         KernelResult result;
     };
 
-    /// The first that has a baseline gives it.
     const Project& project_around(const fs::path& folder) {
         if (!projects_.contains(folder)) projects_.emplace(folder, Project::around(folder));
-        if (!project_baseline_) project_baseline_ = projects_.at(folder).baseline();
         return projects_.at(folder);
+    }
+
+    Baseline& baseline_of(const Project& project) {
+        const std::optional<fs::path> file =
+            options_.baseline.empty() ? project.baseline() : fs::path(options_.baseline);
+        return baselines_.try_emplace(file ? identity_of(*file) : "", file, options_.update_baseline)
+            .first->second;
     }
 
     /// `place` is 0 for a file to check, and counts the files that are linked with it.
@@ -283,7 +289,7 @@ private:
     std::optional<Runner> runner_;
     Analyser analyser_;
     std::map<fs::path, Project> projects_;  // by the folder that was asked about
-    std::optional<fs::path> project_baseline_;
+    std::map<fs::path, Baseline> baselines_;
     std::vector<GivenContract> contracts_;  // of the projects that are checked whole
     std::vector<CheckedFile> files_;
     CheckResult result_;

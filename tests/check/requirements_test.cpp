@@ -126,6 +126,33 @@ TEST(Requires, NothingThatOnlyAnEmptyLaunchMeets) {
     expect_a_doubt(linear("global int* out", "out[i * 2654435761u] = i;"));
 }
 
+TEST(Requires, NothingThatHidesARaceAcrossIterationsWithoutABarrier) {
+    for (const std::string body : {"t[(k + 1) * s + l] = k; if (k & 1) continue; v += t[k * s + s - 1 - l]; "
+                                   "barrier(CLK_LOCAL_MEM_FENCE);",
+                                   "if (k % 4 == 0) { barrier(CLK_LOCAL_MEM_FENCE); t[(k + 1) * s + l] = k; "
+                                   "} v += t[k * s + s - 1 - l];"})
+        expect_a_doubt(linear("global int* out, local int* t, int n",
+                              "int l = get_local_id(0), s = get_local_size(0), v = 0;"
+                              "for (int k = 0; k < n; ++k) {" +
+                                  body + "} out[i] = v;"));
+}
+
+TEST(Requires, NothingOfAValueThatEachWorkItemReadsFromItsOwnBuffer) {
+    expect_a_doubt(linear("global int* out, global const uchar* p, global const uchar* q",
+                          "out[i + (i & 1 ? p : q)[0]] = i;"));
+}
+
+TEST(Requires, NoEndToAnOverflowThatTheArgumentsDoNotCause) {
+    for (const std::string test : {"k < 200000", "k < d[0]", "k * k / 9 != d[0]", "k / 3 != 70000"})
+        expect_a_doubt(linear("global int* out, global const uint* d, int n",
+                              "for (uint k = 0; " + test +
+                                  "; ++k) if ((int)(k * 32768) < n) atomic_inc(out + (int)(k * 32768));"));
+}
+
+TEST(Requires, NoDivisorOfOneForANegativeRemainder) {
+    expect_a_doubt(linear("global int* out, global const int* d, int n", "atomic_inc(out + d[i] % n);"));
+}
+
 TEST(Contracts, AreHeldAgainstALaunch) {
     const Subject subject("// pixvet: require n % 4 == 0 && gain > 0.5f\n" +
                           linear("int n, float gain", "(void)n; (void)gain;"));

@@ -120,6 +120,25 @@ TEST_F(CheckProject, ABaselineSurvivesMovedLinesAndFailsNewFindings) {
                 AllOf(HasSubstr("'m' is never used"), Not(HasSubstr("'n' is never used"))));
 }
 
+TEST_F(CheckProject, ABaselineTellsFilesOfOneNameApart) {
+    folder.write("a/k.cl", gather);
+    folder.write("pixvet.toml", "baseline = 'accepted.json'");
+    json_of({"check", "--strict", "--update-baseline"});
+    folder.write("b/k.cl", gather);
+    json_of({"check", "b", "--strict"}, 1);
+    json_of({"check", "b", "--strict", "--update-baseline"});
+    EXPECT_EQ(json_of({"check", "--strict"}).at("passed"), true);
+}
+
+TEST_F(CheckProject, EachHasItsOwnBaseline) {
+    for (const std::string name : {"x", "y"}) {
+        folder.write(name + '/' + name + ".cl", gather);
+        folder.write(name + "/pixvet.toml", "baseline = 'accepted.json'");
+        json_of({"check", name, "--strict", "--update-baseline"});
+    }
+    EXPECT_EQ(json_of({"check", "--strict"}).at("passed"), true);
+}
+
 TEST_F(CheckProject, LeavesAFileThatIsNoBaselineAlone) {
     folder.write("k.cl", gather);
     EXPECT_THAT(complaint({"check", "--baseline", "k.cl", "--update-baseline"}),

@@ -77,7 +77,7 @@ BarrierOrder barrier_order(const Summary& summary, const std::vector<Range>& inv
     const Site& later = one.order <= other.order ? other : one;
     LoopId common = earlier.loop;
     while (!terms.within(later.loop, common)) common = terms.loops[common].parent;
-    BarrierOrder order{.across_iterations = common == no_loop};
+    BarrierOrder order{.across_iterations = common == no_loop, .into_next_iteration = common == no_loop};
     for (const GroupCall& call : summary.group_calls) {
         const Site& site = call.site;
         if (call.kind != GroupCall::barrier || !has_fence(invariants[call.arguments[0]], local_fence) ||
@@ -85,6 +85,8 @@ BarrierOrder barrier_order(const Summary& summary, const std::vector<Range>& inv
             continue;
         const bool with_earlier = implies_reach(terms, earlier, site);
         const bool with_later = implies_reach(terms, later, site);
+        if ((with_earlier && site.order > earlier.order) || (with_later && site.order < later.order))
+            order.into_next_iteration = true;
         if (site.order < earlier.order)
             order.across_iterations = order.across_iterations || with_earlier;
         else if (site.order > later.order)

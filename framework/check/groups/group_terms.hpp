@@ -36,8 +36,9 @@ bool implies_reach(const Terms& terms, const Site& site, const Site& other);
 
 /// How the barriers with a local fence order two accesses to local memory, if all of a group make them alike.
 struct BarrierOrder {
-    bool within_iteration = false;  ///< of the loops around both
-    bool across_iterations = false;
+    bool within_iteration = false;     ///< of the loops around both
+    bool across_iterations = false;    ///< the later access, before the earlier one of a later iteration
+    bool into_next_iteration = false;  ///< the earlier access, before the later one of a later iteration
 };
 BarrierOrder barrier_order(const Summary& summary, const std::vector<Range>& invariants, const Site& one,
                            const Site& other);

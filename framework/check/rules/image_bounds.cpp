@@ -93,10 +93,12 @@ void find_image_bounds_hazards(ObligationBuilder& obligations) {
             const TermId outside = type.is_float ? footprint_outside(build, access.coord[axis], size, sampler)
                                                  : build.outside(access.coord[axis], size);
             const TermId goal = build.both(build.both(access.site.reach, sampler.unaddressed), outside);
+            std::vector<TermId> shown{access.coord[0], access.coord[1], sampler.linear};
+            if (port.axes == 3) shown.push_back(access.coord[2]);
             obligations.hazards.push_back(
                 {.rule = access.writes ? Rule::write_out_of_bounds : Rule::read_out_of_bounds,
                  .site = access.site,
-                 .questions = {{goal, {access.coord[0], access.coord[1], sampler.linear, access.coord[2]}}},
+                 .questions = {{goal, shown}},
                  .describe =
                      [&, type](const Evidence& evidence) {
                          return describe_access(access, port, type, evidence);

@@ -68,9 +68,12 @@ private:
         const Polynomial rest = atom_.a - whole * atom_.b;
         const std::optional<Needs> has_no_sign = not_negative(atom_.a);
         if (has_no_sign) facts.push_back({self_, *has_no_sign});
+        // The cure for a negative remainder is not to require a divisor of 1.
+        const bool bounds_negatives = !kept_ || atom_.b.is_constant();
         if (atom_.kind == Atom::remainder) {
-            facts.insert(facts.end(),
-                         {{atom_.b - 1 - self_}, {self_ + atom_.b - 1}, {self_ - rest}, {rest - self_}});
+            facts.push_back({atom_.b - 1 - self_});
+            if (bounds_negatives) facts.push_back({self_ + atom_.b - 1});
+            facts.insert(facts.end(), {{self_ - rest}, {rest - self_}});
             if (has_no_sign) facts.push_back({atom_.a - self_, *has_no_sign});
             return;
         }
@@ -84,7 +87,10 @@ private:
                     {atoms_.derive(Atom::quotient, algebra.global_size(axis), atom_.b) - 1 - self_});
         }
         facts.push_back({atom_.b - 1 - rest});
-        facts.push_back(has_no_sign ? Form{rest, *has_no_sign} : Form{rest + atom_.b - 1});
+        if (has_no_sign)
+            facts.push_back({rest, *has_no_sign});
+        else if (bounds_negatives)
+            facts.push_back({rest + atom_.b - 1});
     }
 
     std::vector<Form> facts_of_atom() {
@@ -212,7 +218,9 @@ Form better_bound(Atoms& atoms, const Form& one, const Form& other) {
     if (only_shifts(other, one)) return one;
     const auto [worse, better] = signs_of(atoms, other.value - one.value);
     const auto is_plain = [&](const Form& form) {
-        return atoms.leaves(form.value).size() == form.value.atoms().size();
+        return std::ranges::none_of(form.value.atoms(),
+                                    [&](AtomId id) { return atoms[id].kind >= Atom::quotient; }) &&
+               atoms.leaves(form.value).size() == form.value.atoms().size();
     };
     if (worse > 0 && better > 0 && one.needs == other.needs && is_plain(one) && is_plain(other))
         return one.to(atoms.derive(Atom::greatest, one.value, other.value));

@@ -66,9 +66,28 @@ Bounds Path::atom_interval(AtomId id, bool is_modest) {
     return intervals_[{id, is_modest}] = bounds;
 }
 
+/// Only a count that the arguments and sizes decide is small when they are.
+Wide Path::modest_iterations(AtomId id) {
+    const Terms& terms = algebra_->terms();
+    const Slice exit = slice(terms, std::array{terms.loops[atoms_->loop_of(id)].again}, Loops::whole);
+    Wide most = modest_size;
+    for (const Term& term : exit.terms.list) {
+        if (term.type.is_float || (family_of(term.op) == OpFamily::data && term.op != Op::loop_variable) ||
+            term.op == Op::table)
+            most = endless;
+        else if (term.op == Op::constant)
+            most = std::max(most, magnitude(term.value));
+    }
+    if (most == modest_size) return most;
+    Wide counted = endless;
+    for (const Form& fact : algebra_->loop_facts(id))
+        counted = std::min(counted, interval(fact.value + Polynomial::of(id), true).hi);
+    return counted == endless ? most : std::max(counted, Wide{0});
+}
+
 Bounds Path::own_interval(AtomId id, bool is_modest) {
     const Atom& atom = (*atoms_)[id];
-    if (atom.kind == Atom::iteration) return {0, is_modest ? modest_size : endless};
+    if (atom.kind == Atom::iteration) return {0, is_modest ? modest_iterations(id) : endless};
     if (atom.is_derived()) {
         const Bounds a = interval(atom.a, is_modest);
         const Bounds b = interval(atom.b, is_modest);

@@ -255,8 +255,9 @@ std::optional<Needs> keep_apart_in_groups(Algebra& algebra, const RaceScene& sce
                 barrier_order(summary, scene.prover.invariants(), earlier.site, later->site);
             if (order.within_iteration && order.across_iterations) continue;
             std::optional<Needs> needs = algebra.attempt([&] {
+                const bool is_one_iteration = order.across_iterations && order.into_next_iteration;
                 Collision collision(algebra, scene, earlier, *later,
-                                    order.across_iterations ? Sharing::group : Sharing::launch);
+                                    is_one_iteration ? Sharing::group : Sharing::launch);
                 collision.suppose_one_group();
                 return collision.refute(false);
             });

@@ -69,6 +69,7 @@ private:
     /// If `is_modest`, the launch's numbers and the counts of iterations are taken to be small.
     Bounds interval(const Polynomial& value, bool is_modest = false);
     Bounds atom_interval(AtomId id, bool is_modest);
+    Wide modest_iterations(AtomId id);
     Bounds own_interval(AtomId id, bool is_modest);
 
     // facts.cpp

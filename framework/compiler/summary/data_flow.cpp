@@ -58,7 +58,17 @@ void keep_partial_operations(const Dependence& dependence, const Dependence::Mar
                          [&](const Flow& flow) { return affected[flow.from] && needed[flow.to]; });
 }
 
+/// A value has several if its pointer may be to several objects.
+std::map<TermId, int> count_loads(const DataFlow& flow, const Summary& summary) {
+    std::map<TermId, int> loads;
+    for (std::size_t i = 0; i < flow.transferred.size(); ++i)
+        for (const TermId lane : flow.transferred[i])
+            loads[lane] += summary.memory_accesses[i].writes ? 0 : 1;
+    return loads;
+}
+
 void find_settings(const DataFlow& flow, const Dependence::Marks& needed, Summary& summary) {
+    const std::map<TermId, int> loads = count_loads(flow, summary);
     std::vector<bool> is_written(summary.objects.size());
     for (const MemoryAccess& access : summary.memory_accesses)
         if (access.writes) is_written[access.object] = true;
@@ -66,23 +76,20 @@ void find_settings(const DataFlow& flow, const Dependence::Marks& needed, Summar
         const MemoryAccess& access = summary.memory_accesses[i];
         if (!is_written[access.object] && summary.terms[access.offset].op == Op::constant)
             std::ranges::copy_if(flow.transferred[i], std::back_inserter(summary.settings),
-                                 [&](TermId lane) { return needed[lane]; });
+                                 [&](TermId lane) { return needed[lane] && loads.at(lane) == 1; });
     }
 }
 
 void find_local_loads(const DataFlow& flow, const Dependence::Marks& needed, Summary& summary) {
     // Nothing rules out the races of a lowered kernel, or of a pointer that may be to other memory.
-    std::map<TermId, int> loads;
-    for (std::size_t i = 0; i < flow.transferred.size(); ++i)
-        for (const TermId lane : flow.transferred[i])
-            loads[lane] += summary.memory_accesses[i].writes ? 0 : 1;
+    const std::map<TermId, int> loads = count_loads(flow, summary);
     for (std::size_t i = 0; i < flow.transferred.size() && !summary.is_lowered; ++i) {
         const MemoryAccess& access = summary.memory_accesses[i];
         if (access.writes || access.kind != MemoryAccess::plain ||
             summary.objects[access.object].space != Space::local)
             continue;
         for (const TermId lane : flow.transferred[i])
-            if (needed[lane] && loads[lane] == 1) summary.local_loads.push_back({access.offset, lane});
+            if (needed[lane] && loads.at(lane) == 1) summary.local_loads.push_back({access.offset, lane});
     }
 }
 
