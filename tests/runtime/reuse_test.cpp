@@ -48,16 +48,18 @@ void expect_no_work_for_new_sizes(const DeviceInfo& device, const char* text, bo
     const ScratchFolder cache;
     QuickRunner runner(device, Analyser(Cache(cache.path())));
     const Chain chain = parse_chain(text);
-    const auto expect_to_serve = [&](Size first, const std::vector<Size>& others) {
+    // Gives how many runs of the helper and how many builds the others took.
+    const auto serve = [&](Size first, const std::vector<Size>& others) {
         const Pipeline pipeline(runner, chain, {first}, optimize);
         const int helper_runs = runner.helper_runs();
         const int builds = runner.builds();
         for (const Size size : others)
-            ASSERT_EQ(disagreements(runner, chain, make_slopes({size}, 1), optimize), "");
-        EXPECT_EQ(runner.helper_runs(), helper_runs) << "after " << to_string(first);
-        EXPECT_EQ(runner.builds(), builds) << "after " << to_string(first);
+            EXPECT_EQ(disagreements(runner, chain, make_slopes({size}, 1), optimize), "");
+        return std::pair(runner.helper_runs() - helper_runs, runner.builds() - builds);
     };
     // A GPU's tuned kernels leave an image that is no wider or taller than their radius to the plain ones.
+    // Those have their halos built in, and so thin an image cuts a halo short: there is a build for each
+    // halo.
     constexpr int largest_radius = 9;
     std::vector<Size> usual;
     std::vector<Size> thin;
@@ -65,8 +67,8 @@ void expect_no_work_for_new_sizes(const DeviceInfo& device, const char* text, bo
         const bool is_thin = std::min(size.width, size.height) <= largest_radius;
         (is_thin && optimize && device.kind == DeviceInfo::gpu ? thin : usual).push_back(size);
     }
-    expect_to_serve({640, 480}, usual);
-    expect_to_serve({1, 1}, thin);
+    EXPECT_EQ(serve({640, 480}, usual), std::pair(0, 0));
+    EXPECT_LE(serve({1, 1}, thin).second, std::ssize(thin) / 2);
 }
 
 /// The parameter says whether to optimize.

@@ -160,9 +160,10 @@ void Writer::write_call(const llvm::CallBase& call) {
         return assign(&call, fmt::format("{} * {} + {}", argument(0), argument(1), argument(2)));
     if (symbol == subscript_marker) {
         // This touches no memory. It keeps the array's length in the text, for the checker to find again.
+        // The start of a row would pass for the array's end, which is a valid address.
         const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(1));
         if (length == nullptr) unwritable("an array whose length is not constant");
-        return listing_.line(fmt::format("(void)&(*(global uchar(*)[{}][1])0)[{}][0];",
+        return listing_.line(fmt::format("(void)&(*(global uchar(*)[{}][2])0)[{}][1];",
                                          std::max<std::uint64_t>(length->getZExtValue(), 1),
                                          length->isZero() ? "1" : argument(0)));
     }
