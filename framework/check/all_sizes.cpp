@@ -118,9 +118,9 @@ private:
     AssumedSizes limits() const {
         AssumedSizes limits = assumptions_.limits();
         for (const int port : hypothesis_.narrow_images) {
-            const auto types = narrow_types(summary_, port);
+            const auto narrow = narrow_types(summary_, port);
             limits.inputs[Input{Input::channel_type, port}.packed()] =
-                Range::between(static_cast<int>(types.front().first), static_cast<int>(types.back().first));
+                Range::between(static_cast<int>(narrow.front().first), static_cast<int>(narrow.back().first));
         }
         return within_contracts(rounded_.summary(), launch_, limits);
     }
@@ -203,7 +203,7 @@ private:
     }
 
     /// Where the usual example might not meet the requirements, it is theirs.
-    Launch example(Launch usual) const {
+    Launch example(const Launch& usual) const {
         const bool is_usual = hypothesis_.ties_sizes && derivation_.allows(usual, false) &&
                               !derivation_.requirements().mention([](Input input) {
                                   return input.kind == Input::local_size ||

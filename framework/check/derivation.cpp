@@ -42,6 +42,7 @@ std::string describe_example(const Launch& launch) {
 AssumedSizes within_contracts(const Summary& summary, const Launch& launch, AssumedSizes limits) {
     if (summary.contracts.empty()) return limits;
     std::vector<TermId> roots;
+    roots.reserve(summary.contracts.size());
     for (const Contract& contract : summary.contracts) roots.push_back(contract.holds);
     const Slice part = slice(summary.terms, roots, Loops::cut);
     const std::vector<Range> before = Prover(part.terms, summary.signature, launch, limits).invariants();

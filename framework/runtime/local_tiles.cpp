@@ -11,21 +11,21 @@ constexpr int tallest_block = 4;
 /// The first byte of each, if they fit the array. A block at a ring's side reads beyond the ring by as much
 /// as the widest margin, so each has `spare` pixels at both ends.
 std::optional<std::vector<int>> first_fit(const std::vector<Ring>& rings, int pitch, int rows, int spare) {
-    const auto bytes_of = [&](std::size_t i) {
+    const auto room_for = [&](std::size_t i) {
         const int pixels = (rows + rings[i].reach.top + rings[i].reach.bottom) * pitch + 2 * spare;
         return static_cast<int>(round_up(std::int64_t{pixels} * rings[i].pixel_bytes, 16));
     };
     std::vector<int> starts(rings.size());
     for (std::size_t i = 0; i < rings.size(); ++i) {
         for (std::size_t other = 0; other < i;) {
-            const int end = starts[other] + bytes_of(other);
+            const int end = starts[other] + room_for(other);
             const bool collides = rings[other].first_stage <= rings[i].last_stage &&
                                   rings[i].first_stage <= rings[other].last_stage && starts[i] < end &&
-                                  starts[other] < starts[i] + bytes_of(i);
+                                  starts[other] < starts[i] + room_for(i);
             if (collides) starts[i] = end;
             other = collides ? 0 : other + 1;
         }
-        if (starts[i] + bytes_of(i) > local_tile_bytes) return std::nullopt;
+        if (starts[i] + room_for(i) > local_tile_bytes) return std::nullopt;
     }
     return starts;
 }

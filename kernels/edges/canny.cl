@@ -79,7 +79,7 @@ void join(global uint* links, uint last, uint one, uint two) {
 // A work-item takes a run of eight pixels in a row, and looks at them at once, since few pixels are weak.
 #define FOR_WEAK(x, y)                                                                            \
     for (ulong weak = weak_in(&MARK(0, y), get_global_id(0), width); weak != 0; weak &= weak - 1) \
-        for (int x = 8 * get_global_id(0) + (int)popcount(~weak & (weak - 1)) / 8; x < width; x = width)
+        for (int x = 8 * get_global_id(0) + (int)popcount(~weak & (weak - 1)) / 8 % 8; x < width; x = width)
 
 kernel void canny_join(global const uchar* marks, int marks_pitch, int width, int height,
                        global uint* links) {

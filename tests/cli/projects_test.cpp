@@ -132,7 +132,7 @@ TEST_F(CheckProject, ABaselineTellsFilesOfOneNameApart) {
 
 TEST_F(CheckProject, EachHasItsOwnBaseline) {
     for (const std::string name : {"x", "y"}) {
-        folder.write(name + '/' + name + ".cl", gather);
+        folder.write(name + "/k.cl", gather);
         folder.write(name + "/pixvet.toml", "baseline = 'accepted.json'");
         json_of({"check", name, "--strict", "--update-baseline"});
     }

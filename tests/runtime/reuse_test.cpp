@@ -58,13 +58,13 @@ void expect_no_work_for_new_sizes(const DeviceInfo& device, const char* text, bo
         return std::pair(runner.helper_runs() - helper_runs, runner.builds() - builds);
     };
     // A GPU's tuned kernels leave an image that is no wider or taller than their radius to the plain ones.
-    // Those have their halos built in, and so thin an image cuts a halo short: there is a build for each
-    // halo.
+    // Those have their halos built in, and an image that is thinner than a window cuts its halo short: there
+    // is a build for each halo.
     constexpr int largest_radius = 9;
     std::vector<Size> usual;
     std::vector<Size> thin;
     for (const Size size : hundred_sizes()) {
-        const bool is_thin = std::min(size.width, size.height) <= largest_radius;
+        const bool is_thin = std::min(size.width, size.height) <= 2 * largest_radius;
         (is_thin && optimize && device.kind == DeviceInfo::gpu ? thin : usual).push_back(size);
     }
     EXPECT_EQ(serve({640, 480}, usual), std::pair(0, 0));

@@ -27,11 +27,11 @@ std::optional<Needs> Algebra::refute(TermId reach, TermId fault) {
 
 bool Algebra::is_plausible(const Need& need) {
     // A larger one comes from the limits of a type, and not from the kernel.
-    constexpr Wide largest_factor = 1 << 25;
+    constexpr Wide largest_usual_factor = 1 << 25;
     // Nobody could tell whether a longer one holds.
     const int longest = atoms_.is_buffer_size(atoms_.top(need.value)) ? 10 : 4;
     const auto is_small = [](const Polynomial::Part& part) {
-        return magnitude(part.factor) <= largest_factor;
+        return magnitude(part.factor) <= largest_usual_factor;
     };
     const auto [known, is_new] = plausible_.try_emplace(need);
     if (is_new)

@@ -37,8 +37,8 @@ Path::Path(Algebra& algebra, TermId condition, LoopId cut)
     is_impossible_ = is_impossible_ || !narrow(algebra.terms(), ranges, used);
     constexpr int evaluations_per_step = 400;
     algebra.spend(-used.left() / evaluations_per_step);
-    ranges_ = std::make_shared<const std::vector<Range>>(is_impossible_ ? atoms_->prover().invariants()
-                                                                        : std::move(ranges));
+    ranges_ =
+        std::make_shared<const std::vector<Range>>(is_impossible_ ? atoms_->prover().invariants() : ranges);
     for (const TermId one : conditions) assume(one, true);
 }
 

@@ -11,8 +11,8 @@ public:
     Calculator(std::string_view text, const Kernel& kernel) : text_(text), kernel_(kernel) {}
 
     bool condition() {
-        bool holds = comparison();
-        while (take(" || ")) holds = comparison() || holds;
+        bool holds = relation();
+        while (take(" || ")) holds = relation() || holds;
         if (!text_.empty()) throw std::logic_error("cannot read " + std::string(text_));
         return holds;
     }
@@ -30,7 +30,7 @@ private:
         return std::string(all);
     }
 
-    bool comparison() {
+    bool relation() {
         const std::int64_t left = sum();
         if (take(" >= ")) return left >= sum();
         if (take(" <= ")) return left <= sum();

@@ -51,7 +51,7 @@ bool can_execute(const Signature& signature, const Launch& launch) {
     constexpr std::int64_t most = 1 << 22;
     const auto is_given = [&](const Parameter& parameter) {
         if (const auto* image = launch.find<ImageArgument>(parameter.name))
-            return image->size && image->format &&
+            return parameter.kind == Parameter::image && image->size && image->format &&
                    std::int64_t{image->size->width} * image->size->height <= most;
         if (const auto* buffer = launch.find<BufferArgument>(parameter.name))
             return buffer->bytes > 0 && buffer->bytes <= most;

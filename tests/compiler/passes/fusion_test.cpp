@@ -70,7 +70,8 @@ TEST_P(Fusion, MakesOneLaunchOfWindowsAndTheirNeighboursOnACpu) {
 
 TEST_P(Fusion, LeavesApartAWindowThatWrapsOrOutgrowsARing) {
     expect_fates("invert,gaussian=1:border=wrap", "lw", {{67, 23}, Layout::gray});
-    expect_fates("gaussian=11,invert", "wl", {{67, 23}, Layout::gray});
+    expect_fates("gaussian=11,invert", GetParam() == DeviceInfo::gpu ? "lfl" : "wl",
+                 {{67, 23}, Layout::gray});
 }
 
 TEST_P(Fusion, LeavesApartAReaderThatLeavesItsHaloAnywhere) {

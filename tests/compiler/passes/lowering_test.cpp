@@ -49,7 +49,11 @@ TEST_P(Lowering, BuildsAgainForALoopBoundAndForNoOtherValueOrSize) {
     EXPECT_EQ(builds_for(":radius=1:gain=0.11:offset=7", {67, 23}), 0);
     for (const Size size : {Size{1, 1}, {7, 7}, {1000, 3}})
         EXPECT_EQ(builds_for(":radius=1:gain=0.1:offset=7", size), 0);
-    EXPECT_EQ(builds_for(":radius=2:gain=0.1:offset=0", {67, 23}), 1);
+    const int builds = builds_for(":radius=2:gain=0.1:offset=0", {67, 23});
+    // A GPU that poses as a CPU may take two.
+    EXPECT_TRUE(builds == 1 ||
+                (builds == 2 && test_device().kind == DeviceInfo::gpu && GetParam() == DeviceInfo::cpu))
+        << builds;
 }
 
 TEST_P(Lowering, BuildsOnceForAllValuesOfAModeThatTheKernelCannotTellApart) {

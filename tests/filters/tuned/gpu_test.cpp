@@ -36,11 +36,15 @@ Names wide_average_of_bytes() {
 }
 
 /// Each layout that has four channels on the device runs the same kernels.
-void expect_agreement_in_every_format(const std::string& chain, const Names& kernels,
-                                      const Names& for_bytes) {
+void expect_agreement_in_every_format(const std::string& chain, const Names& kernels, const Names& for_bytes,
+                                      const Names& for_gray_floats = {}) {
     for (const Depth depth : sample_of<Depth>({Depth::u8, Depth::u16, Depth::f32}, 3))
         for (const Layout layout : {Layout::gray, Layout::gray_alpha, Layout::rgb, Layout::rgba})
-            bench().expect_agreement(chain, layout, depth, depth == Depth::u8 ? for_bytes : kernels);
+            bench().expect_agreement(
+                chain, layout, depth,
+                depth == Depth::u8                                                          ? for_bytes
+                : depth == Depth::f32 && layout == Layout::gray && !for_gray_floats.empty() ? for_gray_floats
+                                                                                            : kernels);
 }
 
 Image filled(const ImageInfo& info, std::byte value) {
@@ -50,7 +54,7 @@ Image filled(const ImageInfo& info, std::byte value) {
 }
 
 TEST(GpuSeparable, BlursEveryFormatInOnePass) {
-    expect_agreement_in_every_format("gaussian=1:5", separable, separable);
+    expect_agreement_in_every_format("gaussian=1:5", separable, separable, {"separable_fused"});
 }
 
 TEST(GpuSeparable, BlursEveryFormatWidely) {
