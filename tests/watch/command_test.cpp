@@ -74,7 +74,7 @@ TEST_F(WatchCommand, ARunThatSawNothingSaysWhy) {
     EXPECT_THAT(blind.process.errors, HasSubstr("warning: nothing was checked: no process loaded the layer"));
     EXPECT_THAT(blind.process.errors, Not(HasSubstr("safe")));
     EXPECT_EQ(blind.report["warnings"].size(), 1U);
-    EXPECT_EQ(watch({"true"}, {"--strict"}).process.status, 1);
+    EXPECT_EQ(watch({"true"}).process.status, 1);
     EXPECT_THAT(watch(scene("idle")).process.errors, HasSubstr("used OpenCL, but no launch was seen"));
 }
 

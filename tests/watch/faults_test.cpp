@@ -82,11 +82,10 @@ TEST_F(WatchedLaunch, OneThatIsUnprovenRunsAndFailsOnlyAStrictWatch) {
 
 TEST_F(WatchedLaunch, OneFromABinaryIsCountedWithTheReason) {
     const Watched watched = watch(scene("binary"));
-    EXPECT_EQ(watched.process.status, 0);
+    EXPECT_EQ(watched.process.status, 1);
     EXPECT_EQ(watched.report["kernels"][0]["verdict"], "not-checked");
     EXPECT_THAT(watched.process.errors,
                 HasSubstr("count: 2 not checked (its program was loaded from a binary)"));
-    EXPECT_EQ(watch(scene("binary"), {"--strict"}).process.status, 1);
 }
 
 TEST_F(WatchedLaunch, OneThatCannotBeReportedIsStillCounted) {

@@ -104,7 +104,7 @@ TEST_F(WatchedSource, OptionsChooseTheLinesAndTheTypes) {
 TEST_F(WatchedSource, OneThatOnlyTheDriverCompilesIsNotCalledUnsafe) {
     const Watched watched =
         watch_source("#ifndef POCL_DEVICE_ADDRESS_BITS\n#error no PoCL\n#endif\n" + writing_at("0"));
-    EXPECT_EQ(watched.process.status, 0) << watched.process.errors;
+    EXPECT_EQ(watched.process.status, 1) << watched.process.errors;
     EXPECT_THAT(watched.reason(), HasSubstr("Clang does not compile its source"));
 }
 

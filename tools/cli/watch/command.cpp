@@ -136,7 +136,7 @@ Status status_after(const WatchResults& results, bool strict, bool has_failed) {
     if (results.ending.status != 0) return static_cast<Status>(results.ending.status);
     if (has_failed) return system_failure;
     const bool is_clean = counts.all_not_checked() == 0 && results.gaps.empty() && !has(Severity::warning);
-    return strict && !is_clean ? fault : fine;
+    return counts.checked.empty() || (strict && !is_clean) ? fault : fine;
 }
 
 }  // namespace
