@@ -15,6 +15,8 @@ struct ChainText {
     std::string file;
 };
 
+struct OwnReference;  // in verify/own_reference.hpp
+
 /// A filter in a chain.
 struct FilterUse {
     std::shared_ptr<const FilterEntry> entry;
@@ -27,7 +29,10 @@ struct FilterUse {
     std::shared_ptr<const ChainText> origin;  ///< null unless it was parsed
     Word place;                               ///< of its name there
     std::vector<bool> given;  ///< by parameter: whether the text has a value. Empty for a kernel file
+    /// If it is set, this use stands for the chain that it begins, and that is held to this.
+    std::shared_ptr<const OwnReference> own_reference;
 
+    bool has_reference() const { return own_reference || entry->has_reference(); }
     const Filter& filter() const { return *entry->filter; }
     const FilterMembers& members() const { return members_of(filter()); }
 

@@ -28,6 +28,10 @@ RunTask::RunTask(const RunOptions& given, const Listener<JobResult>& listener)
         if (!file) continue;
         for (const std::string& note : sides.back()->notes) notify.note({.message = note, .file = *file});
     }
+    if (options.verify && std::ranges::none_of(chain, &FilterUse::has_reference))
+        throw InputError(
+            "--verify has nothing to compare, since a kernel file has no reference\n"
+            "  help: hold it to another chain with 'pixvet verify CHAIN --against CHAIN'");
     for (const FilterUse& use : chain)
         if (options.verify && !use.entry->has_reference())
             notify.note({use.text + " has no reference, so --verify passes it over"});

@@ -9,6 +9,7 @@
 
 #include "graph/filter_call.hpp"
 #include "verify/mats.hpp"
+#include "verify/own_reference.hpp"
 #include "verify/reference_call.hpp"
 
 namespace pixvet {
@@ -37,13 +38,12 @@ bool is_milder(const Agreement& one, const Agreement& two) {
     return std::pair(severity(one), one.max_diff) < std::pair(severity(two), two.max_diff);
 }
 
-/// `arithmetic` is in code values.
+/// `arithmetic` and `rounding` are in code values.
 Agreement compare_row(const cv::Mat& output, const ReferenceOutput& reference, int y, Depth depth,
-                      double arithmetic) {
+                      double arithmetic, double rounding) {
     cv::Mat row;
     output.row(y).convertTo(row, CV_64F);
     const int channels = row.channels();
-    const double rounding = depth == Depth::f32 ? 0 : code_value_rounding;
     const auto* actual = row.ptr<double>();
     const auto* exact = reference.values.ptr<double>(y);
     const auto* gains = reference.magnification.empty() ? nullptr : reference.magnification.ptr<double>(y);
@@ -91,13 +91,18 @@ struct Judge::Expected {
             largest = std::max(largest, scale_of(*input));
         }
         images = call_reference(use, infos, mats);
+        if (use.own_reference) {
+            arithmetic = use.own_reference->tolerance * largest;
+            return;
+        }
         const Stage stage = use.stage(infos);
         call_filter(*use.entry, "tolerance()",
                     [&] { arithmetic = use.filter().tolerance(stage).arithmetic * largest; });
     }
 
     bool is_for(const FilterUse& other, const std::vector<const Image*>& others) const {
-        return use.entry == other.entry && use.values == other.values && use.given == other.given &&
+        return use.entry == other.entry && use.own_reference == other.own_reference &&
+               use.values == other.values && use.given == other.given &&
                std::ranges::equal(inputs, others,
                                   [](const Image& one, const Image* two) { return one == *two; });
     }
@@ -118,19 +123,29 @@ Agreement Judge::compare(const FilterUse& use, const std::vector<const Image*>& 
         last_ = std::make_unique<Expected>(use, inputs);
     }
     const cv::Mat actual = view_of(output);
-    const ReferenceOutput& expected = last_->images.at(port);
-    if (expected.values.size() != actual.size() || expected.values.type() != CV_64FC(actual.channels()))
-        throw InputError(
-            fmt::format("the reference of '{}' is not CV_64F with its output's size and channels", use.text));
+    ReferenceOutput& expected = last_->images.at(port);
+    if (use.own_reference) expected.values = widened(expected.values, actual.channels());
+    const auto shape = [](const cv::Mat& image) {
+        return fmt::format("{}x{} with {} channel{}", image.cols, image.rows, image.channels(),
+                           image.channels() == 1 ? "" : "s");
+    };
+    if (expected.values.size() != actual.size() || expected.values.channels() != actual.channels())
+        throw InputError(fmt::format("'{}' gives {}, and its reference {}", use.text, shape(actual),
+                                     shape(expected.values)));
 
     const Depth depth = output.info().depth;
+    // Two results that are each rounded may be a whole code value apart, which doubles hold inexactly.
+    const double rounding = depth == Depth::f32                              ? 0
+                            : use.own_reference && use.own_reference->rounds ? 1 + 0x1p-30
+                                                                             : code_value_rounding;
     std::vector<Agreement> rows(actual.rows);
     cv::parallel_for_({0, actual.rows}, [&](const cv::Range& range) {
         for (int y = range.start; y < range.end; ++y)
-            rows[y] = compare_row(actual, expected, y, depth, last_->arithmetic * white(depth));
+            rows[y] = compare_row(actual, expected, y, depth, last_->arithmetic * white(depth), rounding);
     });
     Agreement worst = *std::ranges::max_element(rows, is_milder);
     worst.differing_pixels = 0;
+    if (use.own_reference) worst.against = "the reference";
     for (const Agreement& row : rows) worst.differing_pixels += row.differing_pixels;
     return worst;
 }
@@ -144,14 +159,14 @@ std::vector<double> Judge::expected(std::size_t port, Depth depth) const {
 }
 
 std::string to_text(const Agreement& agreement) {
-    const auto& [allowed, max_diff, pixels, x, y, channel, actual, expected] = agreement;
+    const auto& [allowed, max_diff, pixels, x, y, channel, actual, expected, against] = agreement;
     if (agreement.passed())
-        return fmt::format("agrees with OpenCV: off by at most {:.3g}, where {:.3g} is allowed", max_diff,
-                           allowed);
+        return fmt::format("agrees with {}: off by at most {:.3g}, where {:.3g} is allowed", against,
+                           max_diff, allowed);
     return fmt::format(
-        "differs from OpenCV by more than {:.3g} in {} pixel{}: channel {} at ({}, {}) is {:.9g}, and should "
+        "differs from {} by more than {:.3g} in {} pixel{}: channel {} at ({}, {}) is {:.9g}, and should "
         "be {:.9g}",
-        allowed, pixels, pixels == 1 ? "" : "s", channel, x, y, actual, expected);
+        against, allowed, pixels, pixels == 1 ? "" : "s", channel, x, y, actual, expected);
 }
 
 }  // namespace pixvet

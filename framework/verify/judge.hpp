@@ -19,6 +19,7 @@ struct Agreement {
     int channel = 0;
     double actual = 0;
     double expected = 0;
+    const char* against = "OpenCV";
 
     bool passed() const { return differing_pixels == 0; }
 };
@@ -26,8 +27,8 @@ struct Agreement {
 /// One line, with the worst pixel if it failed.
 std::string to_text(const Agreement& agreement);
 
-/// Compares outputs with their filters' OpenCV references. It keeps the last reference, so that judging a
-/// second output of the same input is cheap.
+/// Compares outputs with their filters' OpenCV references, or with the user's own. It keeps the last
+/// reference, so that judging a second output of the same input is cheap.
 class Judge {
 public:
     Judge();

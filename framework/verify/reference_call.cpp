@@ -7,6 +7,7 @@
 
 #include "graph/filter_call.hpp"
 #include "verify/mats.hpp"
+#include "verify/own_reference.hpp"
 
 namespace pixvet {
 
@@ -21,6 +22,7 @@ cv::Mat in_doubles(const Image& image) {
 
 std::vector<ReferenceOutput> call_reference(const FilterUse& use, const std::vector<ImageInfo>& infos,
                                             const std::vector<cv::Mat>& inputs) {
+    if (use.own_reference) return {{(*use.own_reference)(infos, inputs)}};
     const FilterMembers& members = use.members();
     std::map<const Port*, cv::Mat> mats;
     for (std::size_t i = 0; i < inputs.size(); ++i) mats[members.inputs.at(i)] = inputs[i];

@@ -42,6 +42,33 @@ TEST_F(VerifyCommand, RunsTheWholeProductWithFull) {
               (12 * 13 * 6 + 4) * 2 * 2);
 }
 
+TEST_F(VerifyCommand, HoldsAKernelFileToAnotherChain) {
+    write_kernel("v.xyz = 1 - v.xyz;");
+    EXPECT_THAT(output_of({"verify", "kernel=my.cl", "--against", "format=alpha=straight,invert"}),
+                ::testing::ContainsRegex("my.cl: [0-9]+ runs agree with format=alpha=straight,invert"));
+    write_kernel("v.xyz = 1 - v.zyx;");
+    const Json report = json_of({"verify", "kernel=my.cl", "--against", "format=alpha=straight,invert"}, 1);
+    const Json& finding = report.at("filters").at(0).at("findings").at(0);
+    EXPECT_EQ(finding.at("pattern"), "channels-swapped");
+    EXPECT_EQ(finding.at("size"), "1x1");
+    EXPECT_THAT(finding.value("message", ""), HasSubstr("differs from the reference"));
+    EXPECT_THAT(finding.value("command", ""), HasSubstr("--against format=alpha=straight,invert"));
+}
+
+TEST_F(VerifyCommand, SweepsAChainAsAWholeIfItHasItsOwnReference) {
+    EXPECT_EQ(json_of({"verify", "hflip,hflip", "--against", "null"}).at("filters").size(), 1U);
+    EXPECT_THAT(
+        pixvet({"verify", "transpose", "--against", "null"}).errors,
+        ::testing::ContainsRegex("'transpose' gives [0-9]+x[0-9]+ with . channels?, and its reference"));
+    EXPECT_THAT(complaint({"verify", "--against", "null"}), HasSubstr("name the chain"));
+}
+
+TEST_F(VerifyCommand, IsNamedByARunThatHasNothingToCompare) {
+    write_kernel("");
+    EXPECT_THAT(complaint({"run", "in.png", "-f", "kernel=my.cl", "-o", "out.png", "--verify"}),
+                AllOf(HasSubstr("nothing to compare"), HasSubstr("--against")));
+}
+
 TEST_F(VerifyCommand, RefusesAMistypedFilterBeforeItRunsAny) {
     EXPECT_THAT(complaint({"verify", "gray", "sobl"}), HasSubstr("did you mean 'sobel'?"));
 }

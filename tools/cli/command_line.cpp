@@ -300,6 +300,18 @@ private:
         command
             .add_option("FILTER", verify_.filters, "A name, or a filter with its values; the default is all")
             ->type_name("");
+        CLI::Option* against =
+            command
+                .add_option("--against", verify_.options.against,
+                            "Compare each chain as a whole with this one, and not with OpenCV")
+                ->type_name("CHAIN")
+                ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+        command
+            .add_option("--tolerance", verify_.options.tolerance,
+                        "Of that comparison, as a fraction of white")
+            ->type_name("NUMBER")
+            ->capture_default_str()
+            ->needs(against);
         command.add_flag("--full", verify_.options.full,
                          "Try every combination, and not a sample of all pairs");
         command.add_option("--seed", verify_.options.seed, "Chooses the sample")

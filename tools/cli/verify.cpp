@@ -11,10 +11,11 @@
 namespace pixvet::cli {
 namespace {
 
-std::string headline(const FilterVerification& filter) {
+std::string headline(const FilterVerification& filter, const std::string& against) {
     if (filter.runs == 0) return "failed, since it takes none of the inputs";
     if (!filter.passed) return fmt::format("{} of {} runs failed", filter.failures.size(), filter.runs);
-    if (filter.reference) return fmt::format("{} runs agree with OpenCV", filter.runs);
+    if (filter.reference)
+        return fmt::format("{} runs agree with {}", filter.runs, against.empty() ? "OpenCV" : against);
     return fmt::format("{} runs show no refusal, NaN, unwritten pixel or dependence on the work-group size",
                        filter.runs);
 }
@@ -31,7 +32,8 @@ void print_finding(const VerifyFinding& finding) {
         fmt::print("    pattern: {} [{}]\n    help: {}\n", finding.summary, finding.pattern, finding.help);
     else if (finding.differs)
         fmt::print(
-            "    pattern: none that is known\n    help: see that reference() and the kernel compute the same "
+            "    pattern: none that is known\n    help: see that the reference and the kernel compute the "
+            "same "
             "thing\n");
     std::vector<std::string> names;
     names.reserve(finding.files.size());
@@ -42,10 +44,12 @@ void print_finding(const VerifyFinding& finding) {
     fmt::print("    reproduce: {}\n", finding.command);
 }
 
-void print_verification(const FilterVerification& filter) {
-    fmt::print("{}: {}\n", filter.name, headline(filter));
+void print_verification(const FilterVerification& filter, const std::string& against) {
+    fmt::print("{}: {}\n", filter.name, headline(filter, against));
     if (!filter.reference)
-        fmt::print("  note: a kernel file has no reference, so its pixels were compared with none\n");
+        fmt::print(
+            "  note: a kernel file has no reference, so its pixels were compared with none; --against gives "
+            "it one\n");
     if (filter.skipped > 0)
         fmt::print("  note: {} runs were skipped, the first for this: {}\n", filter.skipped,
                    filter.skip_reason);
@@ -82,7 +86,7 @@ Status verify(const VerifyFlags& flags) {
         line.reset();
         for (const VerifyFinding& finding : filter.findings)
             status = worse(status, report_error(finding.save_error));
-        if (!flags.json()) print_verification(filter);
+        if (!flags.json()) print_verification(filter, options.against);
     };
     const VerifyResult result = verify_filters(flags.filters, options, listener);
     if (flags.json()) fmt::print("{}", to_json(result));

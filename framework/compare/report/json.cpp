@@ -58,6 +58,12 @@ Json json_of(const Comparison& comparison) {
     return json;
 }
 
+std::string to_json(const Comparison& comparison) {
+    Json json = json_of(comparison);
+    json["passed"] = comparison.passed();
+    return text_of(json);
+}
+
 Json json_of(const CaseResult& result) {
     Json json{{"name", result.name}, {"passed", !result.is_bad()}, {"outcome", to_string(result.outcome)}};
     const std::vector<std::string>& failures = result.comparison.failures;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compare/metrics/pair.hpp"
+#include "compare/metrics/pictures.hpp"
 #include "compare/metrics/thresholds.hpp"
 #include "compare/suite/stages.hpp"
 #include "compare/suite/stored_reference.hpp"
@@ -12,6 +13,7 @@
 #include "image/encoding.hpp"
 #include "runtime/pipeline.hpp"
 #include "support/text.hpp"
+#include "verify/reference_chain.hpp"
 
 namespace pixvet {
 namespace {
@@ -114,6 +116,16 @@ void CaseRunner::hold_to_model(const Case& test, const Chain& chain, const std::
     if (test.against == Case::opencv) {
         Pipeline pipeline(runner_for(device_), chain, infos, settings);
         hold_to_opencv(pipeline, inputs, result, images);
+    } else if (test.against == Case::other_chain) {
+        Runner& runner = runner_for(device_);
+        const Chain other = parse_chain(test.reference, Registry::global(), suite_.folder);
+        images.expected =
+            Raster(run_as_reference(runner, other, inputs_for(other, inputs_of(chain), inputs)));
+        images.actual = Raster(std::move(
+            run_once(runner, chain, inputs,
+                     {.optimize = test.optimize, .keeps_stages = false})[chosen_output(test, chain)]));
+        result.comparison = compare_rasters(*images.expected, *images.actual, images.thresholds);
+        if (!result.comparison.passed()) result.outcome = CaseResult::failed;
     } else {
         const DeviceInfo other = choose_device(list_devices(), test.reference);
         result.expected = other.name;

@@ -61,7 +61,8 @@ void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs,
     for (const ScheduledStage& stage : schedule.stages)
         if (!stage.use.entry->has_reference())
             throw InputError(
-                fmt::format("{} has no OpenCV reference: compare the chain with a file or a device, or make "
+                fmt::format("{} has no OpenCV reference: compare the chain with a file, a device or another "
+                            "chain, or make "
                             "the kernel a plugin",
                             stage.use.text));
     const Thresholds given = images.thresholds;

@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
 constexpr std::string_view device_prefix = "device:";
+constexpr std::string_view chain_prefix = "chain:";
 
 std::vector<std::string> default_keys() {
     std::vector<std::string> keys{"input",  "with", "chain", "optimize", "reference", "output",
@@ -187,12 +188,15 @@ private:
         } else if (text.starts_with(device_prefix) && text != device_prefix) {
             test.against = Case::device;
             test.reference = trim(text.substr(device_prefix.size()));
+        } else if (text.starts_with(chain_prefix)) {
+            test.against = Case::other_chain;
+            test.reference = trim(text.substr(chain_prefix.size()));
         } else {
             test.reference = (folder_ / filled(reference, "reference", test)).string();
             if (!fs::path(text).has_extension())
                 document_.reject(
                     reference.source(), fmt::format("'{}' is no reference", text),
-                    R"(write an image file with its extension, "opencv", or "device:" and a device)");
+                    R"(write an image file with its extension, "opencv", "device:" and a device, or "chain:" and a chain)");
             if (text.find("{name}") != std::string::npos && !stays_below(test.name))
                 document_.reject(
                     own_.source(),

@@ -10,7 +10,7 @@ namespace pixvet {
 
 /// Its paths lead from the current folder.
 struct Case {
-    enum Against { file, opencv, device };
+    enum Against { file, opencv, device, other_chain };
 
     std::string name;
     std::string group;  ///< the name that the suite gives, before a pattern's files are told apart
@@ -20,7 +20,7 @@ struct Case {
     std::string chain;
     bool optimize = true;
     Against against = file;
-    std::string reference;  ///< the file or the device
+    std::string reference;  ///< the file, the device or the chain
     std::string output;     ///< the label that a file is compared with; the first if empty
     Thresholds thresholds;  ///< without the mask
     bool inherits_max_diff = false;

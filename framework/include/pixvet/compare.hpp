@@ -93,4 +93,7 @@ PIXVET_API Comparison compare_images(const std::filesystem::path& expected, cons
 /// The reasons, notes and metrics, each on a line that begins with two blanks.
 PIXVET_API std::string to_text(const Comparison& comparison);
 
+/// With the keys that `pixvet compare --format json` has for a comparison, and `passed`.
+PIXVET_API std::string to_json(const Comparison& comparison);
+
 }  // namespace pixvet

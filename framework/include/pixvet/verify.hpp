@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <pixvet/engine.hpp>
 #include <pixvet/listener.hpp>
@@ -14,6 +15,10 @@
 
 namespace pixvet {
 
+/// Gets a chain's inputs as floats with white at 1, in the order of its first filter's ports, and gives its
+/// output at any depth. What it throws ends the sweep.
+using ReferenceFunction = std::function<Image(const std::vector<Image>&)>;
+
 struct VerifyOptions {
     /// Both the optimised and the plain kernels are tried, or without `optimize` only the plain ones.
     EngineOptions engine;
@@ -21,6 +26,13 @@ struct VerifyOptions {
     bool full = false;                 ///< every combination, and not a sample that covers all pairs
     unsigned seed = 1;
     std::filesystem::path save;  ///< the folder for each finding's images; none are saved if it is empty
+
+    // With one of these two, each chain is swept as a whole and held to it.
+    std::string against;  ///< a chain
+    ReferenceFunction reference;
+    /// Of that comparison, beyond the rounding to code values: a fraction of white, or of the largest input.
+    /// The default is the error of some 170 float operations.
+    double tolerance = 1e-5;
 };
 
 /// One run of a filter that went wrong.
@@ -47,14 +59,15 @@ struct VerifyFinding {
 
     std::vector<std::filesystem::path> files;  ///< that were saved, in one folder; the inputs come first
     std::exception_ptr save_error;             ///< why none could be
-    std::string command;                       ///< for a POSIX shell; it shows the fault again
+    std::string
+        command;  ///< for a POSIX shell; it shows the fault again. Empty for a function as the reference
 };
 
 struct FilterVerification {
     std::string name;     ///< as it was given
     bool passed = false;  ///< it has runs, and none failed
-    /// A kernel file has none. It is only tried for refusals, NaNs, unwritten pixels and a dependence on the
-    /// work-group size.
+    /// A kernel file has none unless it is given one. It is then only tried for refusals, NaNs, unwritten
+    /// pixels and a dependence on the work-group size.
     bool reference = true;
     std::int64_t runs = 0;
     std::int64_t skipped = 0;  ///< inputs that the filter declined, which are not among the runs

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 #include <pixvet/error.hpp>
 
+#include "verify/own_reference.hpp"
 #include "verify/reference_call.hpp"
 
 namespace pixvet {
@@ -76,7 +77,7 @@ private:
     cv::Mat reference_on(const std::vector<cv::Mat>& mats) const {
         std::vector<ImageInfo> infos(mats.size(), seen_.inputs[0].info());
         for (std::size_t i = 0; i < mats.size(); ++i) infos[i].size = {mats[i].cols, mats[i].rows};
-        return call_reference(seen_.use, infos, mats).at(seen_.port).values;
+        return widened(call_reference(seen_.use, infos, mats).at(seen_.port).values, actual_.channels());
     }
 
     const Observation& seen_;

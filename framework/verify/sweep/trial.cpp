@@ -9,6 +9,7 @@
 #include "graph/filter_call.hpp"
 #include "image/convert.hpp"
 #include "image/names.hpp"
+#include "verify/own_reference.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet {
@@ -33,28 +34,44 @@ std::vector<ImageInfo> infos_of(const Trial& trial, Size most) {
     return infos;
 }
 
+Chain chain_of(const FilterUse& use) {
+    return use.own_reference ? use.own_reference->subject : Chain{with_own_labels(use)};
+}
+
 /// A trial on the device, to be run any number of times.
 class Prepared {
 public:
-    Prepared(Runner& runner, const Trial& trial)
-        : pipeline_(runner, {with_own_labels(trial.use)}, infos_of(trial, runner.largest_image()),
-                    {.optimize = trial.optimize, .group = trial.group, .marks_outputs = true}) {
-        const Schedule& schedule = pipeline_.schedule();
-        const std::vector<std::string>& labels = schedule.stages.at(0).use.inputs;
-        for (std::size_t i = 0; i < schedule.inputs.size(); ++i)
-            pipeline_.upload(
-                trial.inputs.at(std::ranges::find(labels, schedule.inputs[i].label) - labels.begin()), i);
-    }
+    Prepared(Runner& runner, const Trial& trial) : Prepared(runner, trial, chain_of(trial.use)) {}
 
     const Schedule& schedule() const { return pipeline_.schedule(); }
 
     std::vector<Image> run(float marker) {
         pipeline_.set_marker(marker);
-        pipeline_.run_stage(0);
-        return pipeline_.download_stage(0);
+        const std::size_t stages = schedule().stages.size();
+        for (std::size_t stage = 0; stage < stages; ++stage) pipeline_.run_stage(stage);
+        return pipeline_.download_stage(stages - 1);
     }
 
 private:
+    /// What there is by port, in the order of the chain's inputs.
+    template <class T>
+    static std::vector<T> by_input(const Chain& chain, const std::vector<T>& by_port) {
+        const std::vector<std::string>& labels = chain.at(0).inputs;
+        std::vector<T> ordered;
+        for (const std::string& label : inputs_of(chain))
+            ordered.push_back(by_port.at(std::ranges::find(labels, label) - labels.begin()));
+        return ordered;
+    }
+
+    Prepared(Runner& runner, const Trial& trial, const Chain& chain)
+        : pipeline_(runner, chain, by_input(chain, infos_of(trial, runner.largest_image())),
+                    {.optimize = trial.optimize, .group = trial.group, .marks_outputs = true}) {
+        const std::vector<std::string>& labels = chain.at(0).inputs;
+        for (std::size_t i = 0; i < schedule().inputs.size(); ++i)
+            pipeline_.upload(
+                trial.inputs.at(std::ranges::find(labels, schedule().inputs[i].label) - labels.begin()), i);
+    }
+
     Pipeline pipeline_;
 };
 
@@ -103,13 +120,14 @@ double rounding_slack(Depth depth, double value) {
 
 /// Such a run may show any other fault, or none, by chance.
 std::optional<Failure> unset_value_in(const Schedule& schedule) {
-    for (const WrittenLaunch& launch : schedule.stages.at(0).launches)
-        for (const Diagnostic& warning : launch.checked.report().diagnostics)
-            if (warning.rule == Rule::uninitialized_value && warning.severity() == Severity::warning)
-                return Failure{
-                    Fault::unsteady,
-                    fmt::format("the result is undefined, since {}:{} uses a value that was never set",
-                                warning.where.file, warning.where.line)};
+    for (const ScheduledStage& stage : schedule.stages)
+        for (const WrittenLaunch& launch : stage.launches)
+            for (const Diagnostic& warning : launch.checked.report().diagnostics)
+                if (warning.rule == Rule::uninitialized_value && warning.severity() == Severity::warning)
+                    return Failure{
+                        Fault::unsteady,
+                        fmt::format("the result is undefined, since {}:{} uses a value that was never set",
+                                    warning.where.file, warning.where.line)};
     return std::nullopt;
 }
 
@@ -203,7 +221,7 @@ std::optional<Failure> Examiner::examine_admitted(const Trial& trial) {
     const std::vector<Image> outputs = prepared.run(first_marker);
     const std::optional<Failure> differs = against_reference(trial, outputs);
     // An output that agrees with its reference holds no marker, and is right for its work-group size.
-    const bool is_in_doubt = differs || !trial.use.entry->has_reference();
+    const bool is_in_doubt = differs || !trial.use.has_reference();
 
     std::optional<Failure> failure;
     if (is_in_doubt) failure = against_other_marker(trial, prepared, outputs);
@@ -215,7 +233,7 @@ std::optional<Failure> Examiner::examine_admitted(const Trial& trial) {
 }
 
 std::optional<Failure> Examiner::against_reference(const Trial& trial, const std::vector<Image>& outputs) {
-    if (!trial.use.entry->has_reference()) return std::nullopt;
+    if (!trial.use.has_reference()) return std::nullopt;
     for (std::size_t port = 0; port < outputs.size(); ++port) {
         const Agreement agreement = compare(trial, outputs[port], port);
         if (agreement.passed()) continue;
@@ -241,7 +259,7 @@ std::optional<Failure> Examiner::nan_in(const Trial& trial, const std::vector<Im
         if (index == values.size()) continue;
         Failure failure = failure_at(Fault::nan, trial, outputs[port], port, index);
         failure.message += " is NaN";
-        if (trial.use.entry->has_reference()) {
+        if (trial.use.has_reference()) {
             compare(trial, outputs[port], port);
             failure.expected = judge_.expected(port, Depth::f32);
             failure.expected_is_reference = true;
@@ -278,7 +296,7 @@ std::optional<Failure> Examiner::against_other_group(const Trial& trial, const s
         return std::nullopt;  // the trials with that size report it
     }
     std::vector<double> allowed(outputs.size());
-    for (std::size_t port = 0; port < outputs.size() && trial.use.entry->has_reference(); ++port)
+    for (std::size_t port = 0; port < outputs.size() && trial.use.has_reference(); ++port)
         allowed[port] = compare(trial, outputs[port], port).allowed;
     return between_runs(
         Fault::group_size, trial, outputs, others,

@@ -71,7 +71,7 @@ std::string spell_use(const FilterEntry& entry, const Values& values) {
 
 std::vector<FilterUse> variants_of(const FilterUse& use, Extremes extremes) {
     std::vector<FilterUse> variants{use};
-    if (!use.entry->has_reference()) return variants;
+    if (!use.entry->has_reference() || use.own_reference) return variants;
     const FilterMembers& members = use.members();
     const auto add = [&](Values values) {
         for (std::size_t i = 0; i < values.size(); ++i)

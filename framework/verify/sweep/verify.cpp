@@ -9,6 +9,7 @@
 #include "support/notifier.hpp"
 #include "support/text.hpp"
 #include "verify/device_flags.hpp"
+#include "verify/own_reference.hpp"
 #include "verify/sweep/finding.hpp"
 #include "verify/sweep/saving.hpp"
 
@@ -19,8 +20,13 @@ namespace {
 std::string command_for(const FilterUse& use, const FailedTrial& failed,
                         const std::vector<std::filesystem::path>& files, const VerifyOptions& options) {
     const auto& [trial, failure] = failed;
-    const std::string flags = device_flags(options.engine, options.plugins);
-    const bool run_shows_it = (failure.fault == Fault::differs || failure.fault == Fault::refused) &&
+    if (options.reference) return {};
+    std::string flags = device_flags(options.engine, options.plugins);
+    if (use.own_reference)
+        flags = fmt::format(" --against {} --tolerance {}{}", for_shell(options.against), options.tolerance,
+                            flags);
+    const bool run_shows_it = !use.own_reference &&
+                              (failure.fault == Fault::differs || failure.fault == Fault::refused) &&
                               !trial.group && trial.info().depth != Depth::f32 && trial.inputs.size() == 1 &&
                               trial.use.outputs.size() == 1;
     if (!run_shows_it || files.empty())
@@ -64,7 +70,7 @@ FilterVerification report_sweep(Runner& runner, const FilterUse& use, const Swee
                                 const VerifyOptions& options) {
     FilterVerification result{.name = use.text,
                               .passed = swept.passed(),
-                              .reference = use.entry->has_reference(),
+                              .reference = use.has_reference(),
                               .runs = swept.runs,
                               .skipped = swept.skipped,
                               .skip_reason = swept.why_skipped};
@@ -84,14 +90,19 @@ FilterVerification report_sweep(Runner& runner, const FilterUse& use, const Swee
 VerifyResult verify_filters(const std::vector<std::string>& chains, const VerifyOptions& options,
                             const Listener<FilterVerification>& listener) {
     for (const std::string& plugin : options.plugins) load_plugin(plugin);
+    const bool has_own_reference = options.reference || !options.against.empty();
+    if (has_own_reference && chains.empty())
+        throw InputError("name the chain that is to be held to the reference");
     std::vector<Factors> subjects;  // each filter of a chain is swept by itself, and once
     std::set<std::string> seen;
     for (const std::string& text : chains.empty() ? Registry::global().names() : chains)
         for (const FilterUse& use : parse_chain(text))
-            if (seen.insert(use.text).second) subjects.emplace_back(use);
+            if (!has_own_reference && seen.insert(use.text).second) subjects.emplace_back(use);
 
     const Engine engine(options.engine);  // nobody else has it, so there are no turns to take
     Runner& runner = detail::EngineState::of(engine).runner;
+    for (const std::string& text : chains)
+        if (has_own_reference) subjects.emplace_back(with_own_reference(text, options, runner));
     const Notifier notify(listener);
     notify.device(description_of(runner.device_info()));
 

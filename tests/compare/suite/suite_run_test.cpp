@@ -41,6 +41,14 @@ TEST_F(SuiteRun, AMissingReferenceFailsWithACommandThatCreatesItAlone) {
     EXPECT_THAT(outcomes(command, 1), ElementsAre("-a $(b) \"c\" passed", "other failed"));
 }
 
+TEST_F(SuiteRun, HoldsAChainToAnother) {
+    EXPECT_THAT(
+        outcomes(suite(entry("same", "hflip,vflip", "chain: vflip,hflip") +
+                       entry("other", "hflip", "chain:vflip") + entry("unknown", "hflip", "chain:vflop")),
+                 2),
+        ElementsAre("same passed", "other failed", "unknown error"));
+}
+
 TEST_F(SuiteRun, AnUpdateWritesOnlyNewDamagedAndFailingReferences) {
     for (const char* name : {"s/near.png", "s/far.png"}) fs::copy(folder / "s/in.png", folder / name);
     folder.write("s/damaged.png", "\x89PNG");
