@@ -139,6 +139,12 @@ pixvet_command_test(library test-library --gtest_brief=1)
 
 pixvet_test(cli)
 
+if(TARGET pixvet-python)
+    get_directory_property(python DIRECTORY ${root}/python DEFINITION Python_EXECUTABLE)
+    pixvet_command_test(python ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
+        ${python} ${root}/tests/python/test_module.py)
+endif()
+
 if(NOT PIXVET_SANITIZE)  # Python cannot load a library that is built with sanitizers
     pixvet_command_test(bench ${root}/tests/bench/run $<TARGET_FILE:bench-jobs>)
 endif()

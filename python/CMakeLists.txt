@@ -1,0 +1,23 @@
+# The package lies in build/python, and an installation of it has the library and its helpers inside.
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module QUIET)
+if(Python_FOUND)
+    find_package(nanobind CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/nanobind/nanobind/cmake)
+endif()
+if(NOT nanobind_FOUND OR PIXVET_SANITIZE)  # Python cannot load a library that is built with sanitizers
+    if(SKBUILD)
+        message(FATAL_ERROR "The Python module needs Python's headers and nanobind")
+    endif()
+    return()
+endif()
+
+set(package ${PROJECT_BINARY_DIR}/python/pixvet)
+pixvet_output_folder(LIBRARY ${package})
+nanobind_add_module(pixvet-python NB_SUPPRESS_WARNINGS binding.cpp)
+target_link_libraries(pixvet-python PRIVATE pixvet::pixvet pixvet_warnings)
+set_target_properties(pixvet-python PROPERTIES OUTPUT_NAME _binding INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
+foreach(file __init__.py _binding.pyi py.typed)
+    configure_file(pixvet/${file} ${package}/${file} COPYONLY)
+endforeach()
+if(SKBUILD)
+    install(TARGETS pixvet-python DESTINATION .)
+endif()
