@@ -79,7 +79,7 @@ void join(global uint* links, uint last, uint one, uint two) {
 // A work-item takes a run of eight pixels in a row, and looks at them at once, since few pixels are weak.
 #define FOR_WEAK(x, y)                                                                            \
     for (ulong weak = weak_in(&MARK(0, y), get_global_id(0), width); weak != 0; weak &= weak - 1) \
-        for (int x = 8 * get_global_id(0) + (int)popcount(~weak & (weak - 1)) / 8 % 8; x < width; x = width)
+        for (int x = 8 * get_global_id(0) + (int)popcount(~weak & (weak - 1)) / 8; x < width; x = width)
 
 kernel void canny_join(global const uchar* marks, int marks_pitch, int width, int height,
                        global uint* links) {
@@ -101,9 +101,12 @@ kernel void canny_join(global const uchar* marks, int marks_pitch, int width, in
 
 kernel void canny_settle(global uchar* marks, int marks_pitch, int width, int height, global uint* links) {
     const int y = get_global_id(1);
-    if (y >= height) return;
+    const int word = get_global_id(0);
+    if (y >= height || 8 * word >= width) return;
+    ulong raised = 0;
     FOR_WEAK (x, y)
-        if (find_root(links, width * height, y * width + x + 1) == 0) MARK(x, y) = STRONG;
+        if (find_root(links, width * height, y * width + x + 1) == 0) raised |= weak & -weak;
+    if (raised != 0) ((global ulong*)&MARK(0, y))[word] += raised * (STRONG - WEAK);
 }
 
 kernel void canny(read_only image2d_t src, read_only image2d_t marks, write_only image2d_t dst) {

@@ -56,20 +56,23 @@ const std::set<std::string> unrepeatable{
     "atomic_ticket", "from_pixel_data",       "reload_after_store", "searches",
     "three_lanes",   "constant_float3_table", "overflow_elsewhere", "driver_macro_as_value"};
 
+/// Their copies get other verdicts. The writer settles the doubt about a narrow cast, has no way to spell the
+/// end of a table, and keeps pointers in an array of bytes, where the checker does not follow them.
+const std::set<std::string> told_apart{"narrow_cast", "end_pointer", "row_pointers"};
+
 struct Counts {
     int checked = 0;
     int run = 0;
 };
 
 /// Each line that begins with `mark` gives a launch. A file is run once, since builds are slow. The writer
-/// takes only some assembly, settles the doubt about a narrow cast, and has no way to spell the end of a
-/// table.
+/// takes only some assembly.
 Counts round_trips(const std::filesystem::path& folder, std::string_view mark, Run run, int one_in) {
     Counts counts;
     std::vector<std::filesystem::path> files;
     for (const std::filesystem::path& file : std::filesystem::recursive_directory_iterator(folder))
         if (file.extension() == ".cl" && file.parent_path().filename() != "assembly" &&
-            file.stem() != "narrow_cast" && file.stem() != "end_pointer")
+            !told_apart.contains(file.stem().string()))
             files.push_back(file);
     std::ranges::sort(files);
     for (const std::filesystem::path& file : sample_of(files, one_in)) {
