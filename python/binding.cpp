@@ -150,8 +150,7 @@ ReferenceFunction reference_by(const nb::handle& function) {
 template <class... Details>
 void set_error(const char* name, const Error& error, const Details&... details) {
     const nb::object type = nb::module_::import_("pixvet").attr(name);
-    const std::string_view what = error.what();
-    const nb::object message = nb::steal(PyUnicode_DecodeFSDefaultAndSize(what.data(), std::ssize(what)));
+    const nb::object message = nb::steal(PyUnicode_DecodeFSDefault(error.what()));
     PyErr_SetObject(type.ptr(), type(message, details...).ptr());
 }
 

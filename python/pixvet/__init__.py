@@ -197,7 +197,7 @@ def verify(
 
 
 def compare(expected: ArrayLike, actual: ArrayLike, **limits: float) -> Result:
-    """As `pixvet compare`. The limits are those of a suite, such as max_diff; with none, the two must be equal."""
+    """As `pixvet compare`. The limits are a suite's, such as max_diff. With none, the two must be equal."""
     return _result(_binding.compare(_whole(expected), _whole(actual), limits)[0])
 
 

@@ -97,6 +97,8 @@ std::vector<std::string> execute(const std::string& text, const Signature& signa
             for (int lane = 0; lane < number->type.lanes; ++lane)
                 std::memcpy(&bytes[lane * width], &number->lanes[lane], width);
             kernel.setArg(i, bytes.size(), bytes.data());
+        } else if (const auto* value = launch.find<StructValue>(parameter.name)) {
+            kernel.setArg(i, value->bytes.size(), value->bytes.data());
         } else {
             kernel.setArg(i, struct_bytes, noise(struct_bytes, i).data());
         }
