@@ -1,4 +1,4 @@
-# Every dependency is the distribution's package; tools/setup installs them.
+# Each of these is the distribution's package; tools/setup installs them.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GIF 5 REQUIRED)

@@ -85,7 +85,8 @@ BasicView<Byte> view_of(const Array& array) {
                          detail::layout_of(channels),
                          type == SampleType::u8    ? Depth::u8
                          : type == SampleType::u16 ? Depth::u16
-                                                   : Depth::f32};
+                                                   : Depth::f32,
+                         channels == 2 ? Alpha::data : Alpha::straight};
     const bool is_depth = info.depth != Depth::f32 || type == SampleType::f32;
     // NumPy leaves the stride of a single row open.
     const auto stride = static_cast<std::ptrdiff_t>(array.shape(0) == 1 ? array.size() : array.stride(0));

@@ -120,6 +120,8 @@ class PreparedChain:
             outputs = {next(iter(self._outputs)): out}
         else:
             outputs = dict(out)
+        if not all(array.flags.writeable and array.dtype.isnative for array in outputs.values()):
+            raise InputError("'out' must be writable, and in this machine's byte order")
         self._chain.run(_inputs(images), outputs)
         return outputs if len(outputs) > 1 else next(iter(outputs.values()))
 
@@ -192,7 +194,9 @@ def verify(
 ) -> Result:
     """As `pixvet verify`. A function gets each input as float32 with white at 1, and gives the output."""
     against = reference if isinstance(reference, str) else ""
-    function = (lambda *inputs: _single(reference(*inputs))) if callable(reference) else None
+    function = (
+        (lambda *inputs: _single(reference(*inputs))) if not isinstance(reference, str | None) else None
+    )
     return _result(_binding.verify(chain, against, function, tolerance, device, full, seed, save))
 
 

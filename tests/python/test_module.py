@@ -55,6 +55,15 @@ class Runs(ModuleTest):
             assert_array_equal(flipped, image[:, ::-1])
             self.assertEqual(flipped.dtype, image.dtype.newbyteorder("="))
 
+    def test_take_no_second_channel_for_alpha(self):
+        flow = noise((7, 9, 2), np.float32) - 64
+        assert_array_equal(pixvet.run("dilate=3", flow)[..., 0], pixvet.run("dilate=3", flow[..., 0]))
+        np.testing.assert_allclose(
+            pixvet.run("box=3", flow)[..., 0],
+            pixvet.run("box=3", flow[..., 0]),
+            atol=64 * 8 * 2**-24,  # its roundings
+        )
+
     def test_take_and_give_several_images_or_none(self):
         image = noise((7, 9, 3))
         made = pixvet.run("[a]hflip[left];[b]vflip[up]", {"a": image, "b": image[:5]})
@@ -75,6 +84,8 @@ class Runs(ModuleTest):
                 assert_array_equal(made, image[:8, 3:13] + i)
         with self.assertRaisesRegex(pixvet.InputError, "side by side"):
             chain.run(image, out=np.zeros((8, 20, 3), np.uint8)[:, ::2])
+        with self.assertRaisesRegex(pixvet.InputError, "writable"):
+            chain.run(image, out=np.broadcast_to(image[:8, :10], (8, 10, 3)))
 
     def test_refuse_bad_input(self):
         for chain, image, words in (
@@ -125,6 +136,8 @@ class Tools(ModuleTest):
     def test_verify_passes_on_what_the_function_raises(self):
         with self.assertRaises(ZeroDivisionError):
             pixvet.verify("hflip", reference=lambda _: 1 / 0)
+        with self.assertRaisesRegex(TypeError, "not callable"):
+            pixvet.verify("hflip", reference=noise((4, 4)))
 
     def test_compare(self):
         image = noise((7, 9, 3))
