@@ -180,6 +180,11 @@ if(PIXVET_INSTALL)
     endif()
 endif()
 
+# New memory is full of NaNs, so a pixel that depends on memory which a tile has not written always shows it.
+if(NOT PIXVET_SANITIZE)
+    set_property(TEST compiler/passes runtime/tile APPEND PROPERTY ENVIRONMENT MALLOC_PERTURB_=256)
+endif()
+
 # The longest start first.
 set_tests_properties(cli compiler/passes docs filters/each filters/library filters/tuned graph/kernel_file
     PROPERTIES COST 100)

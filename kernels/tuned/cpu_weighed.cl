@@ -33,14 +33,13 @@ INLINE VECTOR straight(float16 sum) {
 
 // Whether a row is opaque as far as a chunk needs it.
 INLINE bool is_opaque(global const SRC* row, int left, int width, int border) {
-    VECTOR least = (SRC)SRC_WHITE;
-    VECTOR most = least;
+    const VECTOR white = (SRC)SRC_WHITE;
+    VECTOR other = white;
     FOR_SOURCES (left, x, i) {
         const VECTOR v = vload16(0, row + x);
-        least = LESSER(least, v);
-        most = GREATER(most, v);
+        other = v == white ? other : v;
     }
-    return all(ALPHAS(least) == (SRC)SRC_WHITE && ALPHAS(most) == (SRC)SRC_WHITE);
+    return all(ALPHAS(other) == (SRC)SRC_WHITE);
 }
 
 kernel void cpu_weighed(STRIP_PARAMETERS, constant float* weights) {
@@ -62,8 +61,10 @@ kernel void cpu_weighed(STRIP_PARAMETERS, constant float* weights) {
                 float16 sums[BATCH] = {0};
                 ROLLED_FOR (int k = 0; k < TAPS; ++k) {
                     const float16 v = premultiplied(vload16(0, TAP(k) + x));
+                    // A weight of 0 would not keep a NaN or an infinity out of a row whose window lacks it.
                     UNROLLED_FOR (int row = 0; row < BATCH; ++row)
-                        sums[row] += weights[k + BATCH - 1 - row] * v;
+                        if (SRC_BITS < 32 || (k >= row && k < row + WINDOW_WIDTH))
+                            sums[row] += weights[k + BATCH - 1 - row] * v;
                 }
                 UNROLLED_FOR (int row = 0; row < BATCH; ++row) vstore16(sums[row], 0, lines[row] + i);
             }

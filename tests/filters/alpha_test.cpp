@@ -46,6 +46,24 @@ std::string typical(const std::string& name) {
     return examples.empty() ? name : name + "=" + examples.back();
 }
 
+TEST(StraightAlpha, KeepsAValueThatIsNoNumberWithinItsWindow) {
+    const ImageInfo info{{40, 12}, Layout::rgba, Depth::f32};
+    for (const double alpha : {0.5, 1.0}) {
+        Codes codes(std::size_t{40} * 12 * 4, alpha);
+        codes[(2 * 40 + 5) * 4 + 3] = 0.25;
+        const Codes clean = codes_after("box=3", from_code_values(info, codes), true);
+        for (const int channel : {0, 3}) codes[(2 * 40 + 21) * 4 + channel] = NAN;
+        codes[(9 * 40 + 21) * 4] = INFINITY;
+        const Codes spoilt = codes_after("box=3", from_code_values(info, codes), true);
+        for (int i = 0; i < std::ssize(codes); ++i) {
+            const int x = i / 4 % 40;
+            const int y = i / 4 / 40;
+            if (std::abs(x - 21) <= 1 && (std::abs(y - 2) <= 1 || std::abs(y - 9) <= 1)) continue;
+            ASSERT_EQ(spoilt[i], clean[i]) << x << ", " << y;
+        }
+    }
+}
+
 TEST(StraightAlpha, LeavesNoRimRoundADiscOfOneColour) {
     Codes codes = code_values(noisy_disc(0));
     for (std::size_t i = 0; i < codes.size(); i += 4)
