@@ -1,4 +1,4 @@
-# mypy: disable-error-code="import-not-found"
+# mypy: disable-error-code="import-not-found, no-any-return"
 """The jobs: for each, pixvet's chain, OpenCV's calls, and how far their pixels may differ."""
 
 import re
