@@ -43,7 +43,7 @@ set_source_files_properties(compare/metrics/delta_e.cpp compare/metrics/ssim.cpp
 pixvet_module(compare/report PUBLIC pixvet_compare_metrics PRIVATE ZLIB::ZLIB Threads::Threads)
 file(GLOB page_files CONFIGURE_DEPENDS compare/report/page/*)
 pixvet_embed(pixvet_compare_report report_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/report/page ${page_files})
-pixvet_module(compare/suite PUBLIC pixvet_compare_report pixvet_verify)
+pixvet_module(compare/suite PUBLIC pixvet_checking pixvet_compare_report pixvet_verify)
 
 # A linker takes a unit whole, with all that it calls. These stay apart, so that the layer needs no library but C's,
 # and pixvet-builder no codec.

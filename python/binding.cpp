@@ -19,6 +19,7 @@
 #include <pixvet/engine.hpp>
 #include <pixvet/plugin.hpp>
 #include <pixvet/verify.hpp>
+#include <utility>
 
 namespace pixvet {
 namespace {
@@ -94,27 +95,71 @@ BasicView<Byte> view_of(const Array& array) {
             is_reversed ? Order::bgr : Order::rgb, is_depth ? std::nullopt : std::optional(type)};
 }
 
-template <class Byte, class Array>
-ByLabel<BasicView<Byte>> views_of(const ByLabel<Array>& arrays) {
-    ByLabel<BasicView<Byte>> views;
-    for (const auto& [label, array] : arrays) views.emplace(label, view_of<Byte>(array));
+ByLabel<ImageView> input_views(const ByLabel<Input>& arrays) {
+    ByLabel<ImageView> views;
+    for (const auto& [label, array] : arrays) views.emplace(label, view_of<const std::byte>(array));
     return views;
 }
 
-/// The array is contiguous, and of a Depth.
+/// The array is contiguous. It is an image if it has the axes and the type of one, and else plain numbers.
 Image image_of(const Input& array) {
-    const ImageView view = view_of<const std::byte>(array);
-    if (view.type) throw InputError("the array must be of uint8, uint16 or float32");
-    Image image(view.info);
-    std::memcpy(image.bytes().data(), view.data, image.bytes().size());
+    const auto side = [&](std::size_t axis) {
+        return static_cast<int>(std::min<std::size_t>(array.shape(axis), INT_MAX));
+    };
+    ImageInfo info = array.ndim() >= 2 ? view_of<const std::byte>(array).info
+                                       : ImageInfo{{array.ndim() == 1 ? side(0) : 1, 1}, Layout::gray};
+    if (array.ndim() < 2 || view_of<const std::byte>(array).type)
+        info.array = {type_of(array), static_cast<int>(std::min<std::size_t>(array.ndim(), 2))};
+    Image image(info);
+    std::memcpy(image.bytes().data(), array.data(), image.bytes().size());
     return image;
 }
 
 std::vector<std::size_t> shape_of(const ImageInfo& info) {
     std::vector<std::size_t> shape{static_cast<std::size_t>(info.size.height),
                                    static_cast<std::size_t>(info.size.width)};
+    if (info.array) shape.erase(shape.begin(), shape.end() - info.array->axes);
     if (info.layout != Layout::gray) shape.push_back(channel_count(info.layout));
     return shape;
+}
+
+const char* name_of(SampleType type) {
+    return std::ranges::find(number_types, type, &NumberType::type)->name;
+}
+
+MutableView array_view(const Output& array, const ImageInfo& info) {
+    std::int64_t step = 1;
+    bool is_like =
+        std::ranges::equal(shape_of(info), std::span(array.shape_ptr(), array.ndim()),
+                           [](std::size_t one, std::int64_t other) { return std::cmp_equal(one, other); });
+    for (std::size_t axis = array.ndim(); axis-- > 0; step *= static_cast<std::int64_t>(array.shape(axis)))
+        is_like = is_like && (array.shape(axis) == 1 || array.stride(axis) == step);
+    if (!is_like || type_of(array) != info.array->type)
+        throw InputError("an array in 'out' must be contiguous, and have the output's shape and type");
+    return {info, static_cast<std::byte*>(array.data()), static_cast<std::ptrdiff_t>(info.row_bytes())};
+}
+
+ByLabel<MutableView> output_views(const PreparedChain& chain, const ByLabel<Output>& arrays) {
+    const ByLabel<ImageInfo> infos = chain.outputs();
+    ByLabel<MutableView> views;
+    for (const auto& [label, array] : arrays)
+        views.emplace(label, infos.contains(label) && infos.at(label).array
+                                 ? array_view(array, infos.at(label))
+                                 : view_of<std::byte>(array));
+    return views;
+}
+
+nb::dict values_of(const PreparedChain& chain) {
+    ByLabel<Value> values;
+    {
+        const nb::gil_scoped_release released;
+        values = chain.values();
+    }
+    nb::dict all;
+    for (const auto& [name, value] : values)
+        all[name.c_str()] = nb::make_tuple(nb::bytes(value.bytes.data(), value.bytes.size()),
+                                           name_of(value.type), value.shape);
+    return all;
 }
 
 /// The shape and the type of each output, for inputs of the type of `like`.
@@ -125,9 +170,11 @@ ByLabel<std::pair<std::vector<std::size_t>, const char*>> outputs_for(const Prep
         SampleType type = info.depth == Depth::u8    ? SampleType::u8
                           : info.depth == Depth::u16 ? SampleType::u16
                                                      : SampleType::f32;
-        if (like && info.depth == Depth::f32 && view_of<const std::byte>(*like).type)
+        if (info.array)
+            type = info.array->type;
+        else if (like && info.depth == Depth::f32 && view_of<const std::byte>(*like).type)
             type = chain.output_type(type_of(*like));
-        outputs[label] = {shape_of(info), std::ranges::find(number_types, type, &NumberType::type)->name};
+        outputs[label] = {shape_of(info), name_of(type)};
     }
     return outputs;
 }
@@ -143,7 +190,10 @@ ReferenceFunction reference_by(const nb::handle& function) {
             arrays.append(
                 nb::ndarray<nb::numpy, float>(pixels, shape.size(), shape.data()).cast(nb::rv_policy::copy));
         }
-        return image_of(nb::cast<Input>(function(*arrays)));
+        std::vector<Image> outputs;
+        for (const Input& output : nb::cast<std::vector<Input>>(function(*arrays)))
+            outputs.push_back(image_of(output));
+        return outputs;
     };
 }
 
@@ -174,12 +224,13 @@ void bind_runs(nb::module_& module) {
         .def(
             "run",
             [](PreparedChain& chain, const ByLabel<Input>& inputs, const ByLabel<Output>& outputs) {
-                const auto read = views_of<const std::byte>(inputs);
-                const auto written = views_of<std::byte>(outputs);
+                const auto read = input_views(inputs);
+                const auto written = output_views(chain, outputs);
                 const nb::gil_scoped_release released;
                 chain.run(read, written);
             },
             nb::arg("inputs"), nb::arg("outputs").noconvert())
+        .def("values", &values_of)
         .def("set",
              nb::overload_cast<std::string_view, std::string_view, std::string_view>(&PreparedChain::set),
              WithoutGil());
@@ -193,7 +244,7 @@ void bind_runs(nb::module_& module) {
         .def("device_name", &Engine::device_name)
         .def("prepare", [](const Engine& engine, std::string_view chain, const ByLabel<Input>& inputs) {
             ByLabel<ImageInfo> infos;
-            for (const auto& [label, view] : views_of<const std::byte>(inputs)) infos[label] = view.info;
+            for (const auto& [label, view] : input_views(inputs)) infos[label] = view.info;
             const nb::gil_scoped_release released;
             return engine.prepare_graph(chain, infos);
         });

@@ -130,6 +130,8 @@ set_tests_properties(filters/tuned/small-groups PROPERTIES ENVIRONMENT POCL_MAX_
 pixvet_add_suite(images ../images/suite.toml)
 set_tests_properties(images PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=1)
 
+pixvet_add_suite(examples ../examples/buffers/suite.toml)
+
 # It has only what an application has.
 file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
 add_executable(test-library)
@@ -143,6 +145,8 @@ if(TARGET pixvet-python)
     get_directory_property(python DIRECTORY ${root}/python DEFINITION Python_EXECUTABLE)
     pixvet_command_test(python ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
         ${python} ${root}/tests/python/test_module.py)
+    pixvet_command_test(python/examples ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
+        ${python} ${root}/examples/buffers/test_kernels.py)
 endif()
 
 if(NOT PIXVET_SANITIZE)  # Python cannot load a library that is built with sanitizers

@@ -64,6 +64,13 @@ bool is_harmless(std::string_view option) {
            std::ranges::any_of(families, [&](std::string_view start) { return option.starts_with(start); });
 }
 
+bool changes_rounding(std::string_view option) {
+    return is_any_of(option, "-cl-single-precision-constant", "-cl-fast-relaxed-math",
+                     "-cl-unsafe-math-optimizations", "-cl-mad-enable", "-cl-denorms-are-zero",
+                     "-cl-no-signed-zeros", "-cl-finite-math-only", "-cl-fp32-correctly-rounded-divide-sqrt",
+                     "-cl-opt-disable");
+}
+
 }  // namespace
 
 void set_standard(int standard, Source& source) {
@@ -77,6 +84,7 @@ void apply_build_options(std::string_view options, Source& source) {
     const std::vector<std::string> words = words_of(options);
     for (auto word = words.begin(); word != words.end(); ++word) {
         const std::string& option = *word;
+        if (changes_rounding(option)) build.math_options += " " + option;
         if (option.starts_with("-D") || option.starts_with("-I")) {
             if (option.size() == 2 && ++word == words.end())
                 throw InputError(fmt::format("the build option {} has no value", option));
@@ -108,9 +116,8 @@ std::string build_options_of(const Source& source) {
                                                           : "-D " + quoted(define));
     for (const std::string& folder : source.include_folders) words.push_back("-I " + quoted(folder));
     for (const std::string& file : source.preludes) words.push_back("-include " + quoted(file));
-    const HostBuild build = source.host_build.value_or(HostBuild{});
-    if (build.relaxed_math) words.emplace_back("-cl-unsafe-math-optimizations");
-    if (build.single_precision_constants) words.emplace_back("-cl-single-precision-constant");
+    if (source.host_build)
+        for (const std::string& option : words_of(source.host_build->math_options)) words.push_back(option);
     return fmt::format("{}", fmt::join(words, " "));
 }
 

@@ -144,6 +144,11 @@ Report Checker::check(const Launch& launch) const {
     return state_->judge(*this, launch).report;
 }
 
+std::vector<RuntimeGuard> Checker::guards_for(const Launch& launch) const {
+    const std::set<RuntimeGuard>& guards = state_->judge(*this, launch).findings.guards;
+    return {guards.begin(), guards.end()};
+}
+
 Report Checker::check_all_sizes(const Launch& launch) const {
     if (!program_->compiles) return check(launch);
     Report report{summary_.signature.name, summary_.faults};

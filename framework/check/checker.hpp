@@ -67,6 +67,9 @@ public:
     /// Throws InputError for a range whose ids do not fit an int.
     Report check(const Launch& launch) const;
 
+    /// The accesses of the launch that are not proven, and that a test can be put around.
+    std::vector<RuntimeGuard> guards_for(const Launch& launch) const;
+
     /// For a launch without sizes or a range: judges all that meet the assumptions in docs/assumptions.md.
     Report check_all_sizes(const Launch& launch) const;
 

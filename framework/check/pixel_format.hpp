@@ -37,6 +37,17 @@ constexpr Texel texel_of(ChannelType type) {
     return Texel::floating;
 }
 
+constexpr int channels_of(ChannelOrder order) {
+    return order == ChannelOrder::r ? 1 : order == ChannelOrder::rg ? 2 : 4;
+}
+
+constexpr int channel_bytes(ChannelType type) {
+    using enum ChannelType;
+    return is_any_of(type, snorm8, unorm8, sint8, uint8) ? 1
+           : is_any_of(type, sint32, uint32, single)     ? 4
+                                                         : 2;
+}
+
 /// What follows "read_image" in the built-in's name.
 constexpr const char* suffix_of(Texel texel) {
     switch (texel) {

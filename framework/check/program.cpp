@@ -9,6 +9,17 @@
 
 namespace pixvet {
 
+Source resolved_source(const Program& program, const Signature& kernel, const Dialect& dialect) {
+    Source source{.name = kernel.where.file,
+                  .text = program.resolved,
+                  .dialect = dialect,
+                  .standard = program.standard,
+                  .kernel = kernel.name,
+                  .host_build = program.host_build};
+    if (source.host_build) source.host_build->is_repeated = true;
+    return source;
+}
+
 bool is_suppressed(const Diagnostic& diagnostic, const Program& program) {
     return std::ranges::any_of(program.suppressions, [&](const Suppression& waived) {
         const bool is_doubt = diagnostic.is_doubt && waived.rule == Rule::unproven_access;

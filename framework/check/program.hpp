@@ -23,6 +23,9 @@ struct HostBuild {
     bool single_precision_constants = false;
     /// It is one build, with its own options and driver, and not any that a host may make.
     bool is_particular = false;
+    std::string math_options;  ///< those of its options that change how a driver rounds
+    /// pixvet builds it again, so the driver gets the resolved text after all, with those options.
+    bool is_repeated = false;
 };
 
 /// A contract that is not in the source.
@@ -81,12 +84,16 @@ struct Program {
     std::vector<StructArgument> struct_arguments;
     /// The driver of a particular build may compile other lines than were analysed, so no fault is certain.
     bool may_be_other_text = false;
-    bool has_no_kernel = false;  ///< and no other error
+    bool has_no_kernel = false;           ///< and no other error
+    std::optional<HostBuild> host_build;  ///< the source's
 
     /// The kernel of that name, or the only one if `name` is empty. Throws InputError if the source compiles
     /// and there is none.
     const Summary& kernel(const std::string& name) const;
 };
+
+/// One of its kernels, in the text that was analysed.
+Source resolved_source(const Program& program, const Signature& kernel, const Dialect& dialect);
 
 /// Whether a comment in the source waives it.
 bool is_suppressed(const Diagnostic& diagnostic, const Program& program);

@@ -225,46 +225,60 @@ Launch launch_for(const LaunchOptions& options, const Signature& signature) {
     return launch;
 }
 
-std::vector<std::string> flags_for(const Launch& launch, const Signature& signature) {
-    std::vector<std::string> words;
+LaunchOptions options_for(const Launch& launch, const Signature& signature) {
+    LaunchOptions options;
     std::map<MemoryId, std::string> first_ports;
     std::map<MemoryId, std::string> first_buffers;
     for (const Parameter& parameter : signature.parameters) {
         const std::string& name = parameter.name;
-        const auto add = [&](const char* flag, const std::string& value) {
-            words.insert(words.end(), {flag, fmt::format("{}={}", name, value)});
-        };
         if (const auto* image = launch.find<ImageArgument>(name)) {
             const std::string& first = first_ports.try_emplace(*image->memory, name).first->second;
-            add("--image", first != name ? first : image_flag(*image, parameter));
+            options.images.emplace_back(name, first != name ? first : image_flag(*image, parameter));
         } else if (const auto* buffer = launch.find<BufferArgument>(name)) {
             const bool matters = buffer->read_only && parameter.access != Access::read_only;
             const std::string& first =
                 buffer->memory ? first_buffers.try_emplace(*buffer->memory, name).first->second : name;
             const std::int64_t start = buffer->start - launch.find<BufferArgument>(first)->start;
-            add("--buffer", fmt::format("{}{}{}", buffer->bytes,
-                                        first == name ? "" : fmt::format("@{}{:+}", first, start),
-                                        matters ? ":read-only" : ""));
+            options.buffers.emplace_back(
+                name, fmt::format("{}{}{}", buffer->bytes,
+                                  first == name ? "" : fmt::format("@{}{:+}", first, start),
+                                  matters ? ":read-only" : ""));
         } else if (const auto* sampler = launch.find<Sampler>(name)) {
-            add("--sampler", to_string(*sampler));
+            options.samplers.emplace_back(name, to_string(*sampler));
         } else if (const auto* number = launch.find<NumberArgument>(name)) {
             // The checker takes a half to have any value.
             const bool is_half = number->type.element.is_float && number->type.element.bits == 16;
-            if (!number->lanes.empty() && !is_half) add("--arg", to_string(*number));
+            if (!number->lanes.empty() && !is_half) options.args.emplace_back(name, to_string(*number));
         } else if (const auto* value = launch.find<StructValue>(name)) {
-            add("--arg", value->is_known ? fmt::format("hex:{:02x}", fmt::join(value->bytes, ""))
-                                         : fmt::format("bytes:{}", value->bytes.size()));
+            options.args.emplace_back(name, value->is_known
+                                                ? fmt::format("hex:{:02x}", fmt::join(value->bytes, ""))
+                                                : fmt::format("bytes:{}", value->bytes.size()));
         } else if (launch.find<UnsetArgument>(name) != nullptr) {
-            add("--arg", "unset");
+            options.args.emplace_back(name, "unset");
         }
     }
     const NDRange& range = *launch.range;
-    const auto add_extent = [&](const char* flag, const Extent& extent) {
-        words.insert(words.end(), {flag, replace_all(to_string(extent, range.dimensions), "x", ",")});
+    const auto axes = [&](const Extent& extent) {
+        return std::vector(extent.begin(), extent.begin() + range.dimensions);
     };
-    add_extent("--global", range.global);
-    if (range.local) add_extent("--local", *range.local);
-    if (range.offset != Extent{}) add_extent("--offset", range.offset);
+    options.global = axes(range.global);
+    if (range.local) options.local = axes(*range.local);
+    if (range.offset != Extent{}) options.offset = axes(range.offset);
+    return options;
+}
+
+std::vector<std::string> flags_for(const Launch& launch, const Signature& signature) {
+    const LaunchOptions options = options_for(launch, signature);
+    std::vector<std::string> words;
+    for (const auto& [flag, values] : {std::pair{"--image", options.images},
+                                       {"--buffer", options.buffers},
+                                       {"--sampler", options.samplers},
+                                       {"--arg", options.args}})
+        for (const auto& [name, value] : values)
+            words.insert(words.end(), {flag, fmt::format("{}={}", name, value)});
+    for (const auto& [flag, sides] :
+         {std::pair{"--global", options.global}, {"--local", options.local}, {"--offset", options.offset}})
+        if (!sides.empty()) words.insert(words.end(), {flag, fmt::format("{}", fmt::join(sides, ","))});
     return words;
 }
 

@@ -11,7 +11,10 @@ namespace pixvet {
 /// option that cannot be read.
 Launch launch_for(const LaunchOptions& options, const Signature& signature);
 
-/// The flags of `check` that give a launch again. It has a range, and each image a size, a format and an id.
+/// What gives a launch again. It has a range, and each image a size, a format and an id.
+LaunchOptions options_for(const Launch& launch, const Signature& signature);
+
+/// The same as flags of `check`.
 std::vector<std::string> flags_for(const Launch& launch, const Signature& signature);
 
 }  // namespace pixvet

@@ -22,7 +22,8 @@ Program analyse(const Source& source) {
                     .standard = source.standard,
                     .structs = facts.structs,
                     .struct_arguments = facts.struct_arguments,
-                    .may_be_other_text = facts.tests_drivers_macro && source.host_build->is_particular};
+                    .may_be_other_text = facts.tests_drivers_macro && source.host_build->is_particular,
+                    .host_build = source.host_build};
     if (facts.kernels.empty()) {
         facts.kernels.push_back({.where = {source.name}});
         program.has_no_kernel = facts.errors.empty();

@@ -92,6 +92,7 @@ std::string driver_text(const Program& program, const DeviceInfo& device) {
 std::string build_options(const Program& program, const DeviceInfo& device) {
     // Without -w, some drivers print a count of warnings to the standard error.
     std::string options = fmt::format("-cl-std={} -w", standard_name(program.standard));
+    if (program.host_build) options += program.host_build->math_options;
     // Inlining a function with restrict pointers leaves an intrinsic that Oclgrind 21.10 cannot run.
     if (device.name.starts_with("Oclgrind")) options += " -Drestrict=";
     // PoCL 7.1 declares the image functions only under this macro, which it defines only from OpenCL C 2.0

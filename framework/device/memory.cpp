@@ -29,14 +29,23 @@ cl::Image2D as_image(const SharedMemory& memory) {
 
 }  // namespace
 
-bool is_image_of(const cl::Memory& memory, Size size, PixelFormat format) {
-    if (memory.getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_IMAGE2D) return false;
-    const cl::Image2D image(memory(), true);
+bool is_image_of(const cl::Memory& memory, Size size, PixelFormat format, std::optional<int> depth) {
+    const cl_mem_object_type type = memory.getInfo<CL_MEM_TYPE>();
+    if (type == CL_MEM_OBJECT_BUFFER) return false;
+    const cl::Image2D image(memory(), true);  // the queries are those of any image
+    // Its layers are the axis after its last.
+    std::vector<std::size_t> sides{image.getImageInfo<CL_IMAGE_WIDTH>(),
+                                   image.getImageInfo<CL_IMAGE_HEIGHT>()};
+    if (type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER) sides[1] = 1;
+    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) sides[1] = image.getImageInfo<CL_IMAGE_ARRAY_SIZE>();
+    if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) sides.push_back(image.getImageInfo<CL_IMAGE_ARRAY_SIZE>());
+    if (type == CL_MEM_OBJECT_IMAGE3D) sides.push_back(image.getImageInfo<CL_IMAGE_DEPTH>());
+    std::vector<std::size_t> wanted{static_cast<std::size_t>(size.width),
+                                    static_cast<std::size_t>(size.height)};
+    if (depth) wanted.push_back(*depth);
     const cl_image_format actual = image.getImageInfo<CL_IMAGE_FORMAT>();
-    return size == Size{static_cast<int>(image.getImageInfo<CL_IMAGE_WIDTH>()),
-                        static_cast<int>(image.getImageInfo<CL_IMAGE_HEIGHT>())} &&
-           format == PixelFormat{static_cast<ChannelOrder>(actual.image_channel_order),
-                                 static_cast<ChannelType>(actual.image_channel_data_type)};
+    return sides == wanted && format == PixelFormat{static_cast<ChannelOrder>(actual.image_channel_order),
+                                                    static_cast<ChannelType>(actual.image_channel_data_type)};
 }
 
 std::span<const std::byte> span_of(const ImageView& view) {

@@ -6,8 +6,9 @@
 
 namespace pixvet {
 
-/// Whether `memory` is a 2D image of that size and format.
-bool is_image_of(const cl::Memory& memory, Size size, PixelFormat format);
+/// Whether `memory` is an image of that size and format. One of three axes has a `depth`.
+bool is_image_of(const cl::Memory& memory, Size size, PixelFormat format,
+                 std::optional<int> depth = std::nullopt);
 
 /// From the lowest to the highest byte of the view's pixels.
 std::span<const std::byte> span_of(const ImageView& view);

@@ -8,6 +8,7 @@
 #include "check/launch.hpp"
 #include "compiler/client/lowering.hpp"
 #include "device/swizzle.hpp"
+#include "image/raster.hpp"
 
 namespace pixvet {
 namespace {
@@ -50,13 +51,22 @@ void repack_row(const std::byte* in, std::byte* out, const ImageInfo& info, Orde
 
 }  // namespace
 
+Storage::Storage(Kind as, const ImageInfo& info)
+    : kind(as), size(info.size), channels(info.layout == Layout::gray ? 1 : 4), depth(info.depth) {
+    if (!info.array) return;
+    const SampleType type = info.array->type;
+    depth = sample_bytes(type) == 1 ? Depth::u8 : sample_bytes(type) == 2 ? Depth::u16 : Depth::f32;
+    if (!is_float(type)) texel = is_signed_integer(type) ? Texel::signed_integer : Texel::unsigned_integer;
+    has_halves = type == SampleType::f16;
+}
+
 PixelFormat Storage::format() const {
     using enum ChannelType;
     const auto by_depth = [&](ChannelType u8, ChannelType u16, ChannelType f32) {
         return depth == Depth::u8 ? u8 : depth == Depth::u16 ? u16 : f32;
     };
     return {channels == 1 ? ChannelOrder::r : ChannelOrder::rgba,
-            texel == Texel::floating         ? by_depth(unorm8, unorm16, single)
+            texel == Texel::floating         ? by_depth(unorm8, has_halves ? half : unorm16, single)
             : texel == Texel::signed_integer ? by_depth(sint8, sint16, sint32)
                                              : by_depth(uint8, uint16, uint32)};
 }

@@ -18,10 +18,11 @@ struct Storage {
     int channels = 4;  ///< of the kinds that are not packed
     Depth depth = Depth::u8;
     Texel texel =
-        Texel::floating;  ///< any other makes an image of integers, with as many bits as the depth has
+        Texel::floating;      ///< any other makes an image of integers, with as many bits as the depth has
+    bool has_halves = false;  ///< in place of 16-bit integers
 
-    Storage(Kind as, const ImageInfo& info)
-        : kind(as), size(info.size), channels(info.layout == Layout::gray ? 1 : 4), depth(info.depth) {}
+    /// For an array, whose numbers have up to 32 bits, it is an image that holds them as they are.
+    Storage(Kind as, const ImageInfo& info);
     bool operator==(const Storage&) const = default;
 
     PixelFormat format() const;

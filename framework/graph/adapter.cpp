@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "graph/buffer_adapter.hpp"
+
 namespace pixvet {
 namespace {
 
@@ -37,7 +39,7 @@ struct SpareChannelReset : Filter {
 }  // namespace
 
 const KernelFiles& adapter_files() {
-    static const KernelFiles files{{adapter_file, adapter_text}};
+    static const KernelFiles files{{adapter_file, adapter_text}, {buffer_adapter_file, buffer_adapter_text}};
     return files;
 }
 

@@ -51,6 +51,11 @@ using Chain = std::vector<FilterUse>;
 Chain parse_chain(std::string_view text, const Registry& registry = Registry::global(),
                   const std::filesystem::path& folder = {});
 
+/// Whether pixvet has made the label up. Such a one is no end of a chain, even if nothing reads it.
+inline bool is_hidden(std::string_view label) {
+    return label.starts_with('#');
+}
+
 /// The labels that no use writes, and those that none reads. "in" and "out" come first.
 std::vector<std::string> inputs_of(const Chain& chain);
 std::vector<std::string> outputs_of(const Chain& chain);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "graph/kernel_file/call.hpp"
+#include "graph/kernel_file/arguments.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -66,8 +66,8 @@ void change_argument(FilterUse& use, KernelCall call, const std::string& setting
     const std::string& name = argument.name->text;
     if (!call.arguments.contains(name)) reject_parameter(call.signature.name, name, names);
     const FilterSyntax syntax{.name = *argument.name, .arguments = {argument}};
-    GivenValues given(setting, syntax, *find_file_filter(use.entry->name));
-    call.arguments[name] = take_argument(*call.signature.find(name), call.signature, given).value();
+    GivenValues given(setting, syntax, *find_file_filter(use.entry->name), call.folder);
+    call.arguments[name] = take_argument(*call.signature.find(name), call, given).value();
 
     use.text = fmt::format("{}=file={}:name={}", use.entry->name, call.file, call.signature.name);
     const auto entry = std::make_shared<FilterEntry>(*use.entry);

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "graph/buffer_adapter.hpp"
+#include "graph/chooses_inputs.hpp"
 #include "graph/filter_call.hpp"
 #include "image/names.hpp"
+#include "image/raster.hpp"
 #include "support/any_of.hpp"
 
 namespace pixvet {
@@ -24,6 +27,12 @@ Alpha common_kind(const std::set<Alpha>& kinds) {
 
 /// The filters that make `to` of `from`.
 std::vector<std::string> conversions_between(const ImageInfo& from, const ImageInfo& to) {
+    if (from.array) {
+        if (to.array) return {};
+        std::vector<std::string> texts = conversions_between(picture_of_array(from), to);
+        texts.insert(texts.begin(), array_to_picture().text);
+        return texts;
+    }
     std::vector<std::string> texts;
     if (from.layout != to.layout || from.depth != to.depth)
         texts.push_back("format=" + to_string(PixelType{to.layout, to.depth}));
@@ -34,10 +43,27 @@ std::vector<std::string> conversions_between(const ImageInfo& from, const ImageI
     return texts;
 }
 
+/// Only `format` may round an array's numbers.
+void require_exact_picture(const FilterUse& use, const ImageInfo& array) {
+    const SampleType type = array.array->type;
+    if (sample_bytes(type) > 2 && type != SampleType::f32 && use.entry->name != "format")
+        throw FilterDeclined(fmt::format(
+            "{} takes a picture, and floats cannot hold every number of {}\n  help: put format=32f "
+            "before it",
+            use.text, to_string(array)));
+}
+
 }  // namespace
 
 std::vector<ImageInfo> needed_inputs(const Filter& filter, std::vector<ImageInfo> infos) {
     const std::vector<const ReadOnlyImage*>& ports = members_of(filter).inputs;
+    const auto* chooser = dynamic_cast<const ChoosesInputs*>(&filter);
+    for (std::size_t i = 0; i < ports.size(); ++i) {
+        if (chooser != nullptr)
+            infos[i] = chooser->needed(i, infos[i]);
+        else if (infos[i].array)
+            infos[i] = picture_of_array(infos[i]);
+    }
     bool colour = false;
     std::set<Alpha> kinds;
     Depth depth = Depth::u8;
@@ -75,11 +101,13 @@ Chain with_conversions(const Chain& chain, const std::vector<ImageInfo>& inputs)
         for (const std::string& label : use.inputs) infos.push_back(known.at(label));
         const std::vector<ImageInfo> needed = needed_inputs(use.filter(), infos);
         for (std::size_t port = 0; port < infos.size(); ++port) {
+            if (infos[port].array && !needed[port].array) require_exact_picture(use, infos[port]);
             for (const std::string& text : conversions_between(infos[port], needed[port])) {
                 const std::string label =
                     fmt::format("{}#{}", use.inputs[port], text.substr(text.find('=') + 1));
                 if (known.emplace(label, needed[port]).second) {
-                    FilterUse& conversion = result.emplace_back(parse_chain(text).at(0));
+                    FilterUse& conversion = result.emplace_back(
+                        text == array_to_picture().text ? array_to_picture() : parse_chain(text).at(0));
                     conversion.inputs = {use.inputs[port]};
                     conversion.outputs = {label};
                     conversion.converts_for = use.text;

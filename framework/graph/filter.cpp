@@ -32,6 +32,17 @@ WriteOnlyImage::WriteOnlyImage(Filter* owner, std::string port_name, OutputRule 
     owner->members_.outputs.push_back(this);
 }
 
+WriteOnlyArray::WriteOnlyArray(Filter* owner, std::string port_name, OutputRule output_rule, Options chosen)
+    : WriteOnlyImage(owner, std::move(port_name), std::move(output_rule)), options(chosen) {
+    as_array = this;
+}
+
+WriteOnlyArray::WriteOnlyArray(Filter* owner, std::string port_name, OutputRule output_rule)
+    : WriteOnlyArray(owner, std::move(port_name), std::move(output_rule), {}) {}
+
+WriteOnlyArray::WriteOnlyArray(Filter* owner, std::string port_name, const ImageInfo& fixed)
+    : WriteOnlyArray(owner, std::move(port_name), [fixed](const Stage& /*stage*/) { return fixed; }) {}
+
 void detail::ParamBase::declare(Filter* owner) const {
     owner->members_.params.push_back(this);
 }
@@ -60,6 +71,8 @@ Stage Inside::stage(const Filter& filter, const std::vector<ParamValue>& values,
         stage.images_[members.inputs[i]] = stage.inputs_.emplace_back(normalised(inputs.at(i)));
     for (const WriteOnlyImage* output : members.outputs) {
         const ImageInfo result = normalised(output->rule(stage));
+        if (output->as_array != nullptr && !result.array)
+            throw std::invalid_argument("the rule of '" + output->name + "' must give an array_of()");
         stage.images_[output] = result;
     }
     return stage;

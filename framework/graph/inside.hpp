@@ -22,6 +22,10 @@ struct detail::Inside {
     static const std::vector<ImageInfo>& temporaries(const Plan& plan) { return plan.temporaries_; }
     static const std::vector<HostData>& scratches(const Plan& plan) { return plan.scratches_; }
     static const std::deque<Pass>& passes(const Plan& plan) { return plan.passes_; }
+    static Scratch add_scratch(Plan& plan, HostType type, std::size_t count) {
+        plan.scratches_.push_back({HostData::scratch_buffer, std::move(type), count});
+        return {static_cast<int>(plan.scratches_.size()) - 1};
+    }
 
     /// Applies the outputs' rules. The lists are in the order of declaration, and `given` may end early.
     static Stage stage(const Filter& filter, const std::vector<ParamValue>& values,

@@ -25,6 +25,14 @@ std::size_t output_count(const FilterUse& use) {
                          : use.members().outputs.size();
 }
 
+bool is_value(const FilterUse& use, std::size_t port) {
+    return !is_split(use) && use.members().outputs[port]->as_array != nullptr;
+}
+
+bool has_picture(const FilterUse& use) {
+    return std::ranges::count(use.members().outputs, nullptr, &WriteOnlyImage::as_array) > 0;
+}
+
 /// Those who read an output of a split read its input instead. Only an end of the chain needs a copy.
 Chain without_splits(Chain chain) {
     std::set<std::string> read;
@@ -103,12 +111,14 @@ private:
         }
     }
 
-    /// As in FFmpeg, the labels take the first ports, and the comma joins those that are left.
+    /// As in FFmpeg, the labels take the first ports, and the comma joins those that are left. It passes on
+    /// values only if the filter makes no picture.
     void follow_comma(std::size_t i) {
         std::size_t from = syntax_[i - 1].outputs.size();
         std::size_t to = syntax_[i].inputs.size();
-        for (; from < uses_[i - 1].outputs.size() && to < uses_[i].inputs.size(); ++from, ++to)
-            uses_[i - 1].outputs[from] = uses_[i].inputs[to] = new_label();
+        for (; from < uses_[i - 1].outputs.size() && to < uses_[i].inputs.size(); ++from)
+            if (!is_value(uses_[i - 1], from) || !has_picture(uses_[i - 1]))
+                uses_[i - 1].outputs[from] = uses_[i].inputs[to++] = new_label();
     }
 
     /// Takes `usual` if it is free, else the port's name.
@@ -129,9 +139,13 @@ private:
                     label = name_for(i, *members.inputs[port], "in");
             for (std::size_t port = 0; port < uses_[i].outputs.size(); ++port)
                 if (std::string& label = uses_[i].outputs[port]; label.empty())
-                    label = name_for(i, *members.outputs[is_split(uses_[i]) ? 0 : port],
-                                     i + 1 == uses_.size() ? "out" : "");
+                    label = is_value(uses_[i], port)
+                                ? new_label()
+                                : name_for(i, *members.outputs[is_split(uses_[i]) ? 0 : port],
+                                           i + 1 == uses_.size() ? "out" : "");
         }
+        if (outputs_of(uses_).empty() && is_value(uses_.back(), 0) && syntax_.back().outputs.empty())
+            uses_.back().outputs[0] = name_for(uses_.size() - 1, *uses_.back().members().outputs[0], "out");
     }
 
     /// In the order of the text, as far as the links allow.
@@ -178,7 +192,8 @@ std::vector<std::string> open_labels(const Chain& chain, std::vector<std::string
     std::vector<std::string> open;
     for (const FilterUse& use : chain)
         for (const std::string& label : use.*side)
-            if (closed.insert(label).second) open.insert(label == usual ? open.begin() : open.end(), label);
+            if (!is_hidden(label) && closed.insert(label).second)
+                open.insert(label == usual ? open.begin() : open.end(), label);
     return open;
 }
 

@@ -115,11 +115,14 @@ std::vector<Metadata> metadata_of_outputs(const Chain& chain, const std::vector<
         std::vector<ImageInfo> infos;
         for (const std::string& label : use.inputs) {
             infos.push_back(images.at(label));
-            if (infos.size() == 1 || use.members().inputs[infos.size() - 1]->needs == ReadOnlyImage::gray)
+            if (infos.size() == 1 || infos[0].array || infos.back().array ||
+                use.members().inputs[infos.size() - 1]->needs == ReadOnlyImage::gray)
                 continue;
             use.call("its use of a file's values",
                      [&] { merge(meaning, infos[0], meanings.at(label), infos.back()); });
         }
+        // The numbers of an array keep their type only as long as they are one.
+        if (!infos.empty() && infos[0].array) meaning.metadata.type.reset();
         if (const auto* changes = trait_of<ChangesMeaning>(use)) {
             const Stage stage = use.stage(needed_inputs(use.filter(), infos));
             Meaning changed(meaning);
@@ -128,6 +131,8 @@ std::vector<Metadata> metadata_of_outputs(const Chain& chain, const std::vector<
         for (const std::string& label : use.outputs) {
             Metadata& metadata = (meanings[label] = meaning).metadata;
             if (images.at(label).depth != Depth::f32) metadata.type.reset();
+            if (const std::optional<ArrayForm>& array = images.at(label).array)
+                metadata = {.type = array->type, .alpha = Alpha::data, .may_have_alpha = true};
             if (std::ssize(metadata.band_names) != channel_count(images.at(label).layout))
                 metadata.band_names.clear();
         }

@@ -162,25 +162,17 @@ Raster convert_raster(const Raster& raster, const RasterInfo& info) {
 }
 
 std::vector<double> code_values(const Image& image) {
-    const auto read_as = [&]<class T>(T) {
-        std::vector<T> values(image.bytes().size() / sizeof(T));
-        std::memcpy(values.data(), image.bytes().data(), image.bytes().size());
-        return std::vector<double>(values.begin(), values.end());
-    };
-    const Depth depth = image.info().depth;
-    return depth == Depth::u8    ? read_as(std::uint8_t{})
-           : depth == Depth::u16 ? read_as(std::uint16_t{})
-                                 : read_as(float{});
+    const SampleType type = type_of(image.info());
+    std::vector<double> values(image.bytes().size() / sample_bytes(type));
+    convert_samples(type, image.bytes(), SampleType::f64, std::as_writable_bytes(std::span(values)));
+    return values;
 }
 
 Image from_code_values(const ImageInfo& info, const std::vector<double>& values) {
     Image image(info);
-    with_depth_type(info.depth, [&]<class T>(T) {
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            const T sample = sample_of<T>(values[i]);
-            std::memcpy(&image.bytes()[i * sizeof sample], &sample, sizeof sample);
-        }
-    });
+    if (values.size() != image.bytes().size() / sample_bytes(type_of(info)))
+        throw std::invalid_argument("an image needs one value for each channel of each pixel");
+    convert_samples(SampleType::f64, std::as_bytes(std::span(values)), type_of(info), image.bytes());
     return image;
 }
 

@@ -82,7 +82,9 @@ Encoding::Encoding(const std::filesystem::path& path, const RasterInfo& info, co
       spec{info, metadata, options},
       name_(name_of_output(path)) {
     if (!info.is_image() && !codec->can_hold(info, options))
-        fail(fmt::format("it cannot hold {}\n  help: write TIFF or NumPy's .npy", to_string(info)));
+        fail(fmt::format(
+            "it cannot hold {}\n  help: write TIFF or NumPy's .npy, or end the chain with format=32f",
+            to_string(info)));
     const StoredForm storage = codec->storage(info.is_image() ? info.image() : ImageInfo{info.size}, options);
     if (info.is_image()) choose_samples(metadata, storage);
     choose_metadata(storage);
@@ -92,6 +94,7 @@ Encoding::Encoding(const std::filesystem::path& path, const RasterInfo& info, co
 void Encoding::choose_samples(const Metadata& metadata, const StoredForm& storage) {
     const ImageInfo image = given.image();
     spec.info = storage.info;
+    spec.info.axes = given.axes;
     losses = pixel_losses(image, storage);
 
     const bool has_bands = std::ssize(metadata.band_names) == given.bands;

@@ -3,6 +3,7 @@
 #include <pixvet/error.hpp>
 #include <pixvet/image.hpp>
 
+#include "image/convert.hpp"
 #include "support/pages.hpp"
 
 namespace pixvet {
@@ -15,6 +16,12 @@ Image::Image(const ImageInfo& info) : info_(info) {
     bytes_.reserve(bytes);
     prefer_huge_pages(bytes_.data(), bytes);
     bytes_.resize(bytes);
+}
+
+std::vector<double> Value::numbers() const {
+    std::vector<double> all(bytes.size() / sample_bytes(type));
+    convert_samples(type, bytes, SampleType::f64, std::as_writable_bytes(std::span(all)));
+    return all;
 }
 
 }  // namespace pixvet

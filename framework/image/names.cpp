@@ -1,10 +1,11 @@
 #include "image/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <pixvet/error.hpp>
 
+#include "image/raster.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -31,6 +32,8 @@ std::string to_string(Alpha alpha) {
 }
 
 std::string to_string(const ImageInfo& info) {
+    if (info.array)
+        return fmt::format("{}[{}]", to_string(info.array->type), fmt::join(shape_of(info), ", "));
     const std::string text = to_string(info.size) + " " + to_string(PixelType{info.layout, info.depth});
     return has_alpha(info.layout) && info.alpha != Alpha::straight ? text + " " + to_string(info.alpha)
                                                                    : text;

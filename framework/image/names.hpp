@@ -40,7 +40,8 @@ std::string to_string(Size size);
 /// "straight", "premultiplied" or "data".
 std::string to_string(Alpha alpha);
 
-/// Such as "640x480 rgb8", or "640x480 rgba8 data" if the last channel is not straight alpha.
+/// Such as "640x480 rgb8", or "640x480 rgba8 data" if the last channel is not straight alpha. An array is
+/// such as "uint32[256]".
 std::string to_string(const ImageInfo& info);
 
 /// Throws InputError.

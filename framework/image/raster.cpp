@@ -8,10 +8,6 @@
 
 namespace pixvet {
 
-int sample_bytes(SampleType type) {
-    return with_sample_type(type, [](auto sample) { return int{sizeof sample}; });
-}
-
 bool is_float(SampleType type) {
     return is_any_of(type, SampleType::f16, SampleType::f32, SampleType::f64);
 }
@@ -33,6 +29,22 @@ std::optional<SampleType> find_sample_type(char kind, int bytes) {
 
 SampleType type_of(Depth depth) {
     return depth == Depth::u8 ? SampleType::u8 : depth == Depth::u16 ? SampleType::u16 : SampleType::f32;
+}
+
+SampleType type_of(const ImageInfo& info) {
+    return info.array ? info.array->type : type_of(info.depth);
+}
+
+ImageInfo array_info(Size size, Layout layout, ArrayForm form) {
+    return {size, layout, Depth::f32, Alpha::data, form};
+}
+
+std::vector<std::size_t> shape_of(const ImageInfo& info) {
+    std::vector<std::size_t> shape{static_cast<std::size_t>(info.size.height),
+                                   static_cast<std::size_t>(info.size.width)};
+    if (info.array) shape.erase(shape.begin(), shape.end() - info.array->axes);
+    if (info.layout != Layout::gray) shape.push_back(channel_count(info.layout));
+    return shape;
 }
 
 Depth depth_of(SampleType type) {

@@ -27,7 +27,6 @@ auto with_sample_type(SampleType type, Use use) {
     }
 }
 
-int sample_bytes(SampleType type);
 bool is_float(SampleType type);
 bool is_signed_integer(SampleType type);
 
@@ -39,6 +38,13 @@ bool has_white(SampleType type);
 std::optional<SampleType> find_sample_type(char kind, int bytes);
 
 SampleType type_of(Depth depth);
+
+SampleType type_of(const ImageInfo& info);
+
+ImageInfo array_info(Size size, Layout layout, ArrayForm form);
+
+/// As NumPy has it.
+std::vector<std::size_t> shape_of(const ImageInfo& info);
 
 /// What filters get: floats of the same values for any type that is no Depth.
 Depth depth_of(SampleType type);
@@ -54,7 +60,9 @@ struct RasterInfo {
     RasterInfo(Size sides, Layout layout, Depth depth = Depth::u8, Alpha last = Alpha::straight)
         : RasterInfo(sides, channel_count(layout), type_of(depth), last) {}
     RasterInfo(const ImageInfo& info)  // NOLINT(*-explicit-*)
-        : RasterInfo(info.size, info.layout, info.depth, info.alpha) {}
+        : RasterInfo(info.size, channel_count(info.layout), type_of(info), info.alpha) {
+        if (info.array) axes = info.array->axes;
+    }
 
     bool operator==(const RasterInfo& other) const;
 
@@ -78,6 +86,7 @@ struct RasterInfo {
     int bands = 1;
     SampleType type = SampleType::u8;
     Alpha alpha = Alpha::straight;  ///< what the last of two or four bands is, or of more the one named "A"
+    int axes = 2;                   ///< as in an ArrayForm. Only NumPy's format tells
 };
 
 inline constexpr int max_bands = 1024;

@@ -150,9 +150,10 @@ void dump_stage(const Schedule& schedule, std::size_t stage, const std::vector<I
         const std::filesystem::path file =
             folder / fmt::format("{:02}-{}{}.{}", stage + 1, use.entry->name,
                                  outputs.size() == 1 ? "" : "-" + use.members().outputs[port]->name,
-                                 info.depth != Depth::f32 ? "png"
-                                 : has_alpha(info.layout) ? "tif"
-                                                          : "pfm");
+                                 info.array                 ? "npy"
+                                 : info.depth != Depth::f32 ? "png"
+                                 : has_alpha(info.layout)   ? "tif"
+                                                            : "pfm");
         make_folders_for(file);
         save_image(file, outputs[port]);
     }
@@ -162,7 +163,7 @@ Json json_of(const ScheduledStage& stage, const StageTrace& trace) {
     const ImageInfo& info = stage.outputs[0].info;
     Json json{{"filter", stage.use.text},
               {"size", to_string(info.size)},
-              {"pixel", to_string(PixelType{info.layout, info.depth})},
+              {"pixel", info.array ? to_string(info) : to_string(PixelType{info.layout, info.depth})},
               {"launches", Json::array()}};
     if (!stage.use.converts_for.empty()) json["converts_for"] = stage.use.converts_for;
     for (const auto& [written, step, milliseconds] : entries_of(stage, trace)) {

@@ -115,6 +115,7 @@ private:
                         .message = message,
                         .explanation = log.results,
                         .details = options_.detailed ? text_of(log.report) : ""};
+        image.values = log.values;
         for (const auto& [file, text] : log.notes) image.notes.push_back({.message = text, .file = file});
         ++(thrown ? result_.failed : result_.written);
         for (const Note& note : add_notices(notices_, log.notices)) task_.notify.note(note);

@@ -1,8 +1,11 @@
 #include "jobs/inspection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "jobs/explain.hpp"
+#include "verify/sweep/saving.hpp"
 
 namespace pixvet {
 
@@ -22,15 +25,50 @@ bool Inspection::inspect(const std::vector<const Image*>& inputs) {
     return !pipeline_.tiling();
 }
 
-std::optional<std::string> Inspection::difference() const {
-    for (std::size_t i = 0; i < traces_.size(); ++i)
-        if (const std::optional<Agreement>& agreement = traces_[i].agreement;
-            agreement && !agreement->passed())
-            return fmt::format("{} {}", pipeline_.schedule().stages[i].use.text, to_text(*agreement));
+std::optional<std::string> Inspection::difference(const std::filesystem::path& folder) const {
+    for (std::size_t i = 0; i < traces_.size(); ++i) {
+        if (!traces_[i].failed) continue;
+        const std::string text =
+            fmt::format("{} {}", pipeline_.schedule().stages[i].use.text, to_text(*traces_[i].agreement));
+        if (folder.empty()) return text;
+        try {
+            const auto& [corner, failed] = *traces_[i].failed;
+            const SavedFailure saved = save_failure(folder, failed);
+            return fmt::format("{}\n  note: saved in {}{}: {}", text, saved.folder.string(),
+                               corner.empty() ? "" : ", from " + corner, fmt::join(saved.files, ", "));
+        } catch (const Error& error) {
+            return fmt::format("{}\n  note: {}", text, error.what());
+        }
+    }
     return std::nullopt;
 }
 
-void Inspection::write_to(JobLog& log) const {
+void Inspection::write_to(JobLog& log, const std::string& prefix) {
+    if (task_.reports_stages()) describe_stages(log);
+    const std::vector<ValuePort> ports = value_ports(task_.chain);
+    if (ports.empty()) return;
+    log.values.clear();
+    for (MeasuredValue& measured : pipeline_.download_values()) {
+        const FilterUse& use = pipeline_.schedule().stages[measured.use].use;
+        const WriteOnlyImage& port = *use.members().outputs[measured.port];
+        const auto reads_it = [&](const FilterUse& other) {
+            return std::ranges::count(other.inputs, use.outputs[measured.port]) > 0;
+        };
+        const bool is_result = port.as_array->options.is_printed && is_hidden(use.outputs[measured.port]) &&
+                               std::ranges::none_of(task_.chain, reads_it);
+        if (task_.options.detailed)
+            log.report["stages"][measured.use]["values"][port.name] = json_of(measured.value);
+        else if (is_result || task_.options.explain || task_.patterns.empty())
+            log.results += fmt::format("{}{}: {}\n", prefix, measured.name, to_text(measured.value));
+        log.values[measured.name] = std::move(measured.value);
+    }
+    for (const ValuePort& port : ports)
+        if (!log.values.contains(port.name) && is_hidden(task_.chain[port.use].outputs[port.port]))
+            log.add_notes(
+                "", {fmt::format("'{0}' is too long to be shown; -o {0}=FILE.npy saves it", port.name)});
+}
+
+void Inspection::describe_stages(JobLog& log) const {
     const RunOptions& options = task_.options;
     log.report.erase("stages");  // of an earlier page
     const std::optional<Tiling>& tiling = pipeline_.tiling();

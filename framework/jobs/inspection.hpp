@@ -6,7 +6,8 @@
 
 namespace pixvet {
 
-/// What --verify, --explain, --dump-stages and --format json make of one run's stages.
+/// The values of one run's stages, and what --verify, --explain, --dump-stages and --format json make of
+/// them.
 class Inspection {
 public:
     /// The first two must outlive this.
@@ -16,14 +17,16 @@ public:
     /// left its outputs on the device.
     bool inspect(const std::vector<const Image*>& inputs);
 
-    /// How the first stage that fails --verify differs.
-    std::optional<std::string> difference() const;
-    /// Once the chain has run.
-    void write_to(JobLog& log) const;
+    /// How the first stage that fails --verify differs. Its pictures are saved below the folder, unless that
+    /// is empty.
+    std::optional<std::string> difference(const std::filesystem::path& folder) const;
+    /// Once the chain has run. `prefix` goes before each value in plain text.
+    void write_to(JobLog& log, const std::string& prefix);
 
 private:
     Judge* judge() { return task_.options.verify ? &judge_ : nullptr; }
     StageVisitor dumper() const;
+    void describe_stages(JobLog& log) const;
 
     const RunTask& task_;
     Pipeline& pipeline_;

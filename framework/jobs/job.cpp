@@ -38,7 +38,7 @@ void run_job(BatchContext& context, const Job& job, JobLog& log) {
     std::vector<std::string> inputs = task.side_files;
     inputs.push_back(job.input);
     std::deque<OutputFile> outputs;
-    std::size_t pages = 1;
+    std::size_t pages = job.outputs.empty() ? pictures.size() : 1;
     for (const std::string& path : job.outputs) {
         const OutputFile& output =
             outputs.emplace_back(path, outputs.size(), task.options, pictures.size(), inputs);
@@ -54,8 +54,8 @@ void run_job(BatchContext& context, const Job& job, JobLog& log) {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         log.add_notes(job.outputs[i], outputs[i].finish());
         log.outputs[outputs_of(task.chain)[i]] = job.outputs[i];
-        log.pages = pages;
     }
+    log.pages = pages;
 }
 
 }  // namespace pixvet

@@ -21,11 +21,12 @@ struct JobLog {
             if (std::ranges::count(notes, FileNote{file, text}) == 0) notes.push_back({file, text});
     }
 
-    std::string results;  ///< of --verify and --explain
+    std::string results;  ///< of --verify and --explain, and the values
     std::vector<Notice> notices;
     std::vector<FileNote> notes;
     Json report = Json::object();  ///< becomes JobResult::details
     ByLabel<std::string> outputs;
+    ByLabel<Value> values;
     std::size_t pages = 0;
 };
 

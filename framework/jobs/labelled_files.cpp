@@ -6,6 +6,7 @@
 #include <pixvet/error.hpp>
 
 #include "graph/chain_syntax.hpp"
+#include "graph/measured.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -57,7 +58,10 @@ EndFiles match_inputs(const Chain& chain, const std::vector<std::string>& with, 
     return files;
 }
 
-std::vector<std::string> match_outputs(const Chain& chain, const std::vector<std::string>& outputs) {
+std::vector<std::string> match_outputs(Chain& chain, const std::vector<std::string>& outputs) {
+    for (const std::string& value : outputs)
+        if (const std::size_t equals = value.find('='); equals != std::string::npos)
+            make_output(chain, value.substr(0, equals));
     const std::vector<std::string> labels = outputs_of(chain);
     EndFiles files(labels.size());
     std::vector<std::string> plain;
@@ -71,13 +75,23 @@ std::vector<std::string> match_outputs(const Chain& chain, const std::vector<std
         if (free == files.end() || &value != plain.data()) throw unknown_label(value, labels, "output");
         *free = value;
     }
+    const std::vector<ValuePort> values = value_ports(chain);
+    const bool only_measures = !values.empty() && std::ranges::all_of(outputs, [&](const std::string& value) {
+        return std::ranges::count(values, value.substr(0, value.find('=')), &ValuePort::name) > 0;
+    });
+    if (outputs.empty() && values.empty())
+        throw InputError(
+            "--output is required, since the chain measures nothing\n  help: see 'pixvet run --help'");
     std::vector<std::string> matched;
-    for (const std::optional<std::string>& file : files) {
-        const std::string& label = labels[matched.size()];
-        if (!file)
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        const std::string& label = labels[i];
+        if (files[i])
+            matched.push_back(*files[i]);
+        else if (only_measures || std::ranges::count(values, label, &ValuePort::name) > 0)
+            drop_output(chain, label);
+        else
             reject_label(chain, label, fmt::format("the chain's output [{}] goes nowhere", label),
                          fmt::format("add -o {}=FILE", label));
-        matched.push_back(*file);
     }
     return matched;
 }

@@ -13,7 +13,9 @@ namespace pixvet {
 std::vector<std::optional<std::string>> match_inputs(const Chain& chain, const std::vector<std::string>& with,
                                                      bool has_input);
 
-/// The file for each of the chain's outputs, from the values of -o. Throws InputError unless each has one.
-std::vector<std::string> match_outputs(const Chain& chain, const std::vector<std::string>& outputs);
+/// The file for each of the chain's outputs, from the values of -o. A value that one names becomes an output.
+/// If they name only values, or nothing, the outputs that they leave out are none. Else each needs a file.
+/// Throws InputError.
+std::vector<std::string> match_outputs(Chain& chain, const std::vector<std::string>& outputs);
 
 }  // namespace pixvet

@@ -203,19 +203,22 @@ private:
         return images_with(source_->sides(), input_ ? &*input_ : nullptr);
     }
 
-    void conclude(const Worker& worker, const Inspection& inspection) {
-        if (!task_.reports_stages()) return;
+    void conclude(const Worker& worker, Inspection& inspection) {
         if (!options_.detailed && (options_.verify || options_.explain))
-            log_.results += fmt::format(
-                "{} {}\n",
-                job_.input.empty() ? "On"
-                                   : fmt::format("{}{}, {}, on", job_.input,
-                                                 page_ > 0 ? fmt::format(", page {}", page_ + 1) : "",
-                                                 to_string(source_->restored(info_))),
-                worker.device().name);
-        inspection.write_to(log_);
-        if (const auto difference = inspection.difference())
-            throw RefusedError(fmt::format("'{}' is not written, since {}", job_.outputs[0], *difference));
+            log_.results += fmt::format("{} {}\n",
+                                        job_.input.empty() ? "On"
+                                                           : fmt::format("{}, {}, on", name_of_page(),
+                                                                         to_string(source_->restored(info_))),
+                                        worker.device().name);
+        inspection.write_to(log_, context_.is_batch || page_ > 0 ? name_of_page() + ": " : "");
+        if (const auto difference = inspection.difference(options_.save))
+            throw RefusedError(job_.outputs.empty() ? fmt::format("'{}': {}", job_.input, *difference)
+                                                    : fmt::format("'{}' is not written, since {}",
+                                                                  job_.outputs[0], *difference));
+    }
+
+    std::string name_of_page() const {
+        return page_ > 0 ? fmt::format("{}, page {}", job_.input, page_ + 1) : job_.input;
     }
 
     fs::path dump_folder() const {
@@ -225,8 +228,10 @@ private:
 
     fs::path dump_folder_of_job() const {
         fs::path folder = options_.dump_stages;
-        const std::string& pattern = task_.patterns[0];
         if (!context_.is_batch) return folder;
+        if (task_.patterns.empty())
+            return folder / fmt::format("{}-{}", job_.frame + 1, fs::path(job_.input).stem().string());
+        const std::string& pattern = task_.patterns[0];
         const bool stems_differ =
             pattern.find("{dir}") == std::string::npos && pattern.find("{ext}") == std::string::npos;
         return folder / (stems_differ ? fs::path(job_.input).stem()

@@ -59,6 +59,8 @@ public:
           made_(images_of(task.chain, task.infos_with(in_.info)).at(outputs_of(task.chain)[0])),
           out_{{}, stream.output_format.empty() ? in_.format : parse_raw_format(stream.output_format)},
           workers_(task) {
+        if (made_.array)
+            throw InputError(fmt::format("the chain gives {}, which is no frame", to_string(made_)));
         out_.info = out_.format.info(made_.size);
         out_.info.alpha = made_.alpha;  // nothing in the stream says which it is
     }
@@ -115,13 +117,12 @@ private:
         else
             worker.run(sides_, in_.view(in), std::array<OutputEnd, 1>{made});
         if (!worker.device().shares_memory) workers_.grow_if_short(worker);
-        if (!task_.reports_stages()) return;
-        inspection.write_to(log);
-        if (!log.results.empty())
-            task_.notify.result(
-                {.explanation = fmt::format("frame {}, {}, on {}\n{}", index, to_string(in_.info),
-                                            worker.device().name, log.results)});
-        if (const auto difference = inspection.difference()) throw RefusedError(*difference);
+        inspection.write_to(log, fmt::format("frame {}: ", index));
+        if (task_.reports_stages() && !log.results.empty())
+            log.results.insert(
+                0, fmt::format("frame {}, {}, on {}\n", index, to_string(in_.info), worker.device().name));
+        if (!log.results.empty()) task_.notify.result({.values = log.values, .explanation = log.results});
+        if (const auto difference = inspection.difference(options_.save)) throw RefusedError(*difference);
     }
 
     void filter(std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {

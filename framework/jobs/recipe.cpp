@@ -7,6 +7,7 @@
 
 #include "compiler/client/analyser.hpp"
 #include "graph/filter_call.hpp"
+#include "graph/kernel_file/call.hpp"
 #include "image/names.hpp"
 #include "support/cache_folder.hpp"
 #include "support/files.hpp"
@@ -33,6 +34,15 @@ void add_use(const FilterUse& use, std::vector<std::string>& parts) {
         const std::shared_ptr<const Program> program = Analyser().analyse(*use.entry->source);
         parts.push_back(use.entry->source->text);
         for (const Dependency& include : program->dependencies) parts.push_back(include.hash);
+    }
+    if (const KernelCall* call = call_of(use.filter())) {
+        const auto add_table = [&](const detail::HostData* data) {
+            if (data != nullptr)
+                parts.emplace_back(reinterpret_cast<const char*>(data->bytes.data()), data->bytes.size());
+        };
+        for (const auto& [name, argument] : call->arguments)
+            add_table(std::get_if<detail::HostData>(std::get_if<PassValue>(&argument)));
+        for (const FilePort& port : call->ports) add_table(port.initial ? &*port.initial : nullptr);
     }
     const std::vector<const ParamBase*>& params = use.members().params;
     for (std::size_t i = 0; i < params.size(); ++i)

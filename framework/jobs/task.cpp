@@ -18,6 +18,9 @@ RunTask::RunTask(const RunOptions& given, const Listener<JobResult>& listener)
     const bool has_input = !options.inputs.empty() || !options.lists.empty();
     const std::vector<std::optional<std::string>> files = match_inputs(chain, options.with, has_input);
     patterns = match_outputs(chain, options.outputs);
+    if (options.resume && patterns.empty())
+        throw InputError(
+            "--resume needs an output, since it would pass over the values of the inputs that are done");
     const auto readers = std::ranges::count(files, standard_stream) +
                          std::ranges::count(options.inputs, standard_stream) +
                          std::ranges::count(options.lists, standard_stream);

@@ -6,6 +6,7 @@
 
 #include "check/texel_use.hpp"
 #include "check/whole_write.hpp"
+#include "graph/buffer_adapter.hpp"
 #include "graph/filter_call.hpp"
 #include "runtime/layout_probe.hpp"
 #include "support/any_of.hpp"
@@ -38,6 +39,11 @@ std::string chain_name(const PassSettings& pass) {
     return pass.operation ? "declared operation" : fmt::format("chain '{}'", pass.chain);
 }
 
+Size plan_size(const Plan& plan, const FilterMembers& members) {
+    const bool is_measured = members.outputs[0]->as_array != nullptr && !members.inputs.empty();
+    return (is_measured ? plan.info(*members.inputs[0]) : plan.info(*members.outputs[0])).size;
+}
+
 Binder::Binder(Runner& runner, MemoryPlan& memory, ScheduledStage& stage, const Plan& plan,
                std::map<const Port*, Place*> ports, bool marks_outputs)
     : runner_(runner),
@@ -47,7 +53,8 @@ Binder::Binder(Runner& runner, MemoryPlan& memory, ScheduledStage& stage, const 
       ports_(std::move(ports)),
       marks_outputs_(marks_outputs),
       scratches_(Inside::scratches(plan).size()) {
-    for (const ImageInfo& info : Inside::temporaries(plan)) temporaries_.push_back({info});
+    for (const ImageInfo& info : Inside::temporaries(plan))
+        temporaries_.push_back({.info = info, .is_temporary = true});
 }
 
 Launch Binder::bind(const PassSettings& pass, ReadyKernel& kernel) {
@@ -97,14 +104,14 @@ std::optional<PassValue> Binder::value_for(const std::string& name, const PassSe
         return param->kind == ParamBase::real ? by_value(static_cast<float>(value))
                                               : by_value(static_cast<int>(value));
     }
-    if (name == "width") return by_value(plan_.info(*members.outputs[0]).size.width);
-    if (name == "height") return by_value(plan_.info(*members.outputs[0]).size.height);
+    if (name == "width") return by_value(plan_size(plan_, members).width);
+    if (name == "height") return by_value(plan_size(plan_, members).height);
     constexpr std::string_view suffix = "_pitch";
     if (!name.ends_with(suffix)) return std::nullopt;
     const std::optional<PassValue> image = value_for(name.substr(0, name.size() - suffix.size()), pass);
     const Place* place = image ? place_of(*image) : nullptr;
     if (place == nullptr) return std::nullopt;
-    const std::size_t pitch = buffer_for(*place).pitch();
+    const std::size_t pitch = place->is_array() ? place->info.row_bytes() : buffer_for(*place).pitch();
     if (pitch > NDRange::most_items)
         throw InputError(fmt::format("a row of {} bytes is too long: the limit is 2 GiB", pitch));
     return by_value(static_cast<int>(pitch));
@@ -121,6 +128,8 @@ Storage Binder::buffer_for(const Place& place) const {
 }
 
 Argument Binder::argument_for(const PassValue& value, const Parameter& parameter, ReadyKernel& kernel) {
+    if (Place* place = place_of(value); place != nullptr && place->is_array())
+        return array_argument(*place, *std::get<const Port*>(value), parameter);
     if (place_of(value) != nullptr) {
         // A temporary holds integers if the kernel that first writes it writes those.
         if (Place& place = *place_of(value); std::holds_alternative<Temporary>(value) && !place.number)
@@ -170,6 +179,19 @@ Argument Binder::image_argument(const PassValue& value, const Parameter& paramet
     if (storage.kind != Storage::image)
         return BufferArgument{static_cast<std::int64_t>(storage.bytes()), allowed == Access::read_only, id};
     return ImageArgument{storage.size, storage.format(), allowed, is_partial, id};
+}
+
+Argument Binder::array_argument(Place& place, const Port& port, const Parameter& parameter) {
+    const std::string scalar = scalar_name(place.info.array->type);
+    const auto bytes = static_cast<std::size_t>(sample_bytes(place.info.array->type));
+    if (const std::optional<Diagnostic> fault = check_elements(parameter, {scalar, scalar, 1, bytes});
+        fault && parameter.element->lanes != 3)
+        faults_.push_back(*fault);
+    const bool is_new = !place.number;
+    const MemoryId id = id_for(place, Storage::buffer, memory_);
+    if (is_new) stage_.steps.emplace_back(Fill{id});
+    return BufferArgument{static_cast<std::int64_t>(place.array_bytes()),
+                          std::ranges::count(stage_.use.members().inputs, &port) > 0, id};
 }
 
 Argument Binder::buffer_argument(const HostData& data, const Parameter& parameter,

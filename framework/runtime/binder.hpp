@@ -7,6 +7,9 @@ namespace pixvet {
 /// For a message about a pass that is no kernel.
 std::string chain_name(const PassSettings& pass);
 
+/// That of the first output, or of the first input if that output is a WriteOnlyArray.
+Size plan_size(const Plan& plan, const FilterMembers& members);
+
 /// Finds the arguments of one stage's launches, and gives them room.
 class Binder {
 public:
@@ -32,6 +35,7 @@ private:
     Storage buffer_for(const Place& place) const;
     Argument argument_for(const PassValue& value, const Parameter& parameter, ReadyKernel& kernel);
     Argument image_argument(const PassValue& value, const Parameter& parameter);
+    Argument array_argument(Place& place, const Port& port, const Parameter& parameter);
     Argument buffer_argument(const detail::HostData& data, const Parameter& parameter,
                              std::optional<MemoryId>& memory);
     void check_type(const detail::HostData& data, const Parameter& parameter, ReadyKernel& kernel);

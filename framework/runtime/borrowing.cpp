@@ -41,6 +41,8 @@ Borrower::Borrower(Runner& runner, const Schedule& schedule, const Schedule& unp
         }
     }
     const auto add = [&](MemoryId allocation, MemoryId planned, bool is_output) {
+        if (std::holds_alternative<BufferPlan>(schedule.memory[allocation]))
+            return void(ends_.emplace_back(End{planned, {Storage::buffer, {}}, is_output}).alignment = 0);
         const auto& storage = std::get<Storage>(schedule.memory[allocation]);
         End& end = ends_.emplace_back(End{memory_id(number_of(planned), storage.kind), storage, is_output});
         if (storage.kind == Storage::image || copied.contains(allocation)) end.alignment = 0;

@@ -12,7 +12,8 @@ namespace pixvet {
 namespace {
 
 bool is_as_checked(const cl::Memory& memory, const ImageArgument& checked) {
-    return checked.size && checked.format && is_image_of(memory, *checked.size, *checked.format);
+    return checked.size && checked.format &&
+           is_image_of(memory, *checked.size, *checked.format, checked.depth);
 }
 
 bool is_as_checked(const cl::Memory& memory, const BufferArgument& checked) {
@@ -96,6 +97,8 @@ Dispatch::Dispatch(Runner& runner, const CheckedLaunch& checked, std::span<const
         } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
             if (parameter.space == Space::local)
                 kernel_.setArg(index, cl::Local(buffer->bytes));
+            else if (buffer->bytes == 0)
+                kernel_.setArg(index, cl::Buffer());
             else
                 set_memory(*buffer);
         } else if (const auto* sampler = std::get_if<Sampler>(&argument)) {

@@ -35,6 +35,8 @@ void require_rows(const DeviceView& view, std::size_t buffer_bytes, const Stored
 }
 
 void require_memory(const DeviceView& image, const StoredImage& stored, const Device& device) {
+    if (stored.info.array)
+        throw InputError(fmt::format("[{}] is an array, which goes to the host's memory only", stored.label));
     if (image.info)
         require_info({image.info->size, image.info->layout, image.info->depth, stored.info.alpha}, stored);
     with_driver([&] {
@@ -47,8 +49,9 @@ void require_memory(const DeviceView& image, const StoredImage& stored, const De
         const Size size = stored.info.size;
         const PixelFormat format = Storage(Storage::image, stored.info).format();
         const bool may_be_bgra = has_colour(stored.info.layout);
-        if (!is_image_of(memory, size, format) &&
-            !(may_be_bgra && is_image_of(memory, size, {ChannelOrder::bgra, format.type})))
+        if (memory.getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_IMAGE2D ||
+            (!is_image_of(memory, size, format) &&
+             !(may_be_bgra && is_image_of(memory, size, {ChannelOrder::bgra, format.type}))))
             throw InputError(fmt::format("[{}] must be a buffer, or a 2D image that is {} {}{}", stored.label,
                                          to_string(size), to_string(format),
                                          may_be_bgra ? " or its like in BGRA" : ""));
@@ -61,7 +64,7 @@ void require_match(const ImageView& image, const StoredImage& stored) {
     require_info(image.info, stored);
     if (image.data == nullptr)
         throw InputError(fmt::format("the view of [{}] points to nothing", stored.label));
-    if (image.type && image.info.depth != Depth::f32)
+    if (image.type && (image.info.array || image.info.depth != Depth::f32))
         throw InputError(fmt::format(
             "the view of [{}] has samples of {}, which are for an image of floats, but that is {}",
             stored.label, to_string(*image.type), to_string(image.info)));
@@ -88,8 +91,7 @@ bool require_ends(std::span<const InputEnd> inputs, std::span<const OutputEnd> o
 }
 
 std::size_t stored_row_bytes(const ImageView& view) {
-    return RasterInfo(view.info.size, channel_count(view.info.layout),
-                      view.type.value_or(type_of(view.info.depth)))
+    return RasterInfo(view.info.size, channel_count(view.info.layout), view.type.value_or(type_of(view.info)))
         .row_bytes();
 }
 

@@ -14,7 +14,7 @@ std::optional<ImageView> host_view(const End& end) {
 template <class End>
 std::optional<Order> order_of_rgb(std::span<const End> ends, const std::vector<StoredImage>& stored) {
     for (std::size_t i = 0; i < ends.size(); ++i)
-        if (stored[i].info.layout == Layout::rgb)
+        if (stored[i].info.layout == Layout::rgb && !stored[i].info.array)
             return std::visit([](const auto& view) { return view.order; }, ends[i]);
     return std::nullopt;
 }
@@ -97,7 +97,9 @@ void GridExecutor::run_tile(const Tile& tile, std::span<const InputEnd> inputs,
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         if (is_lent(inputs.size() + i)) continue;
-        if (const auto* view = std::get_if<MutableView>(&outputs[i])) {
+        if (const StoredImage& stored = tiles_.schedule().outputs[i]; stored.info.array) {
+            loaded_.read_array(stored.memory, std::get<MutableView>(outputs[i]));
+        } else if (const auto* view = std::get_if<MutableView>(&outputs[i])) {
             loaded_.output(i).download(*view, tile.made[i], state.packing);
         } else {
             loaded_.output(i).copy(std::get<DeviceView>(outputs[i]), state.packing);

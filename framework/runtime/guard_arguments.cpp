@@ -12,17 +12,9 @@ GuardArguments::GuardArguments(Device& device, CheckedLaunch checked, cl::Kernel
         GuardRecord blank;
         return cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof blank, &blank);
     });
-    const std::vector<Parameter>& parameters = checked_.signature().parameters;
-    const Launch& launch = checked_.launch();
     kernel.setArg(index++, record_);
-    for (const Parameter& parameter : parameters) {
-        if (const auto* image = launch.find<ImageArgument>(parameter.name))
-            kernel.setArg(index++, cl_int2{{image->size->width, image->size->height}});
-        if (const auto* buffer = launch.find<BufferArgument>(parameter.name))
-            kernel.setArg(index++, cl_long{buffer->bytes});
-        if (const auto* sampler = launch.find<Sampler>(parameter.name))
-            kernel.setArg(index++, cl_int{flags_of(*sampler)});
-    }
+    for (const std::string& value : guard_values(checked_.signature(), checked_.launch()))
+        kernel.setArg(index++, value.size(), value.data());
 }
 
 std::optional<RefusedError> GuardArguments::take_failure(bool offers_sampler_fix, const Rect& items) {
@@ -37,7 +29,8 @@ std::optional<RefusedError> GuardArguments::take_failure(bool offers_sampler_fix
     for (const int axis : {0, 1}) found.global_id[axis] += items.start(axis);
     const RuntimeGuard& guard = checked_.guards().at(found.place());
     const Summary& summary = checked_.summary();
-    const Diagnostic diagnostic = diagnose(found, guard, summary, checked_.launch());
+    Diagnostic diagnostic = diagnose(found, guard, summary, checked_.launch());
+    diagnostic.notes.emplace_back("a guard caught this while the kernel ran, so the run has no result");
     std::string text = to_text(diagnostic);
     text.pop_back();
     if (offers_sampler_fix && guard.kind == RuntimeGuard::image_access &&

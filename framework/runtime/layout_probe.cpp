@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
-#include "runtime/dispatch.hpp"
+#include "device/opencl.hpp"
+#include "runtime/single_launch.hpp"
 
 namespace pixvet {
 namespace {
@@ -33,19 +35,10 @@ std::vector<cl_uint> run_probe(Runner& runner, const Source& source, std::size_t
         {.arguments = {{"pixvet_out", BufferArgument{static_cast<std::int64_t>(bytes), false, 0}}},
          .range = NDRange{.dimensions = 1, .local = Extent{1, 1, 1}},
          .device = probe.limits});
-    Device& device = runner.device();
-    const auto out = device.hold(device.watch("an allocation", [&context = device.context(), bytes] {
-        return cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
-    }));
-    const auto dispatch = device.hold(Dispatch(runner, checked, std::vector<cl::Memory>{*out}));
-    dispatch->enqueue(nullptr);
-    device.finish();
-    if (std::optional<RefusedError> failure = dispatch->take_failure()) throw RefusedError(*failure);
-    return device.watch("a download", [&queue = device.queue(), &buffer = *out, count, bytes] {
-        std::vector<cl_uint> numbers(count);
-        queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, numbers.data());
-        return numbers;
-    });
+    const LaunchData made = run_launch(runner, checked, {{"pixvet_out", std::vector<std::byte>(bytes)}});
+    std::vector<cl_uint> numbers(count);
+    std::memcpy(numbers.data(), made.at("pixvet_out").data(), bytes);
+    return numbers;
 }
 
 }  // namespace

@@ -30,9 +30,11 @@ void LoadedSchedule::set_up(BufferPool& pool, bool may_repack) {
     for (const StoredImage& input : schedule_.inputs)
         inputs_.emplace_back(runner_, pool, image(input.memory), input.info, Way::to_device, may_repack);
     for (const StoredImage& output : schedule_.outputs)
-        outputs_.emplace_back(runner_, pool, image(output.memory), output.info, Way::to_host, may_repack);
-    for (std::deque<Gateway>* ends : {&inputs_, &outputs_})
-        for (Gateway& end : *ends) end.set_up();
+        if (std::optional<Gateway>& end = outputs_.emplace_back(); !output.info.array)
+            end.emplace(runner_, pool, image(output.memory), output.info, Way::to_host, may_repack);
+    for (Gateway& end : inputs_) end.set_up();
+    for (std::optional<Gateway>& end : outputs_)
+        if (end) end->set_up();
     add_commands();
 }
 
@@ -68,6 +70,20 @@ void LoadedSchedule::add_commands() {
         }
         milliseconds_.emplace_back(stage.steps.size());
     }
+}
+
+void LoadedSchedule::read_array(MemoryId id, const MutableView& rows) {
+    const std::size_t row_bytes = rows.info.row_bytes();
+    // A read that times out must have memory of its own to go on writing to.
+    const std::vector<std::byte> bytes = device_.watch(
+        "a download",
+        [&queue = device_.queue(), &memory = memory_.at(id), count = row_bytes * rows.info.size.height] {
+            std::vector<std::byte> read(count);
+            queue.enqueueReadBuffer(cl::Buffer(memory(), true), CL_TRUE, 0, count, read.data());
+            return read;
+        });
+    for (int y = 0; y < rows.info.size.height; ++y)
+        std::copy_n(&bytes[y * row_bytes], row_bytes, rows.row(y));
 }
 
 void LoadedSchedule::borrow(std::span<const std::optional<Loan>> loans,

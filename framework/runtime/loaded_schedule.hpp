@@ -27,9 +27,12 @@ public:
     void set_up(BufferPool& pool, bool may_repack);
 
     Gateway& input(std::size_t index) { return inputs_.at(index); }
-    Gateway& output(std::size_t index) { return outputs_.at(index); }
+    /// Of one that is no array.
+    Gateway& output(std::size_t index) { return outputs_.at(index).value(); }
     /// By the ids of the schedule.
     DeviceImage& image(MemoryId id) { return images_.at(id); }
+    /// Fills the view with an array's first rows, and waits.
+    void read_array(MemoryId id, const MutableView& rows);
 
     /// Gives launches the caller's memory until the device has finished, or with no loans their own again.
     /// `launches` are as a Borrower's.
@@ -74,7 +77,7 @@ private:
     std::vector<cl::Memory> by_plan_;  // by those in the launches
     std::map<MemoryId, DeviceImage> images_;
     std::deque<Gateway> inputs_;
-    std::deque<Gateway> outputs_;
+    std::deque<std::optional<Gateway>> outputs_;
     std::deque<Command> commands_;
     std::vector<SharedMemory> written_loans_;
     std::vector<std::vector<double>> milliseconds_;

@@ -7,7 +7,8 @@ namespace pixvet {
 MemoryId id_for(Place& place, Storage::Kind kind, MemoryPlan& memory) {
     if (!place.number) {
         place.number = memory.size();
-        memory.emplace_back(place.storage(kind));
+        memory.push_back(place.is_array() ? Allocation(BufferPlan{place.array_bytes()})
+                                          : place.storage(kind));
     }
     return memory_id(*place.number, kind);
 }

@@ -30,15 +30,20 @@ constexpr Storage::Kind kind_of(MemoryId id) {
     return static_cast<Storage::Kind>(id % Storage::kinds);
 }
 
-/// An image of a chain.
+/// An image or an array of a chain.
 struct Place {
     ImageInfo info;
     std::optional<std::size_t> number;  ///< once it is an input or has been written
     Texel texel = Texel::floating;      ///< only a temporary may have another
+    bool is_temporary = false;          ///< then even an array is held as an image is
+
+    /// It is planned as a BufferPlan, with no padding.
+    bool is_array() const { return info.array && !is_temporary; }
+    std::size_t array_bytes() const { return info.row_bytes() * info.size.height; }
 
     Storage storage(Storage::Kind kind) const {
         Storage result(kind, info);
-        result.texel = texel;
+        if (!info.array) result.texel = texel;
         return result;
     }
 };

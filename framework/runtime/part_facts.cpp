@@ -83,6 +83,10 @@ std::string plain_obstacle(const CheckedLaunch& checked) {
         return "it takes a struct, whose layout is the driver's to choose";
     if (range.dimensions != 2 || range.offset != Extent{})
         return "its range has an offset or not two dimensions";
+    for (const auto& [name, argument] : checked.launch().arguments)
+        if (const auto* image = std::get_if<ImageArgument>(&argument);
+            image != nullptr && image->format->type == ChannelType::half)
+            return "it has an image of halves";
     if (is_too_large(checked.launch())) return "its range or one of its arguments is too large";
     return {};
 }

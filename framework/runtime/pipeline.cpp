@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/out_of_memory.hpp"
+#include "image/raster.hpp"
 #include "runtime/executor.hpp"
 
 namespace pixvet {
@@ -276,12 +277,44 @@ std::vector<Image> Pipeline::download_stage(std::size_t stage) {
     for (const StoredImage& stored : schedule().stages.at(stage).outputs) {
         Image& image = images.emplace_back(stored.info);
         with_driver([&] {
+            if (stored.info.array) return run.loaded().read_array(stored.memory, image);
             run.loaded()
                 .image(stored.memory)
                 .download(image, ImagePart::all(stored.info.size), run.state.packing);
         });
     }
     return images;
+}
+
+std::optional<Value> Pipeline::download_value(std::size_t stage, std::size_t port) {
+    const ScheduledStage& scheduled = schedule().stages.at(stage);
+    const std::vector<const WriteOnlyImage*>& ports = scheduled.use.members().outputs;
+    ImageInfo info = scheduled.outputs.at(port).info;
+    Value value{info.array->type, shape_of(info)};
+    if (const WriteOnlyArray* counter = ports[port]->as_array->options.rows;
+        counter && !value.shape.empty()) {
+        const double count =
+            download_value(stage, std::ranges::find(ports, counter) - ports.begin()).value().numbers().at(0);
+        int& rows = info.array->axes == 1 ? info.size.width : info.size.height;
+        value.shape[0] = rows = static_cast<int>(std::clamp<double>(count, 0, rows));
+    } else if (Rect::of(info.size).area() > most_in_a_value) {
+        return std::nullopt;
+    }
+    value.bytes.resize(info.row_bytes() * info.size.height);
+    if (value.bytes.empty()) return value;
+    const MutableView rows{info, value.bytes.data(), static_cast<std::ptrdiff_t>(info.row_bytes())};
+    with_driver([&] { state_->grid().loaded().read_array(scheduled.outputs[port].memory, rows); });
+    return value;
+}
+
+std::vector<MeasuredValue> Pipeline::download_values() {
+    Chain chain;
+    for (const ScheduledStage& stage : schedule().stages) chain.push_back(stage.use);
+    std::vector<MeasuredValue> values;
+    for (const ValuePort& port : value_ports(chain))
+        if (std::optional<Value> value = download_value(port.use, port.port))
+            values.push_back({port, std::move(*value)});
+    return values;
 }
 
 Image Pipeline::download(std::size_t output) {
@@ -295,6 +328,7 @@ void Pipeline::download(const MutableView& image, std::size_t output) {
     require_match(image, schedule().outputs.at(output));
     GridExecutor& run = state_->whole();
     with_driver([&] {
+        if (image.info.array) return run.loaded().read_array(schedule().outputs[output].memory, image);
         run.loaded().output(output).download(image, ImagePart::all(image.info.size), run.state.packing);
     });
 }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "graph/measured.hpp"
 #include "runtime/chain_plan.hpp"
 #include "runtime/ends.hpp"
 #include "runtime/tile/tiling.hpp"
@@ -14,6 +15,11 @@ namespace pixvet {
 using RowSource = std::function<void(std::span<std::byte>)>;
 /// Takes an output's next rows likewise.
 using RowSink = std::function<void(std::span<const std::byte>)>;
+
+/// Its `use` counts the schedule's stages.
+struct MeasuredValue : ValuePort {
+    Value value;
+};
 
 /// A chain that is ready to run on images of given sizes and formats: checked, built and allocated. It works
 /// in tiles if the images do not fit, and in smaller ones for as long as the device runs out of memory; the
@@ -74,6 +80,10 @@ public:
     /// held. Sinks may have had some of their rows if this throws.
     void stream(const std::vector<RowSource>& inputs, const std::vector<RowSink>& outputs);
 
+    /// Of the last run, but for the arrays of more than `most_in_a_value` numbers that have no count of rows.
+    std::vector<MeasuredValue> download_values();
+    static constexpr std::int64_t most_in_a_value = 1 << 18;
+
     /// Does `work` again, in smaller tiles, for as long as the device runs out of memory.
     void within_memory(const std::function<void()>& work);
 
@@ -99,6 +109,8 @@ public:
 
 private:
     struct State;
+
+    std::optional<Value> download_value(std::size_t stage, std::size_t port);
 
     std::unique_ptr<State> state_;
 };

@@ -10,14 +10,6 @@ namespace pixvet {
 
 namespace {
 
-Source source_in(const Program& program, const Signature& kernel, const DeviceInfo& device) {
-    return {.name = kernel.where.file,
-            .text = program.resolved,
-            .dialect = device.dialect,
-            .standard = program.standard,
-            .kernel = kernel.name};
-}
-
 /// Packing the embedded files would take longer than checking most launches does.
 std::string key_of(Source& source) {
     std::map<std::string, std::string> embedded = std::exchange(source.embedded, {});
@@ -30,7 +22,7 @@ std::string key_of(Source& source) {
 }  // namespace
 
 Source proven_source(const CheckedLaunch& checked, const DeviceInfo& device) {
-    return source_in(checked.program(), checked.signature(), device);
+    return resolved_source(checked.program(), checked.signature(), device.dialect);
 }
 
 Runner::Runner(const DeviceInfo& device, Analyser analyser, cl_command_queue queue)
@@ -103,7 +95,7 @@ ReadyKernel& Runner::kernel_of(const std::shared_ptr<const Program>& program, co
 
 const Runner::WrittenBack& Runner::written_back(const Program& program, const Summary& summary,
                                                 RewriteRequest request) {
-    request.source = source_in(program, summary.signature, device_info());
+    request.source = resolved_source(program, summary.signature, device_info().dialect);
     request.accesses = count_accesses(summary);
     request.zeroes_local_memory = !summary.is_own;
     const std::string key = hash_of(pack(request));
@@ -112,7 +104,8 @@ const Runner::WrittenBack& Runner::written_back(const Program& program, const Su
     return written_back_[key] = {{.kernels = {summary},
                                   .compiles = true,
                                   .resolved = text,
-                                  .standard = std::max(program.standard, 120)},
+                                  .standard = std::max(program.standard, 120),
+                                  .host_build = program.host_build},
                                  error};
 }
 

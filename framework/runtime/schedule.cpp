@@ -154,7 +154,8 @@ private:
         ScheduledStage& stage = schedule_.stages.emplace_back(plan_among(places_, use));
         for (const std::string& label : use.outputs) {
             Place& place = places_[label];
-            if (!is_built_in(*use.entry) && read_.contains(label) && has_spare_channels(place.info.layout))
+            if (!is_built_in(*use.entry) && read_.contains(label) && !place.info.array &&
+                has_spare_channels(place.info.layout))
                 reset_spare_channels(place, stage);
             stage.outputs.push_back(stored(label));
         }
@@ -294,7 +295,7 @@ private:
 
         ScheduledStage stage{use, plan};
         Binder binder(runner_, memory_, stage, plan, ports, settings_.marks_outputs);
-        const Size size = outputs[0]->info.size;
+        const Size size = plan_size(plan, members);
         Admission admission(runner_, settings_.group, inputs.empty() ? size : inputs[0]->info.size, size);
         for (const Pass& pass : Inside::passes(plan)) {
             if (Inside::settings(pass).kernel == nullptr) {

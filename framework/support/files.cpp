@@ -10,6 +10,7 @@
 #include "support/atomic_file.hpp"
 #include "support/descriptor.hpp"
 #include "support/open_files.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 
@@ -32,6 +33,10 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     if (!file.read_all(bytes, limit)) throw failure(last_error());
     if (bytes.size() > limit) throw too_large();
     return bytes;
+}
+
+std::string read_text(const std::filesystem::path& path, std::size_t limit) {
+    return replace_all(text_of_file(read_file(path, limit)), "\r\n", "\n");
 }
 
 void require_writable(const fs::path& path) {

@@ -10,6 +10,9 @@ namespace pixvet {
 /// The file's bytes. Throws InputError if it cannot be read or holds more than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
+/// The same as text_of_file() gives it, with each line ended by a line feed alone.
+std::string read_text(const std::filesystem::path& path, std::size_t limit);
+
 /// Throws the InputError that write_file() would for a path that cannot be written, and creates nothing.
 void require_writable(const std::filesystem::path& path);
 

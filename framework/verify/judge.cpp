@@ -8,6 +8,7 @@
 #include <pixvet/error.hpp>
 
 #include "graph/filter_call.hpp"
+#include "image/raster.hpp"
 #include "verify/mats.hpp"
 #include "verify/own_reference.hpp"
 #include "verify/reference_call.hpp"
@@ -38,9 +39,25 @@ bool is_milder(const Agreement& one, const Agreement& two) {
     return std::pair(severity(one), one.max_diff) < std::pair(severity(two), two.max_diff);
 }
 
-/// `arithmetic` and `rounding` are in code values.
+/// How far a value may be from its reference, in code values.
+struct Slack {
+    double arithmetic = 0;
+    double rounding = 0;
+    /// For an array of floats, whose scale is its own: a unit in the last place of 1. The arithmetic's share
+    /// then grows with a value that is larger than 1.
+    double last_place = 0;
+};
+
+Slack slack_of_array(SampleType type, double arithmetic) {
+    if (!is_float(type)) return {arithmetic, code_value_rounding};
+    // write_imagef may round a half towards zero (OpenCL C 8.3.2).
+    const double last_place = type == SampleType::f16 ? 0x1p-10 : type == SampleType::f32 ? 0x1p-23 : 0x1p-52;
+    return {arithmetic, type == SampleType::f16 ? 0x1p-24 : 0, last_place};
+}
+
 Agreement compare_row(const cv::Mat& output, const ReferenceOutput& reference, int y, Depth depth,
-                      double arithmetic, double rounding) {
+                      const Slack& slack) {
+    const auto [arithmetic, rounding, last_place] = slack;
     cv::Mat row;
     output.row(y).convertTo(row, CV_64F);
     const int channels = row.channels();
@@ -54,11 +71,14 @@ Agreement compare_row(const cv::Mat& output, const ReferenceOutput& reference, i
         for (int c = 0; c < channels; ++c) {
             const std::size_t i = static_cast<std::size_t>(x) * channels + c;
             const double gain = gains != nullptr ? gains[i] : 1;
-            const double allowed = std::isinf(gain) ? DBL_MAX : arithmetic * gain + rounding;
             const double expected = code_value(exact[i], depth);
+            const double size = last_place > 0 && std::isfinite(expected) ? std::abs(expected) : 0;
+            const double allowed =
+                std::isinf(gain) ? DBL_MAX
+                                 : arithmetic * gain * std::max(1.0, size) + rounding + last_place * size;
             const double difference = distance(actual[i], expected);
             differs = differs || !(difference <= allowed);
-            if (gains == nullptr && difference <= worst.max_diff) continue;
+            if (gains == nullptr && last_place == 0 && difference <= worst.max_diff) continue;
             const Agreement here{allowed, difference, 0, x, y, c, actual[i], expected};
             if (is_milder(worst, here) && (std::isfinite(gain) || differs)) worst = here;
         }
@@ -71,7 +91,7 @@ Agreement compare_row(const cv::Mat& output, const ReferenceOutput& reference, i
 /// White, or the largest finite magnitude if that is larger.
 double scale_of(const Image& image) {
     double largest = 1;
-    if (image.info().depth == Depth::f32)
+    if (image.info().depth == Depth::f32 && !image.info().array)
         for (const float value : cv::Mat_<float>(view_of(image).reshape(1)))
             if (std::isfinite(value)) largest = std::max<double>(largest, std::abs(value));
     return largest;
@@ -122,26 +142,22 @@ Agreement Judge::compare(const FilterUse& use, const std::vector<const Image*>& 
         last_.reset();
         last_ = std::make_unique<Expected>(use, inputs);
     }
-    const cv::Mat actual = view_of(output);
-    ReferenceOutput& expected = last_->images.at(port);
-    if (use.own_reference) expected.values = widened(expected.values, actual.channels());
-    const auto shape = [](const cv::Mat& image) {
-        return fmt::format("{}x{} with {} channel{}", image.cols, image.rows, image.channels(),
-                           image.channels() == 1 ? "" : "s");
-    };
+    const std::optional<ArrayForm>& array = output.info().array;
+    const cv::Mat actual = array ? in_doubles(output) : view_of(output);
+    const ReferenceOutput& expected = last_->images.at(port);
     if (expected.values.size() != actual.size() || expected.values.channels() != actual.channels())
-        throw InputError(fmt::format("'{}' gives {}, and its reference {}", use.text, shape(actual),
-                                     shape(expected.values)));
-
-    const Depth depth = output.info().depth;
+        throw InputError(fmt::format("the output of '{}' has another shape than its reference", use.text));
+    const Depth depth = array ? Depth::f32 : output.info().depth;
     // Two results that are each rounded may be a whole code value apart, which doubles hold inexactly.
     const double rounding = depth == Depth::f32                              ? 0
                             : use.own_reference && use.own_reference->rounds ? 1 + 0x1p-30
                                                                              : code_value_rounding;
+    const Slack slack = array ? slack_of_array(array->type, last_->arithmetic)
+                              : Slack{last_->arithmetic * white(depth), rounding};
     std::vector<Agreement> rows(actual.rows);
     cv::parallel_for_({0, actual.rows}, [&](const cv::Range& range) {
         for (int y = range.start; y < range.end; ++y)
-            rows[y] = compare_row(actual, expected, y, depth, last_->arithmetic * white(depth), rounding);
+            rows[y] = compare_row(actual, expected, y, depth, slack);
     });
     Agreement worst = *std::ranges::max_element(rows, is_milder);
     worst.differing_pixels = 0;
@@ -150,7 +166,8 @@ Agreement Judge::compare(const FilterUse& use, const std::vector<const Image*>& 
     return worst;
 }
 
-std::vector<double> Judge::expected(std::size_t port, Depth depth) const {
+std::vector<double> Judge::expected(std::size_t port, const ImageInfo& output) const {
+    const Depth depth = output.array ? Depth::f32 : output.depth;
     const cv::Mat_<double> values = last_->images.at(port).values.reshape(1);
     std::vector<double> codes;
     codes.reserve(values.total());

@@ -42,7 +42,7 @@ public:
                       std::size_t port = 0);
 
     /// The reference of the last comparison, row by row, in code values: saturated, but not rounded.
-    std::vector<double> expected(std::size_t port, Depth depth) const;
+    std::vector<double> expected(std::size_t port, const ImageInfo& output) const;
 
 private:
     struct Expected;

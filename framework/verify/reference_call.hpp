@@ -6,7 +6,7 @@
 
 namespace pixvet {
 
-/// As a reference sees an image: CV_64F, with white at 1.
+/// As a reference sees an image: CV_64F, with white at 1. An array keeps its numbers.
 cv::Mat in_doubles(const Image& image);
 
 struct ReferenceOutput {

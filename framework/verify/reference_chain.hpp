@@ -1,20 +1,35 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "graph/chain.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 
 class Runner;
 
-/// Throws InputError, which calls the chain by its `role`.
-void require_one_output(const Chain& chain, std::string_view role);
+/// What a chain takes, in the order of its inputs, from what there is for each of the labels. Throws
+/// InputError.
+template <class T>
+std::vector<T> in_order_of(const Chain& chain, const std::vector<std::string>& labels,
+                           const std::vector<T>& given) {
+    std::vector<T> ordered;
+    for (const std::string& label : inputs_of(chain)) {
+        const auto at = std::ranges::find(labels, label);
+        if (at == labels.end())
+            throw InputError(fmt::format("the reference reads [{}], and the chain does not: {}", label,
+                                         suggest(label, labels, "inputs")));
+        ordered.push_back(given.at(at - labels.begin()));
+    }
+    return ordered;
+}
 
-/// The images that a chain takes, from those of another, which has these labels. Throws InputError.
-std::vector<const Image*> inputs_for(const Chain& reference, const std::vector<std::string>& labels,
-                                     const std::vector<const Image*>& images);
-
-/// The one output of a chain that is a reference, with its kernels as they are written. Throws as a Pipeline
+/// The outputs of a chain that is a reference, with its kernels as they are written. Throws as a Pipeline
 /// does, but InputError for a refusal.
-Image run_as_reference(Runner& runner, const Chain& reference, const std::vector<const Image*>& inputs);
+std::vector<Image> run_as_reference(Runner& runner, const Chain& reference,
+                                    const std::vector<const Image*>& inputs);
 
 }  // namespace pixvet

@@ -1,5 +1,9 @@
 #include "verify/trace.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 namespace pixvet {
 namespace {
 
@@ -31,6 +35,26 @@ void visit_stages(const Schedule& schedule, const std::vector<const Image*>& inp
     }
 }
 
+/// Inputs of another size than the output's are left out.
+FailedPart part_around(const Agreement& worst, const FilterUse& use, const std::vector<const Image*>& inputs,
+                       const Image& output, const std::vector<double>& expected) {
+    constexpr int side = 1024;
+    const Size whole = output.info().size;
+    const Size size{std::min(side, whole.width), std::min(side, whole.height)};
+    const Crop kept{std::clamp(worst.x - side / 2, 0, whole.width - size.width),
+                    std::clamp(worst.y - side / 2, 0, whole.height - size.height), size};
+    FailedPart part{
+        size == whole ? "" : fmt::format("({}, {})", kept.x, kept.y),
+        {{use}, {.message = to_text(worst), .actual = cropped(output, kept), .expected_is_reference = true}}};
+    for (const Image* input : inputs)
+        if (input->info().size == whole) part.failed.trial.inputs.push_back(cropped(*input, kept));
+    const std::ptrdiff_t channels = channel_count(output.info().layout);
+    for (std::ptrdiff_t y = kept.y; y < kept.y + size.height; ++y)
+        std::copy_n(expected.begin() + (y * whole.width + kept.x) * channels, size.width * channels,
+                    std::back_inserter(part.failed.failure.expected));
+    return part;
+}
+
 /// Calls `visit`, and notes the judge's verdict in `traces`. It is empty if there is neither.
 StageVisitor judging(const Schedule& schedule, Judge* judge, const StageVisitor& visit,
                      std::vector<StageTrace>& traces) {
@@ -43,6 +67,11 @@ StageVisitor judging(const Schedule& schedule, Judge* judge, const StageVisitor&
         for (std::size_t port = 0; port < outputs.size() && (!worst || worst->passed()); ++port) {
             const Agreement agreement = judge->compare(use, read, outputs[port], port);
             if (!worst || !agreement.passed() || agreement.max_diff > worst->max_diff) worst = agreement;
+            if (!agreement.passed() && std::ranges::none_of(traces, [](const StageTrace& trace) {
+                    return trace.failed.has_value();
+                }))
+                traces[stage].failed = part_around(agreement, use, read, outputs[port],
+                                                   judge->expected(port, outputs[port].info()));
         }
     };
 }

@@ -3,13 +3,20 @@
 #include <optional>
 
 #include "runtime/pipeline.hpp"
-#include "verify/judge.hpp"
+#include "verify/sweep/shrink.hpp"
 
 namespace pixvet {
+
+/// The part of a stage's images that lies around its worst pixel.
+struct FailedPart {
+    std::string corner;  ///< such as "(512, 0)"; empty if it is the whole
+    FailedTrial failed;
+};
 
 struct StageTrace {
     std::vector<double> milliseconds;    ///< of each of its steps
     std::optional<Agreement> agreement;  ///< of its worst output, if there is a judge and a reference
+    std::optional<FailedPart> failed;
 };
 
 /// For a chain of this one use, which in its own may have read one image at two ports.

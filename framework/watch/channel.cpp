@@ -12,7 +12,8 @@
 namespace pixvet::watch {
 namespace {
 
-constexpr std::size_t file_bytes = (Counters::lost + 1) * sizeof(std::int64_t);
+constexpr std::size_t file_bytes =
+    (Counters::lost + 1) * sizeof(std::int64_t) + Counters::slots * sizeof(GuardRecord);
 
 }  // namespace
 

@@ -22,7 +22,11 @@ PIXVET_PACKED(SeenKernel, name, build, device)
 PIXVET_PACKED(SeenArgument, kind, bytes, contents, size, format, allowed, first_use, start, host_address,
               traits, axes, has_layers, depth)
 PIXVET_PACKED(SeenLaunch, kernel, range, arguments)
-PIXVET_PACKED(Reply, id, is_checked, readings, blocks)
+PIXVET_PACKED(SeenData, ticket, before, after, obstacle)
+PIXVET_PACKED(GuardFailure, slot, reason)
+PIXVET_PACKED(GuardOrder, slot, text, options, values)
+PIXVET_PACKED(RecordOrder, ticket, savings)
+PIXVET_PACKED(Reply, id, is_checked, readings, blocks, guard, record)
 
 static void to_json(nlohmann::json& to, const Hello& /*hello*/) {
     to = nullptr;
@@ -53,7 +57,9 @@ std::optional<Request> decode_request(std::string_view bytes) try {
         case 0: return Hello{};
         case 1: return json.at(1).get<SeenUnit>();
         case 2: return json.at(1).get<SeenKernel>();
-        default: return json.at(1).get<SeenLaunch>();
+        case 3: return json.at(1).get<SeenLaunch>();
+        case 4: return json.at(1).get<SeenData>();
+        default: return json.at(1).get<GuardFailure>();
     }
 } catch (const nlohmann::json::exception&) {
     return std::nullopt;

@@ -94,7 +94,36 @@ struct SeenLaunch {
     bool operator==(const SeenLaunch&) const = default;
 };
 
-using Request = std::variant<Hello, SeenUnit, SeenKernel, SeenLaunch>;
+/// What a launch that was to be recorded had and left, by argument.
+struct SeenData {
+    int ticket = 0;
+    std::vector<std::string> before;  ///< the contents of an image or a buffer, or the bytes of a value
+    std::vector<std::string> after;
+    std::string obstacle;  ///< why it has none; empty if it has
+};
+
+/// The launches that were to have a guard's slot run without it.
+struct GuardFailure {
+    int slot = 0;
+    std::string reason;
+};
+
+using Request = std::variant<Hello, SeenUnit, SeenKernel, SeenLaunch, SeenData, GuardFailure>;
+
+/// The kernel that is to run in a launch's place, as compiler/client/guarded.hpp describes it.
+struct GuardOrder {
+    int slot = 0;  ///< among the counters' records
+    std::string text;
+    std::string options;
+    std::vector<std::string> values;  ///< of the arguments after the record
+};
+
+enum class Saving { nothing, before, before_and_after };
+
+struct RecordOrder {
+    int ticket = 0;
+    std::vector<Saving> savings;  ///< of images and buffers, by argument
+};
 
 struct Reply {
     /// Of a unit or a kernel. For a launch, the counter that its repeats add to, or -1 if each is to be told.
@@ -102,6 +131,8 @@ struct Reply {
     bool is_checked = false;  ///< of a kernel: else its launches need no range and no arguments
     std::vector<Reading> readings;
     bool blocks = false;
+    std::optional<GuardOrder> guard;    ///< also for the repeats
+    std::optional<RecordOrder> record;  ///< only for this one
 };
 
 std::string encode(const Request& request);

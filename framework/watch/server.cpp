@@ -105,16 +105,17 @@ Server::Server()
 }
 
 Ending Server::run(const std::vector<std::string>& command, const Answerer& answer,
-                   const std::function<void()>& on_wait) {
+                   const std::function<void()>& on_wait, const std::function<void()>& on_turn) {
     // A launcher may leave its program to start in the background. Others leave daemons, which never end.
     constexpr double grace_ms = 2000;
     Child child(command, folder_.path(), false);
     Switchboard board(listener_, answer);
-    while (!child.status()) board.serve(child);
+    for (; !child.status(); on_turn()) board.serve(child);
     bool has_told = false;
     for (Stopwatch idle;
          child.has_descendants() && !child.was_asked_to_stop() && idle.milliseconds() < grace_ms;) {
         board.serve(child);
+        on_turn();
         if (!board.has_living_caller()) continue;
         if (!std::exchange(has_told, true)) on_wait();
         idle = {};

@@ -27,10 +27,10 @@ public:
     const Counters& counters() const { return counters_; }
 
     /// Returns once the command has ended, and those of its descendants that use OpenCL. `on_wait` is told if
-    /// they outlive it. A signal that is sent to this process goes on to the command. Throws InputError if it
-    /// cannot be started.
+    /// they outlive it, and `on_turn` several times a second. A signal that is sent to this process goes on
+    /// to the command. Throws InputError if it cannot be started.
     Ending run(const std::vector<std::string>& command, const Answerer& answer,
-               const std::function<void()>& on_wait);
+               const std::function<void()>& on_wait, const std::function<void()>& on_turn);
 
     /// Whether the loader that this program finds takes the layer. It is also false if there is no driver.
     bool loader_takes_layer();

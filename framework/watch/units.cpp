@@ -73,6 +73,7 @@ int Units::add(const SeenUnit& seen) {
     Unit unit;
     try {
         read_unit(seen, unit.source);
+        tree_.trace(unit.source);
     } catch (const std::exception& error) {
         unit.obstacle = error.what();
     }
@@ -91,6 +92,7 @@ Source Units::source_of(const SeenBuild& build) const {
         Source linking;
         apply_build_options(build.link_options, linking);
         source.host_build->relaxed_math |= linking.host_build->relaxed_math;
+        source.host_build->math_options += linking.host_build->math_options;
     }
     if (sources.empty()) throw InputError("its program was not seen to be built for this device");
     Source first = std::move(sources.front());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "watch/protocol.hpp"
+#include "watch/working_tree.hpp"
 
 namespace pixvet::watch {
 
@@ -23,6 +24,7 @@ private:
         std::string obstacle;
     };
 
+    WorkingTree tree_{"."};
     std::vector<Unit> units_;
     std::map<std::string, int> ids_;  // by the hash of a unit
 };

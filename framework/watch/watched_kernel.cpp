@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "check/standard.hpp"
+
 namespace pixvet::watch {
 namespace {
 
@@ -38,7 +40,7 @@ WatchedKernel::WatchedKernel(Source source, SeenDevice device, Analyser& analyse
     : source_(std::move(source)), device_(std::move(device)) {
     if (!device_.obstacle.empty())
         throw InputError("the checker does not model its device: " + device_.obstacle);
-    const std::shared_ptr<const Program> program = analyser.analyse(source_);
+    const std::shared_ptr<const Program>& program = program_ = analyser.analyse(source_);
     const Summary& summary = program->kernel(source_.kernel);
     // The driver has built it, so this is the checker's shortcoming and no fault of the program.
     if (!program->compiles) {
@@ -125,6 +127,19 @@ Launch WatchedKernel::launch_of(const SeenLaunch& seen) const {
         launch.arguments[signature().parameters[i].name] = std::move(*argument);
     }
     return launch;
+}
+
+GuardOrder WatchedKernel::guarded(const Launch& launch, const std::vector<RuntimeGuard>& guards,
+                                  Analyser& analyser) const {
+    if (guards.empty()) throw InputError("no guard can settle its doubts");
+    if (!source_.linked.empty()) throw InputError("its program is linked from several sources");
+    if (program_->may_be_other_text) throw InputError("its source depends on a macro of the driver's");
+    const auto [text, error] = analyser.rewrite(
+        {resolved_source(*program_, signature(), source_.dialect), guards, count_accesses(summary())});
+    if (!error.empty()) throw InputError(error);
+    // PoCL 7.1 has no image functions if OpenCL C 1.2 is asked for by name.
+    const std::string standard = source_.standard > 120 ? " -cl-std=" + standard_name(source_.standard) : "";
+    return {0, text, "-w" + standard + source_.host_build->math_options, guard_values(signature(), launch)};
 }
 
 std::string describe(const Launch& launch, const Signature& signature) {

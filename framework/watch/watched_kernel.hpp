@@ -16,7 +16,9 @@ public:
 
     /// Its `kernel` is this one.
     const Source& source() const { return source_; }
-    const Signature& signature() const { return checker_->summary().signature; }
+    const Summary& summary() const { return checker_->summary(); }
+    const Signature& signature() const { return summary().signature; }
+    const std::shared_ptr<const Program>& program() const { return program_; }
 
     std::vector<Reading> readings() const;
 
@@ -24,12 +26,18 @@ public:
     Launch launch_of(const SeenLaunch& seen) const;
     Report check(const Launch& launch) const { return checker_->check(launch); }
 
+    std::vector<RuntimeGuard> guards_for(const Launch& launch) const { return checker_->guards_for(launch); }
+    /// With no slot. Throws Error, with the reason, if the kernel cannot be written again.
+    GuardOrder guarded(const Launch& launch, const std::vector<RuntimeGuard>& guards,
+                       Analyser& analyser) const;
+
 private:
     std::optional<Argument> argument_of(const SeenArgument& seen, int index) const;
     void require_alignment(const SeenArgument& seen, int index) const;
 
     Source source_;
     SeenDevice device_;
+    std::shared_ptr<const Program> program_;
     std::unique_ptr<Checker> checker_;
 };
 

@@ -96,12 +96,11 @@ def _inputs(images: Images | None) -> dict[str, Array]:
 
 
 def _whole(image: ArrayLike) -> Array:
-    return np.ascontiguousarray(_native(image))
+    return np.asarray(_native(image), order="C")
 
 
-def _single(image: ArrayLike) -> Array:
-    array = _whole(image)
-    return array.astype(np.float32) if array.dtype.kind == "f" else array
+def _outputs(made: ArrayLike | tuple[ArrayLike, ...]) -> list[Array]:
+    return [_whole(output) for output in (made if isinstance(made, tuple) else [made])]
 
 
 class PreparedChain:
@@ -124,6 +123,14 @@ class PreparedChain:
             raise InputError("'out' must be writable, and in this machine's byte order")
         self._chain.run(_inputs(images), outputs)
         return outputs if len(outputs) > 1 else next(iter(outputs.values()))
+
+    @property
+    def values(self) -> dict[str, Array]:
+        """What the filters measured in the last run, by name."""
+        return {
+            name: np.frombuffer(data, dtype).reshape(shape)
+            for name, (data, dtype, shape) in self._chain.values().items()
+        }
 
     def set(self, filter: str, parameter: str, value: str | float) -> None:
         """Changes a parameter for all later runs."""
@@ -192,10 +199,10 @@ def verify(
     seed: int = 1,
     save: Path | None = None,
 ) -> Result:
-    """As `pixvet verify`. A function gets each input as float32 with white at 1, and gives the output."""
+    """As `pixvet verify`. A function gets each input as float32 with white at 1, and gives the outputs."""
     against = reference if isinstance(reference, str) else ""
     function = (
-        (lambda *inputs: _single(reference(*inputs))) if not isinstance(reference, str | None) else None
+        (lambda *inputs: _outputs(reference(*inputs))) if not isinstance(reference, str | None) else None
     )
     return _result(_binding.verify(chain, against, function, tolerance, device, full, seed, save))
 

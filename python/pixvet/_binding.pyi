@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 class PreparedChain:
     def outputs_for(self, like: NDArray[Any] | None) -> dict[str, tuple[list[int], str]]: ...
     def run(self, inputs: Mapping[str, NDArray[Any]], outputs: Mapping[str, NDArray[Any]]) -> None: ...
+    def values(self) -> dict[str, tuple[bytes, str, list[int]]]: ...
     def set(self, filter: str, parameter: str, value: str, /) -> None: ...
 
 class Engine:
@@ -30,7 +31,7 @@ def check(
 def verify(
     chain: str,
     against: str,
-    function: Callable[..., NDArray[Any]] | None,
+    function: Callable[..., Sequence[NDArray[Any]]] | None,
     tolerance: float | None,
     device: str,
     full: bool,

@@ -89,13 +89,22 @@ TEST_F(RunCommand, ReportsStagesAndLaunchesAsJson) {
                 IsSupersetOf({"name", "verdict", "diagnostics", "global", "local", "ms"}));
 }
 
-TEST_F(RunCommand, WritesNothingIfAStageDiffersFromOpenCv) {
+TEST_F(RunCommand, SavesOnlyTheDifferenceIfAStageDiffersFromOpenCv) {
     // The slope overflows a float, and not the reference's double.
     save_image(folder / "sun.hdr", image_of<float>({{3, 1}, Layout::gray, Depth::f32}, {0, 0, 1.5e38f}));
     const ProcessResult result = pixvet({"run", "sun.hdr", "-f", "sobel", "-o", "out.hdr", "--verify"});
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.errors, HasSubstr("'out.hdr' is not written, since sobel differs from OpenCV"));
-    EXPECT_THAT(files(), ElementsAre("in.png", "sun.hdr"));
+    EXPECT_THAT(result.errors, HasSubstr("note: saved in pixvet-failures/sobel-"));
+    EXPECT_THAT(files(), ::testing::Contains(::testing::EndsWith("/difference.png")));
+    EXPECT_FALSE(std::filesystem::exists(folder / "out.hdr"));
+
+    std::vector<float> row(3000);
+    row[2000] = 1.5e38F;
+    save_image(folder / "wide.hdr", image_of<float>({{3000, 1}, Layout::gray, Depth::f32}, row));
+    EXPECT_THAT(
+        pixvet({"run", "wide.hdr", "-f", "sobel", "-o", "out.hdr", "--verify", "--save", "kept"}).errors,
+        ::testing::AllOf(HasSubstr("saved in kept/"), HasSubstr(", from (1487, 0): input.npy")));
 }
 
 TEST_F(RunCommand, NamesTheInputWhoseLaunchIsRefusedAndGoesOn) {

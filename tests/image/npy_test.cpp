@@ -49,7 +49,7 @@ TEST(Npy, WritesBackTheBytesThatNumpyWrote) {
 TEST(Npy, GivesArraysThatFollowEachOtherAsPages) {
     const std::string file = npy_of("|u1", "2, 1, 1, 1", "\1\2") + npy_of("|u1", "1, 2", "\3\4");
     EXPECT_THAT(all_values(file), ElementsAre(ElementsAre(1), ElementsAre(2), ElementsAre(3, 4)));
-    EXPECT_THAT(refusal_of(file + npy_of("|u1", "5,", "abcde"), 3), HasSubstr("two to four axes"));
+    EXPECT_THAT(refusal_of(file + npy_of("|u1", "1, 1, 1, 1, 5", "abcde"), 3), HasSubstr("up to four axes"));
 }
 
 TEST(Npy, SaysWhatIsWrong) {

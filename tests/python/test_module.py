@@ -98,6 +98,20 @@ class Runs(ModuleTest):
             with self.assertRaisesRegex(pixvet.InputError, words):
                 pixvet.run(chain, image)
 
+    def test_give_arrays_and_values(self):
+        image = noise((7, 9, 3))
+        chain = f"kernel={Path(__file__).parents[2]}/examples/buffers/histogram.cl:size=256"
+        expected = np.bincount((image.astype(int) @ [77, 150, 29] >> 8).ravel(), minlength=256)
+        prepared = pixvet.Engine().prepare(chain, image)
+        bins = prepared.run(image)
+        self.assertEqual(bins.dtype, np.uint32)
+        assert_array_equal(bins, expected)
+        assert_array_equal(prepared.values["bins"], expected)
+        with self.assertRaisesRegex(pixvet.InputError, "shape and type"):
+            prepared.run(image, out=np.empty(255, np.uint32))
+        with self.assertRaisesRegex(pixvet.InputError, r"uint32\[256\], and its reference int64\[255\]"):
+            pixvet.verify(chain, reference=lambda _: np.zeros(255, int))
+
     def test_that_are_refused_have_diagnostics(self):
         file = self.kernel(GUARD + "write_imagef(dst, p, read_imagef(src, p + 1));")
         with self.assertRaises(pixvet.RefusedError) as caught:

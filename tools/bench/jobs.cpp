@@ -73,6 +73,12 @@ bool bench_run(void* chain, const Frame* input, const Frame* output) {
     });
 }
 
+/// So that a caller can time a run with none of its own cost.
+bool bench_repeat(void* chain, const Frame* input, const Frame* output, int times) {
+    while (times > 0 && bench_run(chain, input, output)) --times;
+    return times == 0;
+}
+
 void bench_release(void* chain) {
     delete static_cast<PreparedChain*>(chain);
 }

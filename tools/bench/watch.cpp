@@ -68,13 +68,53 @@ void time_launches(const DeviceInfo& info) {
     }
 }
 
-void compare(const DeviceInfo& info) {
+constexpr const char* lookup_text = R"(
+kernel void k(global const ushort* src, global const float* table, global float* dst, int width) {
+    const int i = get_global_id(1) * width + get_global_id(0);
+    dst[i] = table[src[i]];
+})";
+
+constexpr std::array lookup_sizes{Size{256, 256}, Size{1920, 1080}, Size{3840, 2160}};
+
+/// Prints the microseconds of a launch that cannot be proven, until it has ended, for each size.
+void time_lookups(const DeviceInfo& info) {
+    constexpr int levels = 4096;
+    constexpr int launches = 10;
+    const cl::Device device(info.id);
+    const cl::Context context(device);
+    const cl::CommandQueue queue(context, device);
+    cl::Kernel kernel(cl::Program(context, lookup_text, true), "k");
+    const std::vector<float> gains(levels, 1);
+    const cl::Buffer table(context, gains.begin(), gains.end(), true);
+    for (const auto [width, height] : lookup_sizes) {
+        std::vector<cl_ushort> pixels(std::size_t{1} * width * height);
+        for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = i * 37 % levels;
+        const cl::Buffer src(context, pixels.begin(), pixels.end(), true);
+        const cl::Buffer dst(context, CL_MEM_WRITE_ONLY, pixels.size() * sizeof(float));
+        kernel.setArg(0, src);
+        kernel.setArg(1, table);
+        kernel.setArg(2, dst);
+        kernel.setArg(3, width);
+        std::vector<double> times;
+        while (times.size() < 21) {
+            const Stopwatch watch;
+            for (int i = 0; i < launches; ++i)
+                queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(width, height));
+            queue.finish();
+            times.push_back(watch.milliseconds() * 1000 / launches);
+        }
+        fmt::print("{}\n", median(times));
+    }
+}
+
+/// Each row's median, alone and watched.
+std::vector<std::array<double, 2>> in_turns(const DeviceInfo& info, const char* part, const char* flag,
+                                            std::size_t count) {
     constexpr int turns = 3;
-    const std::vector<std::string> alone{program_folder() / "bench-watch", std::to_string(info.index),
-                                         "--once"};
-    std::vector<std::string> watched{program_folder() / "pixvet", "watch", "--strict", "--"};
+    const std::vector<std::string> alone{program_folder() / "bench-watch", std::to_string(info.index), part};
+    std::vector<std::string> watched{program_folder() / "pixvet", "watch", flag, "--"};
     watched.insert(watched.end(), alone.begin(), alone.end());
-    std::array<std::array<std::vector<double>, 2>, rows.size()> times;
+    std::vector<std::array<std::vector<double>, 2>> times(count);
     std::string summary;
     for (int turn = 0; turn < 2 * turns; ++turn) {
         const ProcessResult result =
@@ -84,9 +124,25 @@ void compare(const DeviceInfo& info) {
         std::istringstream numbers(result.output);
         for (auto& row : times) numbers >> row[turn % 2].emplace_back();
     }
-    fmt::print("{}\n{}\n| Launch | Alone, µs | Watched, µs |\n|---|---|---|\n", info.name, summary);
+    fmt::print("\n{}\n", summary.substr(summary.rfind("pixvet: ")));
+    std::vector<std::array<double, 2>> medians;
+    medians.reserve(count);
+    for (const auto& row : times) medians.push_back({median(row[0]), median(row[1])});
+    return medians;
+}
+
+void compare(const DeviceInfo& info) {
+    fmt::print("{}\n", info.name);
+    const auto enqueues = in_turns(info, "--enqueues", "--strict", rows.size());
+    fmt::print("| Launch | Alone, µs | Watched, µs |\n|---|---|---|\n");
     for (std::size_t row = 0; row < rows.size(); ++row)
-        fmt::print("| {} | {:.1f} | {:.1f} |\n", rows[row], median(times[row][0]), median(times[row][1]));
+        fmt::print("| {} | {:.1f} | {:.1f} |\n", rows[row], enqueues[row][0], enqueues[row][1]);
+    const auto lookups = in_turns(info, "--lookups", "--guard", lookup_sizes.size());
+    fmt::print("| A lookup | Alone, µs | Guarded, µs | Ratio |\n|---|---|---|---|\n");
+    for (std::size_t row = 0; row < lookups.size(); ++row)
+        fmt::print("| {}x{} | {:.1f} | {:.1f} | {:.2f} |\n", lookup_sizes[row].width,
+                   lookup_sizes[row].height, lookups[row][0], lookups[row][1],
+                   lookups[row][1] / lookups[row][0]);
 }
 
 }  // namespace
@@ -95,7 +151,9 @@ void compare(const DeviceInfo& info) {
 int main(int argc, char** argv) try {
     using namespace pixvet;
     const DeviceInfo info = choose_device(list_devices(), argc > 1 ? argv[1] : "");
-    with_driver([&] { (argc > 2 ? time_launches : compare)(info); });
+    with_driver([&] {
+        (argc < 3 ? compare : std::string_view(argv[2]) == "--lookups" ? time_lookups : time_launches)(info);
+    });
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "bench-watch: %s\n", error.what());

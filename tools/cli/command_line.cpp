@@ -176,13 +176,16 @@ private:
         command
             .add_option("-o,--output", run_.options.outputs,
                         "The file to write, or -; one for each output. {dir}, {stem} and {ext} stand for the "
-                        "input's. A file that exists is replaced, even the input")
-            ->required()
+                        "input's. A file that exists is replaced, even the input. A chain that measures "
+                        "values needs none")
             ->allow_extra_args(false)
             ->type_name("[LABEL=]FILE");
         add_repeated(command, "--with", run_.options.with, "LABEL=FILE", "A further input of the chain");
         command.add_flag("--verify", run_.options.verify,
                          "Compare each stage with OpenCV, and write nothing if one differs");
+        command.add_option("--save", run_.save, "The folder for the images of such a difference")
+            ->capture_default_str()
+            ->type_name("DIR");
         command.add_flag("--no-optimize", run_.no_optimize, "Run the plain image2d_t kernels as written");
         command.add_flag("--explain", run_.options.explain, "Print each launch, its verdict and its time");
         command
@@ -286,6 +289,15 @@ private:
         add_path(command, "-o,--output", watch_.output, "FILE",
                  "Write the report here too. A name that ends in .json or .sarif chooses the format", true);
         command.add_flag("--block", watch_.block, "Fail an unsafe launch with CL_INVALID_OPERATION");
+        command.add_flag("--guard", watch_.guard,
+                         "Run an unproven launch with a test around each doubtful access");
+        add_path(command, "--record", watch_.record, "DIR",
+                 "Save each distinct launch with its data, as DIR/suite.toml for 'pixvet test'");
+        add_repeated(command, "--kernel", watch_.kernels, "NAME",
+                     "Record only these kernels; * and ? are wildcards");
+        add_parsed(command, "--record-limit", "SIZE", "The most data to record; the default is 1G",
+                   [this](const std::string& text) { watch_.record_limit = parse_memory(text); });
+        for (const char* flag : {"--kernel", "--record-limit"}) command.get_option(flag)->needs("--record");
         add_path(command, "--capture", watch_.capture, "DIR",
                  "Save each faulty launch's source, with the 'pixvet check' command that shows the fault");
         command.add_flag("--strict", watch_.strict,

@@ -28,6 +28,7 @@ struct CommonFlags {
 struct RunFlags : CommonFlags {
     RunOptions options;
     bool no_optimize = false;
+    std::string save = "pixvet-failures";
     std::string raw;
     std::string raw_output;
 };
@@ -43,9 +44,13 @@ struct WatchFlags : CommonFlags {
 
     std::vector<std::string> command;
     bool block = false;
+    bool guard = false;
     bool strict = false;
     std::optional<std::string> output;
     std::optional<std::string> capture;
+    std::optional<std::string> record;
+    std::vector<std::string> kernels;
+    std::int64_t record_limit = std::int64_t{1} << 30;
     std::optional<std::string> baseline;
     bool update_baseline = false;
 };

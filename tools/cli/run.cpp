@@ -73,7 +73,8 @@ private:
     }
 
     std::string summary(const RunResult& result) const {
-        std::string text = fmt::format("{} written", result.written);
+        std::string text =
+            fmt::format("{} {}", result.written, options_.outputs.empty() ? "measured" : "written");
         for (const auto& [count, what] : {std::pair{result.skipped, "done before"},
                                           {result.failed, "failed"},
                                           {result.not_begun, "not begun"}})
@@ -177,6 +178,7 @@ Status report_on_frames(const FrameStream& stream, const RunOptions& options) {
 Status run(const RunFlags& flags) {
     RunOptions options = flags.options;
     options.engine = flags.engine;
+    options.save = flags.save;
     options.engine.optimize = !flags.no_optimize;
     options.detailed = flags.json() && flags.raw.empty();
     if (flags.raw.empty()) return run_on_files(std::move(options));

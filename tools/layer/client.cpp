@@ -20,7 +20,7 @@ struct Client {
 };
 
 std::optional<watch::Reply> exchange(const watch::Request& request) {
-    constexpr std::size_t longest_reply = 1 << 20;
+    constexpr std::size_t longest_reply = 1 << 26;
     const sockaddr_un& address = everlasting<Client>().address;
     const Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
     while (::connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0)
@@ -57,6 +57,10 @@ std::optional<watch::Reply> ask(const watch::Request& request) {
 
 void count_lost() {
     everlasting<Client>().counters->add_one(watch::Counters::lost);
+}
+
+GuardRecord* guard_slot(int slot) {
+    return everlasting<Client>().counters->slot(slot);
 }
 
 void count_repeat(int counter) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "watch/channel.hpp"
 #include "watch/protocol.hpp"
 
 // The layer's side of the channel to `pixvet watch`. Any thread may use it.
@@ -15,6 +16,9 @@ bool connect();
 std::optional<watch::Reply> ask(const watch::Request& request);
 
 void count_repeat(int counter);
+
+/// Where the watch looks for what a guard has caught.
+GuardRecord* guard_slot(int slot);
 
 /// For a launch that the watch has not heard of.
 void count_lost();

@@ -19,7 +19,9 @@ std::mutex records_mutex;
 bool start(const cl_icd_dispatch* next) {
     if (!connect()) return false;
     next_table = next;
-    for (const auto hook : {hook_memory, hook_programs, hook_kernels, hook_launches}) hook(own_table);
+    for (const auto hook :
+         {hook_memory, hook_programs, hook_kernels, hook_launches, hook_waits, hook_user_events})
+        hook(own_table);
     const auto unlock = [] { records_mutex.unlock(); };
     pthread_atfork([] { records_mutex.lock(); }, unlock, unlock);
     return true;

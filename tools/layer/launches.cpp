@@ -3,7 +3,8 @@
 
 #include "client.hpp"
 #include "device/facts/device_facts.hpp"
-#include "kernels.hpp"
+#include "guards.hpp"
+#include "recording.hpp"
 
 namespace pixvet::layer {
 namespace {
@@ -30,7 +31,16 @@ struct LaunchHash {
     }
 };
 
-using Rulings = std::unordered_map<SeenLaunch, Reply, LaunchHash>;
+/// What is to become of a launch.
+struct Ruling {
+    int counter = -1;
+    bool blocks = false;
+    cl_context context = nullptr;  ///< of the guarded kernel
+    std::shared_ptr<GuardedKernel> guarded;
+    std::optional<watch::RecordOrder> record;
+};
+
+using Rulings = std::unordered_multimap<SeenLaunch, Ruling, LaunchHash>;
 
 watch::SeenDevice describe_device(cl_device_id device, cl_kernel kernel) {
     const DeviceFacts facts{device, driver().clGetDeviceInfo, driver().clGetSupportedImageFormats};
@@ -107,8 +117,8 @@ SeenArgument read(const std::vector<SetArgument>& all, std::size_t index, Readin
     return seen;
 }
 
-/// Returns whether the launch is to fail, or nothing if the watch could not be told.
-std::optional<bool> report(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
+/// Returns nothing if the watch could not be told.
+std::optional<Ruling> report(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
     constexpr std::size_t most_remembered = 1 << 14;
     const std::shared_ptr<KernelRecord> record = Kernels::find(kernel);
     if (!record) return std::nullopt;
@@ -117,7 +127,9 @@ std::optional<bool> report(cl_command_queue queue, cl_kernel kernel, const std::
     if (!known) return std::nullopt;
 
     SeenLaunch launch{known->id};
+    auto* context = info<cl_context>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
     auto& rulings = everlasting<Rulings>();
+    Rulings forgotten;  // they call the driver as they go, so they outlast the lock
     auto held = lock();
     if (const std::size_t count = record->arguments.size(); known->is_checked) {
         launch.range = range;
@@ -126,16 +138,21 @@ std::optional<bool> report(cl_command_queue queue, cl_kernel kernel, const std::
             launch.arguments.push_back(read(
                 record->arguments, i, i < known->readings.size() ? known->readings[i] : Reading::size_only));
     }
-    if (const auto ruling = rulings.find(launch); ruling != rulings.end()) {
-        count_repeat(ruling->second.id);
-        return ruling->second.blocks;
+    for (auto [at, end] = rulings.equal_range(launch); at != end; ++at) {
+        if (at->second.guarded && at->second.context != context) continue;
+        count_repeat(at->second.counter);
+        return at->second;
     }
     held.unlock();
-    const std::optional<Reply> reply = ask(launch);
+    std::optional<Reply> reply = ask(launch);
+    if (!reply) return std::nullopt;
+    Ruling ruling{reply->id, reply->blocks, context};
+    if (reply->guard) ruling.guarded = std::make_shared<GuardedKernel>(std::move(*reply->guard));
     held.lock();
-    if (rulings.size() == most_remembered) rulings.clear();
-    if (reply && reply->id >= 0) rulings.try_emplace(std::move(launch), *reply);
-    return reply ? std::optional(reply->blocks) : std::nullopt;
+    if (rulings.size() == most_remembered) forgotten.swap(rulings);
+    if (reply->id >= 0) rulings.emplace(std::move(launch), ruling);
+    ruling.record = std::move(reply->record);
+    return ruling;
 }
 
 std::optional<NDRange> range_of(cl_uint dimensions, const size_t* offset, const size_t* global,
@@ -153,12 +170,17 @@ std::optional<NDRange> range_of(cl_uint dimensions, const size_t* offset, const 
     return range;
 }
 
-bool is_blocked(cl_command_queue queue, cl_kernel kernel, const std::optional<NDRange>& range) {
-    if (queue == nullptr || kernel == nullptr) return false;  // the driver will refuse it
-    std::optional<bool> blocks;
-    quietly([&] { blocks = report(queue, kernel, range); });
-    if (!blocks) count_lost();
-    return blocks.value_or(false);
+cl_int carry_out(const Enqueue& call, const std::optional<NDRange>& range) {
+    if (call.queue == nullptr || call.kernel == nullptr)
+        return call.as_it_came();  // the driver will refuse it
+    std::optional<Ruling> ruling;
+    quietly([&] { ruling = report(call.queue, call.kernel, range); });
+    if (!ruling) count_lost();
+    if (ruling && ruling->blocks) return CL_INVALID_OPERATION;
+    const auto enqueue = [&] {
+        return ruling && ruling->guarded ? ruling->guarded->enqueue(call) : call.as_it_came();
+    };
+    return ruling && ruling->record ? record(call, *ruling->record, std::cref(enqueue)) : enqueue();
 }
 
 }  // namespace
@@ -166,15 +188,21 @@ bool is_blocked(cl_command_queue queue, cl_kernel kernel, const std::optional<ND
 void hook_launches(cl_icd_dispatch& table) {
     table.clEnqueueNDRangeKernel = [](cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                       const size_t* offset, const size_t* global, const size_t* local,
-                                      auto... events) -> cl_int {
-        if (is_blocked(queue, kernel, range_of(dimensions, offset, global, local)))
-            return CL_INVALID_OPERATION;
-        return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, events...);
+                                      cl_uint waits, const cl_event* wait_list, cl_event* event) {
+        const auto make = [&](cl_kernel which, cl_event* done) {
+            return driver().clEnqueueNDRangeKernel(queue, which, dimensions, offset, global, local, waits,
+                                                   wait_list, done);
+        };
+        return carry_out({queue, kernel, waits, wait_list, event, std::cref(make)},
+                         range_of(dimensions, offset, global, local));
     };
-    table.clEnqueueTask = [](cl_command_queue queue, cl_kernel kernel, auto... events) -> cl_int {
-        if (is_blocked(queue, kernel, NDRange{.dimensions = 1, .local = Extent{1, 1, 1}}))
-            return CL_INVALID_OPERATION;
-        return driver().clEnqueueTask(queue, kernel, events...);
+    table.clEnqueueTask = [](cl_command_queue queue, cl_kernel kernel, cl_uint waits,
+                             const cl_event* wait_list, cl_event* event) {
+        const auto make = [&](cl_kernel which, cl_event* done) {
+            return driver().clEnqueueTask(queue, which, waits, wait_list, done);
+        };
+        return carry_out({queue, kernel, waits, wait_list, event, std::cref(make)},
+                         NDRange{.dimensions = 1, .local = Extent{1, 1, 1}});
     };
 }
 

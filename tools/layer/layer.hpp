@@ -21,6 +21,8 @@ void hook_memory(cl_icd_dispatch& table);
 void hook_programs(cl_icd_dispatch& table);
 void hook_kernels(cl_icd_dispatch& table);
 void hook_launches(cl_icd_dispatch& table);
+void hook_waits(cl_icd_dispatch& table);
+void hook_user_events(cl_icd_dispatch& table);
 
 /// One object for the life of the process: other threads may call OpenCL while it exits.
 template <class T>

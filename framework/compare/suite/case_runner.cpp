@@ -7,8 +7,10 @@
 #include "compare/metrics/pair.hpp"
 #include "compare/metrics/pictures.hpp"
 #include "compare/metrics/thresholds.hpp"
+#include "compare/suite/replay.hpp"
 #include "compare/suite/stages.hpp"
 #include "compare/suite/stored_reference.hpp"
+#include "compare/suite/stored_values.hpp"
 #include "graph/page_input.hpp"
 #include "image/encoding.hpp"
 #include "runtime/pipeline.hpp"
@@ -33,12 +35,6 @@ SideInputs load_sides(const Case& test, const Chain& chain, const ReadOptions& r
     for (const std::string& label : labels)
         sides.push_back(test.with.contains(label) ? load_side_input(test.with.at(label), read) : nullptr);
     return sides;
-}
-
-void require_own_limit(const Case& test, SampleType type) {
-    if (test.inherits_max_diff && allows_any_float(test.thresholds, type))
-        throw InputError(float_limit_warning(test.thresholds) +
-                         "\n  help: give this case a max_diff of its own");
 }
 
 std::size_t chosen_output(const Case& test, const Chain& chain) {
@@ -70,7 +66,13 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     Thresholds thresholds = test.thresholds;
     if (!test.mask.empty()) thresholds.mask = load_file(test.mask, settings_.read).image;
     images = {.thresholds = thresholds};
-    const Chain chain = parse_chain(test.chain, Registry::global(), suite_.folder);
+    if (test.against == Case::recording) {
+        if (replay(test, runner_for(device_), settings_.update, result, images))
+            result.accept = settings_.update_command(test.name);
+        return;
+    }
+    Chain chain = parse_chain(test.chain, Registry::global(), suite_.folder);
+    make_output(chain, test.output);
     ReadOptions read = test.read;
     read.max_pixels = settings_.read.max_pixels;
     const SideInputs sides = load_sides(test, chain, read);
@@ -78,6 +80,8 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     const std::vector<std::size_t> pictures =
         sides.empty() ? std::vector<std::size_t>{0} : chosen_pages(file.emplace(test.input, read));
     const bool is_stored = test.against == Case::file;
+    if (test.against == Case::values && pictures.size() > 1)
+        throw InputError("values are those of one page, so give the case a 'page'");
     const std::size_t output = is_stored || !test.output.empty() ? chosen_output(test, chain) : 0;
 
     std::vector<OutputPage> pages;
@@ -103,7 +107,7 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     }
     if (is_stored && hold_to_file(test, pages, settings_.update, settings_.read, result, images))
         result.accept = settings_.update_command(test.name);
-    if (result.comparison.metrics && has_white(images.expected->info().type))
+    if (result.comparison.metrics && test.against != Case::values && has_white(images.expected->info().type))
         require_own_limit(test, common_type(images.expected->info().type, images.actual->info().type));
 }
 
@@ -116,11 +120,19 @@ void CaseRunner::hold_to_model(const Case& test, const Chain& chain, const std::
     if (test.against == Case::opencv) {
         Pipeline pipeline(runner_for(device_), chain, infos, settings);
         hold_to_opencv(pipeline, inputs, result, images);
+    } else if (test.against == Case::values) {
+        Pipeline pipeline(runner_for(device_), chain, infos, settings);
+        pipeline.run(inputs);
+        if (hold_to_values(test, pipeline.download_values(), settings_.update, result, images))
+            result.accept = settings_.update_command(test.name);
     } else if (test.against == Case::other_chain) {
         Runner& runner = runner_for(device_);
-        const Chain other = parse_chain(test.reference, Registry::global(), suite_.folder);
-        images.expected =
-            Raster(run_as_reference(runner, other, inputs_for(other, inputs_of(chain), inputs)));
+        Chain other = parse_chain(test.reference, Registry::global(), suite_.folder);
+        make_output(other, test.output);
+        images.expected = Raster(std::move(run_as_reference(
+            runner, other,
+            in_order_of(other, inputs_of(chain),
+                        inputs))[outputs_of(other).size() == 1 ? 0 : chosen_output(test, other)]));
         images.actual = Raster(std::move(
             run_once(runner, chain, inputs,
                      {.optimize = test.optimize, .keeps_stages = false})[chosen_output(test, chain)]));

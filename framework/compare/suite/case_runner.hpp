@@ -29,7 +29,7 @@ public:
 
 private:
     Runner& runner_for(const DeviceInfo& device);
-    /// To OpenCV, to another chain or to another device.
+    /// To OpenCV, to stored values, to another chain or to another device.
     void hold_to_model(const Case& test, const Chain& chain, const std::vector<const Image*>& inputs,
                        CaseResult& result, CaseImages& images);
 

@@ -73,13 +73,13 @@ void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs,
             for (std::size_t port = 0; port < outputs.size() && !result.is_bad(); ++port) {
                 const Image& actual = outputs[port];
                 const Agreement agreement = judge.compare(schedule.stages[stage].use, read, actual, port);
-                images = {Raster(from_code_values(actual.info(), judge.expected(port, actual.info().depth))),
+                images = {Raster(from_code_values(actual.info(), judge.expected(port, actual.info()))),
                           Raster(actual), for_stage(given, schedule, actual)};
                 const bool is_cut = !images.thresholds.ignore.empty() || images.thresholds.mask;
                 // The tolerance is of the reference before it is rounded, which moves it by up to half a
                 // step.
                 if (!has_limits(given))
-                    images.thresholds.max_diff = actual.info().depth == Depth::f32
+                    images.thresholds.max_diff = is_float(type_of(actual.info()))
                                                      ? agreement.allowed
                                                      : std::floor(agreement.allowed + 0.5);
                 result.comparison = compare_rasters(*images.expected, *images.actual, images.thresholds);

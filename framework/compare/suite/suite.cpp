@@ -40,14 +40,15 @@ public:
 
     /// One for each of its inputs.
     std::vector<Case> read() const {
-        Case common{.group = document_.text(required("name"), "name"),
-                    .chain = document_.text(required("chain"), "chain")};
+        Case common{.group = document_.text(required("name"), "name")};
         if (const toml::node* value = find("optimize")) common.optimize = document_.flag(*value, "optimize");
         if (const toml::node* value = find("output")) common.output = document_.text(*value, "output");
         common.read = read_options();
         common.thresholds = thresholds();
         common.inherits_max_diff = !own_.contains("max_diff");
+        if (const toml::node* launch = own_.get("launch")) return {for_launch(common, *launch)};
 
+        common.chain = document_.text(required("chain"), "chain");
         if (find("input") == nullptr && may_be_source(common.chain)) return {for_input(common, {}, false)};
         const toml::node& input = required("input");
         const std::vector<std::string> patterns = document_.texts(input, "input");
@@ -62,7 +63,7 @@ public:
         // A pattern may match the references that lie beside its inputs.
         std::set<fs::path> references;
         for (const Case& test : cases)
-            if (test.against == Case::file && identity_of(test.reference) != identity_of(test.input))
+            if (test.has_reference_file() && identity_of(test.reference) != identity_of(test.input))
                 references.insert(identity_of(test.reference));
         std::erase_if(cases, [&](const Case& test) { return references.contains(identity_of(test.input)); });
         if (cases.empty())
@@ -92,7 +93,7 @@ public:
 
     /// The files that the reference names for any stem, if it depends on the input.
     std::vector<fs::path> possible_references(const Case& test) const {
-        if (test.against != Case::file || test.name == test.group) return {};
+        if (!test.has_reference_file() || test.name == test.group) return {};
         const std::string text = document_.text(required("reference"), "reference");
         const std::string name = test.group.find("{stem}") != std::string::npos
                                      ? replace_all(test.group, "{stem}", "*")
@@ -171,12 +172,29 @@ private:
         }
     }
 
+    fs::path mask_of(const Case& test) const {
+        const toml::node* mask = find("mask");
+        return mask != nullptr && mask->value_exact<bool>() != false ? folder_ / filled(*mask, "mask", test)
+                                                                     : "";
+    }
+
+    Case for_launch(Case test, const toml::node& launch) const {
+        for (const char* key : {"chain", "input", "with", "reference"})
+            if (own_.contains(key))
+                document_.reject(own_.get(key)->source(),
+                                 fmt::format("a case with a 'launch' has no '{}'", key));
+        test.name = test.group;
+        test.against = Case::recording;
+        test.reference = (folder_ / document_.text(launch, "launch")).string();
+        test.mask = mask_of(test);
+        return test;
+    }
+
     Case for_input(Case test, const fs::path& file, bool is_one_of_many) const {
         test.input = file;
         test.name = replace_all(test.group, "{stem}", file.stem().string());
         if (is_one_of_many && test.name == test.group) test.name += "/" + file.stem().string();
-        if (const toml::node* mask = find("mask"); mask != nullptr && mask->value_exact<bool>() != false)
-            test.mask = folder_ / filled(*mask, "mask", test);
+        test.mask = mask_of(test);
         if (const toml::node* with = find("with"))
             for (const auto& [label, value] : document_.table(*with, "with"))
                 test.with[std::string(label.str())] = folder_ / filled(value, label.str(), test);
@@ -193,6 +211,7 @@ private:
             test.reference = trim(text.substr(chain_prefix.size()));
         } else {
             test.reference = (folder_ / filled(reference, "reference", test)).string();
+            if (lower_case(text).ends_with(".json")) test.against = Case::values;
             if (!fs::path(text).has_extension())
                 document_.reject(
                     reference.source(), fmt::format("'{}' is no reference", text),
@@ -224,7 +243,7 @@ std::map<fs::path, std::string> protect_references(std::vector<Case>& cases) {
             claims.emplace(identity_of(file), fmt::format("'{}' reads it", test.name));
     }
     for (Case& test : cases) {
-        if (test.against != Case::file) continue;
+        if (!test.has_reference_file()) continue;
         const auto [claim, is_new] =
             claims.emplace(identity_of(test.reference), fmt::format("it belongs to '{}'", test.name));
         if (!is_new) test.keeps_reference = claim->second;
@@ -252,6 +271,12 @@ void check_top_level(const Document& document) {
 
 }  // namespace
 
+void require_own_limit(const Case& test, SampleType type) {
+    if (test.inherits_max_diff && allows_any_float(test.thresholds, type))
+        throw InputError(float_limit_warning(test.thresholds) +
+                         "\n  help: give this case a max_diff of its own");
+}
+
 Suite load_suite(const fs::path& file) {
     const Document document(file);
     check_top_level(document);
@@ -267,7 +292,7 @@ Suite load_suite(const fs::path& file) {
     std::vector<std::string> keys = default_keys();
     document.allow_only(defaults, keys);
     CaseReader(document, suite.folder, defaults, none).thresholds();  // also those that no case takes
-    keys.emplace_back("name");
+    keys.insert(keys.end(), {"name", "launch"});
     if (!root.contains("case")) return suite;
 
     std::map<std::string, unsigned> lines;

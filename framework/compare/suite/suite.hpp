@@ -10,7 +10,9 @@ namespace pixvet {
 
 /// Its paths lead from the current folder.
 struct Case {
-    enum Against { file, opencv, device, other_chain };
+    /// `values` is a JSON file of all that the chain measures. A `recording` is one of a launch, and has no
+    /// chain.
+    enum Against { file, values, recording, opencv, device, other_chain };
 
     std::string name;
     std::string group;  ///< the name that the suite gives, before a pattern's files are told apart
@@ -27,7 +29,12 @@ struct Case {
     std::filesystem::path mask;
     /// Why updating must leave the file alone; empty if it need not.
     std::string keeps_reference;
+
+    bool has_reference_file() const { return against == file || against == values || against == recording; }
 };
+
+/// Throws InputError if the case has inherited a `max_diff` that would let any numbers of that type pass.
+void require_own_limit(const Case& test, SampleType type);
 
 struct Suite {
     std::filesystem::path folder;  ///< which the paths in its chains start from

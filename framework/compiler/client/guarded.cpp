@@ -11,6 +11,19 @@ AccessCounts count_accesses(const Summary& summary) {
     return {summary.image_accesses.size(), summary.memory_accesses.size(), summary.subscripts.size()};
 }
 
+std::vector<std::string> guard_values(const Signature& signature, const Launch& launch) {
+    std::vector<std::string> values;
+    const auto add = [&](const auto& value) {
+        values.emplace_back(reinterpret_cast<const char*>(&value), sizeof value);
+    };
+    for (const Parameter& parameter : signature.parameters) {
+        if (parameter.kind == Parameter::image) add(launch.find<ImageArgument>(parameter.name)->size.value());
+        if (parameter.kind == Parameter::buffer) add(launch.find<BufferArgument>(parameter.name)->bytes);
+        if (parameter.kind == Parameter::sampler) add(flags_of(*launch.find<Sampler>(parameter.name)));
+    }
+    return values;
+}
+
 Diagnostic diagnose(const GuardRecord& record, const RuntimeGuard& guard, const Summary& summary,
                     const Launch& launch) {
     const ProofObligations obligations(summary);
@@ -27,9 +40,7 @@ Diagnostic diagnose(const GuardRecord& record, const RuntimeGuard& guard, const 
             answer.values.push_back(type == bool1 ? Range::boolean(bits == 0, bits != 0)
                                                   : decode(bits, type));
         }
-        Diagnostic diagnostic = report_fault(hazard, answer, obligations.terms(), summary.signature, launch);
-        diagnostic.notes.emplace_back("a guard caught this while the kernel ran, so the run has no result");
-        return diagnostic;
+        return report_fault(hazard, answer, obligations.terms(), summary.signature, launch);
     }
     throw std::logic_error("a guard is for no hazard");
 }

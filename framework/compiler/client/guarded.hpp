@@ -48,6 +48,7 @@ struct GuardRecord {
     static constexpr std::uint32_t code_for(int place, bool is_misaligned) {
         return 2 * (place + 1) + (is_misaligned ? 1 : 0);
     }
+    bool operator==(const GuardRecord&) const = default;
     std::size_t place() const { return code / 2 - 1; }
     bool is_misaligned() const { return code % 2 != 0; }
 
@@ -57,6 +58,9 @@ struct GuardRecord {
     /// accessed and the object's. Of a subscript: itself.
     std::array<std::uint64_t, 3> values{};
 };
+
+/// The bytes of each argument that follows the record.
+std::vector<std::string> guard_values(const Signature& signature, const Launch& launch);
 
 /// The error that the checker would give, had it known the data that led to this record.
 Diagnostic diagnose(const GuardRecord& record, const RuntimeGuard& guard, const Summary& summary,

@@ -41,7 +41,7 @@ PIXVET_PACKED(Contract, where, text, holds)
 PIXVET_PACKED(Summary, signature, terms, image_accesses, objects, memory_accesses, subscripts, group_calls,
               unset_uses, partial_operations, flows, settings, loops, unmodelled, sub_group_calls,
               local_loads, contracts, local_bytes, asks_range, is_own, is_lowered, faults)
-PIXVET_PACKED(HostBuild, relaxed_math, single_precision_constants, is_particular)
+PIXVET_PACKED(HostBuild, relaxed_math, single_precision_constants, is_particular, math_options, is_repeated)
 PIXVET_PACKED(GivenContract, kernel, text, where)
 PIXVET_PACKED(Source, name, text, include_folders, defines, embedded, dialect, standard, kernel, host_build,
               linked, is_own, is_lowered, preludes, contracts)
@@ -51,7 +51,7 @@ PIXVET_PACKED(StructMember, name, spelling, plain_type, layout, extents, offset,
 PIXVET_PACKED(StructLayout, name, is_union, bytes, alignment, members)
 PIXVET_PACKED(StructArgument, kernel, parameter, by_value, layout, spelling)
 PIXVET_PACKED(Program, kernels, compiles, resolved, dependencies, suppressions, standard, structs,
-              struct_arguments, may_be_other_text, has_no_kernel)
+              struct_arguments, may_be_other_text, has_no_kernel, host_build)
 PIXVET_PACKED(RuntimeGuard, kind, index)
 PIXVET_PACKED(RewriteRequest, source, guards, accesses, is_shifted, scales_coordinates, zeroes_local_memory)
 PIXVET_PACKED(Rewritten, text, error)

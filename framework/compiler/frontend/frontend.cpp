@@ -250,7 +250,8 @@ protected:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef file) override {
         const auto resolve = watch_preprocessor(compiler.getPreprocessor(), facts_);
-        if (source_.host_build) doubt_driver_macros(compiler.getPreprocessor(), source_, facts_);
+        if (source_.host_build && !source_.host_build->is_repeated)
+            doubt_driver_macros(compiler.getPreprocessor(), source_, facts_);
         auto directives = std::make_unique<Directives>(compiler.getSourceManager(), facts_);
         compiler.getPreprocessor().addCommentHandler(directives.get());
         compiler.getPreprocessor().addPPCallbacks(std::move(directives));

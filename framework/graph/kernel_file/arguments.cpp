@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "check/argument_text.hpp"
 #include "graph/kernel_file/implied.hpp"
+#include "image/array_file.hpp"
 #include "support/option_text.hpp"
 #include "support/text.hpp"
 
@@ -29,71 +29,99 @@ Items items_of(std::string_view text) {
     return items;
 }
 
-detail::HostType host_type_of(const NumberType& type) {
-    return {to_string(NumberType{type.element, type.is_signed}), to_string(type),
-            static_cast<std::size_t>(type.lanes), static_cast<std::size_t>(type.bytes())};
+/// One value stands for all.
+Items all_items(std::string_view text, std::size_t count, std::string_view owner) {
+    Items items = items_of(text);
+    if (items.size() == 1) items.resize(count, items[0]);
+    if (items.size() != count)
+        throw InputError(fmt::format("these are {} numbers, but {} has {}", items.size(), owner, count));
+    return items;
 }
 
-/// `items` are the lanes of a whole number of values.
-HostData data_of(HostData::Use use, const NumberType& type, const Items& items) {
-    HostData data{use, host_type_of(type), items.size() / type.lanes};
-    data.bytes.resize(data.count * data.type.bytes);
-    const std::size_t lane_bytes = type.element.bits / 8;
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        const std::uint64_t bits = parse_lane(items[i], type);
-        std::memcpy(&data.bytes[i / type.lanes * data.type.bytes + i % type.lanes * lane_bytes], &bits,
-                    lane_bytes);
-    }
-    return data;
+bool is_array_file(const std::string& text) {
+    return lower_case(text).ends_with(".npy");
 }
 
-HostData parse_vector(const NumberType& type, Items items) {
-    if (items.size() == 1) items.resize(type.lanes, items[0]);
-    if (std::ssize(items) != type.lanes)
-        throw InputError(fmt::format("these are {} numbers, but the type {} has {}", items.size(),
-                                     to_string(type), type.lanes));
-    return data_of(HostData::by_value, type, items);
+HostData parse_table(const Element& element, const std::string& text, const GivenValues& given) {
+    return is_array_file(text)
+               ? data_of(HostData::read_only_buffer, element, load_array(given.folder() / text))
+               : data_of(HostData::read_only_buffer, element, items_of(text));
 }
 
-HostData parse_pointer(const Parameter& parameter, const std::string& text) {
-    const NumberType type = parameter.element.value_or(NumberType{{8}, false});
-    if (parameter.space == Space::local) {
+FileArgument parse_argument(const Parameter& parameter, const KernelCall& call, const std::string& text,
+                            const GivenValues& given) {
+    if (parameter.kind == Parameter::sampler) return PassValue(adjust_sampler(usual_sampler, items_of(text)));
+    const Element& element = call.elements.at(parameter.name);
+    if (is_local_buffer(parameter)) {
         const auto count = static_cast<std::size_t>(parse_count(text));
         if (count == 0) throw InputError("local memory cannot be empty");
-        return {HostData::local_memory, host_type_of(type), count};
+        return PassValue(HostData{HostData::local_memory, element.host, count});
     }
-    const Items items = items_of(text);
-    if (items.size() % type.lanes != 0)
-        throw InputError(fmt::format("these are {} numbers, but each {} needs {}", items.size(),
-                                     to_string(type), type.lanes));
-    return data_of(HostData::read_only_buffer, type, items);
+    if (parameter.kind == Parameter::buffer && element.is_struct() && text == "0")
+        return PassValue(data_of(HostData::read_only_buffer, element, Items(element.numbers.size(), text)));
+    if (parameter.kind == Parameter::buffer) return PassValue(parse_table(element, text, given));
+    if (const std::optional<FileArgument> named = named_value(text, parameter, call)) return *named;
+    const auto mentions = [&](const char* side) {
+        return text.starts_with(side) || text.find(std::string("*") + side) != std::string::npos;
+    };
+    if (element.numbers.size() == 1 && !element.is_struct() &&
+        std::ranges::any_of(std::array{"iw", "ih", "ow", "oh"}, mentions))
+        if (const SizeRule rule(text, true); rule.is_count()) return rule;
+    return PassValue(data_of(HostData::by_value, element,
+                             all_items(text, element.numbers.size(), "the type " + element.host.spelling)));
 }
 
-FileArgument parse_argument(const Parameter& parameter, const Signature& signature, const std::string& text) {
-    if (parameter.kind == Parameter::sampler) return PassValue(adjust_sampler(usual_sampler, items_of(text)));
-    if (parameter.kind == Parameter::buffer) return PassValue(parse_pointer(parameter, text));
-    if (const std::optional<FileArgument> named = named_value(text, parameter, signature)) return *named;
-    return PassValue(parse_vector(parameter.type, items_of(text)));
+/// In the order of their declaration, such as ".gain".
+std::vector<std::string> member_paths(const Element& element) {
+    std::vector<std::string> paths;
+    for (const Member& number : element.numbers)
+        if (std::ranges::count(paths, number.path) == 0) paths.push_back(number.path);
+    return paths;
+}
+
+/// Changes the members that are given by name. Without `whole`, that must be all or none.
+std::optional<FileArgument> take_members(const Parameter& parameter, const Element& element,
+                                         std::optional<FileArgument> whole, GivenValues& given) {
+    HostData data = whole ? std::get<HostData>(std::get<PassValue>(*whole))
+                          : HostData{parameter.kind == Parameter::buffer ? HostData::read_only_buffer
+                                                                         : HostData::by_value,
+                                     element.host, 1, std::vector<std::byte>(element.host.bytes)};
+    if (data.count != 1) return whole;
+    std::vector<std::string> missing;
+    for (const std::string& path : member_paths(element)) {
+        const std::string name = parameter.name + path;
+        const std::optional<Word> value = given.parameter(name);
+        if (!value) {
+            missing.push_back(name);
+            continue;
+        }
+        std::vector<Member> numbers = element.numbers;
+        std::erase_if(numbers, [&](const Member& number) { return number.path != path; });
+        given.read(*value, "put '|' between the numbers of a vector or an array",
+                   [&](const std::string& text) {
+                       const Items items = all_items(text, numbers.size(), name);
+                       for (std::size_t i = 0; i < items.size(); ++i)
+                           set_number(data.bytes, numbers[i], items[i]);
+                   });
+    }
+    if (missing.empty() || whole) return PassValue(data);
+    if (missing.size() == member_paths(element).size()) return std::nullopt;
+    given.reject(
+        fmt::format("a value is missing for {}", join_words(missing, "and")),
+        fmt::format("add :{}=VALUE, or :{}=0 to make all other members zero", missing[0], parameter.name));
 }
 
 /// What to do about a parameter that no chain can pass; empty for any other.
-std::string_view advise_on(const Parameter& parameter) {
-    switch (parameter.kind) {
-        case Parameter::image:
-            return parameter.access == Access::read_write
-                       ? "take a read_only input and a write_only output in its place"
-                       : "";
-        case Parameter::buffer:
-            return parameter.element
-                       ? ""
-                       : "point to numbers or vectors, or pass it from a plugin, which can describe a struct";
-        case Parameter::record:
-            return "take its members as parameters of their own, or pass it from a plugin";
-        case Parameter::other_image:
-        case Parameter::other:
-            return "a chain passes image2d_t, sampler_t, numbers, vectors, and pointers to those two";
-        default: return "";
-    }
+std::string_view advise_on(const Parameter& parameter, const KernelCall& call) {
+    if (parameter.kind == Parameter::image && parameter.access == Access::read_write)
+        return "take a read_only input and a write_only output in its place";
+    if (is_any_of(parameter.kind, Parameter::buffer, Parameter::record) &&
+        !call.elements.contains(parameter.name))
+        return "a chain passes no union, and no struct of over 65,536 numbers; a plugin can";
+    if (is_any_of(parameter.kind, Parameter::other_image, Parameter::other))
+        return "a chain passes image2d_t, sampler_t, numbers, vectors, structs and pointers; 'pixvet watch "
+               "--record' makes a test of any launch";
+    return "";
 }
 
 bool is_image(const Parameter& parameter, Access access) {
@@ -102,33 +130,43 @@ bool is_image(const Parameter& parameter, Access access) {
 
 }  // namespace
 
-void require_passable(const Signature& signature, const GivenValues& given) {
-    for (const Parameter& parameter : signature.parameters)
-        if (const std::string_view advice = advise_on(parameter); !advice.empty())
+void require_passable(const KernelCall& call, const GivenValues& given) {
+    for (const Parameter& parameter : call.signature.parameters)
+        if (const std::string_view advice = advise_on(parameter, call); !advice.empty())
             given.reject(fmt::format("a chain cannot pass '{}' ({}:{}), whose type is {}", parameter.name,
                                      parameter.where.file, parameter.where.line, parameter.spelling),
                          advice);
-    if (std::ranges::none_of(signature.parameters,
-                             [](const Parameter& one) { return is_image(one, Access::write_only); }))
-        given.reject(fmt::format("'{}' has no output", signature.name),
-                     "give it a write_only image2d_t; only a plugin can pass a picture as a buffer");
 }
 
-std::optional<FileArgument> take_argument(const Parameter& parameter, const Signature& signature,
+std::optional<FileArgument> take_argument(const Parameter& parameter, const KernelCall& call,
                                           GivenValues& given) {
+    std::optional<FileArgument> argument;
     if (const std::optional<Word> value = given.parameter(parameter.name))
-        return given.read(
-            *value, fmt::format("'{}' takes {}", parameter.name, describe_values(parameter)),
-            [&](const std::string& text) { return parse_argument(parameter, signature, text); });
-    if (parameter.kind == Parameter::sampler) return PassValue(usual_sampler);
-    return implied_value(parameter, signature);
+        argument =
+            given.read(*value, fmt::format("'{}' takes {}", parameter.name, describe_values(parameter, call)),
+                       [&](const std::string& text) { return parse_argument(parameter, call, text, given); });
+    if (parameter.kind == Parameter::sampler) return argument.value_or(PassValue(usual_sampler));
+    if (const Element& element = call.elements.at(parameter.name);
+        element.is_struct() && !is_local_buffer(parameter))
+        return take_members(parameter, element, std::move(argument), given);
+    return argument ? argument : implied_value(parameter, call);
 }
 
-std::string describe_values(const Parameter& parameter) {
+HostData read_table(const Word& value, const Parameter& pointer, const KernelCall& call,
+                    const GivenValues& given) {
+    return given.read(
+        value, fmt::format("'{}' takes {}", pointer.name, describe_values(pointer, call)),
+        [&](const std::string& text) { return parse_table(call.elements.at(pointer.name), text, given); });
+}
+
+std::string describe_values(const Parameter& parameter, const KernelCall& call) {
     if (parameter.kind == Parameter::sampler) return "traits such as linear, or normalized|repeat|linear";
-    if (parameter.kind == Parameter::buffer && parameter.space == Space::local)
-        return "the count of its elements in each work-group";
-    if (parameter.kind == Parameter::buffer) return "a list of numbers, such as 1|2|1";
+    if (is_local_buffer(parameter)) return "the count of its elements in each work-group";
+    if (const Element& element = call.elements.at(parameter.name); element.is_struct())
+        return fmt::format("the {} of its members in order, or each member by name, as in {}{}=VALUE",
+                           counted(element.numbers.size(), "number"), parameter.name,
+                           element.numbers[0].path);
+    if (parameter.kind == Parameter::buffer) return "a list of numbers, such as 1|2|1, or a .npy file";
     const NumberType& type = parameter.type;
     std::string range;
     if (!type.element.is_float) {
@@ -140,18 +178,6 @@ std::string describe_values(const Parameter& parameter) {
     return type.lanes == 1
                ? fmt::format("a {}{}", kind, range)
                : fmt::format("{} {}s{} with '|' between them, or one for all", type.lanes, kind, range);
-}
-
-PassValue measured(const Parameter& parameter, SizePart part, Size size) {
-    const std::array sides{std::to_string(size.width), std::to_string(size.height)};
-    try {
-        return data_of(HostData::by_value, parameter.type,
-                       part == SizePart::both ? Items{sides[0], sides[1]}
-                                              : Items{sides[part == SizePart::width ? 0 : 1]});
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("'{}' cannot hold the image's size, since {}; give it a wider type",
-                                     parameter.name, error.what()));
-    }
 }
 
 bool is_integer(const Parameter& parameter) {

@@ -1,33 +1,24 @@
 #pragma once
 
-#include "check/signature.hpp"
-#include "check/size_names.hpp"
-#include "graph/inside.hpp"
+#include "graph/kernel_file/call.hpp"
 #include "graph/kernel_file/given.hpp"
 
 namespace pixvet {
 
-/// A number that is an image's width or height, or a vector of both.
-struct Measure {
-    std::string image;  ///< empty for the first input, which a kernel need not take
-    SizePart part = SizePart::width;
-};
+/// Throws InputError, with a caret, unless a chain can pass all the kernel's parameters.
+void require_passable(const KernelCall& call, const GivenValues& given);
 
-/// What a kernel's parameter gets, if it is no image.
-using FileArgument = std::variant<PassValue, Measure>;
-
-/// Throws InputError, with a caret, unless the kernel has an output and a chain can pass all its parameters.
-void require_passable(const Signature& signature, const GivenValues& given);
-
-/// The value that was given for the parameter, else the one that its name or its type implies, if any.
-std::optional<FileArgument> take_argument(const Parameter& parameter, const Signature& signature,
+/// The value that was given for a parameter that is no port, else the one that its name or its type implies,
+/// if any.
+std::optional<FileArgument> take_argument(const Parameter& parameter, const KernelCall& call,
                                           GivenValues& given);
 
-/// What to type for a parameter, such as "a number".
-std::string describe_values(const Parameter& parameter);
+/// A list or a NumPy file, for a pointer.
+detail::HostData read_table(const Word& value, const Parameter& pointer, const KernelCall& call,
+                            const GivenValues& given);
 
-/// Throws InputError if a side does not fit the parameter's type.
-PassValue measured(const Parameter& parameter, SizePart part, Size size);
+/// What to type for a parameter, such as "a number".
+std::string describe_values(const Parameter& parameter, const KernelCall& call);
 
 /// Whether the parameter is one whole number, as a frame index is.
 bool is_integer(const Parameter& parameter);

@@ -1,31 +1,54 @@
 #pragma once
 
-#include "check/pixel_format.hpp"
-#include "graph/kernel_file/arguments.hpp"
-#include "graph/kernel_file/size_rule.hpp"
+#include <filesystem>
+
+#include "check/size_names.hpp"
+#include "graph/inside.hpp"
+#include "graph/kernel_file/ports.hpp"
 
 namespace pixvet {
 
-/// What is not chosen follows the inputs.
-struct OutputChoice {
-    std::optional<SizeRule> size;
-    std::optional<Layout> layout;
-    std::optional<Depth> depth;
+/// A number that is a port's width or height, or a vector of both.
+struct Measure {
+    std::string image;  ///< empty for the first input, which a kernel need not take
+    SizePart part = SizePart::width;
+};
+
+/// A pitch that leaves some padding after each row.
+struct PaddedPitch {};
+
+/// Those of the first input.
+struct ChannelCount {};
+
+/// What a kernel's parameter gets, if it is no port.
+using FileArgument = std::variant<PassValue, Measure, SizeRule, PaddedPitch, ChannelCount>;
+
+/// A parameter that is the distance between a port's rows.
+struct Pitch {
+    std::string parameter;
+    double bytes = 1;  ///< as bytes_per_unit() gives them
 };
 
 /// How one use of a file filter calls its kernel. The maps are by the parameter's name.
 struct KernelCall {
     std::string file;
+    std::filesystem::path folder;  ///< from which the paths of tables start
     Signature signature;
-    std::map<std::string, Texel> texels;  ///< of the images that the kernel reads or writes
-    std::map<std::string, OutputChoice> outputs;
+    std::map<std::string, Element> elements;
+    /// Images come before pointers, and values last.
+    std::vector<FilePort> ports;
     std::map<std::string, FileArgument> arguments;
+    std::map<std::string, Pitch> pitches;  ///< by port
     std::optional<SizeRule> items;
+    /// Of the first output, if the range has one dimension and is to cover that.
+    std::optional<double> bytes_per_item;
     std::optional<Size> group;
     std::optional<int> white;
     bool is_partial = false;
     bool widens = true;
     bool gives_colour = false;  ///< also for gray inputs
+
+    bool takes_channel_count() const;
 };
 
 /// The filter that makes the call, with launches before and after it that give the kernel its images in the
@@ -36,7 +59,7 @@ std::shared_ptr<const Filter> make_filter(KernelCall call);
 
 const KernelCall* call_of(const Filter& filter);
 
-/// The parameters that get an image's size or the frame index, with their values as a chain spells them.
+/// The parameters whose values follow from the images or the frame, with those as a chain spells them.
 std::map<std::string, std::string> filled_values(const Filter& filter, const Stage& stage);
 
 /// Whether the kernel reads or writes a 16-bit picture as integers, and the user has not said what is white.

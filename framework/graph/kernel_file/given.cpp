@@ -6,8 +6,9 @@
 
 namespace pixvet {
 
-GivenValues::GivenValues(std::string_view chain, const FilterSyntax& syntax, const FileFilter& filter)
-    : chain_(chain), syntax_(syntax), filter_(filter) {
+GivenValues::GivenValues(std::string_view chain, const FilterSyntax& syntax, const FileFilter& filter,
+                         std::filesystem::path folder)
+    : chain_(chain), syntax_(syntax), filter_(filter), folder_(std::move(folder)) {
     bool named = false;
     for (const auto& [name, value] : syntax.arguments) {
         if (name && name->text.empty())
@@ -58,6 +59,14 @@ std::optional<Word> GivenValues::parameter(const std::string& name) {
     // Beside arg.NAME, a plain NAME is left for the option.
     const std::string full = "arg." + name;
     return take_one("arg.", std::ranges::count(values_, full, &Value::key) > 0 ? full : name);
+}
+
+bool GivenValues::has_parameter(const std::string& name) const {
+    return std::ranges::any_of(values_, [&](const Value& value) {
+        const std::string key =
+            value.key.starts_with("arg.") && !name.starts_with("arg.") ? value.key.substr(4) : value.key;
+        return key == name || (key.starts_with(name + ".") && key != name + ".format");
+    });
 }
 
 std::optional<Word> GivenValues::leftover() const {

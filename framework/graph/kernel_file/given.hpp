@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <pixvet/error.hpp>
 
 #include "graph/chain_syntax.hpp"
@@ -12,13 +13,21 @@ namespace pixvet {
 class GivenValues {
 public:
     /// All that is referred to must outlive this.
-    GivenValues(std::string_view chain, const FilterSyntax& syntax, const FileFilter& filter);
+    GivenValues(std::string_view chain, const FilterSyntax& syntax, const FileFilter& filter,
+                std::filesystem::path folder = {});
 
     const FileFilter& filter() const { return filter_; }
+    /// Paths start from it.
+    const std::filesystem::path& folder() const { return folder_; }
 
     std::optional<Word> option(const std::string& name);
     std::vector<Word> repeated_option(const std::string& name);
     std::optional<Word> parameter(const std::string& name);
+    /// Whether there is a value for it, or for one of its members.
+    bool has_parameter(const std::string& name) const;
+
+    /// How many labels stand before the filter.
+    std::size_t input_labels() const { return syntax_.inputs.size(); }
 
     /// The name of the first value that nothing has taken.
     std::optional<Word> leftover() const;
@@ -52,6 +61,7 @@ private:
     std::string_view chain_;
     const FilterSyntax& syntax_;
     const FileFilter& filter_;
+    std::filesystem::path folder_;
     std::vector<Value> values_;
 };
 

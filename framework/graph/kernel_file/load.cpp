@@ -79,8 +79,8 @@ Source read_source(GivenValues& given, const fs::path& start) {
 
 }  // namespace
 
-LoadedKernel load_kernel(GivenValues& given, const fs::path& folder) {
-    LoadedKernel loaded{read_source(given, folder)};
+LoadedKernel load_kernel(GivenValues& given) {
+    LoadedKernel loaded{read_source(given, given.folder())};
     const std::optional<Word> name = given.option(given.filter().options[1].name);
     if (name) loaded.source.kernel = name->text;
     loaded.program = Analyser().analyse(loaded.source);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
 #include "check/program.hpp"
@@ -15,7 +14,7 @@ struct LoadedKernel {
 };
 
 /// Takes the options that find and compile the kernel, and has it analysed. Throws InputError for these, and
-/// RefusedError if the file does not compile. Paths start from `folder`.
-LoadedKernel load_kernel(GivenValues& given, const std::filesystem::path& folder);
+/// RefusedError if the file does not compile.
+LoadedKernel load_kernel(GivenValues& given);
 
 }  // namespace pixvet

@@ -9,9 +9,10 @@ std::vector<FileOption> with_shared_options(std::vector<FileOption> options) {
     options.insert(
         options.end(),
         {{"size", "WxH",
-          "Of the output; the default is the first input's. A side may be such as 640, iw, ih*2 or iw/2"},
+          "Of the output; the default is the first input's. A side may be such as 640, iw, ih*2 or iw/2. "
+          "One side alone makes a buffer a list of numbers"},
          {"format", "FORMAT",
-          "Of the output: r, ra, rgb or rgba, and then 8, 16 or 32f to change the depth too"},
+          "Of the output: r, ra, rgb or rgba, and then a depth such as 8, 16, 32f, 16f, 16i or 32ui"},
          {"define", "NAME[=VALUE]", "Defines a macro; may be repeated"},
          {"include", "FOLDER", "Looks for includes here too, besides the file's own folder; may be repeated"},
          {"std", "VERSION", "Of OpenCL C: CL1.1, CL1.2 (the default), CL2.0 or CL3.0"},
@@ -31,21 +32,24 @@ std::vector<FileOption> with_shared_options(std::vector<FileOption> options) {
 }
 
 FileFilter kernel_filter() {
-    return {.name = "kernel",
-            .summary = "Runs an OpenCL kernel from a file",
-            .options = with_shared_options({{"file", "PATH", "The OpenCL C source"},
-                                            {"name", "KERNEL", "Needed if the file has several"}}),
-            .positional = 2,
-            .remarks =
-                {"Each read_only image2d_t is an input, and each write_only one an output.",
-                 "PARAMETER=VALUE sets any other.",
-                 "Vectors, tables and samplers take lists: 1|0.5|0, or linear|clamp.",
-                 "A local pointer takes its count of elements.",
-                 "Sizes (width and height, w and h, cols and rows, IMAGE_width) and 'frame' are filled in.",
-                 "OUTPUT.size and OUTPUT.format set one of several outputs.",
-                 "Where a parameter and an option have one name, write arg.NAME or opt.NAME."},
-            .examples = {"file=my.cl", "file=my.cl:name=tint:colour=1|0.8|0.6:strength=0.5",
-                         "halve.cl:size=iw/2xih/2"}};
+    return {
+        .name = "kernel",
+        .summary = "Runs an OpenCL kernel from a file",
+        .options = with_shared_options(
+            {{"file", "PATH", "The OpenCL C source"}, {"name", "KERNEL", "Needed if the file has several"}}),
+        .positional = 2,
+        .remarks =
+            {"Each read_only image2d_t is an input, and each write_only one an output.",
+             "So is a global pointer that is only read and has no value, and one that is written.",
+             "PARAMETER=VALUE sets any other, and STRUCT.MEMBER=VALUE a member.",
+             "Vectors, tables and samplers take lists: 1|0.5|0, or linear|clamp. A table may be a .npy file.",
+             "A local pointer takes its count of elements.",
+             "Sizes (width and height, w and h, cols and rows, IMAGE_width), pitches and 'frame' are filled "
+             "in.",
+             "OUTPUT.size and PORT.format set one port.",
+             "Where a parameter and an option have one name, write arg.NAME or opt.NAME."},
+        .examples = {"file=my.cl", "file=my.cl:name=tint:colour=1|0.8|0.6:strength=0.5",
+                     "halve.cl:size=iw/2xih/2"}};
 }
 
 FileFilter ffmpeg_filter() {

@@ -28,7 +28,8 @@ std::string_view without_name(std::string_view text) {
 
 SizeRule::SizeRule(std::string_view text, bool is_range) {
     std::vector<std::string_view> sides = split(without_name(text), "xX");
-    if (is_range && sides.size() == 1) sides.emplace_back("1");
+    is_count_ = sides.size() == 1;
+    if (is_count_) sides.emplace_back("1");
     if (sides.size() != 2) throw InputError(fmt::format("'{}' is no size", text));
     sides_ = {parse_side(sides[0], is_range), parse_side(sides[1], is_range)};
 }

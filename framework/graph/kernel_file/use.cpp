@@ -7,9 +7,9 @@
 
 #include "check/argument_text.hpp"
 #include "check/sampler_fix.hpp"
-#include "check/texel_use.hpp"
 #include "graph/adapter.hpp"
-#include "graph/kernel_file/call.hpp"
+#include "graph/kernel_file/arguments.hpp"
+#include "graph/kernel_file/find_ports.hpp"
 #include "graph/kernel_file/load.hpp"
 #include "image/names.hpp"
 #include "support/option_text.hpp"
@@ -29,22 +29,8 @@ bool take_switch(GivenValues& given, const std::string& name, bool usual) {
     });
 }
 
-void set_format(OutputChoice& choice, const std::string& text) {
-    const auto [layout, depth] = parse_format_change(text);
-    if (layout) choice.layout = layout;
-    if (depth) choice.depth = depth;
-}
-
-/// `choice`, changed by the options whose names begin with `prefix`.
-OutputChoice take_output(GivenValues& given, const std::string& prefix, OutputChoice choice) {
-    if (const std::optional<Word> size = given.option(prefix + "size"))
-        choice.size =
-            given.read(*size, "write such as 640x480 or iw/2xih/2, where iw and ih are the input's sides",
-                       [](const std::string& text) { return SizeRule(text, false); });
-    if (const std::optional<Word> format = given.option(prefix + "format"))
-        given.read(*format, "write r, ra, rgb or rgba, and then 8, 16 or 32f to change the depth too",
-                   [&](const std::string& text) { set_format(choice, text); });
-    return choice;
+bool is_port(const Parameter& parameter, const KernelCall& call) {
+    return std::ranges::count(call.ports, parameter.name, &FilePort::name) > 0;
 }
 
 int parse_white(const std::string& text) {
@@ -54,10 +40,6 @@ int parse_white(const std::string& text) {
 }
 
 void take_launch_options(GivenValues& given, KernelCall& call) {
-    const OutputChoice usual = take_output(given, "", {});
-    for (const Parameter& parameter : call.signature.parameters)
-        if (parameter.kind == Parameter::image && parameter.access == Access::write_only)
-            call.outputs[parameter.name] = take_output(given, parameter.name + ".", usual);
     if (const std::optional<Word> items = given.option("global"))
         call.items = given.read(
             *items, "write such as ow*oh, iwxih or ow/2xoh/2, from the sides of the input and the output",
@@ -95,7 +77,8 @@ void take_ffmpeg_arguments(GivenValues& given, KernelCall& call) {
     for (const char* name : {"eof_action", "shortest", "repeatlast", "ts_sync_mode"}) given.option(name);
 }
 
-void reject_leftover(const GivenValues& given, const Signature& signature) {
+void reject_leftover(const GivenValues& given, const KernelCall& call) {
+    const Signature& signature = call.signature;
     const std::optional<Word> name = given.leftover();
     if (!name) return;
     const FileFilter& filter = given.filter();
@@ -109,14 +92,21 @@ void reject_leftover(const GivenValues& given, const Signature& signature) {
     std::vector<std::string> parameters;
     for (const Parameter& parameter : signature.parameters) {
         if (parameter.kind != Parameter::image) {
-            parameters.push_back(parameter.name);
+            if (name->text.find('.') == std::string::npos) parameters.push_back(parameter.name);
+            if (const auto element = call.elements.find(parameter.name); element != call.elements.end())
+                for (const Member& number : element->second.numbers)
+                    if (!number.path.empty() &&
+                        (parameters.empty() || parameters.back() != parameter.name + number.path))
+                        parameters.push_back(parameter.name + number.path);
         } else if (parameter.name == name->text) {
             given.reject(*name, fmt::format("'{}' is an image, which takes no value", name->text),
                          "link images with labels, as in [in][b]kernel=..., and name their files with --with "
                          "b=FILE or -o LABEL=FILE");
-        } else if (parameter.access == Access::write_only) {
-            options.insert(options.end(), {parameter.name + ".size", parameter.name + ".format"});
         }
+    }
+    for (const FilePort& port : call.ports) {
+        options.push_back(port.name + ".format");
+        if (port.is_output) options.push_back(port.name + ".size");
     }
     // As 'pixvet check' calls them.
     for (const auto& [other, own] : {std::pair{"local", "group"}, {"kernel", "name"}})
@@ -130,13 +120,13 @@ void reject_leftover(const GivenValues& given, const Signature& signature) {
 
 void reject_missing(const GivenValues& given, const KernelCall& call) {
     for (const Parameter& parameter : call.signature.parameters) {
-        if (parameter.kind == Parameter::image || call.arguments.contains(parameter.name)) continue;
+        if (is_port(parameter, call) || call.arguments.contains(parameter.name)) continue;
         const bool is_option =
             std::ranges::count(given.filter().options, parameter.name, &FileOption::name) > 0;
         given.reject(fmt::format("'{}' needs a value for '{}', whose type is {}", call.signature.name,
                                  parameter.name, parameter.spelling),
                      fmt::format("add :{}{}=VALUE, which takes {}", is_option ? "arg." : "", parameter.name,
-                                 describe_values(parameter)));
+                                 describe_values(parameter, call)));
     }
 }
 
@@ -144,28 +134,27 @@ void reject_missing(const GivenValues& given, const KernelCall& call) {
 
 FilterUse read_file_use(std::string_view chain, const FilterSyntax& syntax, const FileFilter& filter,
                         const std::filesystem::path& folder) {
-    GivenValues given(chain, syntax, filter);
-    auto [source, program, summary] = load_kernel(given, folder);
-    const Signature& signature = summary->signature;
-    require_passable(signature, given);
-
-    KernelCall call{.file = source.name, .signature = signature, .gives_colour = filter.is_ffmpeg};
-    for (const ImageAccess& access : summary->image_accesses) {
-        const std::string& image = signature.parameters[access.port].name;
-        if (!call.texels.contains(image)) call.texels[image] = texel_used(*summary, image);
-    }
+    GivenValues given(chain, syntax, filter, folder);
+    auto [source, program, summary] = load_kernel(given);
+    KernelCall call{.file = source.name,
+                    .folder = folder,
+                    .signature = summary->signature,
+                    .elements = elements_of(*program, summary->signature),
+                    .gives_colour = filter.is_ffmpeg};
+    require_passable(call, given);
+    take_ports(*summary, call, given);
     if (filter.is_ffmpeg) {
         take_ffmpeg_arguments(given, call);
     } else {
-        for (const Parameter& parameter : signature.parameters)
-            if (parameter.kind != Parameter::image)
-                if (std::optional<FileArgument> argument = take_argument(parameter, signature, given))
+        for (const Parameter& parameter : call.signature.parameters)
+            if (!is_port(parameter, call))
+                if (std::optional<FileArgument> argument = take_argument(parameter, call, given))
                     call.arguments[parameter.name] = std::move(*argument);
     }
     take_launch_options(given, call);
     if (take_switch(given, "fix_samplers", false)) source.defines.emplace_back(sampler_fix_macro);
     // A mistyped name is the likelier cause of a missing value.
-    reject_leftover(given, signature);
+    reject_leftover(given, call);
     reject_missing(given, call);
 
     return {.entry = std::make_shared<FilterEntry>(

@@ -1,12 +1,14 @@
 // NumPy's format: a signature, a version, the length of a header, that header as a Python dictionary, and the
-// values. An array is rows by columns, with bands after that, and with pages before if it has four axes. A
-// file may have several arrays, end to end.
+// values. An array is rows by columns, with bands after that, and with pages before if it has four axes. One
+// of fewer than two is a row. A file may have several arrays, end to end.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
+#include <pixvet/error.hpp>
 
+#include "image/array_file.hpp"
 #include "image/formats/all.hpp"
 #include "image/formats/byte_cursor.hpp"
 #include "image/sink.hpp"
@@ -21,6 +23,7 @@ constexpr std::string_view npy_signature = "\x93NUMPY";
 static_assert(std::endian::native == std::endian::little);
 
 struct NpyArray {
+    std::vector<std::int64_t> shape;
     RasterInfo info;
     std::int64_t pages = 1;
     bool is_big_endian = false;
@@ -69,10 +72,12 @@ void set_type(const std::string& code, NpyArray& array) {
     array.info.type = *type;
 }
 
-void set_shape(std::vector<std::int64_t> shape, NpyArray& array) {
+void take_as_image(NpyArray& array) {
+    std::vector<std::int64_t> shape = array.shape;
     const std::string text = fmt::format("its shape is ({})", fmt::join(shape, ", "));
-    if (shape.size() < 2 || shape.size() > 4) throw CodecError(text + ", and an image has two to four axes");
-    array.has_spare_axes = shape.size() > 2 && shape[shape.size() == 3 ? 2 : 0] == 1;
+    if (shape.size() > 4) throw CodecError(text + ", and an image has up to four axes");
+    array.has_spare_axes = shape.size() < 2 || (shape.size() > 2 && shape[shape.size() == 3 ? 2 : 0] == 1);
+    while (shape.size() < 2) shape.insert(shape.begin(), 1);
     array.has_lone_band = shape.size() == 3 && shape[2] == 1;
     if (shape.size() == 2) shape.push_back(1);
     if (shape.size() == 3) shape.insert(shape.begin(), 1);
@@ -84,7 +89,7 @@ void set_shape(std::vector<std::int64_t> shape, NpyArray& array) {
     array.info = {checked_size(shape[2], shape[1]), static_cast<int>(shape[3]), array.info.type};
 }
 
-NpyArray read_npy_header(ByteSource& source, std::uint64_t offset) {
+NpyArray read_any_npy_header(ByteSource& source, std::uint64_t offset) {
     const std::string start = source.part(offset, 10'000);  // NumPy's own limit
     ByteCursor at(start, npy_signature.size());
     const std::uint32_t version = at.little_endian(2) & 0xFF;
@@ -98,11 +103,17 @@ NpyArray read_npy_header(ByteSource& source, std::uint64_t offset) {
         if (!dictionary.at("shape").is_array() ||
             !std::ranges::all_of(dictionary.at("shape"), &Json::is_number_unsigned))
             throw CodecError("its shape is not whole numbers");
-        set_shape(dictionary.at("shape"), array);
+        array.shape = dictionary.at("shape").get<std::vector<std::int64_t>>();
         array.is_column_major = dictionary.at("fortran_order");
     } catch (const Json::exception&) {
         throw CodecError("its header is damaged");
     }
+    return array;
+}
+
+NpyArray read_npy_header(ByteSource& source, std::uint64_t offset) {
+    NpyArray array = read_any_npy_header(source, offset);
+    take_as_image(array);
     return array;
 }
 
@@ -183,6 +194,17 @@ private:
     std::int64_t y_ = 0;
 };
 
+std::string npy_header(SampleType type, const std::vector<std::size_t>& shape) {
+    const int size = sample_bytes(type);
+    std::string text =
+        fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", size == 1 ? '|' : '<',
+                    to_string(type)[0], size, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+    constexpr std::size_t alignment = 64;
+    text.append(alignment - 1 - (npy_signature.size() + 4 + text.size()) % alignment, ' ') += '\n';
+    return std::string(npy_signature) + little_endian_bytes(1, 2) + little_endian_bytes(text.size(), 2) +
+           text;
+}
+
 class NpyWriter : public RowWriter {
 public:
     NpyWriter(Sink& sink, const FileSpec& spec) : sink_(sink), info_(spec.info) {
@@ -190,14 +212,8 @@ public:
         if (info_.bands > 1 || spec.pages > 1 || !spec.metadata.band_names.empty())
             shape.push_back(info_.bands);
         if (spec.pages > 1) shape.insert(shape.begin(), spec.pages);
-        const int size = sample_bytes(info_.type);
-        std::string text =
-            fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                        size == 1 ? '|' : '<', to_string(info_.type)[0], size, fmt::join(shape, ", "));
-        constexpr std::size_t alignment = 64;
-        text.append(alignment - 1 - (npy_signature.size() + 4 + text.size()) % alignment, ' ') += '\n';
-        sink.write(std::string(npy_signature) + little_endian_bytes(1, 2) +
-                   little_endian_bytes(text.size(), 2) + text);
+        if (shape.size() == 2) shape.erase(shape.begin(), shape.end() - info_.axes);
+        sink.write(npy_header(info_.type, {shape.begin(), shape.end()}));
     }
 
     void write(std::span<const std::byte> row) override { sink_.write(row.data(), row.size()); }
@@ -214,6 +230,40 @@ private:
 };
 
 }  // namespace
+
+Value load_array(const std::filesystem::path& file) try {
+    ByteSource source(file, std::uint64_t{1} << 31);
+    if (source.part(0, npy_signature.size()) != npy_signature)
+        throw CodecError("it is not in NumPy's format");
+    const NpyArray array = read_any_npy_header(source, 0);
+    Value value{array.info.type, {array.shape.begin(), array.shape.end()}};
+    const std::size_t size = sample_bytes(value.type);
+    std::size_t bytes = size;
+    for (const std::size_t side : value.shape)
+        if (__builtin_mul_overflow(bytes, side, &bytes)) throw CodecError(ends_early);
+    if (!source.has(array.start, bytes)) throw CodecError(ends_early);
+    value.bytes.resize(bytes);
+    if (source.read(array.start, value.bytes) < bytes) throw CodecError(ends_early);
+    if (array.is_big_endian) reverse_each(value.bytes, size);
+    if (!array.is_column_major) return value;
+    const std::vector<std::byte> columns = value.bytes;
+    for (std::size_t from = 0; from < bytes / size; ++from) {
+        std::size_t to = 0;
+        for (std::size_t rest = from; const std::size_t side : value.shape) {
+            to = to * side + rest % side;
+            rest /= side;
+        }
+        std::copy_n(&columns[from * size], size, &value.bytes[to * size]);
+    }
+    return value;
+} catch (const CodecError& error) {
+    throw InputError(fmt::format("cannot read '{}': {}", file.string(), error.what()));
+}
+
+std::string encode_array(const Value& array) {
+    return npy_header(array.type, array.shape)
+        .append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
+}
 
 Codec npy_codec() {
     return {

@@ -128,6 +128,9 @@ public:
     void run(const DeviceView& input, const DeviceView& output);
     Image run(const ImageView& input);  ///< allocates its result
 
+    /// What the filters measured in the last run(), by the names in docs/chains.md.
+    ByLabel<Value> values() const;
+
     /// The type that the output's numbers have, for an input of that type: the same, unless the chain changes
     /// the depth. An output's view may have any type, to which its values are rounded and clamped.
     ///

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -23,6 +24,7 @@ class Filter;
 class Plan;
 class Reference;
 class Stage;
+struct WriteOnlyArray;
 
 /// Nothing in this namespace is for filters' own use, and all of it may change.
 namespace detail {
@@ -61,6 +63,41 @@ struct PIXVET_API WriteOnlyImage : Port {
 
     OutputRule rule;
     Coverage coverage;
+    const WriteOnlyArray* as_array = nullptr;
+};
+
+/// An array of the shape (), (count) or (rows, columns). T is an integer, a float or a double.
+template <class T, class... Sides>
+    requires(std::is_arithmetic_v<T> && sizeof...(Sides) <= 2)
+ImageInfo array_of(Sides... sides) {
+    using enum SampleType;
+    constexpr int width = std::countr_zero(sizeof(T));
+    const SampleType type = std::is_floating_point_v<T> ? (sizeof(T) == 4 ? f32 : f64)
+                            : std::is_signed_v<T>       ? std::array{i8, i16, i32, i64}[width]
+                                                        : std::array{u8, u16, u32, u64}[width];
+    const std::array<int, sizeof...(Sides) + 2> all{1, 1, sides...};
+    return {{all.back(), all[sizeof...(Sides)]},
+            Layout::gray,
+            Depth::f32,
+            Alpha::data,
+            ArrayForm{type, sizeof...(Sides)}};
+}
+
+/// Numbers that a filter measures. A kernel takes them as a global pointer, with no padding, and they are all
+/// zero when the stage begins. They are an output of a chain only if it gives them a label.
+struct PIXVET_API WriteOnlyArray : WriteOnlyImage {
+    struct Options {
+        /// A single integer that is declared before this. Only so many rows are among the stage's values.
+        const WriteOnlyArray* rows = nullptr;
+        bool is_printed = true;  ///< by `pixvet run` in plain text; the JSON has it anyway
+    };
+
+    /// The rule gives an array_of().
+    WriteOnlyArray(Filter* owner, std::string port_name, OutputRule output_rule, Options chosen);
+    WriteOnlyArray(Filter* owner, std::string port_name, OutputRule output_rule);
+    WriteOnlyArray(Filter* owner, std::string port_name, const ImageInfo& fixed);
+
+    Options options;
 };
 
 /// The values that a parameter takes, besides its default.

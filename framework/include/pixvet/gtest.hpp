@@ -14,7 +14,7 @@ namespace pixvet {
 
 /// In place of a dump of its bytes.
 inline void PrintTo(const Image& image, std::ostream* out) {
-    const auto& [size, layout, depth, alpha] = image.info();
+    const auto& [size, layout, depth, alpha, array] = image.info();
     *out << "an image of " << size.width << 'x' << size.height << " with " << channel_count(layout)
          << " channels of " << 8 * channel_bytes(depth) << " bits";
 }

@@ -60,19 +60,36 @@ constexpr double white(Depth depth) {
     return depth == Depth::u8 ? 255 : depth == Depth::u16 ? 65535 : 1;
 }
 
+constexpr int sample_bytes(SampleType type) {
+    using enum SampleType;
+    return type == u8 || type == i8                    ? 1
+           : type == u16 || type == i16 || type == f16 ? 2
+           : type == u32 || type == i32 || type == f32 ? 4
+                                                       : 8;
+}
+
+/// Plain numbers in place of pixels, such as a histogram. They have no white and no alpha.
+struct ArrayForm {
+    SampleType type = SampleType::f32;
+    int axes = 2;  ///< 0 for a single number and 1 for a list, which are one gray row. Channels are one more
+    bool operator==(const ArrayForm&) const = default;
+};
+
 /// Everything about an image but its pixels.
 struct ImageInfo {
     Size size;
     Layout layout = Layout::rgba;
     Depth depth = Depth::u8;
-    Alpha alpha = Alpha::straight;  ///< means nothing in a layout without it
+    Alpha alpha = Alpha::straight;                  ///< means nothing in a layout without it
+    std::optional<ArrayForm> array = std::nullopt;  ///< only of an output. `depth` then means nothing
 
     bool operator==(const ImageInfo& other) const {
-        return size == other.size && layout == other.layout && depth == other.depth &&
-               (alpha == other.alpha || !has_alpha(layout));
+        return size == other.size && layout == other.layout && array == other.array &&
+               (array || (depth == other.depth && (alpha == other.alpha || !has_alpha(layout))));
     }
     std::size_t row_bytes() const {
-        return static_cast<std::size_t>(size.width) * channel_count(layout) * channel_bytes(depth);
+        return static_cast<std::size_t>(size.width) * channel_count(layout) *
+               (array ? sample_bytes(array->type) : channel_bytes(depth));
     }
 };
 
@@ -126,6 +143,17 @@ public:
 private:
     ImageInfo info_;
     std::vector<std::byte> bytes_;
+};
+
+/// A small array that a filter has measured. It may have no rows.
+struct PIXVET_API Value {
+    SampleType type = SampleType::f32;
+    std::vector<std::size_t> shape;  ///< as in NumPy: none for a single number
+    std::vector<std::byte> bytes;
+
+    /// Row by row.
+    std::vector<double> numbers() const;
+    bool operator==(const Value&) const = default;
 };
 
 /// Reads a file of any format in docs/files.md, upright, whatever its name.

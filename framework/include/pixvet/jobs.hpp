@@ -24,6 +24,7 @@ struct JobResult {
     std::size_t pages = 0;         ///< that were filtered
     bool skipped = false;          ///< since an earlier run has done it
     std::vector<Note> notes;       ///< on its files, such as what a format could not hold
+    ByLabel<Value> values;         ///< what the filters measured, on the last page
 
     /// Null unless it failed. A RefusedError has the diagnostics.
     std::exception_ptr exception;
@@ -60,7 +61,7 @@ struct RunOptions {
     std::string chain;                ///< as for Engine::prepare()
     std::vector<std::string> inputs;  ///< files, folders of them, or "-"; none if the chain needs none
     /// "[LABEL=]FILE" for each of the chain's outputs. {dir}, {stem} and {ext} stand for the input's. A file
-    /// that exists is replaced, whole or not at all, even the input.
+    /// that exists is replaced, whole or not at all, even the input. A chain that measures values needs none.
     std::vector<std::string> outputs;
     std::vector<std::string> with;  ///< "LABEL=FILE" for each further input of the chain
 
@@ -77,11 +78,12 @@ struct RunOptions {
     int jobs = 0;             ///< the most images at once; 0 for two more than the cores
     std::int64_t memory = 0;  ///< for those together, in bytes; 0 for 512 MiB a core
 
-    bool verify = false;       ///< an image fails, and is not written, if a stage differs from its reference
-    bool explain = false;      ///< describes each launch, with its verdict and its time
-    bool detailed = false;     ///< gives both as JSON, and keeps every image's result
-    std::string dump_kernels;  ///< a folder for the text of each kernel that runs
-    std::string dump_stages;   ///< a folder for each stage's outputs
+    bool verify = false;  ///< an image fails, and is not written, if a stage differs from its reference
+    std::filesystem::path save;  ///< a folder for the pictures of such a difference; none are saved if empty
+    bool explain = false;        ///< describes each launch, with its verdict and its time
+    bool detailed = false;       ///< gives both as JSON, and keeps every image's result
+    std::string dump_kernels;    ///< a folder for the text of each kernel that runs
+    std::string dump_stages;     ///< a folder for each stage's outputs
 
     /// run_files() calls it once, before it reads the first image.
     std::function<void(const RunOutline&)> on_start;

@@ -65,7 +65,8 @@ struct PassSettings {
 }  // namespace detail
 
 /// One launch of a kernel. Its arguments are found by name: among those bound here, then the filter's ports
-/// and parameters; `width` and `height` are those of the filter's first output.
+/// and parameters; `width` and `height` are those of the filter's first output, or of its first input if that
+/// output is a WriteOnlyArray.
 ///
 /// An image may also be taken as a global pointer NAME, with `int NAME_pitch`, the bytes from one row to the
 /// next. That is a multiple of `row_alignment`. A pixel has 1 channel if it is gray, else 4.

@@ -7,6 +7,7 @@ namespace pixvet {
 
 /// The images of one stage, for Filter::reference(). Each is CV_64F with white at 1, and has the channels of
 /// its layout in the order R, G, B, A, not OpenCV's usual B, G, R. Leave the outputs unrounded and unclamped.
+/// An array has its plain numbers, and one that is a list is one row.
 class PIXVET_API Reference : public Stage {
 public:
     using Stage::operator[];

@@ -16,8 +16,9 @@
 namespace pixvet {
 
 /// Gets a chain's inputs as floats with white at 1, in the order of its first filter's ports, and gives its
-/// output at any depth. What it throws ends the sweep.
-using ReferenceFunction = std::function<Image(const std::vector<Image>&)>;
+/// outputs in their order, at any depth. An array's numbers are taken as they are. What it throws ends the
+/// sweep.
+using ReferenceFunction = std::function<std::vector<Image>(const std::vector<Image>&)>;
 
 struct VerifyOptions {
     /// Both the optimised and the plain kernels are tried, or without `optimize` only the plain ones.

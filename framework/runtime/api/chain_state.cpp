@@ -85,7 +85,7 @@ void PreparedChain::State::install(Chain chain) {
     Runner& runner = engine_->runner;
     const auto made = std::make_shared<Version>(Version{std::move(chain)});
     made->plan = plan_chain(runner, made->chain, infos_, engine_->settings);
-    const std::int64_t bytes = bytes_of_images(own_->ready_for(*made, 0).schedule().memory);
+    const std::int64_t bytes = bytes_of_images(own_->ready_for(*made, 0).schedule().memory) + 1;
     made->lanes = static_cast<int>(
         std::clamp<std::int64_t>(Capacity::of(runner).memory_bytes / bytes - 1, 1, Lane::most));
     const std::lock_guard lock(mutex_);
@@ -94,6 +94,7 @@ void PreparedChain::State::install(Chain chain) {
 
 void PreparedChain::State::change(const std::function<Chain(const Chain&)>& edit) {
     const std::lock_guard lock(engine_->turn);
+    has_run_ = false;
     install(edit(version()->chain));
 }
 
@@ -114,8 +115,19 @@ void PreparedChain::State::run(RunEnds ends) {
     const std::lock_guard lock(engine_->turn);
     const std::shared_ptr<const Version> current = version();
     accept(ends, *current);
+    has_run_ = false;
     own_->samples.run(own_->ready_for(*current, frames_++), current->chain, std::move(ends.inputs),
                       std::move(ends.outputs));
+    has_run_ = true;
+}
+
+ByLabel<Value> PreparedChain::State::values() {
+    const std::lock_guard lock(engine_->turn);
+    if (!has_run_) throw InputError("the chain has values only after a run() that has succeeded");
+    ByLabel<Value> all;
+    for (MeasuredValue& measured : own_->pipeline.download_values())
+        all[measured.name] = std::move(measured.value);
+    return all;
 }
 
 std::future<void> PreparedChain::State::run_on_lane(const std::shared_ptr<const Version>& version,
@@ -155,6 +167,7 @@ std::unique_ptr<Pending::State> PreparedChain::State::submit(RunEnds ends,
         if (const std::vector<cl::Event> events = events_of(after); !events.empty())
             queue.enqueueBarrierWithWaitList(&events);
         if (!is_on_host && own_->ready_for(*current, frames_).is_sure_to_end()) {
+            has_run_ = false;
             own_->ready_for(*current, frames_++).run_later(ends.inputs, ends.outputs);
             queue.enqueueMarkerWithWaitList(nullptr, &pending->event);
         } else {

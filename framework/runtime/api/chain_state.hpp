@@ -40,6 +40,7 @@ struct PIXVET_LOCAL PreparedChain::State {
     void change(const std::function<Chain(const Chain&)>& edit);
 
     void run(RunEnds ends);
+    ByLabel<Value> values();
     std::unique_ptr<Pending::State> submit(RunEnds ends, std::span<_cl_event* const> after);
 
     const std::vector<std::string> inputs;
@@ -67,6 +68,7 @@ private:
     std::vector<ImageInfo> infos_;
     std::atomic<std::uint64_t> frames_ = 0;
     std::optional<Instance> own_;                               // on the engine's queue, and under its turn
+    bool has_run_ = false;                                      // that, with this version
     std::array<std::optional<Instance>, Lane::most> on_lanes_;  // each only for its lane's thread
     mutable std::mutex mutex_;                                  // guards the rest
     std::shared_ptr<const Version> version_;

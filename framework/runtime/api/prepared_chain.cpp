@@ -61,9 +61,13 @@ ImageInfo PreparedChain::output() const {
     return state_->version()->plan->schedule.outputs[0].info;
 }
 
+ByLabel<Value> PreparedChain::values() const {
+    return state_->values();
+}
+
 SampleType PreparedChain::output_type(SampleType input) const {
     require_one(state_->inputs, "input");
-    const SampleType of_depth = type_of(output().depth);
+    const SampleType of_depth = type_of(output());
     const auto version = state_->version();
     return types_of_outputs(version->chain, version->plan->schedule, {input})[0].value_or(of_depth);
 }

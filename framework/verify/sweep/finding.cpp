@@ -26,7 +26,10 @@ std::optional<Pattern> pattern_of(Examiner& examiner, const FailedTrial& failed)
         case Fault::unwritten: return Pattern::unwritten;
         case Fault::nan: return Pattern::nan;
         case Fault::group_size: return Pattern::group_size;
-        case Fault::differs: return diagnose(examiner, failed.trial, failed.failure.port);
+        case Fault::differs:
+            return failed.failure.actual->info().array
+                       ? std::nullopt
+                       : diagnose(examiner, failed.trial, failed.failure.port);
         default: return std::nullopt;
     }
 }

@@ -77,7 +77,7 @@ private:
     cv::Mat reference_on(const std::vector<cv::Mat>& mats) const {
         std::vector<ImageInfo> infos(mats.size(), seen_.inputs[0].info());
         for (std::size_t i = 0; i < mats.size(); ++i) infos[i].size = {mats[i].cols, mats[i].rows};
-        return widened(call_reference(seen_.use, infos, mats).at(seen_.port).values, actual_.channels());
+        return call_reference(seen_.use, infos, mats).at(seen_.port).values;
     }
 
     const Observation& seen_;

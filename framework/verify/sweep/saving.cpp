@@ -22,12 +22,14 @@ std::string_view as_text(std::span<const std::byte> bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// With an axis for the channels, even if there is one.
+/// A picture has an axis for the channels, even if there is one.
 void save_array(const fs::path& file, const ImageInfo& image, SampleType type,
                 std::span<const std::byte> values) {
-    const RasterInfo info{image.size, channel_count(image.layout), type};
+    RasterInfo info = image;
+    info.type = type;
+    info.alpha = Alpha::data;
     ImageWriter writer(file);
-    writer.begin({file, info, {.band_names = std::vector<std::string>(info.bands)}});
+    writer.begin({file, info, {.band_names = std::vector<std::string>(image.array ? 0 : info.bands)}});
     writer.write(values);
     writer.finish();
 }
@@ -56,8 +58,8 @@ std::string safe_name(std::string_view text) {
 
 std::string folder_name(const FailedTrial& failed) {
     const auto& [trial, failure] = failed;
-    std::string content = trial.use.text + to_string(trial.info()) + failure.message;
-    for (const Image& input : trial.inputs) content += as_text(input.bytes());
+    std::string content = trial.use.text + failure.message;
+    for (const Image& input : trial.inputs) content += to_string(input.info()).append(as_text(input.bytes()));
     if (failure.actual) content += as_text(failure.actual->bytes());
     content += as_text(std::as_bytes(std::span(failure.expected)));
     return fmt::format("{}-{}", safe_name(trial.use.entry->name), hash_of(content).substr(0, 8));
@@ -67,8 +69,8 @@ std::vector<std::string> write_files(const fs::path& folder, const FailedTrial& 
     std::vector<std::string> names;
     const auto path_of = [&](const std::string& name) { return folder / names.emplace_back(name); };
     const auto save = [&](const std::string& stem, const Image& image) {
-        if (image.info().depth == Depth::f32)
-            save_array(path_of(stem + ".npy"), image.info(), SampleType::f32, image.bytes());
+        if (image.info().array || image.info().depth == Depth::f32)
+            save_array(path_of(stem + ".npy"), image.info(), type_of(image.info()), image.bytes());
         else
             save_image(path_of(stem + ".png"),
                        relabelled(image, Alpha::straight));  // the numbers as they are

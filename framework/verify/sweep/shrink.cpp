@@ -5,21 +5,8 @@
 namespace pixvet {
 namespace {
 
-struct Crop {
-    int x = 0;
-    int y = 0;
-    Size size;
-};
-
-Trial cropped(Trial trial, const Crop& kept) {
-    for (Image& input : trial.inputs) {
-        Image part({kept.size, input.info().layout, input.info().depth, input.info().alpha});
-        const std::size_t bytes = part.info().row_bytes();
-        for (int y = 0; y < kept.size.height; ++y)
-            std::ranges::copy(input.row(kept.y + y).subspan(bytes / kept.size.width * kept.x, bytes),
-                              part.row(y).begin());
-        input = std::move(part);
-    }
+Trial cropped_inputs(Trial trial, const Crop& kept) {
+    for (Image& input : trial.inputs) input = cropped(input, kept);
     return trial;
 }
 
@@ -59,8 +46,9 @@ private:
         const auto y = static_cast<int>(std::int64_t{best_.failure.y} * whole.height / output.height);
         for (int side = 1; side < std::max(whole.width, whole.height); side *= 2) {
             const Size size{std::min(side, whole.width), std::min(side, whole.height)};
-            if (adopt(cropped(best_.trial, {std::clamp(x - side / 2, 0, whole.width - size.width),
-                                            std::clamp(y - side / 2, 0, whole.height - size.height), size})))
+            if (adopt(cropped_inputs(best_.trial,
+                                     {std::clamp(x - side / 2, 0, whole.width - size.width),
+                                      std::clamp(y - side / 2, 0, whole.height - size.height), size})))
                 return;
         }
     }
@@ -73,7 +61,7 @@ private:
                                      {0, 0, {width, height - cut}},
                                      {cut, 0, {width - cut, height}},
                                      {0, cut, {width, height - cut}}})
-                if (kept.size.width > 0 && kept.size.height > 0 && adopt(cropped(best_.trial, kept)))
+                if (kept.size.width > 0 && kept.size.height > 0 && adopt(cropped_inputs(best_.trial, kept)))
                     return true;
         return false;
     }
@@ -83,6 +71,17 @@ private:
 };
 
 }  // namespace
+
+Image cropped(const Image& image, const Crop& kept) {
+    ImageInfo info = image.info();
+    info.size = kept.size;
+    Image part(info);
+    const std::size_t bytes = info.row_bytes();
+    for (int y = 0; y < kept.size.height; ++y)
+        std::ranges::copy(image.row(kept.y + y).subspan(bytes / kept.size.width * kept.x, bytes),
+                          part.row(y).begin());
+    return part;
+}
 
 FailedTrial shrink(Examiner& examiner, FailedTrial failed) {
     return Shrinker(examiner, std::move(failed)).run();

@@ -4,6 +4,14 @@
 
 namespace pixvet {
 
+struct Crop {
+    int x = 0;
+    int y = 0;
+    Size size;
+};
+
+Image cropped(const Image& image, const Crop& kept);
+
 struct FailedTrial {
     Trial trial;
     Failure failure;

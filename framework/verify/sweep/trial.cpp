@@ -10,6 +10,7 @@
 #include "image/convert.hpp"
 #include "image/names.hpp"
 #include "verify/own_reference.hpp"
+#include "verify/reference_chain.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet {
@@ -29,13 +30,26 @@ std::vector<ImageInfo> infos_of(const Trial& trial, Size most) {
         throw FilterDeclined(fmt::format("{} needs another format", trial.use.text));
     const Stage stage = trial.use.stage(infos);
     for (const WriteOnlyImage* port : trial.use.members().outputs)
-        if (const Size size = stage.info(*port).size; size.width > most.width || size.height > most.height)
+        if (const Size size = stage.info(*port).size;
+            !stage.info(*port).array && (size.width > most.width || size.height > most.height))
             throw FilterDeclined(fmt::format("{} is too large for the device", to_string(size)));
     return infos;
 }
 
 Chain chain_of(const FilterUse& use) {
     return use.own_reference ? use.own_reference->subject : Chain{with_own_labels(use)};
+}
+
+std::string output_name(const FilterUse& use, std::size_t port) {
+    if (!use.own_reference || use.own_reference->subject.size() == 1) {
+        const std::size_t own =
+            use.own_reference
+                ? std::ranges::find(use.outputs, outputs_of(use.own_reference->subject).at(port)) -
+                      use.outputs.begin()
+                : port;
+        return use.members().outputs.at(own)->name;
+    }
+    return outputs_of(use.own_reference->subject).at(port);
 }
 
 /// A trial on the device, to be run any number of times.
@@ -49,27 +63,19 @@ public:
         pipeline_.set_marker(marker);
         const std::size_t stages = schedule().stages.size();
         for (std::size_t stage = 0; stage < stages; ++stage) pipeline_.run_stage(stage);
-        return pipeline_.download_stage(stages - 1);
+        std::vector<Image> outputs;
+        while (outputs.size() < schedule().outputs.size())
+            outputs.push_back(pipeline_.download(outputs.size()));
+        return outputs;
     }
 
 private:
-    /// What there is by port, in the order of the chain's inputs.
-    template <class T>
-    static std::vector<T> by_input(const Chain& chain, const std::vector<T>& by_port) {
-        const std::vector<std::string>& labels = chain.at(0).inputs;
-        std::vector<T> ordered;
-        for (const std::string& label : inputs_of(chain))
-            ordered.push_back(by_port.at(std::ranges::find(labels, label) - labels.begin()));
-        return ordered;
-    }
-
     Prepared(Runner& runner, const Trial& trial, const Chain& chain)
-        : pipeline_(runner, chain, by_input(chain, infos_of(trial, runner.largest_image())),
+        : pipeline_(runner, chain,
+                    in_order_of(chain, chain.at(0).inputs, infos_of(trial, runner.largest_image())),
                     {.optimize = trial.optimize, .group = trial.group, .marks_outputs = true}) {
-        const std::vector<std::string>& labels = chain.at(0).inputs;
-        for (std::size_t i = 0; i < schedule().inputs.size(); ++i)
-            pipeline_.upload(
-                trial.inputs.at(std::ranges::find(labels, schedule().inputs[i].label) - labels.begin()), i);
+        const std::vector<Image> inputs = in_order_of(chain, chain.at(0).inputs, trial.inputs);
+        for (std::size_t i = 0; i < inputs.size(); ++i) pipeline_.upload(inputs[i], i);
     }
 
     Pipeline pipeline_;
@@ -82,13 +88,13 @@ Failure failure_at(Fault fault, const Trial& trial, const Image& output, std::si
     const auto pixel = static_cast<int>(index / channels);
     const int x = pixel % output.info().size.width;
     const int y = pixel / output.info().size.width;
-    return {fault,
-            fmt::format("channel {} at ({}, {}) of '{}'", index % channels, x, y,
-                        trial.use.members().outputs.at(port)->name),
-            port,
-            x,
-            y,
-            output};
+    return {
+        fault,
+        fmt::format("channel {} at ({}, {}) of '{}'", index % channels, x, y, output_name(trial.use, port)),
+        port,
+        x,
+        y,
+        output};
 }
 
 /// The first value in which two runs differ by more than `slack(port, value)`. `how` gets both values.
@@ -114,8 +120,10 @@ std::optional<Failure> between_runs(Fault fault, const Trial& trial, const std::
 
 /// Sums may be taken in another order from run to run, and a compiler may round otherwise for another
 /// work-group size.
-double rounding_slack(Depth depth, double value) {
-    return depth == Depth::f32 ? 1e-4 * std::max(1.0, std::abs(value)) : std::ceil(1e-4 * white(depth));
+double rounding_slack(const ImageInfo& info, double value) {
+    if (is_float(type_of(info)))
+        return (type_of(info) == SampleType::f16 ? 0x1p-10 : 1e-4) * std::max(1.0, std::abs(value));
+    return info.array ? 0 : std::ceil(1e-4 * white(info.depth));
 }
 
 /// Such a run may show any other fault, or none, by chance.
@@ -134,7 +142,7 @@ std::optional<Failure> unset_value_in(const Schedule& schedule) {
 std::optional<Failure> against_other_marker(const Trial& trial, Prepared& prepared,
                                             const std::vector<Image>& outputs) {
     const auto slack = [&](std::size_t port, double value) {
-        return rounding_slack(outputs[port].info().depth, value);
+        return rounding_slack(outputs[port].info(), value);
     };
     std::optional<Failure> unwritten = between_runs(
         Fault::unwritten, trial, outputs, prepared.run(second_marker), slack, [](double one, double two) {
@@ -237,14 +245,14 @@ std::optional<Failure> Examiner::against_reference(const Trial& trial, const std
     for (std::size_t port = 0; port < outputs.size(); ++port) {
         const Agreement agreement = compare(trial, outputs[port], port);
         if (agreement.passed()) continue;
-        const std::string& name = trial.use.members().outputs[port]->name;
+        const std::string name = output_name(trial.use, port);
         return Failure{std::isnan(agreement.expected) ? Fault::nan : Fault::differs,
                        (outputs.size() > 1 ? "'" + name + "' " : "") + to_text(agreement),
                        port,
                        agreement.x,
                        agreement.y,
                        outputs[port],
-                       judge_.expected(port, outputs[port].info().depth),
+                       judge_.expected(port, outputs[port].info()),
                        true};
     }
     return std::nullopt;
@@ -252,7 +260,7 @@ std::optional<Failure> Examiner::against_reference(const Trial& trial, const std
 
 std::optional<Failure> Examiner::nan_in(const Trial& trial, const std::vector<Image>& outputs) {
     for (std::size_t port = 0; port < outputs.size(); ++port) {
-        if (outputs[port].info().depth != Depth::f32) continue;
+        if (!is_float(type_of(outputs[port].info()))) continue;
         const std::vector<double> values = code_values(outputs[port]);
         const std::size_t index =
             std::ranges::find_if(values, [](double value) { return std::isnan(value); }) - values.begin();
@@ -261,7 +269,7 @@ std::optional<Failure> Examiner::nan_in(const Trial& trial, const std::vector<Im
         failure.message += " is NaN";
         if (trial.use.has_reference()) {
             compare(trial, outputs[port], port);
-            failure.expected = judge_.expected(port, Depth::f32);
+            failure.expected = judge_.expected(port, outputs[port].info());
             failure.expected_is_reference = true;
             failure.message += std::isnan(failure.expected[index])
                                    ? ", as it is in the reference"
@@ -301,7 +309,7 @@ std::optional<Failure> Examiner::against_other_group(const Trial& trial, const s
     return between_runs(
         Fault::group_size, trial, outputs, others,
         [&](std::size_t port, double value) {
-            return std::max(2 * allowed[port], rounding_slack(outputs[port].info().depth, value));
+            return std::max(2 * allowed[port], rounding_slack(outputs[port].info(), value));
         },
         [&](double one, double two) {
             return fmt::format(" is {:.6g} with {}, and {:.6g} with {}", one, describe_group(trial.group),

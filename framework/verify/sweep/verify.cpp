@@ -95,9 +95,10 @@ VerifyResult verify_filters(const std::vector<std::string>& chains, const Verify
         throw InputError("name the chain that is to be held to the reference");
     std::vector<Factors> subjects;  // each filter of a chain is swept by itself, and once
     std::set<std::string> seen;
-    for (const std::string& text : chains.empty() ? Registry::global().names() : chains)
-        for (const FilterUse& use : parse_chain(text))
-            if (!has_own_reference && seen.insert(use.text).second) subjects.emplace_back(use);
+    if (!has_own_reference)
+        for (const std::string& text : chains.empty() ? Registry::global().names() : chains)
+            for (const FilterUse& use : parse_chain(text))
+                if (seen.insert(use.text).second) subjects.emplace_back(use);
 
     const Engine engine(options.engine);  // nobody else has it, so there are no turns to take
     Runner& runner = detail::EngineState::of(engine).runner;

@@ -93,7 +93,7 @@ TEST_F(Arguments, ExplainsEachKindOfBadValue) {
              {"n=", "a value is missing here"},
              {"n=1:n=2", "'n' is given twice"},
              {"n=1:2", "this value needs a name"},
-             {"v=1e39", "1e39 does not fit the type float2"},
+             {"v=1e39", "1e39 does not fit the type float"},
              {"v=1|2|3", "these are 3 numbers, but the type float2 has 2"},
              {"v=1||2", "an item of this list is missing"},
              {"v=1,2", "put '|' between the items of a list"},
@@ -119,12 +119,12 @@ TEST_F(Arguments, ExplainsEachKindOfBadValue) {
 
 TEST_F(Arguments, SaysWhatAChainCannotPass) {
     for (const std::string parameter :
-         {"read_only image3d_t odd", "struct S odd", "global struct S* odd", "read_write image2d_t odd"}) {
+         {"read_only image3d_t odd", "union S odd", "global union S* odd", "read_write image2d_t odd"}) {
         folder.write("k.cl",
-                     "struct S { int a; };\nkernel void k(write_only image2d_t dst, " + parameter + ") {}");
+                     "union S { int a; };\nkernel void k(write_only image2d_t dst, " + parameter + ") {}");
         EXPECT_THAT(mistake_in("kernel=k.cl:std=2.0"), HasSubstr("a chain cannot pass 'odd' (k.cl:2)"));
     }
-    folder.write("k.cl", "kernel void k(global uchar* pixels) { pixels[0] = 1; }");
+    folder.write("k.cl", "kernel void k(global uchar* pixels) {}");
     EXPECT_THAT(mistake_in("kernel=k.cl"), HasSubstr("'k' has no output"));
 }
 

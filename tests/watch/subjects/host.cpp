@@ -1,5 +1,6 @@
 // OpenCL programs that know nothing of pixvet, for `pixvet watch` to watch: watch-host SCENE [ARGUMENT].
-// They run on PoCL, which survives their faults. Only "correct" takes $PIXVET_DEVICE=gpu into account.
+// They run on PoCL, which survives their faults. Only "correct" and "look-up 7" take $PIXVET_DEVICE=gpu into
+// account.
 
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 300
@@ -116,6 +117,58 @@ void correct(const Host& host) {
     std::vector<cl_uchar> pixels(100 * 70 * 4);
     host.queue.enqueueReadImage(second, CL_TRUE, {0, 0, 0}, {100, 70, 1}, 0, 0, pixels.data());
     std::cout << "sum " << std::accumulate(pixels.begin(), pixels.end(), 0) << '\n';
+}
+
+/// Looks 64 indices, from 0 to the argument, up in a table of 8. It waits only for its launches' events.
+void look_up(const Host& host) {
+    const cl::Program program =
+        host.build(R"(kernel void look(global const int* indices, global const int* table, global int* out) {
+    out[get_global_id(0)] = table[indices[get_global_id(0)]] + 1;
+})");
+    std::vector<int> indices(64);
+    const cl::Buffer table = host.ints(8);
+    const cl::Buffer out = host.ints(64);
+    for (const int last : {0, std::stoi(host.argument)}) {
+        indices[41] = last;
+        const cl::Buffer given(host.context, indices.begin(), indices.end(), true);
+        cl::Event done;
+        host.queue.enqueueNDRangeKernel(Host::kernel(program, "look", given, table, out), cl::NullRange, {64},
+                                        cl::NullRange, nullptr, &done);
+        done.wait();
+        std::cout << (done.getInfo<CL_EVENT_COMMAND_TYPE>() == CL_COMMAND_NDRANGE_KERNEL ? "launched"
+                                                                                         : "other")
+                  << std::endl;
+    }
+    std::_Exit(0);
+}
+
+/// Each kind of argument, with memory that the host may not read.
+void shapes(const Host& host) {
+    const cl::Program program = host.build(R"(typedef struct { char by; float3 tint; } Look;
+kernel void k(read_only image3d_t cube, global float* a, global float* b, global int* none, local float* room, Look look, float gain) {
+    room[0] = read_imagef(cube, (int4)(1, 2, 3, 0)).x;
+    a[1] = b[0] + room[0] * gain * look.tint.y / 3.1;
+})",
+                                           "-cl-single-precision-constant -cl-mad-enable");
+    std::vector<float> texels(4 * 3 * 5);
+    std::iota(texels.begin(), texels.end(), 0.5F);
+    const cl::Image3D cube(host.context, CL_MEM_COPY_HOST_PTR | CL_MEM_HOST_NO_ACCESS,
+                           cl::ImageFormat(CL_R, CL_FLOAT), 4, 3, 5, 0, 0, texels.data());
+    const cl::Buffer both(host.context, CL_MEM_COPY_HOST_PTR | CL_MEM_HOST_NO_ACCESS, sizeof(cl_float2),
+                          texels.data());
+    host.launch(Host::kernel(program, "k", cube, both, both, cl::Buffer(), cl::Local(4),
+                             cl_float8{{0, 0, 0, 0, 1, 2, 3}}, 0.7F),
+                {1}, {1});
+}
+
+void gated(const Host& host) {
+    const cl::Buffer cells = host.ints(64);
+    cl::UserEvent gate(host.context);
+    const std::vector<cl::Event> gates{gate};
+    host.queue.enqueueNDRangeKernel(Host::kernel(host.program, "count", cells, 64), cl::NullRange, {64},
+                                    cl::NullRange, &gates);
+    gate.setStatus(CL_COMPLETE);
+    host.queue.finish();
 }
 
 void rounded(const Host& host) {
@@ -252,6 +305,9 @@ const std::map<std::string, std::function<void(const Host&)>> scenes{
     {"binary", binary},
     {"rebuild", rebuild},
     {"source", source},
+    {"look-up", look_up},
+    {"shapes", shapes},
+    {"gated", gated},
     {"idle", [](const Host&) {}},
     {"aliased",
      [](const Host& host) {
@@ -321,7 +377,9 @@ const std::map<std::string, std::function<void(const Host&)>> scenes{
 
 int main(int argc, char** argv) try {
     const std::string scene = argc > 1 ? argv[1] : "";
-    scenes.at(scene)({device_for(scene == "correct"), argc > 2 ? argv[2] : ""});
+    scenes.at(scene)(
+        {device_for(scene == "correct" || (scene == "look-up" && argc > 2 && std::string(argv[2]) == "7")),
+         argc > 2 ? argv[2] : ""});
     return 0;
 } catch (const std::exception& error) {
     std::cerr << "watch-host: " << error.what() << '\n';

@@ -44,6 +44,7 @@ class Engine:
             "bench_device_name": [c_char_p, c_void_p],
             "bench_prepare": [c_void_p, c_void_p, c_char_p, POINTER(Frame), POINTER(Frame)],
             "bench_run": [c_bool, c_void_p, POINTER(Frame), POINTER(Frame)],
+            "bench_repeat": [c_bool, c_void_p, POINTER(Frame), POINTER(Frame), c_int],
             "bench_release": [None, c_void_p],
             "bench_close": [None, c_void_p],
         }

@@ -47,20 +47,28 @@ public:
     explicit Watcher(const WatchFlags& options)
         : options_(options),
           baseline_(options.baseline, options.update_baseline),
+          recorder_(options.record
+                        ? std::make_unique<Recorder>(*options.record, options.kernels, options.record_limit)
+                        : nullptr),
           ledger_(
-              server_.counters(), analyser_, Project::around(".").contracts(), options.block,
+              server_.counters(), analyser_,
+              {Project::around(".").contracts(), options.block, options.guard, recorder_.get()},
               [this](const auto& kernel, const auto& launch, auto& fresh) { tell(kernel, launch, fresh); }) {}
 
     WatchResults run() {
-        if (options_.block && !server_.loader_takes_layer())
-            throw SystemError(fmt::format("--block could stop nothing: {}", no_layers));
-        WatchResults results{.blocks = options_.block};
+        if ((options_.block || options_.guard) && !server_.loader_takes_layer())
+            throw SystemError(
+                fmt::format("--{} could stop nothing: {}", options_.block ? "block" : "guard", no_layers));
+        WatchResults results{.blocks = options_.block, .guards = options_.guard};
         for (const std::string& word : options_.command)
             results.command += (results.command.empty() ? "" : " ") + for_shell(word);
         results.ending = server_.run(
             options_.command, [&](const watch::Request& request) { return ledger_.answer(request); },
-            [] { say("pixvet: note: the command has ended; waiting for its processes that use OpenCL\n"); });
+            [] { say("pixvet: note: the command has ended; waiting for its processes that use OpenCL\n"); },
+            [&] { ledger_.look_at_guards(false); });
+        ledger_.look_at_guards(true);
         results.kernels = ledger_.records();
+        if (recorder_) results.recording = recorder_->result(results.kernels);
         for (watch::KernelRecord& record : results.kernels) {
             for (Diagnostic& found : record.report.diagnostics)
                 baseline_.mark("", record.report.kernel, found);
@@ -121,6 +129,7 @@ private:
     Baseline baseline_;
     watch::Server server_;
     Analyser analyser_;
+    std::unique_ptr<Recorder> recorder_;
     watch::Ledger ledger_;
     bool has_failed_ = false;
 };
@@ -136,7 +145,8 @@ Status status_after(const WatchResults& results, bool strict, bool has_failed) {
     if (results.ending.status != 0) return static_cast<Status>(results.ending.status);
     if (has_failed) return system_failure;
     const bool is_clean = counts.all_not_checked() == 0 && results.gaps.empty() && !has(Severity::warning);
-    return counts.checked.empty() || (strict && !is_clean) ? fault : fine;
+    const bool lacks_recording = results.recording && results.recording->cases == 0;
+    return counts.checked.empty() || lacks_recording || (strict && !is_clean) ? fault : fine;
 }
 
 }  // namespace

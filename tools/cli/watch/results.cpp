@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "support/text.hpp"
+
 namespace pixvet::cli {
 namespace {
 
@@ -27,7 +29,22 @@ Json json_of_record(const watch::KernelRecord& record) {
     json["not_checked"] = Json::array();
     for (const auto& [reason, launches] : record.counts.not_checked)
         json["not_checked"].push_back({{"reason", reason}, {"launches", launches}});
+    if (record.counts.guarded > 0) json["guarded"] = record.counts.guarded;
+    if (!record.not_guarded.empty()) json["not_guarded"] = record.not_guarded;
     return json;
+}
+
+std::string summary_of_recording(const RecordingResult& recording) {
+    std::string text =
+        recording.cases == 0
+            ? "pixvet: nothing was recorded\n"
+            : fmt::format("pixvet: recorded {} {}, {:.1f} MiB; to replay, run: pixvet test {}\n",
+                          recording.cases, recording.cases == 1 ? "launch" : "launches",
+                          std::max(0.1, static_cast<double>(recording.bytes) / (1 << 20)),
+                          path_for_shell(recording.suite));
+    for (const auto& [kernel, reason] : recording.left_out)
+        text += fmt::format("  {}: not recorded: {}\n", kernel, reason);
+    return text;
 }
 
 }  // namespace
@@ -43,11 +60,12 @@ std::string summary_of(const WatchResults& results) {
     for (const std::string& gap : results.gaps) text += fmt::format("pixvet: warning: {}\n", gap);
     const watch::LaunchCounts all = results.counts();
     if (all.all() == 0) return text;
-    text +=
-        fmt::format("pixvet: {} {}: {} safe, {} unsafe{}, {} unproven, {} not checked\n", all.all(),
-                    all.all() == 1 ? "launch" : "launches", all.of(Verdict::safe), all.of(Verdict::unsafe),
-                    results.blocks && all.of(Verdict::unsafe) > 0 ? " and blocked" : "",
-                    all.of(Verdict::unproven), all.all_not_checked());
+    text += fmt::format(
+        "pixvet: {} {}: {} safe, {} unsafe{}, {} unproven{}, {} not checked\n", all.all(),
+        all.all() == 1 ? "launch" : "launches", all.of(Verdict::safe), all.of(Verdict::unsafe),
+        results.blocks && all.of(Verdict::unsafe) > 0 ? " and blocked" : "", all.of(Verdict::unproven),
+        results.guards && all.of(Verdict::unproven) > 0 ? fmt::format(" ({} guarded)", all.guarded) : "",
+        all.all_not_checked());
     for (const watch::KernelRecord& record : results.kernels) {
         if (record.counts.all() == record.counts.of(Verdict::safe)) continue;
         std::vector<std::string> parts;
@@ -56,10 +74,12 @@ std::string summary_of(const WatchResults& results) {
                 parts.push_back(fmt::format("{} {}", record.counts.of(verdict), to_string(verdict)));
         for (const auto& [reason, launches] : record.counts.not_checked)
             parts.push_back(fmt::format("{} not checked ({})", launches, reason));
+        for (const std::string& reason : record.not_guarded)
+            parts.push_back(fmt::format("not guarded ({})", reason));
         text += fmt::format("  {}{}{}: {}\n", record.file, record.file.empty() ? "" : ": ",
                             record.report.kernel, fmt::join(parts, ", "));
     }
-    return text;
+    return results.recording ? text + summary_of_recording(*results.recording) : text;
 }
 
 std::string text_of(const WatchResults& results) {
@@ -83,6 +103,14 @@ Json json_of(const WatchResults& results) {
               {"kernels", Json::array()}};
     for (const watch::KernelRecord& record : results.kernels)
         json["kernels"].push_back(json_of_record(record));
+    if (const std::optional<RecordingResult>& recording = results.recording) {
+        json["recording"] = {{"suite", recording->suite},
+                             {"launches", recording->cases},
+                             {"bytes", recording->bytes},
+                             {"not_recorded", Json::array()}};
+        for (const auto& [kernel, reason] : recording->left_out)
+            json["recording"]["not_recorded"].push_back({{"kernel", kernel}, {"reason", reason}});
+    }
     return json;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checking/json.hpp"
-#include "watch/ledger.hpp"
+#include "recorder.hpp"
 #include "watch/server.hpp"
 
 // What `watch` found, and the three ways to show it.
@@ -14,6 +14,8 @@ struct WatchResults {
     watch::Ending ending;
     std::vector<watch::KernelRecord> kernels;
     bool blocks = false;
+    bool guards = false;
+    std::optional<RecordingResult> recording;
     std::vector<std::string> gaps;  ///< why launches may have gone unseen
 
     watch::LaunchCounts counts() const;

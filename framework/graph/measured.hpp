@@ -1,0 +1,35 @@
+#pragma once
+
+#include <pixvet/engine.hpp>
+
+#include "graph/chain.hpp"
+#include "support/json.hpp"
+
+// The values that the filters of a chain measure.
+
+namespace pixvet {
+
+/// A WriteOnlyArray of one use.
+struct ValuePort {
+    std::string name;  ///< its label if it has one, else the port's name, with a number if that is taken
+    std::size_t use = 0;
+    std::size_t port = 0;
+};
+
+std::vector<ValuePort> value_ports(const Chain& chain);
+
+/// Makes the value of that name an output of the chain, if there is one and it has no label. Any other
+/// output stays.
+void make_output(Chain& chain, const std::string& name);
+
+/// Makes the output with that label none.
+void drop_output(Chain& chain, const std::string& label);
+
+/// A number, or nested lists. JSON has no NaN and no infinity, so those are the texts "nan", "inf" and
+/// "-inf".
+Json json_of(const Value& value);
+
+/// Such as "3" or "0.5 1.0 | 2.0 4.0". Only the first few dozen numbers are shown.
+std::string to_text(const Value& value);
+
+}  // namespace pixvet

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "enqueue.hpp"
+
+namespace pixvet::layer {
+
+/// The guarded form of one kind of launch, in one context. Any thread may use it.
+class GuardedKernel {
+public:
+    explicit GuardedKernel(watch::GuardOrder order) : order_(std::move(order)) {}
+    GuardedKernel(const GuardedKernel&) = delete;
+    GuardedKernel& operator=(const GuardedKernel&) = delete;
+    ~GuardedKernel();
+
+    /// Makes the call with this kernel, and has the guards' record copied to its slot afterwards. If that
+    /// cannot be, it tells the watch, and makes the call as it came.
+    cl_int enqueue(const Enqueue& call);
+
+private:
+    cl_int create(const Enqueue& call);
+    cl_int set_arguments(const Enqueue& call);
+
+    watch::GuardOrder order_;
+    std::mutex mutex_;
+    cl_kernel kernel_ = nullptr;
+    cl_mem record_ = nullptr;
+    bool has_failed_ = false;
+};
+
+}  // namespace pixvet::layer
