@@ -1,6 +1,7 @@
 #pragma once
 
 #include "enqueue.hpp"
+#include "guard_records.hpp"
 
 namespace pixvet::layer {
 
@@ -12,8 +13,7 @@ public:
     GuardedKernel& operator=(const GuardedKernel&) = delete;
     ~GuardedKernel();
 
-    /// Makes the call with this kernel, and has the guards' record copied to its slot afterwards. If that
-    /// cannot be, it tells the watch, and makes the call as it came.
+    /// Makes the call with this kernel. If that cannot be, it tells the watch, and makes the call as it came.
     cl_int enqueue(const Enqueue& call);
 
 private:
@@ -23,7 +23,7 @@ private:
     watch::GuardOrder order_;
     std::mutex mutex_;
     cl_kernel kernel_ = nullptr;
-    cl_mem record_ = nullptr;
+    SharedRecord record_;
     bool has_failed_ = false;
 };
 

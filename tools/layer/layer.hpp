@@ -16,6 +16,9 @@ const cl_icd_dispatch& driver();
 /// Guards all of the layer's records. It is never held during a call of the driver or a request.
 std::unique_lock<std::mutex> lock();
 
+/// While there is one, a wait of the layer's own may never end.
+bool has_open_user_event();
+
 // Each puts its own functions in the table.
 void hook_memory(cl_icd_dispatch& table);
 void hook_programs(cl_icd_dispatch& table);

@@ -9,7 +9,6 @@
 namespace pixvet::layer {
 namespace {
 
-/// While a user event is open, a wait for a queue may never end.
 std::atomic<int> open_user_events = 0;
 
 void require_success(cl_int status) {
@@ -59,7 +58,7 @@ cl_int record(const Enqueue& call, const watch::RecordOrder& order, const std::f
         }
     };
     attempt([&] {
-        if (open_user_events > 0) throw std::runtime_error("it may wait for a user event");
+        if (has_open_user_event()) throw std::runtime_error("it may wait for a user event");
         if (call.waits > 0) require_success(driver().clWaitForEvents(call.waits, call.wait_list));
         require_success(driver().clFinish(call.queue));
         arguments = arguments_of(call.kernel);
@@ -79,6 +78,10 @@ cl_int record(const Enqueue& call, const watch::RecordOrder& order, const std::f
     });
     quietly([&] { ask(std::move(data)); });
     return status;
+}
+
+bool has_open_user_event() {
+    return open_user_events > 0;
 }
 
 void hook_user_events(cl_icd_dispatch& table) {

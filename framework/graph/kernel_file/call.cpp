@@ -54,7 +54,8 @@ public:
     void plan(Plan& plan) const override {
         std::map<std::string, PassValue> bound;
         for (const Link& link : links_)
-            bound[link.file->name] = is_image(plan, link) ? feed_image(plan, link) : feed_numbers(plan, link);
+            bound[link.file->name] =
+                has_code_values(plan, link) ? feed_image(plan, link) : feed_numbers(plan, link);
         for (const auto& [name, argument] : call_.arguments) bound[name] = value_of(plan, name, argument);
 
         Pass& pass = plan.launch(kernel_);
@@ -65,7 +66,7 @@ public:
             const PassValue& written = bound[link.file->name];
             if (link.output == nullptr || std::holds_alternative<const Port*>(written)) continue;
             const ImageInfo& info = plan.info(*link.output);
-            Pass& copy = is_image(plan, link)
+            Pass& copy = has_code_values(plan, link)
                              ? adapt(plan, adapter_, info.size, form_of(plan, link), {}, ChannelChange::none)
                              : convert_buffer(plan, converter_, info.size, form_at(call_, *link.file, info),
                                               BufferForm::of(info));
@@ -95,7 +96,7 @@ public:
 
     bool assumes_16_bit_white(const Stage& stage) const {
         return !call_.white && std::ranges::any_of(links_, [&](const Link& link) {
-            return is_image(stage, link) && form_of(stage, link).white == white(Depth::u16);
+            return has_code_values(stage, link) && form_of(stage, link).white == white(Depth::u16);
         });
     }
 
@@ -122,7 +123,7 @@ private:
     }
 
     /// Whether the kernel has it as an image of a picture's code values.
-    static bool is_image(const Stage& stage, const Link& link) {
+    static bool has_code_values(const Stage& stage, const Link& link) {
         return !link.file->element && !holds_numbers(*link.file, stage.info(link.port()));
     }
 

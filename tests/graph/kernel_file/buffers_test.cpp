@@ -57,8 +57,13 @@ TEST_F(Buffers, AListGoesToTheTextTheJsonAndAFile) {
     EXPECT_THAT(output_of({"run", "in.png", "-f", chain}),
                 HasSubstr("bins: " + std::to_string(std::lround(expected[0])) + " "));
     EXPECT_THAT(mistake_in("kernel=k.cl"), HasSubstr("add :bins.size=256"));
-    EXPECT_THAT(pixvet({"run", "in.png", "-f", "kernel=k.cl:size=3"}).errors,
-                HasSubstr("[buffer-out-of-bounds]"));
+}
+
+TEST_F(Buffers, NoValueIsShownWhenAGuardStopsTheKernel) {
+    write("k", "read_only image2d_t src, global uint* bins", count_reds);
+    const ProcessResult result = pixvet({"run", "in.png", "-f", "kernel=k.cl:size=3"});
+    EXPECT_THAT(result.errors, HasSubstr("[buffer-out-of-bounds]"));
+    EXPECT_EQ(result.output, "");
 }
 
 TEST_F(Buffers, KeepEveryBitOfWideIntegersAndSpellWhatJsonLacks) {
