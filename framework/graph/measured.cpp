@@ -70,6 +70,14 @@ void make_output(Chain& chain, const std::string& name) {
     }
 }
 
+Chain with_values_as_outputs(Chain chain) {
+    for (const ValuePort& value : value_ports(chain))
+        if (chain[value.use].members().outputs[value.port]->as_array->options.is_printed &&
+            is_hidden(chain[value.use].outputs[value.port]))
+            make_output(chain, value.name);
+    return chain;
+}
+
 void drop_output(Chain& chain, const std::string& label) {
     for (FilterUse& use : chain) std::ranges::replace(use.outputs, label, dropped + label);
 }

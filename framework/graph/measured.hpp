@@ -22,6 +22,9 @@ std::vector<ValuePort> value_ports(const Chain& chain);
 /// output stays.
 void make_output(Chain& chain, const std::string& name);
 
+/// Does so for each value that is printed, so that a comparison of the outputs leaves none out.
+Chain with_values_as_outputs(Chain chain);
+
 /// Makes the output with that label none.
 void drop_output(Chain& chain, const std::string& label);
 

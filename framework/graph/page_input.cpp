@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "graph/conversions.hpp"
+#include "graph/kernel_file/call.hpp"
 
 namespace pixvet {
 namespace {
@@ -18,6 +19,17 @@ bool needs_indices(const FileReader& file) {
     return (info.bands > 4 || (sample_bytes(info.type) > 2 && !info.is_image())) && options.bands.empty() &&
            !options.range && !options.to_srgb && file.is_loadable() &&
            pixels <= std::numeric_limits<PixelIndex>::max();
+}
+
+bool is_read_as_stored(const Chain& chain, const SideInputs& sides, const FileReader& file) {
+    const RasterInfo& info = file.header().info;
+    if (info.is_image() || info.bands > 4 || !file.options().bands.empty() || file.options().range)
+        return false;
+    const std::string label = inputs_of(chain).at(std::ranges::find(sides, nullptr) - sides.begin());
+    for (const FilterUse& use : chain)
+        for (std::size_t i = 0; i < use.inputs.size(); ++i)
+            if (use.inputs[i] == label && !points_to(use.filter(), i, info.type)) return false;
+    return true;
 }
 
 /// Whether the chain would hand on premultiplied alpha, and never treat it as another kind.
@@ -39,6 +51,9 @@ PageInput::PageInput(const Chain& chain, FileReader* file, const SideInputs& sid
     if (file != nullptr && settings.may_carry_indices && needs_indices(*file) && only_moves_pixels(chain)) {
         info_ = {file->header().info.size, Layout::rgba, Depth::u8, Alpha::data};
         own = file->header().metadata;
+    } else if (file != nullptr && is_read_as_stored(chain, sides, *file)) {
+        const RasterInfo& stored = file->header().info;
+        info_ = array_info(stored.size, stored.layout(), {stored.type, stored.axes});
     } else if (file != nullptr) {
         const ImageInfo& info = reader_.emplace(*file, file->options()).header().info;
         // Dividing after a curve, as of gamma or a tone map, would brighten the edges.
@@ -68,6 +83,11 @@ std::vector<std::string> PageInput::notes() const {
 
 Image PageInput::load() {
     if (reader_) return reader_->load();
+    if (info_.array) {
+        Image array(info_);
+        std::ranges::copy(file_->load().bytes(), array.bytes().begin());
+        return array;
+    }
     stored_ = file_->load();
     Image indices(info_);
     for (std::size_t at = 0; at < indices.bytes().size(); at += sizeof(PixelIndex)) {

@@ -7,7 +7,8 @@ namespace pixvet {
 /// A file's current picture as a chain's main input, and what the chain's outputs then stand for.
 ///
 /// If the chain only moves pixels, and floats could not carry them, the chain gets the index of each pixel in
-/// its place. The stored pixels are put back afterwards, with any number of bands and all their bits.
+/// its place. The stored pixels are put back afterwards, with any number of bands and all their bits. If only
+/// pointers to the stored type read it, and that is no picture's, the chain gets it as an array.
 class PageInput {
 public:
     struct Settings {
@@ -29,7 +30,7 @@ public:
     std::vector<std::string> notes() const;
 
     /// If so, it cannot be read by rows.
-    bool carries_indices() const { return !reader_ && file_ != nullptr; }
+    bool carries_indices() const { return !reader_ && file_ != nullptr && !info_.array; }
 
     // As ImageReader's.
     Image load();

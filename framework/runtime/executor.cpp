@@ -76,7 +76,7 @@ void GridExecutor::run_tile(const Tile& tile, std::span<const InputEnd> inputs,
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         if (is_lent(i) || is_uploaded_[i]) continue;
         if (const auto* view = std::get_if<ImageView>(&inputs[i]))
-            loaded_.input(i).upload(*view, tile.inputs[i], state.packing);
+            loaded_.upload(i, *view, tile.inputs[i], state.packing);
         else
             loaded_.input(i).copy(std::get<DeviceView>(inputs[i]), state.packing);
         is_uploaded_[i] = !tiles_.tiling();

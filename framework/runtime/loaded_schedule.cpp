@@ -28,13 +28,14 @@ void post_hand_back(Device& device, const SharedMemory& memory) {
 void LoadedSchedule::set_up(BufferPool& pool, bool may_repack) {
     allocate(pool);
     for (const StoredImage& input : schedule_.inputs)
-        inputs_.emplace_back(runner_, pool, image(input.memory), input.info, Way::to_device, may_repack);
+        if (std::optional<Gateway>& end = inputs_.emplace_back(); !input.info.array)
+            end.emplace(runner_, pool, image(input.memory), input.info, Way::to_device, may_repack);
     for (const StoredImage& output : schedule_.outputs)
         if (std::optional<Gateway>& end = outputs_.emplace_back(); !output.info.array)
             end.emplace(runner_, pool, image(output.memory), output.info, Way::to_host, may_repack);
-    for (Gateway& end : inputs_) end.set_up();
-    for (std::optional<Gateway>& end : outputs_)
-        if (end) end->set_up();
+    for (auto* ends : {&inputs_, &outputs_})
+        for (std::optional<Gateway>& end : *ends)
+            if (end) end->set_up();
     add_commands();
 }
 
@@ -70,6 +71,17 @@ void LoadedSchedule::add_commands() {
         }
         milliseconds_.emplace_back(stage.steps.size());
     }
+}
+
+void LoadedSchedule::upload(std::size_t index, const ImageView& view, const ImagePart& part, Order packing) {
+    if (!view.info.array) return input(index).upload(view, part, packing);
+    std::vector<std::byte> bytes;
+    for (int y = 0; y < view.info.size.height; ++y)
+        bytes.insert(bytes.end(), view.row(y), view.row(y) + view.info.row_bytes());
+    device_.post("an upload", [memory = memory_.at(schedule_.inputs.at(index).memory),
+                               bytes = std::move(bytes)](const cl::CommandQueue& queue) {
+        queue.enqueueWriteBuffer(cl::Buffer(memory(), true), CL_TRUE, 0, bytes.size(), bytes.data());
+    });
 }
 
 void LoadedSchedule::read_array(MemoryId id, const MutableView& rows) {

@@ -26,7 +26,9 @@ public:
     /// `may_repack` is as for a Gateway.
     void set_up(BufferPool& pool, bool may_repack);
 
-    Gateway& input(std::size_t index) { return inputs_.at(index); }
+    Gateway& input(std::size_t index) { return inputs_.at(index).value(); }
+    /// An array goes whole.
+    void upload(std::size_t index, const ImageView& view, const ImagePart& part, Order packing);
     /// Of one that is no array.
     Gateway& output(std::size_t index) { return outputs_.at(index).value(); }
     /// By the ids of the schedule.
@@ -76,7 +78,7 @@ private:
     std::vector<cl::Memory> memory_;   // by the ids of the schedule
     std::vector<cl::Memory> by_plan_;  // by those in the launches
     std::map<MemoryId, DeviceImage> images_;
-    std::deque<Gateway> inputs_;
+    std::deque<std::optional<Gateway>> inputs_;
     std::deque<std::optional<Gateway>> outputs_;
     std::deque<Command> commands_;
     std::vector<SharedMemory> written_loans_;

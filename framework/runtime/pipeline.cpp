@@ -237,7 +237,7 @@ void Pipeline::upload(const ImageView& image, std::size_t input) {
     GridExecutor& run = state_->whole();
     require_match(image, schedule().inputs.at(input));
     with_driver(
-        [&] { run.loaded().input(input).upload(image, ImagePart::all(image.info.size), run.state.packing); });
+        [&] { run.loaded().upload(input, image, ImagePart::all(image.info.size), run.state.packing); });
 }
 
 void Pipeline::enqueue() {

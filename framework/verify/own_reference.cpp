@@ -7,6 +7,7 @@
 #include <opencv2/core.hpp>
 
 #include "graph/conversions.hpp"
+#include "graph/measured.hpp"
 #include "image/convert.hpp"
 #include "image/names.hpp"
 #include "verify/mats.hpp"
@@ -85,13 +86,14 @@ FilterUse with_own_reference(const std::string& chain, const VerifyOptions& opti
     if (!std::isfinite(options.tolerance) || options.tolerance < 0)
         throw InputError(
             fmt::format("--tolerance {}: give a fraction of white, such as 1e-4", options.tolerance));
-    OwnReference own{chain, parse_chain(chain), options.reference, !options.reference, options.tolerance};
+    OwnReference own{chain, with_values_as_outputs(parse_chain(chain)), options.reference, !options.reference,
+                     options.tolerance};
     FilterUse use = own.subject.at(0);
     if (!std::ranges::is_permutation(use.inputs, inputs_of(own.subject)))
         throw InputError(fmt::format(
             "a sweep needs a chain whose first filter reads each input once, and {} does not", use.text));
     if (own.rounds) {
-        own.compute = [&runner, other = parse_chain(options.against),
+        own.compute = [&runner, other = with_values_as_outputs(parse_chain(options.against)),
                        labels = use.inputs](const std::vector<Image>& inputs) {
             std::vector<const Image*> images(inputs.size());
             std::ranges::transform(inputs, images.begin(), [](const Image& image) { return &image; });

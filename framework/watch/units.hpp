@@ -24,7 +24,7 @@ private:
         std::string obstacle;
     };
 
-    WorkingTree tree_{"."};
+    WorkingTree tree_;
     std::vector<Unit> units_;
     std::map<std::string, int> ids_;  // by the hash of a unit
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <fstream>
 #include <pixvet/error.hpp>
 #include <utility>
 
@@ -31,12 +32,15 @@ std::vector<fs::path> nearest_files(const fs::path& root) {
         std::vector<fs::directory_entry> all;
         for (fs::directory_iterator at(folders.front(), error), end;
              !error && at != end && ++entries < most_entries; at.increment(error))
-            if (!at->path().filename().string().starts_with('.') && !at->is_symlink(error))
+            if (!at->path().filename().string().starts_with('.') &&
+                !(at->is_symlink(error) && at->is_directory(error)))
                 all.push_back(*at);
         const auto marks_a_copy = [&](const fs::directory_entry& entry) {
-            const std::string name = entry.path().filename();
-            return folders.front() != root && (name == "check" || name == "source.json") &&
-                   entry.is_regular_file(error);
+            const fs::path name = entry.path().filename();
+            if (folders.front() == root || (name != "check" && name != "source.json")) return false;
+            std::string start(4096, 0);
+            std::ifstream(entry.path()).read(start.data(), std::ssize(start));
+            return start.find(name == "check" ? "pixvet check" : "\"main\":") != std::string::npos;
         };
         if (std::ranges::any_of(all, marks_a_copy)) continue;
         std::ranges::sort(all);
@@ -45,6 +49,27 @@ std::vector<fs::path> nearest_files(const fs::path& root) {
             if (entry.is_regular_file(error)) files.push_back(entry);
         }
     }
+    return files;
+}
+
+/// Each one's path and name. What a build has copied comes last.
+std::vector<std::pair<fs::path, fs::path>> files_of_tree() {
+    std::error_code error;
+    const fs::path here = fs::current_path(error);
+    fs::path top = here;
+    while (top.has_relative_path() && !fs::exists(top / ".git", error)) top = top.parent_path();
+    if (!top.has_relative_path()) top = here;
+    std::vector<std::pair<fs::path, fs::path>> files;
+    for (const fs::path& file : nearest_files(here))
+        files.emplace_back(file.lexically_relative(here), file.lexically_relative(here));
+    for (const fs::path& file : top != here ? nearest_files(top) : std::vector<fs::path>{})
+        if (*file.lexically_relative(here).begin() == "..")
+            files.emplace_back(file.lexically_relative(here), file.lexically_relative(top));
+    std::ranges::stable_partition(files, [&](const auto& file) {
+        return std::ranges::none_of(
+            (here / file.first).lexically_normal().lexically_relative(top).parent_path(),
+            [](const fs::path& part) { return part.string().starts_with("build"); });
+    });
     return files;
 }
 
@@ -67,24 +92,32 @@ const std::vector<WorkingTree::File>& WorkingTree::files() {
     if (files_) return *files_;
     std::int64_t room = 32 << 20;
     files_.emplace();
-    const std::vector<fs::path> found = nearest_files(root_);
+    const auto found = files_of_tree();
     for (const bool is_kernel : {true, false}) {
-        for (const fs::path& file : found) {
+        for (const auto& [file, shown] : found) {
             const std::string kind = lower_case(file.extension().string());
-            const std::string name = file.lexically_relative(root_);
+            const std::string name = shown;
             const bool is_wanted = is_kernel ? is_any_of(kind, ".cl", ".ocl", ".clh", ".opencl", ".h")
                                              : is_any_of(kind, ".py", ".c", ".cc", ".cpp", ".cxx", ".hpp",
                                                          ".rs", ".java", ".cs", ".go", ".jl");
             if (!is_wanted || room < 0 || name.find_first_of("\"\\\n") != std::string::npos) continue;
             try {
                 room -= std::ssize(
-                    files_->emplace_back(File{name, read_text(file, Source::most_bytes), is_kernel}).text);
+                    files_->emplace_back(File{name, file, read_text(file, Source::most_bytes), is_kernel})
+                        .text);
             } catch (const InputError&) {
                 continue;
             }
         }
     }
     return *files_;
+}
+
+std::vector<std::string> WorkingTree::files_with(std::string_view text) {
+    std::vector<std::string> names;
+    for (const File& file : files())
+        if (file.is_kernel && file.text == text) names.push_back(file.path);
+    return names;
 }
 
 void WorkingTree::trace(Source& source) {

@@ -8,11 +8,13 @@
 
 namespace pixvet::watch {
 
-/// The source files below a folder, in which a program's text is looked for. They are read when they are
-/// first needed, the nearest first, and only as many as take a moment.
+/// The source files of the repository that the working folder is in, or else below that folder, in which a
+/// program's text is looked for. They are read when they are first needed, the nearest first, and only as
+/// many as take a moment.
 class WorkingTree {
 public:
-    explicit WorkingTree(std::filesystem::path root) : root_(std::move(root)) {}
+    /// The paths of the kernel files and headers that have just this text.
+    std::vector<std::string> files_with(std::string_view text);
 
     /// Has messages about the source name the files that its text came from. One that is all of it gives it
     /// its name, one that is a part is included, and one that holds it as a string is named by `#line`.
@@ -20,14 +22,14 @@ public:
 
 private:
     struct File {
-        std::string name;  ///< from the root
+        std::string name;  ///< from the working folder if it is below that, else from the repository
+        std::string path;  ///< from the working folder
         std::string text;
         bool is_kernel = false;  ///< else it is a host's
     };
 
     const std::vector<File>& files();
 
-    std::filesystem::path root_;
     std::optional<std::vector<File>> files_;
 };
 

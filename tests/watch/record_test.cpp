@@ -68,6 +68,18 @@ TEST_F(Recording, FollowsTheWorkingTreeAndNeedsNone) {
                 ::testing::Not(HasSubstr(folder.path().string())));
 }
 
+TEST_F(Recording, FindsTheOriginalFromABuildFolderAndPassesArgumentsByPlace) {
+    const std::string text = "kernel void k(global int* c) { c[get_global_id(0)] = 3; }\n";
+    folder.write(".git/HEAD", "");
+    folder.write("src/k.cl", text);
+    folder.write("build/k.cl", text);
+    watch_script("host source '' < build/k.cl", {"--record", "r"});
+    folder.write("src/four.h", "#define FOUR 4\n");
+    folder.write("src/k.cl",
+                 "#include \"four.h\"\nkernel void k(global int* out) { out[get_global_id(0)] = FOUR; }\n");
+    EXPECT_THAT(replay(1), AllOf(HasSubstr("expected 3, actual 4"), HasSubstr("it runs with 'src/k.cl'")));
+}
+
 TEST_F(Recording, HasEachKindOfArgumentAndTheBuildsRounding) {
     EXPECT_EQ(record(scene("shapes")).at("launches"), 1);
     replay(0);

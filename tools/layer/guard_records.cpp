@@ -14,7 +14,7 @@ using SharedEvent = std::shared_ptr<_cl_event>;
 
 struct DueCopy {
     SharedRecord record;
-    SharedEvent launch;  ///< the last one
+    SharedEvent launch;  ///< the last one whose event the program has
     SharedEvent copy;    ///< once it is enqueued
 };
 
@@ -62,7 +62,8 @@ void await_copies() {
     const std::vector<DueCopy> enqueued = records.enqueued;
     held.unlock();
     for (const DueCopy& one : enqueued)
-        if (cl_event copy = one.copy.get(); has_ended(one.launch)) driver().clWaitForEvents(1, &copy);
+        if (cl_event copy = one.copy.get(); one.launch && has_ended(one.launch))
+            driver().clWaitForEvents(1, &copy);
 }
 
 template <auto... Functions>
@@ -82,7 +83,9 @@ void note_guarded_launch(cl_command_queue queue, const SharedRecord& record, int
     auto& records = everlasting<GuardRecords>();
     const std::lock_guard held(records.mutex);
     records.is_used = true;
-    records.due[{queue, slot}] = {record, shared(launch)};
+    DueCopy& due = records.due[{queue, slot}];
+    due.record = record;
+    if (launch != nullptr && driver().clRetainEvent(launch) == CL_SUCCESS) due.launch = shared(launch);
 }
 
 void hook_waits(cl_icd_dispatch& table) {

@@ -11,7 +11,7 @@ namespace pixvet::layer {
 
 using SharedRecord = std::shared_ptr<_cl_mem>;
 
-/// Takes over a reference to the launch's event.
+/// `launch` is null unless the program has asked for an event.
 void note_guarded_launch(cl_command_queue queue, const SharedRecord& record, int slot, cl_event launch);
 
 }  // namespace pixvet::layer

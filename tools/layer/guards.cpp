@@ -1,6 +1,7 @@
 #include "guards.hpp"
 
 #include <tuple>
+#include <utility>
 
 #include "client.hpp"
 
@@ -52,15 +53,19 @@ cl_int GuardedKernel::create(const Enqueue& call) {
 }
 
 cl_int GuardedKernel::set_arguments(const Enqueue& call) {
-    cl_uint index = 0;
-    for (const SetArgument& argument : arguments_of(call.kernel)) {
-        const watch::SeenArgument& seen = argument.seen;
+    std::vector<SetArgument> arguments = arguments_of(call.kernel);
+    const std::vector<SetArgument> before = std::exchange(arguments_, {});
+    for (cl_uint i = 0; i < arguments.size(); ++i) {
+        const watch::SeenArgument& seen = arguments[i].seen;
+        if (i < before.size() && before[i].seen == seen && before[i].resource == arguments[i].resource)
+            continue;
         const bool is_null = seen.kind == watch::SeenArgument::no_value;
         if (!is_null && std::ssize(seen.contents) != seen.bytes) return CL_INVALID_ARG_SIZE;
         const cl_int status =
-            driver().clSetKernelArg(kernel_, index++, seen.bytes, is_null ? nullptr : seen.contents.data());
+            driver().clSetKernelArg(kernel_, i, seen.bytes, is_null ? nullptr : seen.contents.data());
         if (status != CL_SUCCESS) return status;
     }
+    arguments_ = std::move(arguments);
     return CL_SUCCESS;
 }
 
@@ -69,8 +74,7 @@ cl_int GuardedKernel::enqueue(const Enqueue& call) {
     if (has_failed_) return call.as_it_came();
     cl_int status = kernel_ == nullptr ? create(call) : CL_SUCCESS;
     if (status == CL_SUCCESS) status = set_arguments(call);
-    cl_event launch = nullptr;
-    if (status == CL_SUCCESS) status = call.make(kernel_, &launch);
+    if (status == CL_SUCCESS) status = call.make(kernel_, call.event);
     if (status != CL_SUCCESS) {
         // A call that fails either way is at fault itself.
         if (const cl_int own = call.as_it_came(); own != CL_SUCCESS) return own;
@@ -81,8 +85,9 @@ cl_int GuardedKernel::enqueue(const Enqueue& call) {
         });
         return CL_SUCCESS;
     }
-    if (call.event != nullptr) driver().clRetainEvent(*call.event = launch);
-    quietly([&] { note_guarded_launch(call.queue, record_, order_.slot, launch); });
+    quietly([&] {
+        note_guarded_launch(call.queue, record_, order_.slot, call.event != nullptr ? *call.event : nullptr);
+    });
     return CL_SUCCESS;
 }
 

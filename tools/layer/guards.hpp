@@ -23,6 +23,7 @@ private:
     watch::GuardOrder order_;
     std::mutex mutex_;
     cl_kernel kernel_ = nullptr;
+    std::vector<SetArgument> arguments_;  // that it has
     SharedRecord record_;
     bool has_failed_ = false;
 };

@@ -161,6 +161,10 @@ void compare_with_reference(FileReader& reference, std::size_t page, std::size_t
     Raster made = metadata.type == expected.info().type ? convert_samples(actual, *metadata.type) : actual;
     if (made.info().type == SampleType::f64 && expected.info().type != SampleType::f64)
         made = convert_samples(made, SampleType::f32);
+    // NumPy counts in 64 bits.
+    if (expected.info().type == SampleType::i64 && !has_white(made.info().type) &&
+        sample_bytes(made.info().type) < 8)
+        made = convert_samples(made, SampleType::i64);
     // Floats stand in for integers that have no white, and doubles hold both.
     if (!has_white(expected.info().type) && made.info().type == SampleType::f32)
         expected = convert_samples(expected, SampleType::f64);

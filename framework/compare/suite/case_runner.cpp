@@ -47,6 +47,39 @@ std::size_t chosen_output(const Case& test, const Chain& chain) {
     return at - labels.begin();
 }
 
+/// The case's output, or else all outputs and values in their order.
+void hold_to_chain(const Case& test, Runner& runner, Chain chain, Chain other,
+                   const std::vector<const Image*>& inputs, CaseResult& result, CaseImages& images) {
+    make_output(other, test.output);
+    if (test.output.empty()) {
+        chain = with_values_as_outputs(chain);
+        other = with_values_as_outputs(other);
+    }
+    std::vector<Image> expected =
+        run_as_reference(runner, other, in_order_of(other, inputs_of(chain), inputs));
+    std::vector<Image> actual =
+        run_once(runner, chain, inputs, {.optimize = test.optimize, .keeps_stages = false});
+    if (!test.output.empty()) {
+        expected = {expected[expected.size() == 1 ? 0 : chosen_output(test, other)]};
+        actual = {actual[chosen_output(test, chain)]};
+    }
+    if (expected.size() != actual.size())
+        throw InputError(fmt::format("the chain gives {}, and its reference {}; name one in 'output'",
+                                     join_words(outputs_of(chain), "and"),
+                                     join_words(outputs_of(other), "and")));
+    PictureTally tally;
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        const Raster one(std::move(expected[i]));
+        const Raster made(std::move(actual[i]));
+        tally.add(actual.size() > 1 ? "'" + outputs_of(chain)[i] + "'" : "", 1,
+                  compare_rasters(one, made, images.thresholds), one, made);
+    }
+    result.comparison = tally.comparison();
+    images.expected = tally.rasters().expected;
+    images.actual = tally.rasters().actual;
+    if (!result.comparison.passed()) result.outcome = CaseResult::failed;
+}
+
 }  // namespace
 
 CaseRunner::CaseRunner(const Suite& suite, const DeviceInfo& device, Settings settings)
@@ -126,18 +159,8 @@ void CaseRunner::hold_to_model(const Case& test, const Chain& chain, const std::
         if (hold_to_values(test, pipeline.download_values(), settings_.update, result, images))
             result.accept = settings_.update_command(test.name);
     } else if (test.against == Case::other_chain) {
-        Runner& runner = runner_for(device_);
-        Chain other = parse_chain(test.reference, Registry::global(), suite_.folder);
-        make_output(other, test.output);
-        images.expected = Raster(std::move(run_as_reference(
-            runner, other,
-            in_order_of(other, inputs_of(chain),
-                        inputs))[outputs_of(other).size() == 1 ? 0 : chosen_output(test, other)]));
-        images.actual = Raster(std::move(
-            run_once(runner, chain, inputs,
-                     {.optimize = test.optimize, .keeps_stages = false})[chosen_output(test, chain)]));
-        result.comparison = compare_rasters(*images.expected, *images.actual, images.thresholds);
-        if (!result.comparison.passed()) result.outcome = CaseResult::failed;
+        const Chain other = parse_chain(test.reference, Registry::global(), suite_.folder);
+        hold_to_chain(test, runner_for(device_), chain, other, inputs, result, images);
     } else {
         const DeviceInfo other = choose_device(list_devices(), test.reference);
         result.expected = other.name;

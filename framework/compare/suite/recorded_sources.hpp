@@ -12,17 +12,25 @@ public:
 
     /// It does not depend on the disk.
     const Source& source() const { return source_; }
-    /// The originals that it has taken.
+    /// The originals that it has taken, or that there is none.
     std::vector<std::string> notes() const;
 
     /// Makes those the copies.
     void accept();
 
 private:
+    struct Edited {
+        std::filesystem::path path;
+        std::string text;
+    };
+
+    /// Also the headers beside it that it has come to include.
+    void take(const std::string& name, const Edited& original);
+
     std::filesystem::path file_;
     RecordedSource recorded_;
     Source source_;
-    std::map<std::string, std::string> taken_;  // the texts of originals, by the copy's name
+    std::map<std::string, Edited> taken_;  // by the copy's name
 };
 
 }  // namespace pixvet

@@ -39,6 +39,7 @@ constexpr std::array range_parts{std::pair{"global", &LaunchOptions::global},
 RecordedLaunch RecordedLaunch::read(const std::filesystem::path& file) {
     return read_recorded(file, [](const Json& json) {
         RecordedLaunch recorded{json.at("kernel"), json.at("source"), json.at("device")};
+        recorded.parameters = json.at("parameters");
         for (const auto& [key, part] : range_parts)
             recorded.launch.*part = json.value(key, std::vector<std::int64_t>());
         for (const auto& [key, part] : named_parts)
@@ -54,7 +55,11 @@ RecordedLaunch RecordedLaunch::read(const std::filesystem::path& file) {
 }
 
 void RecordedLaunch::write(const std::filesystem::path& file) const {
-    Json json{{"version", recording_version}, {"kernel", kernel}, {"source", source}, {"device", device}};
+    Json json{{"version", recording_version},
+              {"kernel", kernel},
+              {"source", source},
+              {"device", device},
+              {"parameters", parameters}};
     for (const auto& [key, part] : range_parts)
         if (!(launch.*part).empty()) json[key] = launch.*part;
     for (const auto& [key, part] : named_parts)
@@ -77,7 +82,7 @@ RecordedSource RecordedSource::read(const std::filesystem::path& file) {
                 throw InputError(
                     fmt::format("'{}' names '{}', which is outside its folder", file.string(), name));
         for (const auto& [name, original] : json.at("originals").items())
-            recorded.originals[name] = {original.at("path"), original.at("hash")};
+            recorded.originals[name] = {original.at("paths"), original.at("hash")};
         return recorded;
     });
 }
@@ -89,7 +94,7 @@ void RecordedSource::write(const std::filesystem::path& file) const {
               {"files", files},
               {"originals", Json::object()}};
     for (const auto& [name, original] : originals)
-        json["originals"][name] = {{"path", original.path}, {"hash", original.hash}};
+        json["originals"][name] = {{"paths", original.paths}, {"hash", original.hash}};
     make_folders_for(file);
     write_file(file, text_of(json));
 }

@@ -22,6 +22,7 @@ struct RecordedLaunch {
     std::string source;  ///< the file of a RecordedSource
     std::string device;  ///< that gave the data
     LaunchOptions launch;
+    std::vector<std::string> parameters;       ///< their names then, in order
     std::map<std::string, RecordedData> data;  ///< by parameter
 
     static RecordedLaunch read(const std::filesystem::path& file);
@@ -30,8 +31,8 @@ struct RecordedLaunch {
 
 /// A file of the working tree, of which a recording has a copy.
 struct RecordedOriginal {
-    std::string path;
-    std::string hash;  ///< of the text that was recorded
+    std::vector<std::string> paths;  ///< a build may have copied it, and the program may read any
+    std::string hash;                ///< of the text that was recorded
 };
 
 struct RecordedSource {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
 #include "checking/launch_text.hpp"
 #include "compare/metrics/pictures.hpp"
@@ -15,10 +16,26 @@
 namespace pixvet {
 namespace {
 
+/// What each recorded parameter is called now. A host passes arguments by place, so that counts, unless the
+/// kernel has gained or lost some.
+std::string present_name(const RecordedLaunch& recorded, const Signature& signature,
+                         const std::string& name) {
+    const auto at = std::ranges::find(recorded.parameters, name);
+    return at != recorded.parameters.end() && recorded.parameters.size() == signature.parameters.size()
+               ? signature.parameters[at - recorded.parameters.begin()].name
+               : name;
+}
+
 /// The data is all there beforehand, so a launch may leave any of it alone.
 Launch launch_to_replay(const RecordedLaunch& recorded, const ReadyKernel& kernel, bool is_trusted) {
     const Summary& summary = kernel.checker->summary();
-    Launch launch = launch_for(recorded.launch, summary.signature);
+    Signature then = summary.signature;
+    if (recorded.parameters.size() == then.parameters.size())
+        for (std::size_t i = 0; i < then.parameters.size(); ++i)
+            then.parameters[i].name = recorded.parameters[i];
+    Launch launch = launch_for(recorded.launch, then);
+    for (auto& [name, argument] : std::exchange(launch.arguments, {}))
+        launch.arguments.emplace(present_name(recorded, summary.signature, name), std::move(argument));
     if (!launch.range) throw InputError("the recorded launch has no range");
     MemoryId unused = std::ssize(launch.arguments) + 1;
     for (const Parameter& parameter : summary.signature.parameters) {
@@ -96,19 +113,22 @@ bool replay(const Case& test, Runner& runner, bool update, CaseResult& result, C
         kernel.checker->admit(launch_to_replay(recorded, kernel, runner.allows_unproven()));
 
     std::map<std::string, Value> before;
+    const auto now = [&](const std::string& name) {
+        return present_name(recorded, kernel.checker->summary().signature, name);
+    };
     LaunchData data;
     for (const auto& [name, files] : recorded.data)
-        data[name] = (before[name] = load_array(folder / files.before)).bytes;
+        data[now(name)] = (before[name] = load_array(folder / files.before)).bytes;
     data = run_launch(runner, checked, std::move(data));
 
     PictureTally tally;
     std::map<std::string, Value> made;
     for (const auto& [name, files] : recorded.data) {
-        if (files.after.empty() && data.at(name) == before.at(name).bytes) continue;
+        if (files.after.empty() && data.at(now(name)) == before.at(name).bytes) continue;
         const Value expected = files.after.empty() ? before.at(name) : load_array(folder / files.after);
-        if (expected.bytes.size() != data.at(name).size())
+        if (expected.bytes.size() != data.at(now(name)).size())
             throw InputError(fmt::format("the data of '{}' has two sizes, before and after", name));
-        const Value& actual = made[name] = {expected.type, expected.shape, std::move(data.at(name))};
+        const Value& actual = made[name] = {expected.type, expected.shape, std::move(data.at(now(name)))};
         if (test.output.empty() || test.output == name)
             compare_data(test, name, files, expected, actual, images.thresholds, tally);
     }

@@ -209,12 +209,18 @@ private:
     /// A pitch counts pixels, elements, numbers or bytes. Any further factor is the kernel's own.
     std::int64_t pitch_unit(const Stage& stage, const Link& link) const {
         const Element& element = *link.file->element;
+        const Pitch& pitch = call_.pitches.at(link.file->name);
+        // A kernel that takes every second column, for an output of half the height, takes every second row.
+        const double step =
+            std::round(static_cast<double>(stage.info(link.port()).size.height) / main_size(stage).height);
+        const bool skips = step > 1 && pitch.per_row > 0 &&
+                           pitch.per_column == step * static_cast<double>(pixel_bytes(stage, link));
+        const double bytes = skips ? pitch.per_row / step : pitch.bytes;
         std::int64_t unit = 1;
         for (const std::int64_t size :
              {pixel_bytes(stage, link), static_cast<std::int64_t>(element.host.bytes),
               std::int64_t{sample_bytes(element.scalar())}})
-            if (std::fmod(call_.pitches.at(link.file->name).bytes, static_cast<double>(size)) == 0)
-                unit = std::max(unit, size);
+            if (std::fmod(bytes, static_cast<double>(size)) == 0) unit = std::max(unit, size);
         return unit;
     }
 
@@ -309,6 +315,14 @@ std::shared_ptr<const Filter> make_filter(KernelCall call) {
 const KernelCall* call_of(const Filter& filter) {
     const auto* kernel = dynamic_cast<const FileKernel*>(&filter);
     return kernel != nullptr ? &kernel->call() : nullptr;
+}
+
+bool points_to(const Filter& filter, std::size_t input, SampleType type) {
+    const KernelCall* call = call_of(filter);
+    return call != nullptr && std::ranges::any_of(call->ports, [&](const FilePort& port) {
+               return port.name == members_of(filter).inputs.at(input)->name && port.element &&
+                      port.element->scalar() == type && !port.format.depth && !call->white;
+           });
 }
 
 std::map<std::string, std::string> filled_values(const Filter& filter, const Stage& stage) {

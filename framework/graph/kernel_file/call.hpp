@@ -26,7 +26,9 @@ using FileArgument = std::variant<PassValue, Measure, SizeRule, PaddedPitch, Cha
 /// A parameter that is the distance between a port's rows.
 struct Pitch {
     std::string parameter;
-    double bytes = 1;  ///< as bytes_per_unit() gives them
+    double bytes = 1;       ///< as bytes_per_unit() gives them
+    double per_column = 0;  ///< the bytes for each step of the first id, or 0
+    double per_row = 0;     ///< and of the second, if the pitch were 1
 };
 
 /// How one use of a file filter calls its kernel. The maps are by the parameter's name.
@@ -58,6 +60,9 @@ std::shared_ptr<const Filter> make_filter(KernelCall call);
 // These take any filter, and find nothing in one that make_filter() has not made.
 
 const KernelCall* call_of(const Filter& filter);
+
+/// Whether that input of the filter is a pointer to such numbers.
+bool points_to(const Filter& filter, std::size_t input, SampleType type);
 
 /// The parameters whose values follow from the images or the frame, with those as a chain spells them.
 std::map<std::string, std::string> filled_values(const Filter& filter, const Stage& stage);

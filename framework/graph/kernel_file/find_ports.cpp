@@ -8,6 +8,7 @@
 
 #include "check/texel_use.hpp"
 #include "graph/kernel_file/arguments.hpp"
+#include "graph/kernel_file/indexing.hpp"
 #include "image/raster.hpp"
 
 namespace pixvet {
@@ -79,26 +80,36 @@ int index_of(const Signature& signature, const FilePort& port) {
 }
 
 void find_pitches(const Summary& summary, KernelCall& call) {
-    const std::vector<Parameter>& parameters = summary.signature.parameters;
-    for (int i = 0; i < std::ssize(parameters); ++i) {
-        if (!is_integer(parameters[i]) || !is_pitch_name(parameters[i].name)) continue;
-        for (const FilePort& port : call.ports)
-            if (port.element && !port.is_value())
-                if (const std::optional<double> bytes =
-                        bytes_per_unit(summary, index_of(summary.signature, port), Op::input,
-                                       Input{Input::scalar, i}.packed()))
-                    call.pitches.try_emplace(port.name, Pitch{parameters[i].name, *bytes});
+    for (const FilePort& port : call.ports) {
+        if (!port.element || port.is_value()) continue;
+        const int pointer = index_of(summary.signature, port);
+        const std::optional<int> pitch = find_pitch(summary, pointer);
+        if (!pitch) continue;
+        if (const auto bytes =
+                bytes_per_unit(summary, pointer, Op::input, Input{Input::scalar, *pitch}.packed()))
+            call.pitches[port.name] = {
+                summary.signature.parameters[*pitch].name, *bytes,
+                bytes_per_unit(summary, pointer, Op::work_item, 0).value_or(0),
+                bytes_per_unit(summary, pointer, Op::work_item, 1, *pitch).value_or(0)};
     }
 }
 
-/// Whether the place of an access depends on it.
-bool asks_second_id(const Summary& summary) {
-    std::vector<TermId> roots;
-    std::ranges::transform(summary.memory_accesses, std::back_inserter(roots), &MemoryAccess::offset);
-    for (const ImageAccess& access : summary.image_accesses)
-        roots.insert(roots.end(), {access.coord[0], access.coord[1]});
-    return std::ranges::any_of(slice(summary.terms, roots, Loops::whole).terms.list,
-                               [](const Term& term) { return term.op == Op::work_item && term.value > 0; });
+/// Scalars that are written at the pace at which the input's are read have the channels that those have.
+void follow_stated_layout(const Summary& summary, KernelCall& call) {
+    const auto pace = [&](const FilePort& port) {
+        const bool is_scalar =
+            port.element && port.element->step() == 1 && !port.is_value() &&
+            port.format.depth.value_or(depth_of(port.element->scalar())) == depth_of(port.element->scalar());
+        return is_scalar ? bytes_per_unit(summary, index_of(summary.signature, port), Op::work_item, 0)
+                                   .value_or(0) /
+                               sample_bytes(port.element->scalar())
+                         : 0;
+    };
+    const auto input = std::ranges::find_if(call.ports, &FilePort::is_input);
+    if (input == call.ports.end() || !input->format.layout || pace(*input) == 0) return;
+    for (FilePort& port : call.ports)
+        if (port.is_output && !port.format.layout && !port.size && pace(port) == pace(*input))
+            port.format.layout = input->format.layout;
 }
 
 /// A kernel on buffers that never asks for a second id has a range of one dimension.
@@ -157,6 +168,7 @@ void take_ports(const Summary& summary, KernelCall& call, GivenValues& given) {
                             port.name));
     }
     std::ranges::stable_partition(ports, std::not_fn(&FilePort::is_value));
+    follow_stated_layout(summary, call);
     find_pitches(summary, call);
     find_range(summary, call);
 }

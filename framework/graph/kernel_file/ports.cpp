@@ -4,16 +4,14 @@
 #include <cmath>
 #include <pixvet/kit/format.hpp>
 
-#include "check/size_names.hpp"
-
 namespace pixvet {
 namespace {
 
 /// Finds the factor of one leaf in offsets: 0 if they lack it, and NaN if it is not constant.
 class LeafFactors {
 public:
-    LeafFactors(const Terms& terms, Op leaf, std::int64_t value)
-        : terms_(terms), leaf_(leaf), value_(value) {}
+    LeafFactors(const Terms& terms, Op leaf, std::int64_t value, int unit)
+        : terms_(terms), leaf_(leaf), value_(value), unit_(unit) {}
 
     double in(TermId id) {
         if (id == no_term) return 0;
@@ -34,7 +32,9 @@ private:
 
     double times(TermId holder, TermId other) {
         const Term& factor = unextended(other);
-        if (in(holder) == 0 || in(other) != 0 || factor.op == Op::input) return in(holder) == 0 ? 0 : NAN;
+        if (in(holder) == 0) return 0;
+        const bool is_unit = unit_ >= 0 && factor.value == Input{Input::scalar, unit_}.packed();
+        if (in(other) != 0 || (factor.op == Op::input && !is_unit)) return NAN;
         return in(holder) * (factor.op == Op::constant ? std::abs(static_cast<double>(factor.value)) : 1);
     }
 
@@ -58,6 +58,7 @@ private:
     const Terms& terms_;
     Op leaf_;
     std::int64_t value_;
+    int unit_;
     std::map<TermId, double> known_;
 };
 
@@ -97,20 +98,14 @@ PointerUse pointer_use(const Summary& summary, int parameter) {
     return use;
 }
 
-std::optional<double> bytes_per_unit(const Summary& summary, int pointer, Op leaf, std::int64_t value) {
-    LeafFactors factors(summary.terms, leaf, value);
+std::optional<double> bytes_per_unit(const Summary& summary, int pointer, Op leaf, std::int64_t value,
+                                     int unit) {
+    LeafFactors factors(summary.terms, leaf, value, unit);
     double least = 0;
     for (const MemoryAccess& access : summary.memory_accesses)
         if (summary.objects[access.object].parameter == pointer)
             least = LeafFactors::least(least, factors.in(access.offset));
     return least > 0 ? std::optional(least) : std::nullopt;
-}
-
-bool is_pitch_name(std::string_view name) {
-    const std::string letters = folded_name(name);
-    const auto has = [&](const char* word) { return letters.find(word) != std::string::npos; };
-    return has("pitch") || has("stride") || has("linesize") || has("perrow") ||
-           (letters.ends_with("step") && letters != "step");
 }
 
 }  // namespace pixvet

@@ -41,9 +41,8 @@ PointerUse pointer_use(const Summary& summary, int parameter);
 
 /// The least number of bytes by which an access through the pointer moves when a value grows by 1, or when
 /// that and its factor do. Nothing if none depends on it, or if another argument is its factor.
-std::optional<double> bytes_per_unit(const Summary& summary, int pointer, Op leaf, std::int64_t value);
-
-/// Whether the name says that the parameter is the distance between rows.
-bool is_pitch_name(std::string_view name);
+/// The parameter `unit` counts as 1.
+std::optional<double> bytes_per_unit(const Summary& summary, int pointer, Op leaf, std::int64_t value,
+                                     int unit = -1);
 
 }  // namespace pixvet

@@ -45,7 +45,9 @@ void take_launch_options(GivenValues& given, KernelCall& call) {
             *items, "write such as ow*oh, iwxih or ow/2xoh/2, from the sides of the input and the output",
             [](const std::string& text) { return SizeRule(text, true); });
     if (const std::optional<Word> group = given.option("group"))
-        call.group = given.read(*group, "write such as group=16x16", parse_size);
+        call.group = given.read(
+            *group, "write such as group=16x16 or group=256",
+            [](const std::string& text) { return parse_size(parse_number<int>(text) ? text + "x1" : text); });
     if (const std::optional<Word> white = given.option("white"))
         call.white = given.read(*white, "'white' takes a whole number from 1 to 16777216", parse_white);
     call.is_partial = take_switch(given, "partial", false);

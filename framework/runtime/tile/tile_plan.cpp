@@ -57,10 +57,12 @@ TilePlan::TilePlan(Runner& runner, const ChainPlan& plan, const TileSettings& se
 /// Returns false if it cannot be tiled, and need not be.
 bool TilePlan::cut(const TileSettings& settings, const Capacity& capacity, bool may_be_whole) {
     const std::vector<StoredImage>& outputs = plan_.schedule.outputs;
-    if (outputs.empty() ||
-        std::ranges::any_of(outputs, [](const StoredImage& end) { return end.info.array.has_value(); })) {
+    const auto is_array = [](const StoredImage& end) { return end.info.array.has_value(); };
+    if (outputs.empty() || std::ranges::any_of(outputs, is_array) ||
+        std::ranges::any_of(plan_.schedule.inputs, is_array)) {
         if (may_be_whole) return false;
-        throw RefusedError("the chain cannot be tiled, since it ends in an array or in no picture");
+        throw RefusedError(
+            "the chain cannot be tiled, since it has an array at an end, or ends in no picture");
     }
     // Forced tiles are those of the outputs. Otherwise a tail is large only if a small one is no help.
     const auto within = [&](std::int64_t bytes) {

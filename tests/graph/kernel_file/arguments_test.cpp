@@ -106,7 +106,7 @@ TEST_F(Arguments, ExplainsEachKindOfBadValue) {
              {"format=rgb9", "'rgb9' is no pixel format"},
              {"size=0x4", "'0' is no side of a size"},
              {"size=owxoh", "'ow' is no side of a size"},
-             {"group=16", "'16' is no size"},
+             {"group=16y", "'16y' is no size"},
              {"partial=maybe", "'partial' takes 0 or 1"},
              {"std=CL9", "the versions of OpenCL C are"},
              {"include=nowhere", "there is no folder 'nowhere'"},

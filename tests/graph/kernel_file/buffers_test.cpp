@@ -210,5 +210,47 @@ TEST_F(Buffers, VerifyFindsACountThatIsOffByOne) {
                 AllOf(HasSubstr("41x1 r8"), HasSubstr("actual.npy")));
 }
 
+TEST_F(Buffers, AReferenceHoldsTheValuesBesideAPicture) {
+    for (const std::string divisor : {"64", "128"})
+        write("by" + divisor, "read_only image2d_t src, write_only image2d_t dst, global uint* bins",
+              "write_imageui(dst, (int2)(x, y), 7); atomic_inc(&bins[read_imageui(src, (int2)(x, y)).x / " +
+                  divisor + "]);");
+    const std::string options = ".cl:bins.size=4:src.format=r8";
+    EXPECT_THAT(output_of({"verify", "kernel=by64" + options, "--against", "kernel=by128" + options}, 1),
+                HasSubstr("'bins'"));
+    folder.write("s.toml", "version = 1\n[[case]]\nname = 'a'\ninput = 'in.png'\nchain = 'kernel=by64" +
+                               options + "'\nreference = 'chain:kernel=by128" + options + "'\n");
+    EXPECT_THAT(output_of({"test", "s.toml"}, 1), HasSubstr("'bins'"));
+}
+
+TEST_F(Buffers, TheRangeTheChannelsAndThePitchFollowTheIndices) {
+    write("loop", "global const uchar* src, global uchar* dst",
+          "for (int c = 0; c < 3; ++c) dst[x * 3 + c] = 255 - src[x * 3 + c];");
+    write("flat", "global const uchar* src, global uchar* dst", "dst[x] = 255 - src[x];");
+    write("steps", "global const uchar* src, global uchar* dst, int width, int item_stride, int row_stride",
+          "for (int c = 0; c < 3; ++c) dst[(y * width + x) * item_stride + c] = 255 - src[y * row_stride + x "
+          "* item_stride + c];");
+    const Image expected = result_of("format=rgb,invert");
+    for (const std::string kernel : {"loop.cl", "flat.cl", "steps.cl:item_stride=3:dst.format=rgb"})
+        EXPECT_TRUE(result_of("kernel=" + kernel + ":src.format=rgb") == expected) << kernel;
+    for (const std::string row : {"y * src_step * 2", "2 * y * src_step"}) {
+        write("half_size", "global const uchar* src, int src_step, global ushort* dst, int width",
+              "dst[y * width + x] = *(global const ushort*)(src + " + row + " + 4 * x);");
+        write("plain", "global const ushort* src, global ushort* dst, int width",
+              "dst[y * width + x] = src[4 * y * width + 2 * x];");
+        const std::string options = ".cl:src.format=r16:size=iw/2xih/2";
+        EXPECT_TRUE(result_of("crop=36:22,kernel=half_size" + options) ==
+                    result_of("crop=36:22,kernel=plain" + options))
+            << row;
+    }
+}
+
+TEST_F(Buffers, AFileOfThePointersTypeArrivesWhole) {
+    save<std::int32_t>("wide.npy", SampleType::i32, {-7, 16777217, 2147483646});
+    write("k", "global const int* src, global int* dst", "dst[x] = src[x] + 1;");
+    output_of({"run", "wide.npy", "-f", "kernel=k.cl:size=iw:group=64", "-o", "out.npy"});
+    EXPECT_THAT(load_array(folder / "out.npy").numbers(), ElementsAre(-6, 16777218, 2147483647));
+}
+
 }  // namespace
 }  // namespace pixvet

@@ -55,7 +55,16 @@ std::vector<std::string> usual_pixels(const Chain& chain, const BenchFlags& opti
     // No peer has a bilateral filter of four channels.
     const bool is_bilateral = options.chains.empty() && chain[0].entry->name == "bilateral";
     if (is_bilateral || members.inputs[0]->needs == ReadOnlyImage::gray) return {"r8"};
-    return {"rgba8", "r8"};
+    const auto takes = [&](const std::string& pixel) {
+        try {
+            const ImageInfo info{{64, 64}, parse_pixel_type(pixel).layout};
+            return !needed_inputs(chain[0].filter(), std::vector(members.inputs.size(), info)).empty();
+        } catch (const FilterDeclined&) {
+            return false;
+        }
+    };
+    if (takes("rgba8")) return {"rgba8", "r8"};
+    return {takes("rgb8") ? "rgb8" : "r8"};
 }
 
 std::vector<Row> choose_rows(const BenchFlags& options, Size size) {

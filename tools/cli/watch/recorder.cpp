@@ -196,10 +196,16 @@ std::string Recorder::save_source(const Source& given) {
         const std::string text = replace_all(text_of_file(stored), "\r\n", "\n");
         make_folders_for(folder_ / home / name);
         write_file(folder_ / home / recorded.files.emplace_back(name), text);
-        if (std::error_code ignored;
-            fs::is_regular_file(name, ignored) && read_text(name, Source::most_bytes) == text)
-            recorded.originals[name] = {identity_of(name).lexically_relative(identity_of(folder_ / home)),
-                                        hash_of(text)};
+        std::vector<std::string> places = tree_.files_with(text);
+        std::erase_if(places,
+                      [&](const fs::path& place) { return place.filename() != fs::path(path).filename(); });
+        if (std::error_code ignored; std::ranges::count(places, name) == 0 &&
+                                     fs::is_regular_file(name, ignored) &&
+                                     read_text(name, Source::most_bytes) == text)
+            places.push_back(name);
+        for (std::string& place : places)
+            place = identity_of(place).lexically_relative(identity_of(folder_ / home));
+        if (!places.empty()) recorded.originals[name] = {places, hash_of(text)};
     }
     recorded.write(folder_ / home / "source.json");
     saved_.insert(home);
@@ -212,6 +218,7 @@ void Recorder::save(Ticket& ticket, const watch::SeenData& data) {
     fill_in_values(signature, data, ticket.launch);
     RecordedLaunch recorded{signature.name, save_source(kernel.source()), ticket.launch.device->name,
                             options_for(ticket.launch, signature)};
+    for (const Parameter& parameter : signature.parameters) recorded.parameters.push_back(parameter.name);
     const std::map<std::string, Element> elements = elements_of(*kernel.program(), signature);
     for (int i = 0; i < std::ssize(ticket.savings); ++i) {
         if (ticket.savings[i] == Saving::nothing) continue;

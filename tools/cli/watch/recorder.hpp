@@ -4,6 +4,7 @@
 
 #include "compare/suite/recording.hpp"
 #include "watch/ledger.hpp"
+#include "watch/working_tree.hpp"
 
 namespace pixvet::cli {
 
@@ -47,6 +48,7 @@ private:
     std::set<std::string> saved_;        // the files of sources and of data
     std::string suite_;
     RecordingResult result_;
+    watch::WorkingTree tree_;
 };
 
 }  // namespace pixvet::cli
