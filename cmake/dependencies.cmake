@@ -11,6 +11,8 @@ find_package(Threads REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(pixvet_codecs REQUIRED IMPORTED_TARGET lcms2 libdeflate libexif libwebp libwebpdemux libwebpmux stb)
+pkg_check_modules(pixvet_muparser REQUIRED IMPORTED_TARGET muparser)
+set_target_properties(PkgConfig::pixvet_muparser PROPERTIES INTERFACE_COMPILE_OPTIONS "")
 pkg_check_modules(pixvet_xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(pixvet_z3 REQUIRED IMPORTED_TARGET z3)
 # Without one of these, its formats are refused by name.

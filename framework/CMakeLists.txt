@@ -28,7 +28,8 @@ target_compile_definitions(pixvet_device_facts PRIVATE CL_TARGET_OPENCL_VERSION=
 pixvet_module(watch PUBLIC pixvet_compiler_client)
 
 pixvet_module(device PUBLIC pixvet_compiler_client pixvet_device_facts pixvet_image pixvet_clhpp Threads::Threads)
-pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image pixvet_project PRIVATE pixvet_opencv ${CMAKE_DL_LIBS})
+pixvet_module(graph PUBLIC pixvet_compiler_client pixvet_image pixvet_project
+    PRIVATE pixvet_opencv PkgConfig::pixvet_muparser ${CMAKE_DL_LIBS})
 file(GLOB kit_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/pixvet/*.cl
     ${PROJECT_SOURCE_DIR}/kernels/operations/* ${PROJECT_SOURCE_DIR}/kernels/tuned/*)
 pixvet_embed(pixvet_graph kit_kernels ${PROJECT_SOURCE_DIR}/kernels ${kit_kernels})
@@ -37,7 +38,7 @@ pixvet_module(checking PUBLIC pixvet_runtime)
 pixvet_module(verify PUBLIC pixvet_runtime PRIVATE pixvet_opencv)
 pixvet_module(jobs PUBLIC pixvet_checking pixvet_verify)
 
-pixvet_module(compare/metrics PUBLIC pixvet_image PRIVATE Threads::Threads)
+pixvet_module(compare/metrics PUBLIC pixvet_image PRIVATE pixvet_opencv Threads::Threads)
 set_source_files_properties(compare/metrics/delta_e.cpp compare/metrics/ssim.cpp compare/metrics/tally.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 pixvet_module(compare/report PUBLIC pixvet_compare_metrics PRIVATE ZLIB::ZLIB Threads::Threads)

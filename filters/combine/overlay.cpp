@@ -6,8 +6,8 @@ struct Overlay : Filter, MixesPictures {
     ReadOnlyImage under{this, "under", ReadOnlyImage::same_colours};
     ReadOnlyImage over{this, "over", ReadOnlyImage::same_colours};
     WriteOnlyImage dst{this, "dst", like(under)};
-    Param<int> x{this, "x", 0, {-farthest, farthest}, "The second picture's left edge"};
-    Param<int> y{this, "y", 0, {-farthest, farthest}, "Its top edge"};
+    LengthParam x{this, "x", 0, {-farthest, farthest}, "The second picture's left edge"};
+    LengthParam y{this, "y", 0, {-farthest, farthest}, "Its top edge"};
     Param<float> opacity{this, "opacity", 1, {0, 1}, "What its alpha is multiplied by"};
     Kernel kernel{this, "combine/overlay.cl"};
     Definition definition{this,

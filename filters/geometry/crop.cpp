@@ -10,10 +10,10 @@ struct Crop : Filter, MovesPixels {
                                             stage.info(src).depth,
                                             stage.info(src).alpha};
                        }};
-    Param<int> width{this, "width", 0, {1, farthest}, "Of the part; 0 means all that is left"};
-    Param<int> height{this, "height", 0, {1, farthest}, "Of the part; 0 means all that is left"};
-    Param<int> x{this, "x", -1, {0, farthest}, "Its left edge; -1 centres it"};
-    Param<int> y{this, "y", -1, {0, farthest}, "Its top edge; -1 centres it"};
+    LengthParam width{this, "width", 0, {1, farthest}, "Of the part; 0 means all that is left"};
+    LengthParam height{this, "height", 0, {1, farthest}, "Of the part; 0 means all that is left"};
+    LengthParam x{this, "x", -1, {0, farthest}, "Its left edge; -1 centres it"};
+    LengthParam y{this, "y", -1, {0, farthest}, "Its top edge; -1 centres it"};
     Kernel kernel{this, "geometry/shift.cl"};
     Examples examples{this, {"1:1", "5:3:2:1"}};
 

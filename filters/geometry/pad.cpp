@@ -4,11 +4,11 @@ namespace pixvet::filters {
 
 struct Pad : Filter {
     ReadOnlyImage src{this, "src"};
-    Param<int> width{this, "width", 0, {1, longest_side}, "Of the result; 0 means the input's"};
-    Param<int> height{this, "height", 0, {1, longest_side}, "Of the result; 0 means the input's"};
+    LengthParam width{this, "width", 0, {1, longest_side}, "Of the result; 0 means the input's"};
+    LengthParam height{this, "height", 0, {1, longest_side}, "Of the result; 0 means the input's"};
     WriteOnlyImage dst{this, "dst", sized(src, width, height)};
-    Param<int> x{this, "x", -1, {0, longest_side}, "The picture's left edge in it; -1 centres it"};
-    Param<int> y{this, "y", -1, {0, longest_side}, "Its top edge; -1 centres it"};
+    LengthParam x{this, "x", -1, {0, longest_side}, "The picture's left edge in it; -1 centres it"};
+    LengthParam y{this, "y", -1, {0, longest_side}, "Its top edge; -1 centres it"};
     Param<Colour> color{this, "color", {0, 0, 0, 1}, "Of a constant border"};
     BorderParam border{this, Border::constant};
     Kernel kernel{this, "geometry/shift.cl"};

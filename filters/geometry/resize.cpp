@@ -3,72 +3,51 @@
 #include <opencv2/imgproc.hpp>
 #include <pixvet/kit.hpp>
 
-#include "resize_methods.hpp"
+#include "resizing.hpp"
 
 namespace pixvet::filters {
 
-struct Resize : Filter {
-    ReadOnlyImage src{this, "src"};
-    WriteOnlyImage dst{this, "dst", [this](const Stage& stage) { return result(stage); }};
-    Param<int> width{
-        this, "width", -1, {0, longest_side}, "Of the result; -1 keeps the aspect, and 0 means the input's"};
-    Param<int> height{this, "height", -1, {0, longest_side}, "Likewise"};
-    Param<ResizeMethod> method{this,
-                               "method",
-                               ResizeMethod::smooth,
-                               {"auto", "nearest", "linear", "cubic", "area", "lanczos"},
-                               "How to weigh the input's pixels"};
+struct Resize : Resizing {
+    Resize()
+        : Resizing(
+              {-1, -64, "Of the result; -1 keeps the aspect, -2 also makes it even, and 0 means the input's"},
+              {-1, -64, "Likewise"}) {}
+
+    Param<std::vector<double>> part{
+        this,
+        "window",
+        {},
+        {0, farthest},
+        "The left, top, width and height of the part to take, in pixels that need not be whole"};
     Definition definition{
         this,
         "auto is Lanczos with three lobes, widened when shrinking so that nothing aliases. The others are "
         "those of cv::resize, with "
         "INTER_NEAREST_EXACT for nearest, and of them only area is fit for shrinking much."};
-    Examples examples{this, {"13:7", "9:0:cubic", "0:20:area"}};
+    Examples examples{this, {"13:7", "iw/2+1:-2:cubic:window=0.25|0|0.5|1", "0:20:area"}};
 
-    ImageInfo result(const Stage& stage) const {
-        ImageInfo info = stage.info(src);
-        const Size from = info.size;
-        const auto scaled = [](double side, double now, double before) {
-            return static_cast<int>(std::clamp(std::round(side * now / before), 1.0, 1e9));
-        };
-        if (stage[width] > 0) info.size.width = stage[width];
-        if (stage[height] > 0) info.size.height = stage[height];
-        if (stage[width] < 0)
-            info.size.width = scaled(from.width, info.size.height, from.height);
-        else if (stage[height] < 0)
-            info.size.height = scaled(from.height, info.size.width, from.width);
-        return info;
+    std::array<Span, 2> window(const Stage& stage) const override {
+        if (stage[part].empty()) return Resizing::window(stage);
+        const std::vector<double> box = list_of(stage, part, {4});
+        const Size whole = stage.info(src).size;
+        if (box[2] <= 0 || box[3] <= 0 || box[0] + box[2] > whole.width + 1e-6 ||
+            box[1] + box[3] > whole.height + 1e-6)
+            throw InputError(concat("the window is not inside the ", whole, " picture"));
+        return {{{box[0], box[2]}, {box[1], box[3]}}};
     }
 
-    Taps taps(const Stage& stage, int Size::*side) const {
-        return resize_taps(stage[method], stage.info(src).size.*side, stage.info(dst).size.*side);
-    }
-
-    bool only_picks(const Stage& stage) const { return stage[method] == ResizeMethod::nearest; }
-
-    void plan(Plan& plan) const override {
-        plan.resample(taps(plan, &Size::width), taps(plan, &Size::height), !only_picks(plan));
-    }
-
-    void reference(Reference& r) const override {
-        const Size to = r.info(dst).size;
-        const auto across = [&](const cv::Mat& image) -> cv::Mat {
-            return resized_rows(image.t(), r[method], to.width).t();
-        };
-        const auto down = [&](const cv::Mat& image) { return resized_rows(image, r[method], to.height); };
-        const cv::Mat in = only_picks(r) ? r[src] : premultiplied(r, src);
-        r[dst] = 1.0 * to.width * in.rows < 1.0 * in.cols * to.height ? down(across(in)) : across(down(in));
-        if (!only_picks(r)) set_from_premultiplied(r, dst, cv::Mat(r[dst]), scale_of(alpha_of(r[src])));
-    }
-
-    Tolerance tolerance(const Stage& stage) const override {
-        return only_picks(stage) ? exact
-                                 : resampling_tolerance(stage.info(src), taps(stage, &Size::width),
-                                                        taps(stage, &Size::height));
+    Size size(const Stage& stage) const override {
+        const auto [across, down] = window(stage);
+        Size to{stage[width] > 0 ? stage[width] : scaled(across.length, 1, 1),
+                stage[height] > 0 ? stage[height] : scaled(down.length, 1, 1)};
+        const Size given = to;
+        if (stage[width] < 0) to.width = scaled(across.length, given.height, down.length, -stage[width]);
+        if (stage[height] < 0) to.height = scaled(down.length, given.width, across.length, -stage[height]);
+        return to;
     }
 
     bool call_opencv(const Stage& stage, cv::InputArray input, cv::OutputArray output) const override {
-        if (stage[method] == ResizeMethod::smooth) return false;
+        if (stage[method] == ResizeMethod::smooth || is_linear(stage) || !stage[part].empty()) return false;
         using enum ResizeMethod;
         const std::map<ResizeMethod, int> flags{{nearest, cv::INTER_NEAREST},
                                                 {linear, cv::INTER_LINEAR},

@@ -32,15 +32,16 @@ double weight_of(ResizeMethod method, int row, double top, double bottom) {
 
 }  // namespace
 
-cv::Mat resized_rows(const cv::Mat& image, ResizeMethod method, int rows) {
+cv::Mat resized_rows(const cv::Mat& image, ResizeMethod method, Span part, int rows) {
     cv::Mat result = cv::Mat::zeros(rows, image.cols, image.type());
-    const double span = static_cast<double>(image.rows) / rows;
+    const double span = part.length / rows;
     const int margin = 4 * cvCeil(span);
     cv::parallel_for_({0, rows}, [&](const cv::Range& range) {
         for (int y = range.start; y < range.end; ++y) {
             double total = 0;
-            for (int row = cvFloor(y * span) - margin; row <= (y + 1) * span + margin; ++row) {
-                const double weight = weight_of(method, row, y * span, (y + 1) * span);
+            const double top = part.start + y * span, bottom = part.start + (y + 1) * span;
+            for (int row = cvFloor(top) - margin; row <= bottom + margin; ++row) {
+                const double weight = weight_of(method, row, top, bottom);
                 if (weight == 0) continue;
                 cv::scaleAdd(image.row(cv::borderInterpolate(row, image.rows, cv::BORDER_REPLICATE)), weight,
                              result.row(y), result.row(y));

@@ -20,8 +20,8 @@ double cubic(double x) {
 
 }  // namespace
 
-Taps resize_taps(ResizeMethod method, int sources, int results) {
-    const double ratio = static_cast<double>(sources) / results;
+Taps resize_taps(ResizeMethod method, int sources, Span span, int results) {
+    const double ratio = span.length / results;
     const double stretch = method == ResizeMethod::smooth ? std::max(ratio, 1.0) : 1;
     const double reach = [&]() -> double {
         switch (method) {
@@ -44,9 +44,10 @@ Taps resize_taps(ResizeMethod method, int sources, int results) {
         }
     };
     return {results, [&](int i, const Taps::Add& add) {
+                const double centre = span.start + (i + 0.5) * ratio - 0.5;
+                // Right between two places, it takes the later.
                 if (method == ResizeMethod::nearest)
-                    return add(static_cast<int>((2LL * i + 1) * sources / (2LL * results)), 1);
-                const double centre = (i + 0.5) * ratio - 0.5;
+                    return add(std::min(static_cast<int>(centre + 0.5 + 1e-7), sources - 1), 1);
                 for (auto place = static_cast<int>(std::ceil(centre - reach)); place <= centre + reach;
                      ++place)
                     add(std::clamp(place, 0, sources - 1), weight(std::abs(place - centre)));

@@ -8,18 +8,19 @@ namespace pixvet::filters {
 struct Otsu : Filter, NeedsWhite {
     ReadOnlyImage src{this, "src", ReadOnlyImage::gray};
     WriteOnlyImage dst{this, "dst", like(src)};
+    WriteOnlyArray found{this, "level", [](const Stage&) { return array_of<int>(); }, {.is_printed = false}};
     Histogram histogram{this};
     Kernel search{this, "tone/otsu.cl", "otsu_level"};
     Kernel kernel{this, "tone/otsu.cl", "otsu"};
     Definition definition{this,
-                          "The level is the one with the greatest variance between the two sides. Floats are "
+                          "The level is the one with the greatest variance between the two sides, and pixels "
+                          "above it become white. Floats are "
                           "counted in 65536 steps from black to white."};
 
     void plan(Plan& plan) const override {
         const ImageInfo& info = plan.info(src);
-        const Scratch cut = plan.scratch<int>(1);
-        histogram.survey(plan, info, search).bind("cut", cut).over({1, 1}, {1, 1});
-        bind_levels(plan.launch(kernel), info).bind("cut", cut);
+        histogram.survey(plan, info, search).bind("cut", found).over({1, 1}, {1, 1});
+        bind_levels(plan.launch(kernel), info).bind("cut", found);
     }
 
     /// The levels whose variance floats cannot tell from that of `chosen`, which is among them.
@@ -51,8 +52,10 @@ struct Otsu : Filter, NeedsWhite {
             shown.empty() ? 0
                           : cv::threshold(shown, cv::Mat(shown.size(), shown.type()), 0, 1, cv::THRESH_OTSU);
         r[dst] = joined(cv::Mat_<double>(cv::Mat(levels > cut)) / 255, alpha_of(r[src]), r.info(dst).layout);
+        r[found] = cv::Mat_<double>(1, 1, cut);
         if (shown.empty()) return;
         const cv::Range range = rivals(shown, cvRound(cut));
+        if (!range.empty()) magnify(r, found, HUGE_VAL);
         leave_undecided(r, dst, (levels > range.start) & (levels <= range.end));
     }
 

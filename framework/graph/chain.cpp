@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "graph/chain_syntax.hpp"
+#include "graph/ffmpeg_names.hpp"
 #include "graph/filter_call.hpp"
 #include "graph/kernel_file/use.hpp"
 #include "graph/links.hpp"
@@ -15,6 +16,14 @@
 
 namespace pixvet {
 namespace {
+
+/// A length also has FFmpeg's short names.
+std::size_t index_of_parameter(const std::vector<const ParamBase*>& params, const std::string& name) {
+    auto found = std::ranges::find(params, name, &ParamBase::name);
+    if (found == params.end() && is_any_of(name, "w", "h", "out_w", "out_h"))
+        found = std::ranges::find(params, name.ends_with('w') ? "ow" : "oh", &ParamBase::variable);
+    return found - params.begin();
+}
 
 FilterUse parse_arguments(std::string_view chain, const FilterSyntax& syntax,
                           const std::shared_ptr<const FilterEntry>& entry,
@@ -30,7 +39,7 @@ FilterUse parse_arguments(std::string_view chain, const FilterSyntax& syntax,
     bool named = false;
     for (std::size_t position = 0; position < syntax.arguments.size(); ++position) {
         const auto& [name, value] = syntax.arguments[position];
-        const std::size_t i = name ? std::ranges::find(names, name->text) - names.begin() : position;
+        const std::size_t i = name ? index_of_parameter(params, name->text) : position;
         if (name && name->text.empty())
             reject(chain, *name, "a parameter's name is missing here", suggest("", names, "parameters"));
         if (name && i == names.size())
@@ -60,6 +69,10 @@ std::string advise_on_name(const std::string& name, const Registry& registry) {
     if (parse_number<double>(name))
         return "a comma separates filters: write decimals with a point, put a colon between values, and put "
                "'|' between the items of a list";
+    if (const std::string own = filter_in_place_of(name); !own.empty())
+        return fmt::format("here that is '{0}'; see 'pixvet filters {0}' for its values", own);
+    if (name.find(')') != std::string::npos && name.find('(') == std::string::npos)
+        return "a comma separates filters: quote an expression that has one, as in resize='min(iw,800)'";
     const std::string first = name.substr(0, name.find_first_of(" :("));
     if (first != name && is_filter(first, registry))
         return fmt::format("put '=' between '{}' and its values, and a comma between filters", first);
@@ -75,7 +88,14 @@ FilterUse read_use(std::string_view chain, const FilterSyntax& syntax, const Reg
                    const std::filesystem::path& folder) {
     if (const FileFilter* filter = find_file_filter(syntax.name.text))
         return read_file_use(chain, syntax, *filter, folder);
-    return parse_arguments(chain, syntax, registry.find(syntax.name.text), folder);
+    try {
+        reject_ffmpeg_values(chain, syntax);
+        return parse_arguments(chain, syntax, registry.find(syntax.name.text), folder);
+    } catch (const InputError& error) {
+        const std::string difference = difference_from_ffmpeg(syntax.name.text);
+        if (difference.empty()) throw;
+        throw InputError(fmt::format("{}\n  note: {}", error.what(), difference));
+    }
 }
 
 std::string name_of_file(const ChainText& chain) {

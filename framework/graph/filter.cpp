@@ -2,6 +2,7 @@
 #include <pixvet/kit/alpha.hpp>
 
 #include "graph/inside.hpp"
+#include "graph/lengths.hpp"
 
 namespace pixvet {
 namespace {
@@ -64,7 +65,8 @@ Stage Inside::stage(const Filter& filter, const std::vector<ParamValue>& values,
                     const std::vector<bool>& given, const std::vector<ImageInfo>& inputs) {
     const FilterMembers& members = filter.members_;
     Stage stage;
-    for (std::size_t i = 0; i < members.params.size(); ++i) stage.values_[members.params[i]] = values.at(i);
+    const std::vector<ParamValue> numbers = with_lengths(members, values, inputs);
+    for (std::size_t i = 0; i < members.params.size(); ++i) stage.values_[members.params[i]] = numbers.at(i);
     for (std::size_t i = 0; i < given.size(); ++i)
         if (given[i]) stage.given_.insert(members.params.at(i));
     for (std::size_t i = 0; i < members.inputs.size(); ++i)

@@ -87,8 +87,7 @@ Json json_of(const Value& value) {
     return json_of_axis(value, 0, next);
 }
 
-std::string to_text(const Value& value) {
-    constexpr std::size_t most = 48;
+std::string to_text(const Value& value, std::size_t most) {
     const std::size_t count = value.bytes.size() / sample_bytes(value.type);
     const std::size_t columns = value.shape.size() < 2 ? count : value.shape.back();
     std::string text;

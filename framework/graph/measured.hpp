@@ -32,7 +32,7 @@ void drop_output(Chain& chain, const std::string& label);
 /// "-inf".
 Json json_of(const Value& value);
 
-/// Such as "3" or "0.5 1.0 | 2.0 4.0". Only the first few dozen numbers are shown.
-std::string to_text(const Value& value);
+/// Such as "3" or "0.5 1.0 | 2.0 4.0". Only the first `most` numbers are shown.
+std::string to_text(const Value& value, std::size_t most = 48);
 
 }  // namespace pixvet

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "graph/lengths.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -63,6 +64,18 @@ public:
         return *value;
     }
 
+    ParamValue length() const {
+        if (word_.text.find_first_not_of("0123456789.-xX ") == std::string::npos && word_.text != "x" &&
+            word_.text.rfind('-') + 1 <= 1)
+            return number(word_.text);
+        try {
+            require_length(word_.text);
+        } catch (const InputError& error) {
+            fail(error.what());
+        }
+        return word_.text;
+    }
+
     std::vector<double> list(std::string_view text) const {
         std::vector<double> items;
         for (const std::string_view piece : split(text, "|,")) {
@@ -107,7 +120,7 @@ ParamValue parse_value(std::string_view chain, const ParamBase& param, const Wor
         case ParamBase::list: return reader.list(word.text);
         case ParamBase::colour: return reader.colour();
         case ParamBase::file: return (folder / word.text).string();
-        default: return reader.number(word.text);
+        default: return param.variable.empty() ? reader.number(word.text) : reader.length();
     }
 }
 
@@ -123,7 +136,8 @@ std::string describe_values(const ParamBase& param) {
     }
     const char* kind = odd ? "an odd" : param.kind == ParamBase::integer ? "a whole" : "a";
     const double initial = std::get<double>(param.default_value);
-    return fmt::format("{} number from {:g} to {:g}{}", kind, least, most,
+    return fmt::format("{} number{} from {:g} to {:g}{}", kind,
+                       param.variable.empty() ? "" : " or an expression", least, most,
                        initial < least || initial > most ? ", or " + spell_value(param, initial) : "");
 }
 

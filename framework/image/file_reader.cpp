@@ -106,10 +106,10 @@ std::vector<std::size_t> FileReader::pictures(Role role) const {
 
 void FileReader::seek(std::size_t picture) {
     if (picture >= roles_.size()) throw std::logic_error("a file is asked for a picture that it lacks");
-    if (!rows_ || picture < picture_ || (picture == picture_ && (bytes_read_ > 0 || is_unconverted_)))
+    if (!rows_ || picture < picture_ || (picture == picture_ && (bytes_read_ > 0 || is_altered_)))
         reopen(picture);
     advance_to(picture);
-    is_unconverted_ = false;
+    is_altered_ = false;
     take_header();
 }
 
@@ -121,8 +121,15 @@ void FileReader::search_for_pictures() {
 
 void FileReader::leave_unconverted() {
     naming([&] { rows_->leave_unconverted(); });
-    is_unconverted_ = true;
+    is_altered_ = true;
     take_header();
+}
+
+bool FileReader::shrink(int factor) {
+    if (!naming([&] { return rows_->shrink(factor); })) return false;
+    is_altered_ = true;
+    take_header();
+    return true;
 }
 
 Annotations FileReader::annotations() {
@@ -193,7 +200,7 @@ void FileReader::load(const std::function<std::span<std::byte>()>& room) {
             std::vector<std::byte> row(stored.info.row_bytes());
             for (int y = 0; y < stored.info.size.height; ++y) rows_->read(row);
             reopen(picture_);
-            if (is_unconverted_) rows_->leave_unconverted();
+            if (is_altered_) rows_->leave_unconverted();
             if (rows_->header.info != stored.info) throw CodecError("it changed while it was read");
             rows_->start();
         }

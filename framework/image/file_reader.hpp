@@ -44,6 +44,7 @@ public:
     // As RowReader's.
     void search_for_pictures();
     void leave_unconverted();
+    bool shrink(int factor);
     Annotations annotations();
     std::vector<std::string> unwritable();
 
@@ -93,7 +94,7 @@ private:
     std::size_t picture_ = 0;
     StoredHeader header_;
     bool is_searched_ = false;
-    bool is_unconverted_ = false;
+    bool is_altered_ = false;  // by leave_unconverted() or shrink()
     std::size_t bytes_read_ = 0;
     std::optional<Raster> whole_;  // for read(), if the picture cannot be streamed
 };

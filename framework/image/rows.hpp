@@ -95,6 +95,10 @@ public:
     /// and changes the header to suit.
     virtual void leave_unconverted() {}
 
+    /// Before start(): gives a mean of each `factor` by `factor` pixels instead, if that is quicker, and
+    /// changes the header to suit. The factor is 2, 4 or 8.
+    virtual bool shrink(int /*factor*/) { return false; }
+
     /// Of the first reader, before start(): adds to `roles` what only a search of the whole file finds.
     virtual void search_for_pictures() {}
 

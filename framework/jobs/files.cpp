@@ -91,7 +91,7 @@ private:
     ThreadPool::Completion work(const Job& job) {
         const auto log = std::make_shared<JobLog>();
         try {
-            const std::optional<std::string> input = stamp_of(job.input);
+            const std::optional<std::string> input = stamp_of_inputs(job);
             run_job(context_, job, *log);
             if (journal_ && !job.is_in_place && !journal_->record(job, input)) is_recorded_ = false;
             return [this, &job, log] { report_job(job, *log, nullptr, ""); };

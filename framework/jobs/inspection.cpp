@@ -48,6 +48,7 @@ void Inspection::write_to(JobLog& log, const std::string& prefix) {
     const std::vector<ValuePort> ports = value_ports(task_.chain);
     if (ports.empty()) return;
     log.values.clear();
+    std::map<const WriteOnlyArray*, double> counts;
     for (MeasuredValue& measured : pipeline_.download_values()) {
         const FilterUse& use = pipeline_.schedule().stages[measured.use].use;
         const WriteOnlyImage& port = *use.members().outputs[measured.port];
@@ -60,6 +61,12 @@ void Inspection::write_to(JobLog& log, const std::string& prefix) {
             log.report["stages"][measured.use]["values"][port.name] = json_of(measured.value);
         else if (is_result || task_.options.explain || task_.patterns.empty())
             log.results += fmt::format("{}{}: {}\n", prefix, measured.name, to_text(measured.value));
+        if (const WriteOnlyArray* counter = port.as_array->options.rows;
+            counter != nullptr && !measured.value.shape.empty() &&
+            counts.at(counter) > static_cast<double>(measured.value.shape[0]))
+            log.add_notes("", {fmt::format("{}: '{}' has room for only the first {} of {}", use.text,
+                                           measured.name, measured.value.shape[0], counts.at(counter))});
+        if (measured.value.shape.empty()) counts[port.as_array] = measured.value.numbers().at(0);
         log.values[measured.name] = std::move(measured.value);
     }
     for (const ValuePort& port : ports)

@@ -10,9 +10,9 @@ namespace pixvet {
 namespace {
 
 /// Its first page would stand in for all.
-void require_single_sides(const RunTask& task) {
-    auto file = task.side_files.begin();
-    for (const std::shared_ptr<const LoadedImage>& side : task.sides) {
+void require_single_sides(const Job& job, const SideInputs& sides) {
+    auto file = job.sides.begin();
+    for (const std::shared_ptr<const LoadedImage>& side : sides) {
         if (side && side->pages > 1)
             throw InputError(
                 fmt::format("'{}' has {} pages, and --with takes one image for all of the input's\n  help: "
@@ -35,7 +35,8 @@ void run_job(BatchContext& context, const Job& job, JobLog& log) {
     if (file && !file->pictures(Role::attachment).empty())
         log.add_notes(job.input, {"a mask, a depth map or a gain map that is attached to it is not used"});
 
-    std::vector<std::string> inputs = task.side_files;
+    const SideInputs sides = task.sides_from(job.sides, log);
+    std::vector<std::string> inputs = job.sides;
     inputs.push_back(job.input);
     std::deque<OutputFile> outputs;
     std::size_t pages = job.outputs.empty() ? pictures.size() : 1;
@@ -45,11 +46,11 @@ void run_job(BatchContext& context, const Job& job, JobLog& log) {
         if (output.pages() < pictures.size()) log.add_notes(job.input, {only_the_first(pictures.size())});
         pages = std::max(pages, output.pages());
     }
-    if (pages > 1) require_single_sides(task);
+    if (pages > 1) require_single_sides(job, sides);
 
     for (std::size_t page = 0; page < pages; ++page) {
         if (file) file->seek(pictures[page]);
-        run_page(context, job, log, file ? &*file : nullptr, page, outputs);
+        run_page(context, job, log, file ? &*file : nullptr, sides, page, outputs);
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         log.add_notes(job.outputs[i], outputs[i].finish());

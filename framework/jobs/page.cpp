@@ -12,6 +12,7 @@
 #include "image/names.hpp"
 #include "jobs/batch/thread_pool.hpp"
 #include "jobs/inspection.hpp"
+#include "jobs/thumbnail.hpp"
 #include "support/parallel.hpp"
 
 namespace pixvet {
@@ -44,14 +45,15 @@ RowSource rows_from(const Image& image) {
 /// One page of the input, on its way to the outputs that take it.
 class PageFlow {
 public:
-    PageFlow(BatchContext& context, const Job& job, JobLog& log, FileReader* file, std::size_t page,
-             std::deque<OutputFile>& outputs)
+    PageFlow(BatchContext& context, const Job& job, JobLog& log, FileReader* file, const SideInputs& sides,
+             std::size_t page, std::deque<OutputFile>& outputs)
         : context_(context),
           task_(context.task),
           options_(task_.options),
           job_(job),
           log_(log),
           file_(file),
+          sides_(sides),
           page_(page),
           outputs_(outputs) {}
 
@@ -73,7 +75,8 @@ public:
         const auto prepare = [&] {
             worker = context_.workers.get()->borrow();
             if (options_.detailed) log_.report["device_index"] = worker->device().index;
-            pipeline = naming([&] { return &worker->prepare(info_, tiles, log_); });
+            pipeline =
+                naming([&] { return &worker->prepare(chain_, infos_with(sides_, info_), tiles, log_); });
         };
         if (tiles.held_pixels) {
             prepare();
@@ -144,10 +147,13 @@ private:
             .may_round_doubles = std::ranges::none_of(outputs_, &OutputFile::is_in_place),
             .keeps_annotations = options_.keep_metadata,
             .stores_straight_alpha = std::ranges::all_of(outputs_, is_straight)};
-        naming<FilterDeclined>([&] { source_.emplace(task_.chain, file_, task_.sides, settings); });
+        naming<FilterDeclined>([&] {
+            chain_ = file_ != nullptr ? shrink_while_decoding(task_, *file_, outputs_) : task_.chain;
+            source_.emplace(chain_, file_, sides_, settings);
+        });
         info_ = source_->info();
         is_undecoded_ = file_ != nullptr;
-        infos_ = naming([&] { return images_of(task_.chain, task_.infos_with(info_)); });
+        infos_ = naming([&] { return images_of(chain_, infos_with(sides_, info_)); });
         const std::vector<std::string> labels = outputs_of(task_.chain);
         for (std::size_t i = 0; i < outputs_.size(); ++i)
             if (takes_page(i)) outputs_[i].plan(page_, *source_, infos_.at(labels[i]));
@@ -176,7 +182,10 @@ private:
         for (const StoredImage& output : pipeline.schedule().outputs)
             outputs.emplace_back(MutableView(has_run ? made.emplace_back(pipeline.download(made.size()))
                                                      : made.emplace_back(output.info)));
-        if (!has_run) naming([&] { worker.run(source_->sides(), input_ ? *input_ : ImageView{}, outputs); });
+        if (!has_run)
+            naming([&] {
+                worker.run(source_->sides(), std::array{input_ ? ImageView(*input_) : ImageView{}}, outputs);
+            });
         input_.reset();
         return made;
     }
@@ -244,8 +253,10 @@ private:
     const Job& job_;
     JobLog& log_;
     FileReader* file_;
+    const SideInputs& sides_;
     std::size_t page_;
     std::deque<OutputFile>& outputs_;
+    Chain chain_;
     std::optional<PageInput> source_;
     std::optional<Image> input_;
     ImageInfo info_;
@@ -255,9 +266,9 @@ private:
 
 }  // namespace
 
-void run_page(BatchContext& context, const Job& job, JobLog& log, FileReader* file, std::size_t page,
-              std::deque<OutputFile>& outputs) {
-    PageFlow flow(context, job, log, file, page, outputs);
+void run_page(BatchContext& context, const Job& job, JobLog& log, FileReader* file, const SideInputs& sides,
+              std::size_t page, std::deque<OutputFile>& outputs) {
+    PageFlow flow(context, job, log, file, sides, page, outputs);
     flow.run();
     log.add_notes(job.input, flow.notes());
 }

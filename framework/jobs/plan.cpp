@@ -76,11 +76,10 @@ void require_shardable(const Job& job) {
                         job.input));
 }
 
-/// Only a pattern may name folders that do not exist. An extension that comes from the input fails its own
-/// job.
+/// An extension that comes from the input fails its own job.
 void require_usable(const fs::path& output, const std::string& pattern, const WriteOptions& options) {
     if (!pattern.ends_with("{ext}")) codec_to_write(output, options);
-    const std::optional<fs::path> folder = is_pattern(pattern) ? first_missing_folder(output) : std::nullopt;
+    const std::optional<fs::path> folder = first_missing_folder(output);
     if (!folder) return require_sink(output);
     try {
         require_writable(*folder);

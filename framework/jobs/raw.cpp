@@ -7,38 +7,15 @@
 #include "image/convert.hpp"
 #include "image/names.hpp"
 #include "jobs/batch/frames.hpp"
+#include "jobs/batch/jobs.hpp"
 #include "jobs/batch/memory_budget.hpp"
+#include "jobs/frame_ends.hpp"
 #include "jobs/inspection.hpp"
-#include "jobs/raw_format.hpp"
 #include "jobs/workers.hpp"
 #include "support/parallel.hpp"
 
 namespace pixvet {
 namespace {
-
-struct RawFrames {
-    ImageInfo info;
-    RawFormat format;
-
-    std::size_t bytes() const { return info.row_bytes() * info.size.height; }
-
-    template <class Byte>
-    BasicView<Byte> view(std::span<Byte> frame) const {
-        return {info, frame.data(), static_cast<std::ptrdiff_t>(info.row_bytes()), format.order};
-    }
-};
-
-RawFrames parse_input(const FrameStream& stream, const RunOptions& options) {
-    const Size size = stream.size;
-    if (size.width < 1 || size.height < 1)
-        throw InputError(fmt::format("a frame is {}, but its sides are at least 1", to_string(size)));
-    if (const std::int64_t most = options.read.max_loaded_pixels();
-        std::int64_t{size.width} * size.height > most)
-        throw InputError(fmt::format("a frame of {} is over the limit of {} pixels, which --max-pixels sets",
-                                     to_string(size), most));
-    const RawFormat format = parse_raw_format(stream.format);
-    return {format.info(size), format};
-}
 
 /// From RGB to BGR, or back.
 void swap_colours(const ImageInfo& info, std::span<std::byte> pixels) {
@@ -50,35 +27,40 @@ void swap_colours(const ImageInfo& info, std::span<std::byte> pixels) {
 
 class RawRun {
 public:
-    RawRun(const RunTask& task, const FrameStream& stream)
+    RawRun(const RunTask& task, const FrameStream& stream, const FrameEnds& ends)
         : task_(task),
           stream_(stream),
           options_(task.options),
-          in_(parse_input(stream, options_)),
-          sides_(in_colour_space(task.chain, task.sides, {})),
-          made_(images_of(task.chain, task.infos_with(in_.info)).at(outputs_of(task.chain)[0])),
-          out_{{}, stream.output_format.empty() ? in_.format : parse_raw_format(stream.output_format)},
+          ends_(ends),
+          planes_in_(ends.in.planes(ends.size)),
+          planes_out_(ends.out.planes(ends.made.size)),
           workers_(task) {
-        if (made_.array)
-            throw InputError(fmt::format("the chain gives {}, which is no frame", to_string(made_)));
-        out_.info = out_.format.info(made_.size);
-        out_.info.alpha = made_.alpha;  // nothing in the stream says which it is
+        auto plane = planes_in_.begin();
+        for (const auto& side : task.sides) inputs_.push_back(side ? side->image.info() : *plane++);
+        first_made_ = images_of(task.chain, inputs_).at(outputs_of(task.chain)[0]);
+        planes_out_[0].alpha = first_made_.alpha;  // nothing in the stream says which it is
     }
 
     void run() {
         tell_of_output();
         // A refusal then comes before any frame is read.
         JobLog log;
-        workers_.borrow()->prepare(in_.info, {}, log);
+        workers_.borrow()->prepare(task_.chain, inputs_, {}, log);
+        const FrameEnd from{stream_.input, ends_.in.bytes(ends_.size), ends_.in.is_y4m};
+        const FrameEnd to{stream_.output, ends_.out.bytes(ends_.made.size), ends_.out.is_y4m};
+        if (to.is_y4m) {
+            const std::string line = ends_.header.line_for(ends_.made.size, ends_.out);
+            write_to_stream(to.descriptor, std::as_bytes(std::span(line)));
+        }
         for (const Note& note : add_notices(notices_, log.notices)) task_.notify.note(note);
 
         const std::int64_t memory = options_.memory > 0 ? options_.memory : default_memory_budget();
         const int wanted = options_.jobs > 0 ? options_.jobs : 3 + workers_.device_count();
-        const auto room = memory / static_cast<std::int64_t>(in_.bytes() + out_.bytes());
+        const auto room = memory / static_cast<std::int64_t>(from.frame_bytes + to.frame_bytes);
         const int threads =
             task_.inspects_stages() ? 1 : static_cast<int>(std::clamp<std::int64_t>(room, 1, wanted));
         pump_frames(
-            {stream_.input, in_.bytes()}, {stream_.output, out_.bytes()}, threads,
+            from, to, threads,
             [&](std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
                 limit_parallel_threads(std::max(1, usable_cores() / threads));
                 try {
@@ -93,65 +75,76 @@ public:
 private:
     /// Nothing in the stream tells the next program.
     void tell_of_output() const {
-        if (made_.size != in_.info.size)
-            task_.notify.note(
-                {fmt::format("the frames come out as {} {}", to_string(made_.size), out_.format.name)});
-        const bool loses = is_deeper(made_.depth, out_.info.depth) ||
-                           has_alpha(made_.layout) > has_alpha(out_.info.layout) ||
-                           has_colour(made_.layout) > has_colour(out_.info.layout);
-        if (loses)
+        const ImageInfo& made = ends_.made;
+        const RawFormat& out = ends_.out;
+        if (made.size != ends_.size && !out.is_y4m)
+            task_.notify.note({fmt::format("the frames come out as {} {}", to_string(made.size), out.name)});
+        if (is_deeper(made.depth, out.depth) || has_alpha(made.layout) > has_alpha(out.layout) ||
+            has_colour(made.layout) > has_colour(out.layout))
             task_.notify.note({fmt::format(
                 "the chain gives {}, of which {} loses some; --raw-output chooses another format",
-                to_string(PixelType{made_.layout, made_.depth}), out_.format.name)});
+                to_string(PixelType{made.layout, made.depth}), out.name)});
     }
 
-    void run_chain(Worker& worker, std::size_t index, std::span<const std::byte> in,
-                   const MutableView& made) {
+    void run_chain(Worker& worker, std::size_t index, const std::vector<ImageView>& in,
+                   const std::vector<MutableView>& made) {
         JobLog log;
-        Pipeline& pipeline = worker.prepare(in_.info, {}, log);
+        Pipeline& pipeline = worker.prepare(task_.chain, inputs_, {}, log);
         pipeline.set_frame(index);
         Inspection inspection(task_, pipeline,
                               std::filesystem::path(options_.dump_stages) / std::to_string(index));
-        if (task_.inspects_stages() && inspect(inspection, in))
-            pipeline.download(made);
-        else
-            worker.run(sides_, in_.view(in), std::array<OutputEnd, 1>{made});
+        if (task_.inspects_stages() && inspect(inspection, in)) {
+            for (std::size_t i = 0; i < made.size(); ++i) pipeline.download(made[i], i);
+        } else {
+            worker.run(task_.sides, in, std::vector<OutputEnd>(made.begin(), made.end()));
+        }
         if (!worker.device().shares_memory) workers_.grow_if_short(worker);
         inspection.write_to(log, fmt::format("frame {}: ", index));
         if (task_.reports_stages() && !log.results.empty())
-            log.results.insert(
-                0, fmt::format("frame {}, {}, on {}\n", index, to_string(in_.info), worker.device().name));
+            log.results.insert(0, fmt::format("frame {}, {}, on {}\n", index, to_string(planes_in_[0]),
+                                              worker.device().name));
         if (!log.results.empty()) task_.notify.result({.values = log.values, .explanation = log.results});
         if (const auto difference = inspection.difference(options_.save)) throw RefusedError(*difference);
     }
 
     void filter(std::size_t index, std::span<const std::byte> in, std::span<std::byte> out) {
+        const ImageInfo& wanted = planes_out_[0];
         std::optional<Image> made;
-        if (made_ != out_.info) made.emplace(made_);
+        if (first_made_ != wanted) made.emplace(first_made_);
         Workers::Loan worker = workers_.borrow();
-        run_chain(*worker, index, in, made ? MutableView(*made) : out_.view(out));
+        run_chain(*worker, index, ends_.in.views(planes_in_, in),
+                  made ? std::vector{MutableView(*made)} : ends_.out.views(planes_out_, out));
         if (!made) return;
         worker.reset();
-        const std::size_t row_bytes = out_.info.row_bytes();
-        for (int y = 0; y < made_.size.height; ++y)
-            convert_row(made_, made->row(y), out_.info, out.subspan(y * row_bytes, row_bytes));
-        if (out_.format.order == Order::bgr) swap_colours(out_.info, out);
+        for (int y = 0; y < wanted.size.height; ++y)
+            convert_row(first_made_, made->row(y), wanted,
+                        out.subspan(y * wanted.row_bytes(), wanted.row_bytes()));
+        if (ends_.out.order == Order::bgr) swap_colours(wanted, out);
     }
 
-    bool inspect(Inspection& inspection, std::span<const std::byte> in) const {
-        Image image(in_.info);
-        std::ranges::copy(in, image.bytes().begin());
-        if (in_.format.order == Order::bgr) swap_colours(in_.info, image.bytes());
-        return inspection.inspect(images_with(sides_, &image));
+    bool inspect(Inspection& inspection, const std::vector<ImageView>& in) const {
+        std::deque<Image> planes;
+        std::vector<const Image*> images;
+        for (const auto& side : task_.sides) {
+            if (!side) {
+                const ImageView& view = in.at(planes.size());
+                const std::span<std::byte> bytes = planes.emplace_back(view.info).bytes();
+                std::copy_n(view.row(0), bytes.size(), bytes.begin());
+                if (view.order == Order::bgr) swap_colours(view.info, bytes);
+            }
+            images.push_back(side ? &side->image : &planes.back());
+        }
+        return inspection.inspect(images);
     }
 
     const RunTask& task_;
     const FrameStream& stream_;
     const RunOptions& options_;
-    RawFrames in_;
-    SideInputs sides_;
-    ImageInfo made_;  // by the chain
-    RawFrames out_;
+    const FrameEnds& ends_;
+    std::vector<ImageInfo> planes_in_;
+    std::vector<ImageInfo> planes_out_;
+    std::vector<ImageInfo> inputs_;  // of the chain
+    ImageInfo first_made_;
     Workers workers_;
     std::vector<Notice> notices_;  // that have been told
 };
@@ -168,8 +161,11 @@ void run_frames(const FrameStream& stream, const RunOptions& options, const List
             throw InputError(fmt::format("the descriptor {} is not open", descriptor));
     RunOptions streamed = options;
     streamed.inputs = streamed.outputs = {standard_stream};
-    const RunTask task(streamed, listener);
-    RawRun(task, stream).run();
+    if (std::ranges::any_of(options.with, is_pattern))
+        throw InputError("--with takes a pattern for files, and not for frames");
+    RunTask task(streamed, listener);
+    const FrameEnds ends(stream, task);
+    RawRun(task, stream, ends).run();
 }
 
 }  // namespace pixvet

@@ -74,6 +74,7 @@ std::unique_ptr<Journal> journal_for(const RunTask& task) {
                                     hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()}),
                                     profile_for(side->metadata.colour, info.layout)));
     }
+    if (std::ranges::any_of(task.side_files, is_pattern)) parts.push_back(task.main_label);
     std::string recipe;
     for (const std::string& part : parts) recipe += hash_of(part);
 

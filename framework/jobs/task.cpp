@@ -5,6 +5,7 @@
 
 #include "device/pocl_cache.hpp"
 #include "graph/page_input.hpp"
+#include "jobs/batch/jobs.hpp"
 #include "jobs/labelled_files.hpp"
 #include "support/atomic_file.hpp"
 #include "support/open_files.hpp"
@@ -27,8 +28,12 @@ RunTask::RunTask(const RunOptions& given, const Listener<JobResult>& listener)
     if (readers > 1) throw InputError("'-' is given twice, but the standard input can be read only once");
 
     for (const std::optional<std::string>& file : files) {
-        sides.push_back(file ? load_side_input(side_files.emplace_back(*file), options.read) : nullptr);
-        if (!file) continue;
+        if (file)
+            side_files.push_back(*file);
+        else
+            main_label = inputs_of(chain).at(sides.size());
+        sides.push_back(file && !is_pattern(*file) ? load_side_input(*file, options.read) : nullptr);
+        if (!sides.back()) continue;
         for (const std::string& note : sides.back()->notes) notify.note({.message = note, .file = *file});
     }
     if (options.verify && std::ranges::none_of(chain, &FilterUse::has_reference))
@@ -38,6 +43,21 @@ RunTask::RunTask(const RunOptions& given, const Listener<JobResult>& listener)
     for (const FilterUse& use : chain)
         if (options.verify && !use.entry->has_reference())
             notify.note({use.text + " has no reference, so --verify passes it over"});
+}
+
+SideInputs RunTask::sides_from(const std::vector<std::string>& files, JobLog& log) const {
+    SideInputs all = sides;
+    const std::vector<std::string> labels = inputs_of(chain);
+    auto file = files.begin();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (labels[i] == main_label) continue;
+        if (!all[i]) {
+            all[i] = load_side_input(*file, options.read);
+            log.add_notes(*file, all[i]->notes);
+        }
+        ++file;
+    }
+    return all;
 }
 
 RunSettings RunTask::settings() const {

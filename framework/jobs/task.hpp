@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/meaning.hpp"
+#include "jobs/job_log.hpp"
 #include "jobs/options.hpp"
 #include "runtime/schedule.hpp"
 #include "support/notifier.hpp"
@@ -12,10 +13,8 @@ struct RunTask {
     /// Parses the chain, and loads the files of --with. Throws InputError.
     RunTask(const RunOptions& given, const Listener<JobResult>& listener);
 
-    /// For each of the chain's inputs, with INPUT's in its place.
-    std::vector<ImageInfo> infos_with(const ImageInfo& input) const {
-        return pixvet::infos_with(sides, input);
-    }
+    /// With the images that patterns name, from a file for each of `side_files`. Throws InputError.
+    SideInputs sides_from(const std::vector<std::string>& files, JobLog& log) const;
 
     RunSettings settings() const;
     /// Whether --verify or --dump-stages needs each stage's whole images.
@@ -27,9 +26,10 @@ struct RunTask {
     const RunOptions& options;
     Notifier<JobResult> notify;
     Chain chain;
-    std::vector<std::string> patterns;  ///< for each of the chain's outputs
-    SideInputs sides;                   ///< the images of --with, as they were read
-    std::vector<std::string> side_files;
+    std::vector<std::string> patterns;    ///< for each of the chain's outputs
+    SideInputs sides;                     ///< the images of --with, as they were read; null for a pattern
+    std::vector<std::string> side_files;  ///< or patterns
+    std::string main_label;               ///< that INPUT feeds
 };
 
 }  // namespace pixvet

@@ -20,12 +20,14 @@ Runner& Worker::runner() {
     return *runner_;
 }
 
-Pipeline& Worker::prepare(const ImageInfo& input, const TileSettings& tiles, JobLog& log) {
+Pipeline& Worker::prepare(const Chain& chain, const std::vector<ImageInfo>& inputs, const TileSettings& tiles,
+                          JobLog& log) {
     if (!pipeline_) pipeline_.emplace(runner());
-    if (pipeline_->plan() != nullptr && prepared_for_ == input && streams_ == tiles.held_pixels.has_value())
+    if (pipeline_->plan() != nullptr && prepared_for_ == std::pair(chain[0].text, inputs) &&
+        streams_ == tiles.held_pixels.has_value())
         return *pipeline_;
-    pipeline_->prepare(plan_chain(runner(), task_.chain, task_.infos_with(input), task_.settings()), tiles);
-    prepared_for_ = input;
+    pipeline_->prepare(plan_chain(runner(), chain, inputs, task_.settings()), tiles);
+    prepared_for_ = {chain[0].text, inputs};
     streams_ = tiles.held_pixels.has_value();
     if (task_.reports_stages()) pipeline_->start_timing();
     log.notices = notices_of(pipeline_->schedule());
@@ -33,10 +35,12 @@ Pipeline& Worker::prepare(const ImageInfo& input, const TileSettings& tiles, Job
     return *pipeline_;
 }
 
-void Worker::run(const SideInputs& sides, const ImageView& input, std::span<const OutputEnd> outputs) {
+void Worker::run(const SideInputs& sides, std::span<const ImageView> own,
+                 std::span<const OutputEnd> outputs) {
+    auto next = own.begin();
     std::vector<InputEnd> inputs;
     for (std::size_t i = 0; i < sides.size(); ++i) {
-        inputs.emplace_back(sides[i] ? ImageView(sides[i]->image) : input);
+        inputs.emplace_back(sides[i] ? ImageView(sides[i]->image) : *next++);
         if (sides[i] && !last_sides_.empty() && sides[i] == last_sides_[i]) pipeline_->keep_input(i);
     }
     last_sides_.clear();

@@ -22,10 +22,12 @@ public:
     /// The first call opens the device.
     Runner& runner();
 
-    /// Plans the chain, unless it is ready for that input.
-    Pipeline& prepare(const ImageInfo& input, const TileSettings& tiles, JobLog& log);
+    /// Plans the chain, unless it is ready for those inputs. It is the task's, but for its first filter.
+    Pipeline& prepare(const Chain& chain, const std::vector<ImageInfo>& inputs, const TileSettings& tiles,
+                      JobLog& log);
     /// Runs what has been prepared. The images of --with stay on the device for as long as they are the same.
-    void run(const SideInputs& sides, const ImageView& input, std::span<const OutputEnd> outputs);
+    /// `own` has an image for each of `sides` that is null.
+    void run(const SideInputs& sides, std::span<const ImageView> own, std::span<const OutputEnd> outputs);
     /// Gives back the pipeline's memory.
     void clear() { pipeline_.reset(); }
 
@@ -34,7 +36,7 @@ private:
     DeviceInfo device_;
     std::optional<Runner> runner_;
     std::optional<Pipeline> pipeline_;
-    ImageInfo prepared_for_;
+    std::pair<std::string, std::vector<ImageInfo>> prepared_for_;
     bool streams_ = false;
     SideInputs last_sides_;
 };

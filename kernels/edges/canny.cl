@@ -51,28 +51,7 @@ kernel void canny_ridges(read_only image2d_t src, write_only image2d_t dst, int 
 
 // Weak pixels that touch are joined into trees. Pixel i is node i + 1, and node 0 stands for all the strong
 // ones. A node's link is how far back its parent is, so a root's is 0, and a link only ever grows.
-#define LINK(node) &links[min(node, last)]
-// LLVM would make a slow fence of an atomic that plainly changes nothing.
-#define READ_LINK(node) atomic_cmpxchg(LINK(node), 0, 0)
-
-uint find_root(global uint* links, uint last, uint node) {
-    while (node != 0) {
-        const uint back = READ_LINK(node);
-        if (back == 0) break;
-        const uint further = node == back ? 0 : READ_LINK(node - back);
-        if (further != 0) atomic_max(LINK(node), back + further);  // halves the path
-        node -= back + further;
-    }
-    return node;
-}
-
-void join(global uint* links, uint last, uint one, uint two) {
-    do {
-        const uint2 roots = (uint2)(find_root(links, last, one), find_root(links, last, two));
-        one = max(roots.x, roots.y);
-        two = min(roots.x, roots.y);
-    } while (one != two && atomic_cmpxchg(LINK(one), 0, one - two) != 0);
-}
+#include <pixvet/disjoint_sets.h>
 
 #define MARK(x, y) marks[(ulong)clamp(y, 0, height - 1) * marks_pitch + clamp(x, 0, width - 1)]
 

@@ -44,7 +44,7 @@ TEST(SmallImages, AgreeWithOpenCvOnThePlainPath) {
                                  : examples.empty() ? name
                                                     : name + "=" + examples[0];
         // A histogram of 16 bits would take a simulator long.
-        const bool counts = name == "clahe" || name == "equalize" || name == "otsu";
+        const bool counts = name == "clahe" || name == "equalize" || name == "otsu" || name == "histogram";
         for (const ImageInfo& info : std::span(small_images).first(counts ? 1 : 3))
             expect_agreement_on(runner, text, info, false);
     }

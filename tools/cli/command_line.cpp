@@ -163,7 +163,8 @@ private:
             add("run", "Run a chain of filters on images", run, run_,
                 "  pixvet run photo.jpg -f \"gray,gaussian=sigma=2,sobel\" -o edges.png --verify\n"
                 "  pixvet run *.jpg -f median=5 -o \"out/{stem}.png\"\n"
-                "  pixvet run photos -r -f resize=800,unsharp -o \"small/{dir}/{stem}.jpg\" --resume");
+                "  pixvet run photos -r -f resize=800,unsharp -o \"small/{dir}/{stem}.jpg\" --resume",
+                "text|json|csv");
         command
             .add_option("INPUT", run_.options.inputs,
                         "Image files, folders of them, or - for the standard input")
@@ -224,13 +225,15 @@ private:
         add_parsed(command, "--memory", "SIZE",
                    "For those images together, such as 2G; the default is 512M a core",
                    [this](const std::string& text) { run_.options.memory = parse_memory(text); });
-        command.option_defaults()->group("Raw frames, from the standard input to the standard output");
-        command.add_option("--raw", run_.raw, "Their size and FFmpeg's pixel format, such as 1280x720:rgb24")
+        command.option_defaults()->group("Frames of video");
+        command
+            .add_option("--raw", run_.raw,
+                        "Their size and FFmpeg's pixel format, such as 1280x720:nv12 or "
+                        "720x576:yuv420p:bt601:full; or y4m")
             ->excludes("--tile", "--list", "--resume", "--shard", "--quality", "--compression",
                        "--output-format", "--keep-metadata", "--to-srgb")
             ->type_name("WxH:FORMAT");
         command.add_option("--raw-output", run_.raw_output, "The default is the input's")
-            ->needs("--raw")
             ->type_name("FORMAT");
     }
 

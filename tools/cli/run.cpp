@@ -1,10 +1,10 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <map>
 
 #include "commands.hpp"
 #include "crashes.hpp"
+#include "frame_files.hpp"
 #include "interrupt.hpp"
 #include "printing.hpp"
 #include "support/option_text.hpp"
@@ -24,11 +24,14 @@ std::function<void(const Progress&)> show_compiling() {
 /// Prints a run of files as it goes, above a progress bar.
 class RunPrinter {
 public:
-    explicit RunPrinter(const RunOptions& options) : options_(options) {}
+    RunPrinter(const RunOptions& options, bool is_table) : options_(options) {
+        if (is_table) table_.emplace();
+    }
 
     void start(const RunOutline& outline) {
-        if (options_.detailed && outline.writes_standard_output)
-            throw InputError("--format json and -o - would both write to the standard output");
+        if ((options_.detailed || table_) && outline.writes_standard_output)
+            throw InputError(fmt::format("--format {} and -o - would both write to the standard output",
+                                         table_ ? "csv" : "json"));
         outline_ = outline;
         bar_.emplace(outline.images, "images");
         end_cleanly_on_signals("pixvet: interrupted" + hint() + "\n");
@@ -45,8 +48,11 @@ public:
 
     void print(const JobResult& image) {
         if (!image.explanation.empty() || image.exception) bar_->wipe();
-        std::FILE* const results = outline_.writes_standard_output ? stderr : stdout;
-        std::fputs(image.explanation.c_str(), results);
+        std::FILE* const results = outline_.writes_standard_output || table_ ? stderr : stdout;
+        if (table_) table_->push_back(image);
+        if (table_ && image.pages > 1)
+            print({.message = "the table has the values of its last page", .file = image.input});
+        if (!table_ || options_.verify || options_.explain) std::fputs(image.explanation.c_str(), results);
         std::fflush(results);
         for (const Note& note : image.notes)
             if (++repeats_[note.message] <= most_repeats) print(note);
@@ -58,6 +64,7 @@ public:
         for (const auto& [text, count] : repeats_)
             if (count > most_repeats)
                 print_note({fmt::format("and {} more: {}", count - most_repeats, text)});
+        if (table_) fmt::print("{}", to_csv(*table_));
         if (options_.detailed)
             fmt::print("{}", to_json(result));
         else if (outline_.is_batch || result.skipped > 0)
@@ -86,6 +93,7 @@ private:
 
     const RunOptions& options_;
     RunOutline outline_;
+    std::optional<std::vector<JobResult>> table_;
     std::optional<ProgressBar> bar_;
     std::map<std::string, std::size_t> repeats_;  // how often each note on a file has come
     Status status_ = fine;
@@ -98,8 +106,8 @@ void add_failure(const Error& error, Json& report) {
         report["refusal"] = Json::parse(to_json(*refused));
 }
 
-Status run_on_files(RunOptions options) {
-    RunPrinter printer(options);
+Status run_on_files(RunOptions options, bool is_table) {
+    RunPrinter printer(options, is_table);
     options.on_start = [&](const RunOutline& outline) { printer.start(outline); };
     const auto print = [&](const auto& news) { printer.print(news); };
     try {
@@ -117,21 +125,6 @@ Status run_on_files(RunOptions options) {
         print_json(report);
         throw;
     }
-}
-
-FrameStream stream_of(const RunFlags& flags) {
-    const std::vector<std::string>& outputs = flags.options.outputs;
-    if (flags.options.inputs != std::vector<std::string>{standard_stream} || outputs.size() != 1 ||
-        outputs[0].substr(outputs[0].find('=') + 1) != standard_stream)
-        throw InputError(
-            "--raw reads the standard input and writes the standard output: give - for INPUT, and -o -");
-    if (isatty(STDOUT_FILENO) != 0)
-        throw InputError("the standard output is a terminal: send the frames to a program or a file");
-    const std::size_t colon = flags.raw.find(':');
-    if (colon == std::string::npos)
-        throw InputError(
-            fmt::format("--raw takes a size and a format, such as 1280x720:rgb24, and not '{}'", flags.raw));
-    return {parse_size(flags.raw.substr(0, colon)), flags.raw.substr(colon + 1), flags.raw_output};
 }
 
 Status run_on_frames(const FrameStream& stream, const RunOptions& options) {
@@ -180,10 +173,19 @@ Status run(const RunFlags& flags) {
     options.engine = flags.engine;
     options.save = flags.save;
     options.engine.optimize = !flags.no_optimize;
-    options.detailed = flags.json() && flags.raw.empty();
-    if (flags.raw.empty()) return run_on_files(std::move(options));
+    if (!is_of_frames(flags)) {
+        if (!flags.raw_output.empty()) throw InputError("--raw-output needs --raw, or a Y4M input");
+        if (flags.format == "csv" && options.resume)
+            throw InputError("--resume would leave the inputs that are done out of the table");
+        options.detailed = flags.json();
+        return run_on_files(std::move(options), flags.format == "csv");
+    }
+    if (flags.format == "csv") throw InputError("--format csv is for pictures, and not for frames");
+    FrameFiles files(flags);
     options.inputs = options.outputs = {};
-    return (flags.json() ? report_on_frames : run_on_frames)(stream_of(flags), options);
+    const Status status = (flags.json() ? report_on_frames : run_on_frames)(files.stream(), options);
+    if (status == fine) files.commit();
+    return status;
 }
 
 }  // namespace pixvet::cli

@@ -2,7 +2,9 @@
 
 #include <pixvet/error.hpp>
 
+#include "compare/metrics/allowances.hpp"
 #include "compare/metrics/delta_e.hpp"
+#include "compare/metrics/flip.hpp"
 #include "compare/metrics/pictures.hpp"
 #include "compare/metrics/ssim.hpp"
 #include "compare/metrics/tally.hpp"
@@ -28,8 +30,11 @@ std::vector<std::string> failures_of(const Tally& tally, const RasterInfo& info,
         failures.push_back(fmt::format("a NaN or an infinity stands against another value in {}",
                                        pixels(tally.pixels_not_finite)));
 
-    const bool counts_pixels = limits.max_diff || limits.max_percent || !has_limits(limits);
-    const std::string by = limits.max_diff > 0.0 ? fmt::format(" by more than {}", *limits.max_diff) : "";
+    const bool counts_pixels =
+        limits.max_diff || limits.max_percent || has_allowances(limits) || !has_limits(limits);
+    const std::string by = has_allowances(limits)  ? " by more than is allowed"
+                           : limits.max_diff > 0.0 ? fmt::format(" by more than {}", *limits.max_diff)
+                                                   : "";
     const bool has_too_many =
         counts_pixels && percent(metrics.pixels_beyond, metrics) > limits.max_percent.value_or(0);
     if (has_too_many)
@@ -54,6 +59,9 @@ std::vector<std::string> failures_of(const Tally& tally, const RasterInfo& info,
     if (limits.max_delta_e && !(metrics.max_delta_e <= *limits.max_delta_e))
         failures.push_back(
             fmt::format("the CIEDE2000 reaches {:.6g}, above {}", metrics.max_delta_e, *limits.max_delta_e));
+    if (limits.max_flip && !(metrics.flip <= limits.max_flip))
+        failures.push_back(
+            fmt::format("the mean FLIP is {:.6g}, above {}", metrics.flip.value_or(0), *limits.max_flip));
     return failures;
 }
 
@@ -68,7 +76,7 @@ std::string text_of(const std::vector<double>& pixel) {
 }
 
 /// Bands that make no picture are each taken for gray.
-void measure_appearance(const ImagePair& pair, Metrics& metrics) {
+void measure_appearance(const ImagePair& pair, bool is_hdr, Metrics& metrics) {
     const int bands = pair.info().bands;
     const int step = bands <= 4 ? bands : 1;
     metrics.ssim = 0;
@@ -79,6 +87,7 @@ void measure_appearance(const ImagePair& pair, Metrics& metrics) {
         metrics.ssim += share * mean_ssim(part);
         metrics.max_delta_e = std::max(metrics.max_delta_e, colours.most);
         metrics.mean_delta_e += share * colours.mean;
+        if (metrics.flip) *metrics.flip += share * mean_flip(part, is_hdr);
     }
 }
 
@@ -97,10 +106,11 @@ Comparison compare_rasters(const Raster& expected, const Raster& actual, const T
     const ImagePair pair(expected, actual, thresholds);
     Tally tally = tally_differences(pair, thresholds.max_diff.value_or(0));
     Metrics& metrics = tally.metrics;
+    if (thresholds.max_flip) metrics.flip = 0;
     if (metrics.differing_pixels > 0) {
         const std::optional<ImagePair> visible = pair.visible();
         if (visible) metrics.psnr = tally_differences(*visible, 0).metrics.psnr;
-        measure_appearance(visible ? *visible : pair, metrics);
+        measure_appearance(visible ? *visible : pair, is_float(pair.info().type), metrics);
     }
     Comparison comparison{.failures = failures_of(tally, pair.info(), thresholds), .metrics = metrics};
     if (wanted.type != found.type)
@@ -131,8 +141,9 @@ std::string to_text(const Comparison& comparison) {
         fmt::format("  difference: maximum {:.6g}, mean {:.4g}, as {}\n", m.max_diff, m.mean_diff, m.pixel);
     text += fmt::format("  worst pixel: ({}, {}), expected {}, actual {}\n", m.worst.x, m.worst.y,
                         text_of(m.worst_expected), text_of(m.worst_actual));
-    return text + fmt::format("  PSNR {:.2f} dB, SSIM {:.6f}, CIEDE2000 maximum {:.3g}, mean {:.3g}\n",
-                              m.psnr, m.ssim, m.max_delta_e, m.mean_delta_e);
+    return text + fmt::format("  PSNR {:.2f} dB, SSIM {:.6f}, CIEDE2000 maximum {:.3g}, mean {:.3g}{}\n",
+                              m.psnr, m.ssim, m.max_delta_e, m.mean_delta_e,
+                              m.flip ? fmt::format(", FLIP {:.6f}", *m.flip) : "");
 }
 
 }  // namespace pixvet

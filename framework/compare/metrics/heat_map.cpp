@@ -41,7 +41,8 @@ Image heat_map(const ImagePair& pair, double allowed) {
             const auto dim =
                 static_cast<std::uint8_t>(is_stripe ? 128 : samples<std::uint8_t>(gray, 0)[x] / 4);
             const Colour colour =
-                differences[x] > 0 ? colour_of(differences[x], allowed, most) : Colour{dim, dim, dim};
+                differences[x] > 0 ? colour_of(differences[x], pair.is_excused(x, y) ? most : allowed, most)
+                                   : Colour{dim, dim, dim};
             std::memcpy(&map.row(y)[sizeof colour * x], colour.data(), sizeof colour);
         }
     }

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <pixvet/error.hpp>
 
+#include "compare/metrics/allowances.hpp"
 #include "image/convert.hpp"
 #include "image/names.hpp"
 #include "support/text.hpp"
@@ -84,6 +85,8 @@ ImagePair::ImagePair(const Raster& expected, const Raster& actual, const Thresho
             *raster = convert_raster(raster->relabelled(common.alpha), common);
     }
     compared_pixels_ = std::int64_t{info().size.width} * info().size.height;
+    if (has_allowances(thresholds))
+        excused_ = std::make_shared<std::vector<std::uint8_t>>(mark_allowed(expected_, actual_, thresholds));
     if (thresholds.ignore.empty() && !thresholds.mask) return;
 
     ignored_ = std::make_shared<std::vector<std::uint8_t>>(mark_ignored(thresholds));

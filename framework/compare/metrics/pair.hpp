@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <limits>
 #include <pixvet/compare.hpp>
 
 #include "image/raster.hpp"
@@ -31,6 +33,8 @@ public:
     const Raster& actual() const { return actual_; }
 
     bool is_ignored(int x, int y) const { return ignored_ && (*ignored_)[index(x, y)] != 0; }
+    /// Whether a limit other than max_diff lets the pixel pass.
+    bool is_excused(int x, int y) const { return excused_ && (*excused_)[index(x, y)] != 0; }
     std::int64_t compared_pixels() const { return compared_pixels_; }
     bool has_same_row(int y) const;
 
@@ -44,6 +48,7 @@ private:
     Raster expected_;
     Raster actual_;
     std::shared_ptr<const std::vector<std::uint8_t>> ignored_;
+    std::shared_ptr<const std::vector<std::uint8_t>> excused_;
     std::int64_t compared_pixels_ = 0;
 };
 
@@ -63,6 +68,31 @@ auto distance(T one, T other) {
         const double difference = std::abs(a - b);
         return std::isnan(difference) ? HUGE_VAL : difference;
     }
+}
+
+/// How many values of their type lie from one finite number to the other.
+template <class T>
+double ulps_between(T one, T other) {
+    if constexpr (std::is_integral_v<T>) {
+        return distance(one, other);
+    } else {
+        using Bits = std::conditional_t<sizeof(T) == 2, std::int16_t,
+                                        std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
+        const auto place = [](T value) {
+            const auto bits = std::bit_cast<Bits>(value);
+            return static_cast<Bits>(bits < 0 ? std::numeric_limits<Bits>::min() - bits : bits);
+        };
+        return distance(place(one), place(other));
+    }
+}
+
+/// By max_diff, max_relative or max_ulps.
+template <class T>
+bool is_allowed(T expected, T actual, const Thresholds& limits) {
+    const double gap = distance(expected, actual);
+    if (gap <= limits.max_diff.value_or(0) || std::isinf(gap)) return !std::isinf(gap);
+    return gap <= limits.max_relative.value_or(0) * std::abs(static_cast<double>(expected)) ||
+           ulps_between(expected, actual) <= limits.max_ulps.value_or(0);
 }
 
 /// For an image. Calls `use` with a value of its type, and with the count of channels as an integral

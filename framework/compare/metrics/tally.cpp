@@ -65,8 +65,9 @@ RowSums sum_row(const ImagePair& pair, Count channels, int y, double allowed) {
         }
         if (worst == 0) continue;
         ++sums.differing;
-        sums.beyond += worst > allowed ? 1 : 0;
-        sums.alpha_beyond += (channels == 2 || channels == 4) && last > allowed ? 1 : 0;
+        const bool is_beyond = worst > allowed && !pair.is_excused(x, y);
+        sums.beyond += is_beyond ? 1 : 0;
+        sums.alpha_beyond += is_beyond && (channels == 2 || channels == 4) && last > allowed ? 1 : 0;
         sums.not_finite += std::isinf(worst) ? 1 : 0;
         sums.left = std::min(sums.left, x);
         sums.right = x + 1;

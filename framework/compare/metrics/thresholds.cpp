@@ -16,13 +16,19 @@ std::string ThresholdDescription::complaint(double number) const {
 }
 
 std::span<const ThresholdDescription> all_thresholds() {
-    static const std::array<ThresholdDescription, 5> limits{{
+    static const std::array<ThresholdDescription, 9> limits{{
         {"max_diff", &Thresholds::max_diff, 0, HUGE_VAL,
          "Allow each channel this difference, in code values"},
         {"max_percent", &Thresholds::max_percent, 0, 100, "Allow this share of the pixels to differ by more"},
         {"min_psnr", &Thresholds::min_psnr, 0, HUGE_VAL, "Ask for this PSNR, in decibels"},
         {"min_ssim", &Thresholds::min_ssim, -1, 1, "Ask for this structural similarity"},
         {"max_delta_e", &Thresholds::max_delta_e, 0, HUGE_VAL, "Allow each pixel this CIEDE2000"},
+        {"max_flip", &Thresholds::max_flip, 0, 1, "Allow this mean of FLIP"},
+        {"max_relative", &Thresholds::max_relative, 0, HUGE_VAL,
+         "Allow each channel this share of its expected value"},
+        {"max_ulps", &Thresholds::max_ulps, 0, HUGE_VAL, "Allow each channel this many steps of its type"},
+        {"max_edge_diff", &Thresholds::max_edge_diff, 0, 1,
+         "Allow each channel this share of the contrast around it"},
     }};
     return limits;
 }

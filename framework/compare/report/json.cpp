@@ -43,6 +43,7 @@ Json json_of(const Comparison& comparison) {
               {"mean_delta_e", m.mean_delta_e},
               {"box", nullptr},
               {"worst", nullptr}};
+    if (m.flip) json["flip"] = *m.flip;
     if (m.differing_pixels > 0) {
         json["box"] = {{"x", m.box.x}, {"y", m.box.y}, {"width", m.box.width}, {"height", m.box.height}};
         json["worst"] = {{"x", m.worst.x},

@@ -39,7 +39,15 @@ public:
                       ? distance(expected.get<float>(), actual.get<float>())
                       : distance(expected.get<double>(), actual.get<double>());
             if (!is_float(type_)) gap = std::max(gap, 1.0);  // also beyond 2^53
-            if (gap <= limits_.max_diff.value_or(0)) return;
+            if (gap <= limits_.max_diff.value_or(0) ||
+                gap <= limits_.max_relative.value_or(0) * std::abs(expected.get<double>()))
+                return;
+            if (limits_.max_ulps &&
+                with_sample_type(is_float(type_) ? type_ : SampleType::i64, [&]<class T>(T) {
+                    return ulps_between(static_cast<T>(expected.get<double>()),
+                                        static_cast<T>(actual.get<double>()));
+                }) <= *limits_.max_ulps)
+                return;
         }
         ++beyond_;
         if (gap <= worst_gap_) return;

@@ -8,6 +8,7 @@
 #include <map>
 #include <pixvet/error.hpp>
 
+#include "graph/expression.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -24,49 +25,42 @@ std::string_view without_name(std::string_view text) {
     return at == named.end() ? text : at->second;
 }
 
+/// An `x` that is no part of `max` or `exp`.
+std::size_t find_cross(std::string_view text) {
+    std::size_t at = text.find_first_of("xX");
+    while (at != std::string_view::npos &&
+           (text.substr(0, at).ends_with("ma") || text.substr(at).starts_with("xp")))
+        at = text.find_first_of("xX", at + 1);
+    return at;
+}
+
 }  // namespace
 
 SizeRule::SizeRule(std::string_view text, bool is_range) {
-    std::vector<std::string_view> sides = split(without_name(text), "xX");
-    is_count_ = sides.size() == 1;
-    if (is_count_) sides.emplace_back("1");
-    if (sides.size() != 2) throw InputError(fmt::format("'{}' is no size", text));
-    sides_ = {parse_side(sides[0], is_range), parse_side(sides[1], is_range)};
-}
-
-SizeRule::Side SizeRule::parse_side(std::string_view text, bool is_range) {
-    constexpr std::array<std::string_view, 4> bases{"iw", "ih", "ow", "oh"};
-    const auto number = [&](std::string_view digits) {
-        const int value = parse_number<int>(digits).value_or(0);
-        if (value < 1) throw InputError(fmt::format("'{}' is no side of a size", text));
-        return value;
-    };
-    const std::size_t slash = text.find('/');
-    Side side{.over = slash == std::string_view::npos ? 1 : number(trim(text.substr(slash + 1)))};
-    const auto* const end = is_range ? bases.end() : bases.end() - 2;
-    for (const std::string_view factor : split(text.substr(0, slash), "*")) {
-        if (const auto* const base = std::find(bases.begin(), end, trim(factor)); base != end)
-            side.bases.push_back(static_cast<int>(base - bases.begin()));
-        else
-            side.numbers.push_back(number(trim(factor)));
-    }
-    if (side.bases.empty() && side.numbers.empty())
-        throw InputError(fmt::format("'{}' is no side of a size", text));
-    return side;
+    const std::string_view size = without_name(text);
+    const std::size_t cross = find_cross(size);
+    is_count_ = cross == std::string_view::npos;
+    sides_ = {std::string(trim(size.substr(0, cross))),
+              is_count_ ? "1" : std::string(trim(size.substr(cross + 1)))};
+    Variables unknown{{"iw", NAN}, {"ih", NAN}};
+    if (is_range) unknown.insert({{"ow", NAN}, {"oh", NAN}});
+    for (const std::string& side : sides_)
+        if (evaluate_expression(side, unknown) <= 0 && side.find_first_of("wh") == std::string::npos)
+            throw InputError(fmt::format("'{}' is no side of a size", side));
 }
 
 Size SizeRule::apply(Size input, Size output) const {
-    const std::array bases{input.width, input.height, output.width, output.height};
-    const auto length = [&](const Side& side) {
-        double product = 1;  // exact up to 2^53, and it cannot wrap
-        for (const int base : side.bases) product *= bases[base];
-        for (const int number : side.numbers) product *= number;
-        const double value = std::ceil(product / side.over);
-        if (value > std::numeric_limits<int>::max())
-            throw InputError(fmt::format("a side would be {:.0f}, and the limit is 2147483647", value));
+    const auto length = [&](const std::string& side) {
+        const Variables variables{
+            {"iw", input.width}, {"ih", input.height}, {"ow", output.width}, {"oh", output.height}};
+        const double value =
+            std::ceil(evaluate_expression(side, variables) * (1 - 0x1p-48));  // 0.07 * 100 is 7
+        if (!(value >= 1 && value <= std::numeric_limits<int>::max()))
+            throw InputError(fmt::format("a side would be {:.0f}, and the {}", value,
+                                         value > 1 ? "limit is 2147483647" : "least is 1"));
         return static_cast<int>(value);
     };
-    return {length(sides_[0]), length(sides_[1])};
+    return {length(sides_[0]), is_count_ ? 1 : length(sides_[1])};
 }
 
 }  // namespace pixvet

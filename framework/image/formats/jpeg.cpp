@@ -181,6 +181,15 @@ public:
         header.metadata.band_names.resize(4);
     }
 
+    bool shrink(int factor) override {
+        if (jpeg.out_color_space == JCS_CMYK) return false;
+        jpeg.scale_num = 1;
+        jpeg.scale_denom = factor;
+        trap.run([&] { jpeg_calc_output_dimensions(&jpeg); });
+        header.info.size = checked_size(jpeg.output_width, jpeg.output_height);
+        return true;
+    }
+
     Annotations annotations() override {
         std::vector<std::string> lost;
         return read_annotations(lost);

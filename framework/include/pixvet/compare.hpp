@@ -33,6 +33,12 @@ struct Thresholds {
     std::vector<Region> ignore;
     /// Of the images' size. Pixels are ignored where it is neither black nor wholly transparent.
     std::optional<Image> mask;
+
+    std::optional<double> max_flip{};  ///< the mean of FLIP, which is HDR-FLIP for floats
+    // Each of these allows a channel's difference that `max_diff` does not.
+    std::optional<double> max_relative{};   ///< as a share of the expected value
+    std::optional<double> max_ulps{};       ///< in steps of the type
+    std::optional<double> max_edge_diff{};  ///< as a share of the channel's range among the 3x3 pixels there
 };
 
 /// One of the numbers of Thresholds, for a flag, a key or a form that sets it.
@@ -71,6 +77,8 @@ struct Metrics {
     std::vector<double> worst_expected;
     std::vector<double> worst_actual;
     int worst_band = 0;  ///< the first that differs so there, counted from 1
+
+    std::optional<double> flip{};  ///< its mean; only with Thresholds::max_flip, since it takes long
 };
 
 struct Comparison {

@@ -123,6 +123,7 @@ struct PIXVET_API ParamBase {
     Limits limits;
     std::string help;
     std::vector<std::string> choices;
+    std::string variable{};  ///< of a LengthParam: what expressions call it
 
 protected:
     void declare(Filter* owner) const;

@@ -63,7 +63,7 @@ struct RunOptions {
     /// "[LABEL=]FILE" for each of the chain's outputs. {dir}, {stem} and {ext} stand for the input's. A file
     /// that exists is replaced, whole or not at all, even the input. A chain that measures values needs none.
     std::vector<std::string> outputs;
-    std::vector<std::string> with;  ///< "LABEL=FILE" for each further input of the chain
+    std::vector<std::string> with;  ///< "LABEL=FILE" for each further input of the chain, or a pattern
 
     EngineOptions engine;      ///< here the device may also be "all", or several with commas between
     std::optional<Size> tile;  ///< forces tiles of this size, which are otherwise used as needed
@@ -97,11 +97,11 @@ struct RunOptions {
 /// does.
 PIXVET_API RunResult run_files(const RunOptions& options, const Listener<JobResult>& listener = {});
 
-/// Frames with nothing between them or their rows. The caller owns the descriptors, and a write to a pipe
-/// that nobody reads raises SIGPIPE as usual.
+/// Frames with nothing between them or their rows, or a Y4M stream. The caller owns the descriptors, and a
+/// write to a pipe that nobody reads raises SIGPIPE as usual.
 struct FrameStream {
-    Size size;
-    std::string format;         ///< FFmpeg's name, such as "rgb24"
+    Size size;                  ///< unless the format is "y4m", whose stream says it
+    std::string format;         ///< FFmpeg's name, such as "rgb24", and for YUV such as "nv12:bt709:full"
     std::string output_format;  ///< the input's if it is empty
     int input = 0;
     int output = 1;
@@ -117,6 +117,8 @@ PIXVET_API void run_frames(const FrameStream& stream, const RunOptions& options,
 
 /// As `--format json` prints it.
 PIXVET_API std::string to_json(const RunResult& result);
+/// Their values as `--format csv` prints them: a row for each, in the order of the inputs' names.
+PIXVET_API std::string to_csv(const std::vector<JobResult>& images);
 /// The `refusal` of that JSON.
 PIXVET_API std::string to_json(const RefusedError& error);
 

@@ -62,32 +62,60 @@ bool has_input(int descriptor) {
     return poll(&wanted, 1, 100) > 0;
 }
 
-/// A source that has stalled must not keep a run that has failed.
-void read_frame(int descriptor, std::size_t index, std::span<std::byte> frame, const Turnstile& turns) {
-    const std::string_view name = name_of_end(descriptor, "the standard input");
-    for (std::size_t have = 0; have < frame.size();) {
-        if (turns.is_closed_to(index)) throw ThreadPool::Stop{};
+/// Returns how many bytes it has filled, which are fewer only at the input's end.
+std::size_t fill_from(int descriptor, std::span<std::byte> bytes, const std::function<void()>& on_waiting) {
+    std::size_t have = 0;
+    while (have < bytes.size()) {
+        if (on_waiting) on_waiting();
         if (!has_input(descriptor)) continue;
-        const ssize_t count = read(descriptor, frame.data() + have, frame.size() - have);
+        const ssize_t count = read(descriptor, bytes.data() + have, bytes.size() - have);
         if (count < 0 && errno != EINTR && errno != EAGAIN)
-            throw SystemError(fmt::format("cannot read {}: {}", name, last_error()));
-        if (count == 0 && have == 0) throw ThreadPool::Stop{};
-        if (count == 0)
-            throw InputError(
-                fmt::format("{} ends within frame {}, after {} of its {} bytes\n  help: see that the "
-                            "frames have the size and the pixel format that --raw gives",
-                            name, index, have, frame.size()));
+            throw SystemError(fmt::format("cannot read {}: {}", name_of_end(descriptor, "the standard input"),
+                                          last_error()));
+        if (count == 0) break;
         if (count > 0) have += count;
     }
+    return have;
 }
 
-void write_frame(int descriptor, std::span<const std::byte> frame) {
-    if (!write_all(descriptor, {reinterpret_cast<const char*>(frame.data()), frame.size()}))
-        throw SystemError(fmt::format("cannot write to {}: {}",
-                                      name_of_end(descriptor, "the standard output"), last_error()));
+/// A source that has stalled must not keep a run that has failed.
+void read_frame(const FrameEnd& in, std::size_t index, std::span<std::byte> frame, const Turnstile& turns) {
+    const auto stop_if_closed = [&] {
+        if (turns.is_closed_to(index)) throw ThreadPool::Stop{};
+    };
+    if (in.is_y4m) {
+        const std::optional<std::string> line = read_y4m_line(in.descriptor, stop_if_closed);
+        if (!line) throw ThreadPool::Stop{};
+        if (!line->starts_with("FRAME"))
+            throw InputError(fmt::format("the Y4M stream is damaged before frame {}", index));
+    }
+    const std::size_t have = fill_from(in.descriptor, frame, stop_if_closed);
+    if (have == 0 && !in.is_y4m) throw ThreadPool::Stop{};
+    if (have < frame.size())
+        throw InputError(fmt::format(
+            "{} ends within frame {}, after {} of its {} bytes{}",
+            name_of_end(in.descriptor, "the standard input"), index, have, frame.size(),
+            in.is_y4m ? ""
+                      : "\n  help: see that the frames have the size and the pixel format that --raw gives"));
 }
 
 }  // namespace
+
+std::optional<std::string> read_y4m_line(int descriptor, const std::function<void()>& on_waiting) {
+    constexpr std::size_t longest = 1024;
+    std::string line;
+    for (std::byte byte{}; line.size() < longest && fill_from(descriptor, {&byte, 1}, on_waiting) == 1;
+         line += static_cast<char>(byte))
+        if (byte == std::byte{'\n'}) return line;
+    if (line.empty()) return std::nullopt;
+    throw InputError("the input is no Y4M stream, or ends within a header");
+}
+
+void write_to_stream(int descriptor, std::span<const std::byte> bytes) {
+    if (!write_all(descriptor, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}))
+        throw SystemError(fmt::format("cannot write to {}: {}",
+                                      name_of_end(descriptor, "the standard output"), last_error()));
+}
 
 std::size_t pump_frames(FrameEnd in, FrameEnd out, int threads, const FrameWork& work,
                         const std::function<void(std::size_t)>& tick) {
@@ -98,22 +126,27 @@ std::size_t pump_frames(FrameEnd in, FrameEnd out, int threads, const FrameWork&
     Turnstile reading;
     Turnstile writing;
     std::size_t written = 0;
-    ThreadPool pool(
-        std::numeric_limits<std::size_t>::max(), threads, [&](std::size_t index) -> ThreadPool::Completion {
-            try {
-                const auto frame = buffers.borrow();
-                frame->in.resize(in.frame_bytes);
-                reading.pass(index, [&] { read_frame(in.descriptor, index, frame->in, reading); });
-                frame->out.resize(out.frame_bytes);
-                work(index, frame->in, frame->out);
-                writing.pass(index, [&] { write_frame(out.descriptor, frame->out); });
-                return [&] { ++written; };
-            } catch (...) {
-                reading.close_from(index);
-                writing.close_from(index);
-                throw;
-            }
-        });
+    ThreadPool pool(std::numeric_limits<std::size_t>::max(), threads,
+                    [&](std::size_t index) -> ThreadPool::Completion {
+                        try {
+                            const auto frame = buffers.borrow();
+                            frame->in.resize(in.frame_bytes);
+                            reading.pass(index, [&] { read_frame(in, index, frame->in, reading); });
+                            frame->out.resize(out.frame_bytes);
+                            work(index, frame->in, frame->out);
+                            writing.pass(index, [&] {
+                                if (out.is_y4m)
+                                    write_to_stream(out.descriptor,
+                                                    std::as_bytes(std::span(std::string_view("FRAME\n"))));
+                                write_to_stream(out.descriptor, frame->out);
+                            });
+                            return [&] { ++written; };
+                        } catch (...) {
+                            reading.close_from(index);
+                            writing.close_from(index);
+                            throw;
+                        }
+                    });
     pool.wait([&](std::size_t /*ended*/) {
         if (tick) tick(written);
     });

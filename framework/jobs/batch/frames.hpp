@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
+#include <string>
 
 namespace pixvet {
 
@@ -13,7 +15,14 @@ using FrameWork =
 struct FrameEnd {
     int descriptor = 0;
     std::size_t frame_bytes = 0;  ///< not 0
+    bool is_y4m = false;          ///< a line that begins with FRAME comes before each
 };
+
+/// Without its end, or nothing if the input has ended. It takes no byte beyond. Throws as pump_frames() does.
+std::optional<std::string> read_y4m_line(int descriptor, const std::function<void()>& on_waiting = {});
+
+/// Throws SystemError.
+void write_to_stream(int descriptor, std::span<const std::byte> bytes);
 
 /// Filters frames until the input ends, and gives their number. Each of `threads` has a frame of its own, so
 /// reading, `work` and writing overlap; the frames keep their order, and each is written as soon as it can

@@ -55,7 +55,7 @@ fs::path fixed_folder(const std::string& pattern) {
 }
 
 std::vector<Job> plan_jobs(const std::vector<BatchInput>& inputs, const std::vector<std::string>& patterns,
-                           const std::vector<std::string>& shared) {
+                           const std::vector<std::string>& sides) {
     for (const std::string& pattern : patterns) {
         output_for(pattern, {.folder = "."});  // for its errors
         if (inputs.size() > 1 && !is_pattern(pattern))
@@ -70,6 +70,9 @@ std::vector<Job> plan_jobs(const std::vector<BatchInput>& inputs, const std::vec
     std::unordered_map<std::string, Job*> writers;
     for (const BatchInput& input : inputs) {
         Job& job = jobs.emplace_back(Job{input.path, {}, jobs.size()});
+        for (const std::string& side : sides)
+            job.sides.push_back(is_pattern(side) ? job.patterned_sides.emplace_back(output_for(side, input))
+                                                 : side);
         for (const std::string& pattern : patterns) {
             const std::string& output = job.outputs.emplace_back(output_for(pattern, input));
             const auto [other, is_new] =
@@ -86,7 +89,10 @@ std::vector<Job> plan_jobs(const std::vector<BatchInput>& inputs, const std::vec
         writer->second->is_in_place = true;
     };
     for (const Job& job : jobs) protect(job.input, &job);
-    for (const std::string& file : shared) protect(file, jobs.size() == 1 ? jobs.data() : nullptr);
+    for (const Job& job : jobs)
+        for (std::size_t i = 0; i < sides.size(); ++i)
+            if (job.frame == 0 || is_pattern(sides[i]))
+                protect(job.sides[i], jobs.size() == 1 || is_pattern(sides[i]) ? &job : nullptr);
     return jobs;
 }
 

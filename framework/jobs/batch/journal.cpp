@@ -23,6 +23,13 @@ std::optional<std::string> stamp_of(const std::string& file) {
                        status.st_mtim.tv_nsec);
 }
 
+std::optional<std::string> stamp_of_inputs(const Job& job) {
+    std::optional<std::string> stamp = stamp_of(job.input);
+    for (const std::string& file : job.patterned_sides)
+        if (stamp) *stamp += "\n" + stamp_of(file).value_or("");
+    return stamp;
+}
+
 Journal::Journal(const fs::path& folder, const std::string& recipe, bool counts_frames)
     : folder_(folder.empty() ? folder : folder / hash_of(recipe)), counts_frames_(counts_frames) {}
 
@@ -40,7 +47,7 @@ std::optional<std::string> Journal::line_for(const Job& job, const std::optional
 std::vector<Job> Journal::take_done(std::vector<Job>& jobs) const {
     std::unordered_multimap<std::string, std::size_t> wanted;
     for (std::size_t i = 0; i < jobs.size(); ++i)
-        if (auto line = line_for(jobs[i], stamp_of(jobs[i].input))) wanted.emplace(std::move(*line), i);
+        if (auto line = line_for(jobs[i], stamp_of_inputs(jobs[i]))) wanted.emplace(std::move(*line), i);
 
     std::vector<bool> is_done(jobs.size());
     std::error_code error;

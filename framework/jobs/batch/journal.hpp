@@ -13,6 +13,8 @@ namespace pixvet {
 
 /// A text that changes when the file is written or replaced. Nothing unless it is a plain file.
 std::optional<std::string> stamp_of(const std::string& file);
+/// The same for the files that this job alone reads.
+std::optional<std::string> stamp_of_inputs(const Job& job);
 
 /// Remembers which outputs were made from which inputs by one recipe. A line is a hash of a job's files as
 /// they were, so a record that is torn or lost, or a file that has changed, only has the job done again.

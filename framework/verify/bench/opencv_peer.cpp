@@ -14,7 +14,9 @@ namespace {
 /// Whether each use reads only the one before it. The first reads the chain's inputs, which are one picture.
 bool is_linear(const Chain& chain) {
     for (std::size_t i = 0; i < chain.size(); ++i)
-        if (chain[i].outputs.size() != 1 || (i > 0 && chain[i].inputs != chain[i - 1].outputs)) return false;
+        if (std::ranges::count(chain[i].members().outputs, nullptr, &WriteOnlyImage::as_array) != 1 ||
+            (i > 0 && chain[i].inputs != std::vector{chain[i - 1].outputs[0]}))
+            return false;
     return true;
 }
 

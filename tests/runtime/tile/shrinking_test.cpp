@@ -108,8 +108,8 @@ TEST_P(Shrinking, InPartsGivesTheWholeImagesBytesAndTheDefinedValues) {
         const auto pipeline = tiled(chain, input.info(), {.held_pixels = 1 << 25});
         const std::vector<Image> actual = streamed_results_of(*pipeline, input);
         EXPECT_EQ(first_difference(whole_results(chain, input), actual), "") << chain;
-        const cv::Mat_<double> xs = filters::resized_rows(across, method, 13);
-        const cv::Mat_<double> ys = filters::resized_rows(down, method, 9);
+        const cv::Mat_<double> xs = filters::resized_rows(across, method, {0, 1.0 * across.rows}, 13);
+        const cv::Mat_<double> ys = filters::resized_rows(down, method, {0, 1.0 * down.rows}, 9);
         const std::vector<double> values = code_values(actual.at(0));
         // Rounding to a code value, for which OpenCL allows write_imagef() 0.6, and up to 400 additions of
         // floats below 256.

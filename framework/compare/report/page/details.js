@@ -7,11 +7,11 @@ function showFindings(test) {
     const sources = ["chain", "input", "expected", "actual"].filter((key) => test[key]);
     $("#sources").replaceChildren(...sources.map((key) => element("span", "", `${key} `, element("code", "", test[key]))));
 
-    setText($("#message"), test.message);
+    setText($("#message"), test.failures.includes(test.message) ? "" : test.message);
     $("#message").classList.toggle("sentence", !test.message?.includes("\n"));
     const notes = [...test.notes];
     if ([test.pictures?.expected, test.pictures?.actual].some((picture) => picture?.bytes === 4))
-        notes.push("floats are drawn clamped to 0..1, and NaN as 0; the values under the pointer are exact");
+        notes.push("floats are drawn clamped to 0..1 after the exposure, and NaN as 0; the values under the pointer are exact");
     if (test.outcome === "passed") notes.push("the report keeps no images of a case that passes");
     $("#reasons").replaceChildren(...test.failures.map((text) => element("li", "", text)),
                                   ...notes.map((text) => element("li", "note", text)));
@@ -33,6 +33,7 @@ function showMetrics(test) {
         ["SSIM", test.ssim?.toFixed(6) ?? "–", ""],
         ["Max CIEDE2000", shown(test.max_delta_e, 3), `mean ${shown(test.mean_delta_e, 3)}`],
     ];
+    if (test.flip !== undefined) tiles.push(["Mean FLIP", shown(test.flip, 4), ""]);
     if (box) tiles.push(["Worst pixel", `(${worst.x}, ${worst.y})`, `box ${box.width}×${box.height} at (${box.x}, ${box.y})`]);
     $("#metrics").replaceChildren(...tiles.map(([name, value, more]) =>
         element("div", "", element("dt", "", name), element("dd", "", element("b", "", value), more))));

@@ -55,9 +55,9 @@ class Readout {
     #values;
     #latest;
 
-    open(test) {
+    open(test, values) {
         this.#pictures = test.pictures;
-        this.#values = new Values(test);
+        this.#values = values;
         this.#latest = null;
         this.#say("Point at a pixel for its exact values. Scroll to zoom, drag to pan.");
     }

@@ -29,6 +29,27 @@ class Values {
             read.call(view, (first + channel) * picture.bytes, packed.littleEndian));
     }
 
+    /** A canvas that shows a side with its colours multiplied by `factor`, and that a Painter takes for an Image. */
+    async exposed(side, factor) {
+        const {width, height, channels, bytes} = this.#test.pictures[side];
+        const packed = await (this.#packed ??= this.#load());
+        const pixels = new ImageData(width, height);
+        const scale = {1: 1, 2: 1 / 257, 4: 255}[bytes];
+        let out = 0;
+        for (const band of packed[side].bands.keys()) {
+            const view = new DataView((await this.#band(packed, side, band)).buffer);
+            const read = {1: view.getUint8, 2: view.getUint16, 4: view.getFloat32}[bytes];
+            for (let first = 0; first < view.byteLength; first += channels * bytes) {
+                const code = (channel) => scale * read.call(view, first + channel * bytes, packed.littleEndian);
+                for (let c = 0; c < 3; ++c) pixels.data[out++] = factor * code(channels < 3 ? 0 : c);
+                pixels.data[out++] = channels === 2 || channels === 4 ? code(channels - 1) : 255;
+            }
+        }
+        const canvas = Object.assign(element("canvas"), {width, height, complete: true});
+        canvas.getContext("2d").putImageData(pixels, 0, 0);
+        return canvas;
+    }
+
     #load() {
         return new Promise((resolve, reject) => {
             awaitedPixels = {index: this.#test.index, resolve};

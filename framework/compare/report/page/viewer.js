@@ -8,6 +8,9 @@ class Viewer {
     #readout = new Readout();
     #test = null;
     #images = {};
+    #values;
+    #stops = 0;
+    #exposed = {};  // what stands in for the images, unless the exposure is 0
     #extent;
     #camera;
     #framed;  // the region that is kept fitted as the panes change size, until the user zooms or pans
@@ -33,6 +36,8 @@ class Viewer {
         on("#zoom", () => this.#zoomTo(1));
         on("#zoom-in", () => this.#zoomTo(2 ** (Math.floor(Math.log2(this.#camera.scale)) + 1)));
         on("#zoom-out", () => this.#zoomTo(2 ** (Math.ceil(Math.log2(this.#camera.scale)) - 1)));
+        for (const [button, step] of [["#darker", -1], ["#brighter", 1]]) on(button, () => this.#expose(this.#stops + step));
+        on("#exposure", () => this.#expose(0));
         on("#worst", () => this.#goToWorst());
         $("#wipe").oninput = () => this.#redraw();
         $("#panes").onkeydown = (event) => this.#onArrow(event);
@@ -57,7 +62,8 @@ class Viewer {
         const longest = (side) => Math.max(...present.map((name) => test.pictures[name][side]));
         this.#framed = this.#extent = {x: 0, y: 0, width: longest("width"), height: longest("height")};
         this.#cursor = null;
-        this.#readout.open(test);
+        this.#readout.open(test, (this.#values = new Values(test)));
+        this.#expose(0);
         this.#change(() => {});
     }
 
@@ -106,6 +112,16 @@ class Viewer {
             const named = mode === "wipe" ? sides.slice(0, 2) : [this.#shown[i]];
             figure.firstElementChild.replaceChildren(...named.map((side) => this.#captionOf(side)));
         });
+    }
+
+    #expose(stops) {
+        this.#stops = clamp(stops, -24, 24);
+        $("#exposure").textContent = `${this.#stops > 0 ? "+" : ""}${this.#stops} EV`;
+        const exposed = (this.#exposed = this.#stops === 0 ? {} : {...this.#exposed});
+        for (const side of this.#stops === 0 ? [] : sides.slice(0, 2).filter((name) => this.#test.pictures[name]))
+            this.#values.exposed(side, 2 ** this.#stops).then(
+                (canvas) => this.#change(() => (exposed[side] = canvas)),
+                (error) => ($("#readout").textContent = error.message));
     }
 
     #captionOf(side) {
@@ -217,7 +233,7 @@ class Viewer {
     #paint(figure, side) {
         const painter = new Painter(figure.querySelector("canvas"), this.#camera);
         const draw = (name, from, to) =>
-            painter.picture(this.#test.pictures[name], this.#images[name], `No ${name} image`, from, to);
+            painter.picture(this.#test.pictures[name], this.#exposed[name] ?? this.#images[name], `No ${name} image`, from, to);
         if (this.#mode === "wipe") {
             const share = $("#wipe").value / 100;
             draw("expected", 0, share);

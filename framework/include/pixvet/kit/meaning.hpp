@@ -52,6 +52,14 @@ struct PIXVET_API NeedsWhite : ChangesMeaning {
 /// integers, are kept exactly. The filter may be given the pixels' indices in place of their values.
 struct PIXVET_API MovesPixels {};
 
+/// The filter shrinks its one input, so a JPEG may be decoded at a smaller size for a lossy output.
+struct PIXVET_API MakesThumbnails {
+    virtual ~MakesThumbnails() = default;
+    /// A filter with its values, which gives nearly this stage's result from an input whose pixels are each
+    /// the mean of `factor` by `factor`. Empty if there is none.
+    virtual std::string for_shrunk_input(const Stage& stage, int factor) const = 0;
+};
+
 /// Its inputs are pictures, so one that names no colour space is sRGB, and not plain numbers.
 struct PIXVET_API MixesPictures {};
 

@@ -13,6 +13,15 @@ constexpr int longest_side = 65535;
 /// The farthest that a parameter may place something.
 constexpr int farthest = 1'000'000;
 
+/// A size or a position in pixels, which a chain may give as one of FFmpeg's expressions, such as `iw/2`.
+/// Other expressions know one that is named `width` or `height` as `ow` or `oh`, and any other by its name.
+struct LengthParam : Param<int> {
+    LengthParam(Filter* owner, const std::string& param_name, int initial, Limits range, std::string meaning)
+        : Param(owner, param_name, initial, range, std::move(meaning)) {
+        variable = param_name == "width" ? "ow" : param_name == "height" ? "oh" : param_name;
+    }
+};
+
 /// Like `first`. It declines a `second` of another size.
 PIXVET_API OutputRule like_both(const ReadOnlyImage& first, const ReadOnlyImage& second);
 

@@ -1,0 +1,90 @@
+#include "jobs/frame_ends.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "graph/conversions.hpp"
+#include "image/names.hpp"
+#include "jobs/batch/frames.hpp"
+
+namespace pixvet {
+namespace {
+
+void require_frame_size(Size size, const RunOptions& options) {
+    if (size.width < 1 || size.height < 1)
+        throw InputError(fmt::format("a frame is {}, but its sides are at least 1", to_string(size)));
+    if (const std::int64_t most = options.read.max_loaded_pixels();
+        std::int64_t{size.width} * size.height > most)
+        throw InputError(fmt::format("a frame of {} is over the limit of {} pixels, which --max-pixels sets",
+                                     to_string(size), most));
+}
+
+/// As players take a video that does not say.
+void assume_the_usual(RawFormat& format, Size size) {
+    if (format.is_yuv())
+        format.complete_from(
+            {.matrix = size.width >= 1280 || size.height > 576 ? "bt709" : "bt601", .range = "limited"});
+}
+
+/// The labels have blanks, so that no chain has them.
+FilterUse linked_use(const std::string& text, std::vector<std::string> inputs,
+                     std::vector<std::string> outputs) {
+    FilterUse use = parse_chain(text).at(0);
+    use.inputs = std::move(inputs);
+    use.outputs = std::move(outputs);
+    return use;
+}
+
+}  // namespace
+
+FrameEnds::FrameEnds(const FrameStream& stream, RunTask& task)
+    : in(parse_raw_format(stream.format)),
+      out(stream.output_format.empty() ? RawFormat{.is_y4m = in.is_y4m}
+                                       : parse_raw_format(stream.output_format)),
+      size(stream.size) {
+    if (in.is_y4m) {
+        if (!in.name.empty()) throw InputError("a Y4M input names its own format");
+        header = Y4mHeader::parse(read_y4m_line(stream.input).value_or(""));
+        in.complete_from(header.format);
+        size = header.size;
+    }
+    if (in.name.empty())
+        throw InputError(fmt::format("'{}' names no format of frames, such as nv12 or rgb24", stream.format));
+    require_frame_size(size, task.options);
+    assume_the_usual(in, size);
+    if (out.is_y4m && out.name.empty() && !in.is_planar && in.layout != Layout::gray)
+        out.complete_from(parse_raw_format(in.depth == Depth::u8 ? "yuv420p" : "yuv420p10le"));
+    out.complete_from(in);
+
+    Chain& chain = task.chain;
+    const SideInputs sides = in_colour_space(chain, task.sides, {});
+    std::map<std::string, std::shared_ptr<const LoadedImage>> side_of;
+    for (const std::string& label : inputs_of(chain)) side_of.emplace(label, sides.at(side_of.size()));
+    // Floats keep the codes that no RGB has.
+    const bool has_floats =
+        in.is_yuv() && ((out.is_yuv() && only_moves_pixels(chain)) || chain[0].entry->name == "format" ||
+                        is_deeper(out.depth, in.depth));
+    const std::string last = outputs_of(chain).at(0);
+    made =
+        images_of(chain, infos_with(sides, {size, in.layout, has_floats ? Depth::f32 : in.depth})).at(last);
+    if (made.array) throw InputError(fmt::format("the chain gives {}, which is no frame", to_string(made)));
+    assume_the_usual(out, made.size);
+
+    if (in.is_yuv())
+        chain.insert(chain.begin(),
+                     linked_use(fmt::format("from_yuv={}{}", in.yuv_values(), has_floats ? ":32f" : ""),
+                                {"luma in", "chroma in"}, {task.main_label}));
+    if (out.is_yuv()) {
+        const bool flattens = has_alpha(made.layout);
+        if (flattens) chain.push_back(linked_use("format=rgb", {last}, {"#opaque"}));
+        chain.push_back(linked_use("to_yuv=" + out.yuv_values(), {flattens ? "#opaque" : last},
+                                   {"luma out", "chroma out"}));
+    }
+    if (has_floats && made.depth == Depth::f32)
+        made.depth = out.depth;  // so no more is lost than was asked for
+    task.sides.clear();
+    for (const std::string& label : inputs_of(chain)) task.sides.push_back(side_of[label]);
+}
+
+}  // namespace pixvet
