@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pixvet VERSION 0.1.0 DESCRIPTION "Checked OpenCL image filters" LANGUAGES C CXX)
+project(pixvet VERSION 0.2.0 DESCRIPTION "Checked OpenCL image filters" LANGUAGES C CXX)
 
 option(PIXVET_TESTS "Build the tests, the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(PIXVET_INSTALL "Add the rules that install pixvet" ${PROJECT_IS_TOP_LEVEL})

@@ -79,7 +79,7 @@ pixvet_test(runtime/tile)
 target_include_directories(test-runtime-tile PRIVATE ../filters)
 
 pixvet_test(jobs)
-foreach(part files resume frames slurm)
+foreach(part files resume frames video slurm)
     pixvet_command_test(jobs/${part} ${root}/tests/jobs/run ${program} test_${part})
 endforeach()
 
@@ -159,6 +159,7 @@ pixvet_command_test(docs/gallery ${root}/tools/gallery ${program} --check)
 
 pixvet_command_test(releases/surface ${root}/tests/releases/surface ${PROJECT_BINARY_DIR})
 add_subdirectory(releases/0.1)
+add_subdirectory(releases/0.2)
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root}/framework/include/pixvet ${root}/framework/include/pixvet/*)
 add_library(headers-alone OBJECT)

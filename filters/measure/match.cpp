@@ -31,7 +31,8 @@ struct Match : Filter, GivesNumbers {
         "As cv::matchTemplate with TM_CCOEFF_NORMED, on gray: each place of the template's top left corner "
         "gets a score from -1 to 1, in floats. That is 0 where the picture is flat, and 1 if the template "
         "is. The "
-        "position is the best place's x and y. Alpha is ignored, and floats are taken in 65536 steps from "
+        "position is the best place's x and y. Hidden pixels are black, and floats are taken in 65536 steps "
+        "from "
         "black to white."};
 
     void change(const Stage& stage, Meaning& meaning) const override {
@@ -48,7 +49,11 @@ struct Match : Filter, GivesNumbers {
     Temporary levels_of(Plan& plan, const ReadOnlyImage& port) const {
         const ImageInfo& info = plan.info(port);
         const Temporary levels = plan.temporary({info.size, Layout::gray, Depth::f32});
-        bind_scale(plan.launch(to_levels), info.depth).bind("src", port).bind("dst", levels).over(info.size);
+        bind_scale(plan.launch(to_levels), info.depth)
+            .bind("src", port)
+            .bind("weighs", alpha_flag(info))
+            .bind("dst", levels)
+            .over(info.size);
         return levels;
     }
 
@@ -135,8 +140,8 @@ struct Match : Filter, GivesNumbers {
     }
 
     void reference(Reference& r) const override {
-        const cv::Mat_<double> picture = luma_levels(r[src], r.info(src).depth);
-        cv::Mat_<double> sought = luma_levels(r[pattern], r.info(pattern).depth);
+        const cv::Mat_<double> picture = luma_levels(without_hidden_colour(r, src), r.info(src).depth);
+        cv::Mat_<double> sought = luma_levels(without_hidden_colour(r, pattern), r.info(pattern).depth);
         sought -= cv::mean(sought)[0];
         const cv::Rect places(0, 0, r.info(dst).size.width, r.info(dst).size.height);
         cv::Mat products, sums, squares;

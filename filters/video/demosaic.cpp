@@ -22,6 +22,7 @@ struct Demosaic : Filter, NeedsWhite {
         this, "white", 0, {1, 65535}, "That of full light; 0 means the greatest that the bits hold"};
     Param<int> bits{this, "bits", 0, {8, 16}, "Those that the sensor fills, such as 10 or 12; 0 means all"};
     Kernel kernel{this, "video/demosaic.cl"};
+    HiddenColourEraser eraser{this};
     Definition definition{this,
                           "This is the linear method of Malvar, He and Cutler, in which the slope of a "
                           "pixel's own colour corrects "
@@ -40,6 +41,7 @@ struct Demosaic : Filter, NeedsWhite {
     double offset(const Stage& stage) const { return stage[black] / (brightest(stage) - stage[black]); }
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan)) return;
         const int red = static_cast<int>(plan[pattern]);
         plan.launch(kernel)
             .bind("red", std::array{red % 2, red / 2})
@@ -55,7 +57,7 @@ struct Demosaic : Filter, NeedsWhite {
                                                 4, -1, 0,  -1, 0, -1, 0,  0, 0,  .5, 0,  0};
         constexpr std::array<double, 25> opposite{0, 0,    -1.5, 0, 0, 0, 2, 0, 2, 0,    -1.5, 0, 6,
                                                   0, -1.5, 0,    2, 0, 2, 0, 0, 0, -1.5, 0,    0};
-        const cv::Mat raw = colours_of(r[src]) * gain(r) - offset(r);
+        const cv::Mat raw = colours_of(without_hidden_colour(r, src)) * gain(r) - offset(r);
         const auto weighed = [&](const Weights& eighths) -> cv::Mat {
             return in_strips(raw, 2, Border::reflect101, [&](const cv::Mat& strip, cv::Mat& result) {
                 cv::filter2D(strip, result, -1, eighths * 0.125);

@@ -19,12 +19,14 @@ struct FromYuv : Filter, NeedsWhite {
                         {"same", "32f"},
                         "Of the result; floats keep the colours beyond black and white"};
     Kernel kernel{this, "video/from_yuv.cl"};
+    HiddenColourEraser eraser{this};
     Definition definition{this,
                           "Each pixel takes the chroma of its block. Chroma that the second picture lacks is "
                           "that of its edge."};
     Examples examples{this, {"bt601", "bt2020:bits=10:shift=1", "bt709"}};
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan)) return;
         const cv::Matx33d decoder = form.encoder(plan).inv();
         const auto column = [&](int i) {
             const cv::Vec3d rgb = cv::Vec3d(decoder.col(i).val) * form.codes(plan);
@@ -39,7 +41,8 @@ struct FromYuv : Filter, NeedsWhite {
     }
 
     void reference(Reference& r) const override {
-        const cv::Mat_<double> first = colours_of(r[luma]), second = colours_of(r[chroma]);
+        const cv::Mat_<double> first = colours_of(without_hidden_colour(r, luma)),
+                               second = colours_of(without_hidden_colour(r, chroma));
         const Size block = form.block(r), plane = form.plane(r, r.info(luma).size);
         const cv::Vec3d zeros = form.zeros(r), spans = form.spans(r), shares = form.shares(r);
         const double codes = form.codes(r);
@@ -81,7 +84,9 @@ struct ToYuv : Filter, NeedsWhite {
     YuvForm form{this};
     Kernel to_luma{this, "video/to_yuv.cl", "to_luma"};
     Kernel to_chroma{this, "video/to_yuv.cl", "to_chroma"};
-    Definition definition{this, "A block's chroma is that of its mean colour. Alpha is ignored."};
+    HiddenColourEraser eraser{this};
+    Definition definition{
+        this, "A block's chroma is that of its mean colour. Alpha is dropped, and what it hides is black."};
     Examples examples{this, {"bt601", "bt2020:bits=10:shift=1", "bt709"}};
 
     ImageInfo stored(const Stage& stage, Size size) const {
@@ -89,6 +94,7 @@ struct ToYuv : Filter, NeedsWhite {
     }
 
     void plan(Plan& plan) const override {
+        if (eraser.add_to(plan)) return;
         const cv::Matx33d encoder = form.encoder(plan);
         const auto row = [&](int i) {
             return floats_of(encoder(i, 0), encoder(i, 1), encoder(i, 2), form.zeros(plan)[i]);
@@ -108,7 +114,7 @@ struct ToYuv : Filter, NeedsWhite {
             return cv::min(cv::max(values * spans[i] + zeros[i], 0), form.top(r)) / form.codes(r);
         };
         std::vector<cv::Mat> rgb;
-        cv::split(r[src], rgb);
+        cv::split(without_hidden_colour(r, src), rgb);
         const cv::Mat y = rgb[0] * shares[0] + rgb[1] * shares[1] + rgb[2] * shares[2];
         const Size block = form.block(r), plane = form.plane(r, r.info(src).size);
         const auto difference = [&](int colour) {

@@ -222,7 +222,7 @@ TEST_F(RunCommand, PointsAtAMistakeInTheChain) {
 TEST_F(RunCommand, RefusesAnUnusableOutputBeforeItReadsAnything) {
     for (const auto& [output, cause] : {std::pair{"out.gif", "its name must end in .png"},
                                         {"new/{stem}.gif", "its name must end in .png"},
-                                        {"new/out.png", "the folder 'new' does not exist"},
+                                        {"in.png/new/out.png", "'in.png' is not a folder"},
                                         {"in.png/{stem}.png", "'in.png' is not a folder"},
                                         {"in.png/new/{stem}.png", "'in.png' is not a folder"},
                                         {"{name}.png", "has {name}, but the only placeholders are"}})

@@ -8,6 +8,7 @@
 #include "image/names.hpp"
 #include "image/noise.hpp"
 #include "runtime/pipeline.hpp"
+#include "support/any_of.hpp"
 #include "testing/chains.hpp"
 #include "testing/pixels.hpp"
 #include "testing/sample.hpp"
@@ -162,7 +163,10 @@ TEST(OtherKinds, AreOrdinaryChannelsToAnAverage) {
 
 TEST(OtherKinds, PassThroughEveryFilterThatIsNotAboutThem) {
     for (const std::string& name : Registry::global().names()) {
-        if (name == "premultiply" || name == "split") continue;
+        // Most of these make measurements or planes, which have no alpha.
+        if (is_any_of(name, "premultiply", "split", "demosaic", "distance", "label", "match", "from_yuv",
+                      "to_yuv"))
+            continue;
         const Chain chain = parse_chain(name == "channels" || name == "format" || name == "flatten"
                                             ? "channels=ga,format=rgba16"
                                             : typical(name));

@@ -45,7 +45,7 @@ Caught sweep_with(const std::string& use, const std::string& file, const Edit& e
     const SweepResult result = sweep(shared_runner(), factors);
     Caught caught;
     for (const SweepFailure& failure : result.failures) {
-        EXPECT_THAT(failure.message, ::testing::StartsWith("differs from OpenCV"));
+        EXPECT_THAT(failure.message, ::testing::HasSubstr("differs from OpenCV"));
         (failure.point.optimize ? caught.optimized : caught.plain) = true;
     }
     return caught;

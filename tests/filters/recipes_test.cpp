@@ -45,7 +45,15 @@ TEST(Recipes, MakeAThumbnailAsBrightAsThePicture) {
     for (std::size_t i = 0; i < stripes.size(); i += 2) stripes[i] = 255;
     const Image small = cook("A sharpened", image_of({{1280, 40}, Layout::gray}, stripes));
     ASSERT_EQ(small.info().size, (Size{320, 10}));
-    EXPECT_NEAR(code_values(small).at(3 * 160), 187.5, 0.5);  // half of white's light, in sRGB
+    EXPECT_NEAR(code_values(small).at(160), 187.5, 0.5);  // half of white's light, in sRGB
+}
+
+TEST(Recipes, KeepEveryDarkLevelOfAThumbnail) {
+    std::vector<std::uint8_t> bands(std::size_t{640} * 20);
+    for (std::size_t i = 0; i < bands.size(); ++i) bands[i] = i % 640 / 40;
+    const std::vector<double> small =
+        code_values(cook("A sharpened", image_of({{640, 20}, Layout::gray}, bands)));
+    for (int level = 0; level < 16; ++level) EXPECT_EQ(small.at(20 * level + 10), level);
 }
 
 TEST(Recipes, GradeAPhotographWarmerAndWithMoreContrast) {

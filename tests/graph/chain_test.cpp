@@ -45,7 +45,7 @@ std::string complaint(std::string_view text) {
 
 TEST(Chain, GivesOmittedParametersTheirDefaults) {
     EXPECT_EQ(in_full("gray,gaussian=sigma=2,sobel"),
-              "gray,gaussian=2:0:reflect101,sobel=magnitude:reflect101");
+              "gray,gaussian=2:0:reflect101,sobel=magnitude:reflect101:0");
     EXPECT_EQ(in_full("median="), "median=3:replicate");
 }
 
@@ -59,12 +59,12 @@ TEST(Chain, IgnoresBlanksAndLineBreaksAroundWords) {
     const Chain chain = parse_chain(" gray ,\r\n\trotate = degrees = -17 : border = wrap\n");
     ASSERT_EQ(chain.size(), 2U);
     EXPECT_EQ(chain[1].text, "rotate = degrees = -17 : border = wrap");
-    EXPECT_EQ(in_full(chain[1].text), "rotate=-17:wrap");
+    EXPECT_EQ(in_full(chain[1].text), "rotate=-17:wrap:0");
 }
 
 TEST(Chain, ReadsNumbersInAnyDecimalSpelling) {
     for (const char* text : {"rotate=.5", "rotate=+0.50", "rotate=5e-1", "rotate='0.5'"})
-        EXPECT_EQ(in_full(text), "rotate=0.5:constant") << text;
+        EXPECT_EQ(in_full(text), "rotate=0.5:constant:0") << text;
     EXPECT_EQ(in_full("median=5.0"), "median=5:replicate");
 }
 
@@ -106,7 +106,8 @@ TEST(ChainError, ShowsOnlyTheLineAtFault) {
               "line 2: 33 is out of range\n"
               "    \tmedian='33',\n"
               "    \t        ^~\n"
-              "  help: 'size' takes an odd number from 1 to 31");
+              "  help: 'size' takes an odd number from 1 to 31\n"
+              "  note: FFmpeg's median takes a radius, and this one a side; its radius=1 is median=3");
 }
 
 TEST(ChainError, MarksCharactersAndNotBytes) {
@@ -134,7 +135,7 @@ TEST(ChainError, NamesTheCauseAndWhatToDo) {
              {"gray[a];invert[a]", "[a] is written twice", "give one of the two"},
              {"[a]gray[b];[b]sobel[a]", "'gray' waits for an image that is part of a cycle", "no filter can"},
              {"rotate='17", "this quote is never closed", "add a '"},
-             {"rotate==17", "a parameter's name is missing", "the parameters are degrees and border"},
+             {"rotate==17", "a parameter's name is missing", "the parameters are degrees, border and expand"},
              {"rotate=degrees=", "the value of 'degrees' is missing", "'degrees' takes a number"},
              {"rotate=17deg", "'17deg' is not a number", "'degrees' takes a number from -3600 to 3600"},
              {"rotate=nan", "'nan' is not a number", "'degrees' takes"},

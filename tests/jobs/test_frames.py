@@ -48,7 +48,7 @@ class Frames(ProgramTest):
     def test_bad_usage_is_explained(self):
         for form, cause in [
             ("33x21", "and a format"),
-            ("8x8:yuv420p", "rgb24"),
+            ("8x8:yuv411p", "rgb24"),
             ("8x8:rgb8", "rgb24"),  # which to FFmpeg is one byte a pixel
             ("60000x60000:gray", "limit"),
         ]:

@@ -115,6 +115,17 @@ class Comparisons(PageTest):
             x, y = browser.place(canvas)
             self.sees_colour((x + 5, y + 5), colour)
 
+    def test_the_exposure_scales_the_exact_values_and_a_reason_is_given_once(self):
+        self.choose("flat.png")
+        self.assertEqual(
+            browser.value("document.querySelector('#findings').innerText.trim()"), "64 pixels differ"
+        )
+        x, y = browser.place(CANVASES[0])
+        browser.press("[", "[")
+        self.sees_colour((x + 5, y + 5), (50, 0, 0))
+        browser.press("e")
+        self.sees_colour((x + 5, y + 5), RED)
+
     def test_the_slider_wipes_from_expected_to_actual(self):
         self.choose("flat.png")
         browser.click("[data-mode=wipe]")

@@ -194,8 +194,6 @@ std::string Recorder::save_source(const Source& given) {
         const std::string name = name_in_recording(path);
         if (name.ends_with(".folder") || std::ranges::count(recorded.files, name) > 0) continue;
         const std::string text = replace_all(text_of_file(stored), "\r\n", "\n");
-        make_folders_for(folder_ / home / name);
-        write_file(folder_ / home / recorded.files.emplace_back(name), text);
         std::vector<std::string> places = tree_.files_with(text);
         std::erase_if(places,
                       [&](const fs::path& place) { return place.filename() != fs::path(path).filename(); });
@@ -206,6 +204,8 @@ std::string Recorder::save_source(const Source& given) {
         for (std::string& place : places)
             place = identity_of(place).lexically_relative(identity_of(folder_ / home));
         if (!places.empty()) recorded.originals[name] = {places, hash_of(text)};
+        make_folders_for(folder_ / home / name);
+        write_file(folder_ / home / recorded.files.emplace_back(name), text);
     }
     recorded.write(folder_ / home / "source.json");
     saved_.insert(home);
