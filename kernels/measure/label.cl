@@ -94,7 +94,7 @@ kernel void paint_regions(global uchar* dst, int dst_pitch, int width, int heigh
         if (region >= listed) continue;
         atomic_add(&areas[region], end - start);
         atomic_max(&boxes[4 * region], width - start);
-        if (root == NODE(y, run)) boxes[4 * region + 1] = y;
+        if (root == NODE(y, run)) atomic_max(&boxes[4 * region + 1], y);
         atomic_max(&boxes[4 * region + 2], end);
         atomic_max(&boxes[4 * region + 3], y + 1);
         add_wide(&sums[4 * region], (ulong)(start + end - 1) * (end - start) / 2);

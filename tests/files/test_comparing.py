@@ -153,7 +153,7 @@ class Folders(FilesTest):
 
     def test_images_are_found_by_their_content(self):
         self.compare("a", "b")
-        self.assertIn("1 written", self.filter("a", "null", "out/{stem}.png"))
+        self.assertIn("2 written", self.filter("a", "null", "out/{stem}.png"))  # a list is a row
         flat("a/slide.svs", "red", format="TIFF")
         flat("b/slide.svs", "blue", format="TIFF")
         self.assertIn("failed: slide.svs", self.difference("a", "b"))

@@ -10,6 +10,7 @@
 #include "runtime/pipeline.hpp"
 #include "testing/chains.hpp"
 #include "testing/places.hpp"
+#include "verify/trace.hpp"
 
 namespace pixvet {
 namespace {
@@ -106,7 +107,7 @@ TEST_P(EitherPath, GivesTheSamePixelsAsOneStageAtATime) {
     const Chain chain = parse_chain("gaussian,erode=2,gaussian,gaussian,invert,gray,gaussian,dilate,sobel");
     const Image input = make_slopes({{101, 67}}, 1);
     Image expected = input;
-    for (const FilterUse& use : chain) expected = run_chain({use}, expected, GetParam());
+    for (const FilterUse& use : chain) expected = run_chain({with_own_labels(use)}, expected, GetParam());
     EXPECT_TRUE(run_chain(chain, input, GetParam()) == expected);
 }
 

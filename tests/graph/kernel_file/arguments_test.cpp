@@ -105,7 +105,7 @@ TEST_F(Arguments, ExplainsEachKindOfBadValue) {
              {"fromat=r8", "did you mean 'format'?"},
              {"format=rgb9", "'rgb9' is no pixel format"},
              {"size=0x4", "'0' is no side of a size"},
-             {"size=owxoh", "'ow' is no side of a size"},
+             {"size=owxoh", "'ow' has no value here"},
              {"group=16y", "'16y' is no size"},
              {"partial=maybe", "'partial' takes 0 or 1"},
              {"std=CL9", "the versions of OpenCL C are"},

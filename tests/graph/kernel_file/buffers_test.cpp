@@ -2,6 +2,7 @@
 
 #include "fixture.hpp"
 #include "image/array_file.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet {
 namespace {
@@ -13,6 +14,10 @@ using ::testing::HasSubstr;
 
 class Buffers : public KernelFileTest {
 protected:
+    void SetUp() override {
+        if (sample_of<int>({0}, 2).empty()) GTEST_SKIP() << "it is not in this sample";
+    }
+
     /// In the body the work-item is at (x, y).
     void write(const std::string& name, const std::string& parameters, const std::string& body) const {
         folder.write(name + ".cl",
