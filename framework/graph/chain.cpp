@@ -11,6 +11,7 @@
 #include "graph/links.hpp"
 #include "image/names.hpp"
 #include "image/rows.hpp"
+#include "support/any_of.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -28,7 +28,7 @@ bool Inspection::inspect(const std::vector<const Image*>& inputs) {
 std::optional<std::string> Inspection::difference(const std::filesystem::path& folder) const {
     for (std::size_t i = 0; i < traces_.size(); ++i) {
         if (!traces_[i].failed) continue;
-        const std::string text =
+        std::string text =
             fmt::format("{} {}", pipeline_.schedule().stages[i].use.text, to_text(*traces_[i].agreement));
         if (folder.empty()) return text;
         try {

@@ -5,6 +5,7 @@
 #include <pixvet/error.hpp>
 #include <vector>
 
+#include "support/any_of.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {

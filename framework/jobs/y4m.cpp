@@ -4,6 +4,7 @@
 
 #include <pixvet/error.hpp>
 
+#include "support/any_of.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {

@@ -12,7 +12,7 @@ namespace {
 using Sides = std::array<std::size_t, 3>;
 
 /// An image or a buffer, and its contents.
-struct HeldObject {
+struct HeldObject {  // NOLINT(bugprone-exception-escape): assigning a CLHPP object releases another
     std::string name;
     std::optional<Sides> sides;  ///< of an image
     cl::Memory memory;

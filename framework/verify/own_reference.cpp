@@ -76,6 +76,7 @@ std::vector<cv::Mat> OwnReference::operator()(const std::vector<ImageInfo>& info
     const std::map<std::string, ImageInfo> outputs =
         images_of(subject, in_order_of(subject, subject.at(0).inputs, given));
     std::vector<cv::Mat> mats;
+    mats.reserve(made.size());
     for (const Image& image : made) mats.push_back(like_output(image, outputs.at(labels[mats.size()]), text));
     return mats;
 }

@@ -2,7 +2,8 @@
 
 #define NONE (1u << 30)
 
-// A pixel's gap is how far the nearest unset one of its column is, or NONE or more. A work-item has `span` columns.
+// A pixel's gap is how far the nearest unset one of its column is, or NONE or more. A work-item has `span`
+// columns.
 kernel void distance_in_columns(global const uchar* restrict mask, int mask_pitch, int width, int height,
                                 global uchar* restrict gaps, int gaps_pitch, int span) {
     const int left = get_global_id(0) * span, right = min(left + span, width);
@@ -24,8 +25,8 @@ long lifted(global const uint* gap, int width, long u) {
 }
 
 // So only the columns on the lower convex hull of lifted() are ever the nearest, and in their order.
-kernel void distance_in_rows(global uchar* dst, int dst_pitch, int width, int height, global const uchar* gaps, int gaps_pitch,
-                             global uchar* hulls, int hulls_pitch) {
+kernel void distance_in_rows(global uchar* dst, int dst_pitch, int width, int height,
+                             global const uchar* gaps, int gaps_pitch, global uchar* hulls, int hulls_pitch) {
     const int y = get_global_id(1);
     if (y >= height) return;
     global const uint* gap = ROW(const uint, gaps, y);

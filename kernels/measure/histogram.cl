@@ -9,8 +9,8 @@
 #endif
 
 // Each of the `bands` has four rows of counts of its `own`, and `columns` work-items.
-kernel void count_levels(global const uchar* src, int src_pitch, int width, int height, global uint* own, int bins, int bands,
-                         int columns, float2 scale, int top) {
+kernel void count_levels(global const uchar* src, int src_pitch, int width, int height, global uint* own,
+                         int bins, int bands, int columns, float2 scale, int top) {
     const int band = get_global_id(1);
     if (band >= bands || get_global_id(0) >= columns) return;
     own += 4 * band * bins;
@@ -27,7 +27,8 @@ kernel void count_levels(global const uchar* src, int src_pitch, int width, int 
     }
 }
 
-kernel void add_counts(global const uint* own, int bins, int bands, global const int* lanes, global uint* counts) {
+kernel void add_counts(global const uint* own, int bins, int bands, global const int* lanes,
+                       global uint* counts) {
     const int bin = get_global_id(0), c = get_global_id(1);
     if (bin >= bins) return;
     uint sum = 0;

@@ -1,5 +1,5 @@
-// A work-item has a row. Its `edges` are where each run of set pixels begins and ends, and its length is how many of those
-// it has. Each run is a node, whose link is in the same row of `nodes`.
+// A work-item has a row. Its `edges` are where each run of set pixels begins and ends, and its length is how
+// many of those it has. Each run is a node, whose link is in the same row of `nodes`.
 
 #include <pixvet/disjoint_sets.h>
 
@@ -11,8 +11,8 @@
 #define EDGE(y, i) ((i) < lengths[y] ? min(ROW(const uint, edges, y)[BELOW(i, width)], (uint)width) : width)
 #define RUNS_IN(y) min((lengths[y] + 1) / 2, (uint)RUNS)
 
-kernel void find_runs(global const uchar* mask, int mask_pitch, int width, int height, global uchar* edges, int edges_pitch,
-                      global uchar* nodes, int nodes_pitch, global uint* lengths) {
+kernel void find_runs(global const uchar* mask, int mask_pitch, int width, int height, global uchar* edges,
+                      int edges_pitch, global uchar* nodes, int nodes_pitch, global uint* lengths) {
     const int y = get_global_id(1);
     if (y >= height) return;
     global const uchar* row = ROW(const uchar, mask, y);
@@ -33,8 +33,8 @@ kernel void find_runs(global const uchar* mask, int mask_pitch, int width, int h
 }
 
 // Runs that touch at a corner are joined if `connectivity` is 1.
-kernel void join_runs(int width, int height, global const uchar* edges, int edges_pitch, global uchar* nodes, int nodes_pitch,
-                      global const uint* lengths, int connectivity) {
+kernel void join_runs(int width, int height, global const uchar* edges, int edges_pitch, global uchar* nodes,
+                      int nodes_pitch, global const uint* lengths, int connectivity) {
     const int y = get_global_id(1);
     if (y == 0 || y >= height) return;
     for (uint own = 0, above = 0; own < RUNS_IN(y) && above < RUNS_IN(y - 1);) {
@@ -47,8 +47,9 @@ kernel void join_runs(int width, int height, global const uchar* edges, int edge
 }
 
 // A root's rank is its place among those of its row, which `before` counts.
-kernel void rank_roots(int width, int height, global const uchar* nodes, int nodes_pitch, global const uint* lengths,
-                       global uchar* ranks, int ranks_pitch, global uint* before) {
+kernel void rank_roots(int width, int height, global const uchar* nodes, int nodes_pitch,
+                       global const uint* lengths, global uchar* ranks, int ranks_pitch,
+                       global uint* before) {
     const int y = get_global_id(1);
     if (y >= height) return;
     uint roots = 0;
@@ -77,10 +78,10 @@ void add_wide(global uint* halves, ulong value) {
 }
 
 // A box is gathered as its left edge counted from the right, its top, and its two ends.
-kernel void paint_regions(global uchar* dst, int dst_pitch, int width, int height, global const uchar* edges, int edges_pitch,
-                          global uchar* nodes, int nodes_pitch, global const uint* lengths, global const uchar* ranks,
-                          int ranks_pitch, global const uint* before, int listed, global int* areas, global int* boxes,
-                          global uint* sums) {
+kernel void paint_regions(global uchar* dst, int dst_pitch, int width, int height, global const uchar* edges,
+                          int edges_pitch, global uchar* nodes, int nodes_pitch, global const uint* lengths,
+                          global const uchar* ranks, int ranks_pitch, global const uint* before, int listed,
+                          global int* areas, global int* boxes, global uint* sums) {
     const int y = get_global_id(1);
     if (y >= height) return;
     global float* row = ROW(float, dst, y);
@@ -102,8 +103,8 @@ kernel void paint_regions(global uchar* dst, int dst_pitch, int width, int heigh
     }
 }
 
-kernel void describe_regions(int width, int listed, global const int* areas, global int* boxes, global const uint* sums,
-                             global float* centres) {
+kernel void describe_regions(int width, int listed, global const int* areas, global int* boxes,
+                             global const uint* sums, global float* centres) {
     const int region = get_global_id(0);
     if (region >= listed || areas[region] == 0) return;
     const int4 box = vload4(region, boxes);

@@ -1,6 +1,6 @@
-// Correlation is a product of Fourier transforms down the columns, and a plain sum across. A block is `rows` rows of the
-// picture, and the next begins `step` rows lower. Two blocks are the real and the imaginary plane of one transform. A work-item
-// has LANES columns of such a pair.
+// Correlation is a product of Fourier transforms down the columns, and a plain sum across. A block is `rows`
+// rows of the picture, and the next begins `step` rows lower. Two blocks are the real and the imaginary plane
+// of one transform. A work-item has LANES columns of such a pair.
 
 #include "samples.h"
 
@@ -17,7 +17,8 @@
 #define REAL(pair, row) *(global VECTOR*)(pair + (long)BELOW(row, rows) * pitch)
 #define IMAGINARY(pair, row) *(global VECTOR*)(pair + (rows + (long)BELOW(row, rows)) * pitch)
 
-// The sum of the squared differences from the mean, with no cancellation. `middle` is a whole number near that.
+// The sum of the squared differences from the mean, with no cancellation. `middle` is a whole number near
+// that.
 float spread_of(ulong sum, ulong squares, ulong count, ulong middle) {
     const float rest = (long)(sum - middle * count);
     return (long)(squares - middle * (2 * sum - middle * count)) - rest * rest / (long)count;
@@ -51,19 +52,22 @@ VECTOR levels_at(global const uchar* levels, int levels_pitch, int2 size, long y
 }
 
 // The frequencies come out in bit-reversed order, which is how correlate() wants them.
-kernel void transform_columns(global const uchar* levels, int levels_pitch, int2 size, global const float* facts, global float* to,
-                              int pitch, int rows, int step, global const float2* turns) {
+kernel void transform_columns(global const uchar* levels, int levels_pitch, int2 size,
+                              global const float* facts, global float* to, int pitch, int rows, int step,
+                              global const float2* turns) {
     if (get_global_id(0) * LANES >= size.x) return;
     global float* pair = PAIR(to);
     for (int row = 0; row < rows; ++row) {
         REAL(pair, row) = levels_at(levels, levels_pitch, size, 2L * get_global_id(1) * step + row, facts);
-        IMAGINARY(pair, row) = levels_at(levels, levels_pitch, size, (2L * get_global_id(1) + 1) * step + row, facts);
+        IMAGINARY(pair, row) =
+            levels_at(levels, levels_pitch, size, (2L * get_global_id(1) + 1) * step + row, facts);
     }
     for (uint apart = rows / 2, pace = 1; apart > 0; apart /= 2, pace *= 2) {
         for (uint i = 0; i < rows / 2; ++i) {
             const uint within = i & (apart - 1), one = 2 * i - within, two = one + apart;
             const float2 turn = turns[BELOW(within * pace, rows / 2)];
-            const VECTOR a = REAL(pair, one), b = IMAGINARY(pair, one), c = REAL(pair, two), d = IMAGINARY(pair, two);
+            const VECTOR a = REAL(pair, one), b = IMAGINARY(pair, one), c = REAL(pair, two),
+                         d = IMAGINARY(pair, two);
             REAL(pair, one) = a + c;
             IMAGINARY(pair, one) = b + d;
             REAL(pair, two) = (a - c) * turn.x - (b - d) * turn.y;
@@ -73,8 +77,8 @@ kernel void transform_columns(global const uchar* levels, int levels_pitch, int2
 }
 
 // `own` is the template's transform, of `taps` columns. The products are `rows` times too large.
-kernel void correlate(global const float* spectra, global const float* own, int own_row, int taps, global float* products, int width,
-                      int pitch, int rows, global const float2* turns) {
+kernel void correlate(global const float* spectra, global const float* own, int own_row, int taps,
+                      global float* products, int width, int pitch, int rows, global const float2* turns) {
     if (get_global_id(0) * LANES >= width) return;
     global float* pair = PAIR(products);
     for (int row = 0; row < rows; ++row) {
@@ -108,8 +112,8 @@ kernel void correlate(global const float* spectra, global const float* own, int 
 }
 
 // Adds the levels that the template covers in each column, and their squares. A work-item has `span` columns.
-kernel void add_columns(global const uchar* restrict levels, int levels_pitch, int2 size, int2 part, global uint* restrict sums,
-                        global ulong* restrict squares, int span) {
+kernel void add_columns(global const uchar* restrict levels, int levels_pitch, int2 size, int2 part,
+                        global uint* restrict sums, global ulong* restrict squares, int span) {
     const int left = get_global_id(0) * span, right = min(left + span, size.x);
     for (int y = 0; y < part.y; ++y) {
         for (int x = left; x < right; ++x) {
@@ -130,9 +134,9 @@ kernel void add_columns(global const uchar* restrict levels, int levels_pitch, i
 }
 
 // A work-item has a row, whose best score and its x go to `bests`.
-kernel void normalise(global uchar* dst, int dst_pitch, int width, int height, int2 size, int2 part, global const uint* sums,
-                      global const ulong* squares, global const float* products, int pitch, int rows, int pairs,
-                      global const float* facts, global float2* bests) {
+kernel void normalise(global uchar* dst, int dst_pitch, int width, int height, int2 size, int2 part,
+                      global const uint* sums, global const ulong* squares, global const float* products,
+                      int pitch, int rows, int pairs, global const float* facts, global float2* bests) {
     const int y = get_global_id(1);
     if (y >= height) return;
     const int step = rows - part.y + 1;
@@ -150,7 +154,8 @@ kernel void normalise(global uchar* dst, int dst_pitch, int width, int height, i
     for (int x = 0; x < width; ++x) {
         sum += sums[x + part.x - 1];
         square += squares[x + part.x - 1];
-        const float spread = spread_of(sum, square, count, (int)((long)(sum % (1UL << 46)) * share + 0.5f) & 0x1ffff);
+        const float spread =
+            spread_of(sum, square, count, (int)((long)(sum % (1UL << 46)) * share + 0.5f) & 0x1ffff);
         const float score = norm == 0 ? 1 : spread < 0.25f ? 0 : products[x] / (norm * sqrt(spread));
         ROW(float, dst, y)[x] = score > 1 ? 1 : score < -1 ? -1 : score;
         if (score > best.x) best = (float2)(score, x);

@@ -12,7 +12,8 @@ enum { COUNT, LEAST, MOST, MEAN, SPREAD, FACTS };
 #endif
 
 // A row has `runs` runs of up to RUN pixels.
-kernel void stats_of_runs(global const uchar* src, int src_pitch, int width, int height, int runs, global float4* to) {
+kernel void stats_of_runs(global const uchar* src, int src_pitch, int width, int height, int runs,
+                          global float4* to) {
     const int run = get_global_id(0), y = get_global_id(1);
     if (run >= runs || y >= height) return;
     global const SAMPLE* row = ROW(const SAMPLE, src, y);
@@ -60,8 +61,8 @@ kernel void join_stats(global const float4* from, int count, global float4* to) 
     to[SPREAD] = spread;
 }
 
-kernel void finish_stats(global const float4* from, global const int* lanes, global float* least, global float* most,
-                         global float* mean, global float* deviation) {
+kernel void finish_stats(global const float4* from, global const int* lanes, global float* least,
+                         global float* most, global float* mean, global float* deviation) {
     const int c = get_global_id(0);
     global const float* facts = (global const float*)from + (lanes[c] & 3);
     least[c] = facts[4 * LEAST];

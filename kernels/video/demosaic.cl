@@ -19,6 +19,7 @@ kernel void demosaic(read_only image2d_t src, write_only image2d_t dst, int2 red
     const bool is_red_column = (p.x & 1) == red.x, is_red_row = (p.y & 1) == red.y;
     const bool is_green = is_red_column != is_red_row;
     const float of_row = is_green ? across : own, of_other_row = is_green ? down : opposite;
-    const float3 colour = (float3)(is_red_row ? of_row : of_other_row, is_green ? own : green, is_red_row ? of_other_row : of_row);
+    const float3 colour = (float3)(is_red_row ? of_row : of_other_row, is_green ? own : green,
+                                   is_red_row ? of_other_row : of_row);
     write_imagef(dst, p, (float4)(colour * gain - offset, 1));
 }

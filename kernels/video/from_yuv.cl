@@ -1,6 +1,6 @@
 // A block of ACROSS by DOWN pixels has one U and one V.
-kernel void from_yuv(read_only image2d_t luma, read_only image2d_t chroma, write_only image2d_t dst, float4 of_y,
-                     float4 of_u, float4 of_v, float4 zeros) {
+kernel void from_yuv(read_only image2d_t luma, read_only image2d_t chroma, write_only image2d_t dst,
+                     float4 of_y, float4 of_u, float4 of_v, float4 zeros) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(dst))) return;
     const int2 last = get_image_dim(chroma) - 1;

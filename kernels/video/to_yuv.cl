@@ -4,14 +4,16 @@ float4 stored(float3 v, float4 weights, float top, float step) {
     return (float4)(rint(clamp(code, 0.0f, top)) * step, 0, 0, 1);
 }
 
-kernel void to_luma(read_only image2d_t src, write_only image2d_t luma, float4 weights, float top, float step) {
+kernel void to_luma(read_only image2d_t src, write_only image2d_t luma, float4 weights, float top,
+                    float step) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(luma))) return;
     write_imagef(luma, p, stored(read_imagef(src, p).xyz, weights, top, step));
 }
 
 // A block of ACROSS by DOWN pixels has one U and one V.
-kernel void to_chroma(read_only image2d_t src, write_only image2d_t chroma, float4 for_u, float4 for_v, float top, float step) {
+kernel void to_chroma(read_only image2d_t src, write_only image2d_t chroma, float4 for_u, float4 for_v,
+                      float top, float step) {
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (any(p >= get_image_dim(chroma))) return;
     const int rows = get_image_height(chroma) / 2;
@@ -20,6 +22,8 @@ kernel void to_chroma(read_only image2d_t src, write_only image2d_t chroma, floa
     float3 sum = 0;
 #pragma unroll
     for (int i = 0; i < ACROSS * DOWN; ++i)
-        sum += read_imagef(src, clamp(block * (int2)(ACROSS, DOWN) + (int2)(i % ACROSS, i / ACROSS), (int2)0, get_image_dim(src) - 1)).xyz;
+        sum += read_imagef(src, clamp(block * (int2)(ACROSS, DOWN) + (int2)(i % ACROSS, i / ACROSS), (int2)0,
+                                      get_image_dim(src) - 1))
+                   .xyz;
     write_imagef(chroma, p, stored(sum * (1.0f / (ACROSS * DOWN)), is_v ? for_v : for_u, top, step));
 }

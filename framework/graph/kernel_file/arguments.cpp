@@ -61,12 +61,10 @@ FileArgument parse_argument(const Parameter& parameter, const KernelCall& call, 
         return PassValue(data_of(HostData::read_only_buffer, element, Items(element.numbers.size(), text)));
     if (parameter.kind == Parameter::buffer) return PassValue(parse_table(element, text, given));
     if (const std::optional<FileArgument> named = named_value(text, parameter, call)) return *named;
-    const auto mentions = [&](const char* side) {
-        return text.starts_with(side) || text.find(std::string("*") + side) != std::string::npos;
-    };
+    const auto mentions = [&](const char* side) { return text.find(side) != std::string::npos; };
     if (element.numbers.size() == 1 && !element.is_struct() &&
         std::ranges::any_of(std::array{"iw", "ih", "ow", "oh"}, mentions))
-        if (const SizeRule rule(text, true); rule.is_count()) return rule;
+        if (SizeRule rule(text, true); rule.is_count()) return rule;
     return PassValue(data_of(HostData::by_value, element,
                              all_items(text, element.numbers.size(), "the type " + element.host.spelling)));
 }

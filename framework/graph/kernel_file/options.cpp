@@ -44,8 +44,7 @@ FileFilter kernel_filter() {
              "PARAMETER=VALUE sets any other, and STRUCT.MEMBER=VALUE a member.",
              "Vectors, tables and samplers take lists: 1|0.5|0, or linear|clamp. A table may be a .npy file.",
              "A local pointer takes its count of elements.",
-             "Sizes (width and height, w and h, cols and rows, IMAGE_width), pitches and 'frame' are filled "
-             "in.",
+             "Sizes (width and height, w and h, cols and rows, IMAGE_width), pitches and 'frame' get values.",
              "OUTPUT.size and PORT.format set one port.",
              "Where a parameter and an option have one name, write arg.NAME or opt.NAME."},
         .examples = {"file=my.cl", "file=my.cl:name=tint:colour=1|0.8|0.6:strength=0.5",

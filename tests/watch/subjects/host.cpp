@@ -137,7 +137,8 @@ void look_up(const Host& host) {
         done.wait();
         std::cout << (done.getInfo<CL_EVENT_COMMAND_TYPE>() == CL_COMMAND_NDRANGE_KERNEL ? "launched"
                                                                                          : "other")
-                  << std::endl;
+                  << '\n'
+                  << std::flush;
     }
     std::_Exit(0);
 }

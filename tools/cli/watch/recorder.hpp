@@ -36,7 +36,7 @@ private:
     };
 
     bool is_chosen(const std::string& kernel) const;
-    std::string save_source(const Source& source);
+    std::string save_source(const Source& given);
     void save(Ticket& ticket, const watch::SeenData& data);
 
     std::filesystem::path folder_;
