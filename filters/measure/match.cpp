@@ -19,26 +19,20 @@ struct Match : Filter, GivesNumbers {
         }};
     WriteOnlyArray position{this, "position", array_of<int>(2)};
     WriteOnlyArray score{this, "score", array_of<float>()};
-    Kernel to_levels{this, "measure/match_levels.cl"};
+    Kernel find_largest{this, "measure/match_levels.cl", "largest_float"};
+    Kernel to_levels{this, "measure/match_levels.cl", "match_levels"};
     Kernel survey{this, "measure/match.cl", "survey_template"};
     Kernel transform{this, "measure/match.cl", "transform_columns"};
     Kernel correlate{this, "measure/match.cl", "correlate"};
     Kernel add_columns{this, "measure/match.cl", "add_columns"};
     Kernel normalise{this, "measure/match.cl", "normalise"};
     Kernel choose{this, "measure/match.cl", "choose_best"};
-    Definition definition{
-        this,
-        "As cv::matchTemplate with TM_CCOEFF_NORMED, on gray: each place of the template's top left corner "
-        "gets a score from -1 to 1, in floats. That is 0 where the picture is flat, and 1 if the template "
-        "is. The "
-        "position is the best place's x and y. Hidden pixels are black, and floats are taken in 65536 steps "
-        "from "
-        "black to white."};
-
-    void change(const Stage& stage, Meaning& meaning) const override {
-        meaning.require_white();
-        GivesNumbers::change(stage, meaning);
-    }
+    Definition definition{this,
+                          "As cv::matchTemplate with TM_CCOEFF_NORMED, on gray: each place of the template's "
+                          "top left corner gets a score from -1 to 1, in floats. "
+                          "That is 0 where the picture is flat, and 1 if the template is. The position is "
+                          "the best place's x and y. Hidden pixels are black, and floats "
+                          "are rounded to 15 bits of their picture's largest."};
 
     /// The rows that are transformed together.
     int block_rows(const Stage& stage) const {
@@ -49,7 +43,20 @@ struct Match : Filter, GivesNumbers {
     Temporary levels_of(Plan& plan, const ReadOnlyImage& port) const {
         const ImageInfo& info = plan.info(port);
         const Temporary levels = plan.temporary({info.size, Layout::gray, Depth::f32});
+        const Scratch largest = plan.scratch<std::uint32_t>(1);
+        const int is_float = info.depth == Depth::f32 ? 1 : 0;
+        if (is_float != 0)
+            plan.launch(find_largest)
+                .define("IS_FLOAT", 1)
+                .bind("src", port)
+                .bind("size", std::array{info.size.width, info.size.height})
+                .bind("step", info.layout == Layout::gray ? 1 : 4)
+                .bind("weighs", alpha_flag(info))
+                .bind("largest", largest)
+                .over({1, info.size.height}, {1, 16});
         bind_scale(plan.launch(to_levels), info.depth)
+            .define("IS_FLOAT", is_float)
+            .bind("largest", largest)
             .bind("src", port)
             .bind("weighs", alpha_flag(info))
             .bind("dst", levels)
@@ -139,9 +146,22 @@ struct Match : Filter, GivesNumbers {
         launch(choose).bind("bests", bests).over({1, 1}, {1, 1});
     }
 
+    static cv::Mat_<double> whole_levels(const Reference& r, const ReadOnlyImage& port) {
+        const cv::Mat shown = without_hidden_colour(r, port);
+        if (r.info(port).depth != Depth::f32) return luma_levels(shown, r.info(port).depth);
+        cv::Mat_<double> levels = colours_of(shown).clone();
+        double largest = 0x1p-113;
+        for (const double value : levels)
+            if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
+        for (double& value : levels)
+            value = std::fmin(std::fmax(std::floor(std::ldexp(value, 14 - std::ilogb(largest))) + 32768, 0),
+                              65535);
+        return levels;
+    }
+
     void reference(Reference& r) const override {
-        const cv::Mat_<double> picture = luma_levels(without_hidden_colour(r, src), r.info(src).depth);
-        cv::Mat_<double> sought = luma_levels(without_hidden_colour(r, pattern), r.info(pattern).depth);
+        const cv::Mat_<double> picture = whole_levels(r, src);
+        cv::Mat_<double> sought = whole_levels(r, pattern);
         sought -= cv::mean(sought)[0];
         const cv::Rect places(0, 0, r.info(dst).size.width, r.info(dst).size.height);
         cv::Mat products, sums, squares;

@@ -27,7 +27,7 @@ struct Stats : Filter {
         const ImageInfo& info = plan.info(src);
         const int runs = (info.size.width - 1) / run + 1;
         const auto room = [&](int count) {
-            return plan.scratch<std::array<float, 4>>(std::size_t{5} * count);
+            return plan.scratch<std::array<float, 4>>(std::size_t{6} * count);
         };
         int count = runs * info.size.height;
         Scratch parts = room(count);

@@ -6,7 +6,7 @@
 #include <pixvet/error.hpp>
 
 #include "graph/expression.hpp"
-#include "graph/values.hpp"
+#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
@@ -76,9 +76,14 @@ std::vector<ParamValue> with_lengths(const FilterMembers& members, std::vector<P
     for (const auto& [i, text] : texts) {
         const ParamBase& param = *members.params[i];
         const double value = std::get<double>(values[i]);
-        if (values[i] != param.default_value && !(value >= param.limits.least && value <= param.limits.most))
-            throw InputError(fmt::format("'{}' is {} here, and '{}' takes {}", text, value, param.name,
-                                         describe_values(param)));
+        // A side of 0 or below has a meaning of its own, which a choice may pick and arithmetic only hits by
+        // chance.
+        const bool is_chosen = text.find("if(") != std::string::npos || parse_number<double>(text);
+        const double least = param.variable.starts_with('o') && !is_chosen ? 1 : param.limits.least;
+        if (!(value >= least && value <= param.limits.most) &&
+            !(is_chosen && values[i] == param.default_value))
+            throw InputError(fmt::format("'{}' is {} here, and '{}' must come to {} to {}", text, value,
+                                         param.name, least, param.limits.most));
     }
     return values;
 }

@@ -52,10 +52,12 @@ FrameEnds::FrameEnds(const FrameStream& stream, RunTask& task)
     if (in.name.empty())
         throw InputError(fmt::format("'{}' names no format of frames, such as nv12 or rgb24", stream.format));
     require_frame_size(size, task.options);
-    assume_the_usual(in, size);
+    const std::string asked_range = out.range;
     if (out.is_y4m && out.name.empty() && !in.is_planar && in.layout != Layout::gray)
         out.complete_from(parse_raw_format(in.depth == Depth::u8 ? "yuv420p" : "yuv420p10le"));
     out.complete_from(in);
+    if (in.is_yuv() && !out.is_yuv()) out.range = asked_range;
+    assume_the_usual(in, size);
 
     Chain& chain = task.chain;
     const SideInputs sides = in_colour_space(chain, task.sides, {});
@@ -65,6 +67,16 @@ FrameEnds::FrameEnds(const FrameStream& stream, RunTask& task)
     const bool has_floats =
         in.is_yuv() && ((out.is_yuv() && only_moves_pixels(chain)) || chain[0].entry->name == "format" ||
                         is_deeper(out.depth, in.depth));
+    // Gray of a limited range is stretched for the chain.
+    const bool keeps_codes = only_moves_pixels(chain) && in.name == out.name && in.range == out.range;
+    const auto limited_levels = [&](const RawFormat& format) {
+        const bool is_limited =
+            !keeps_codes && !format.is_yuv() && format.layout == Layout::gray && format.range == "limited";
+        const double step = format.depth == Depth::u16 ? 256.0 / 65535 : 1.0 / 255;
+        return is_limited ? fmt::format("{}:{}", 16 * step, 235 * step) : "";
+    };
+    if (std::ranges::count(chain, "transpose", [](const FilterUse& use) { return use.entry->name; }) % 2 == 1)
+        header.transpose();
     const std::string last = outputs_of(chain).at(0);
     made =
         images_of(chain, infos_with(sides, {size, in.layout, has_floats ? Depth::f32 : in.depth})).at(last);
@@ -81,6 +93,10 @@ FrameEnds::FrameEnds(const FrameStream& stream, RunTask& task)
         chain.push_back(linked_use("to_yuv=" + out.yuv_values(), {flattens ? "#opaque" : last},
                                    {"luma out", "chroma out"}));
     }
+    if (const std::string levels = limited_levels(in); !levels.empty())
+        chain.insert(chain.begin(), linked_use("levels=" + levels, {"gray in"}, {task.main_label}));
+    if (const std::string levels = limited_levels(out); !levels.empty())
+        chain.push_back(linked_use("levels=0:1:1:" + levels, {last}, {"gray out"}));
     if (has_floats && made.depth == Depth::f32)
         made.depth = out.depth;  // so no more is lost than was asked for
     task.sides.clear();

@@ -84,8 +84,8 @@ RawFormat parse_raw_format(std::string_view text) {
     RawFormat pixels;
     for (const std::string_view part : split(text, ":")) {
         const std::string word = lower_case(trim(part));
-        if (word == "y4m")
-            said.is_y4m = true;
+        if (is_any_of(word, "y4m", "raw"))
+            said.is_y4m = word == "y4m";
         else if (is_any_of(word, "bt601", "bt709", "bt2020"))
             said.matrix = word;
         else if (is_any_of(word, "limited", "full"))

@@ -48,8 +48,8 @@ struct RawFormat {
     void complete_from(const RawFormat& other);
 };
 
-/// Takes FFmpeg's name of a format, "y4m", a matrix and a range, or some of them, with colons between. Throws
-/// InputError.
+/// Takes FFmpeg's name of a format, "y4m" or "raw", a matrix and a range, or some of them, with colons
+/// between. Throws InputError.
 RawFormat parse_raw_format(std::string_view text);
 
 }  // namespace pixvet

@@ -55,6 +55,12 @@ Y4mHeader Y4mHeader::parse(std::string_view line) {
     return header;
 }
 
+void Y4mHeader::transpose() {
+    for (std::string& tag : tags)
+        if (const std::size_t colon = tag.find(':'); tag[0] == 'A' && colon != std::string::npos)
+            tag = fmt::format("A{}:{}", tag.substr(colon + 1), tag.substr(1, colon - 1));
+}
+
 std::string Y4mHeader::line_for(Size frames, const RawFormat& pixels) const {
     std::vector<std::string> kept = tags;
     if (pixels.name != format.name) {
@@ -62,9 +68,11 @@ std::string Y4mHeader::line_for(Size frames, const RawFormat& pixels) const {
             kept, [](const std::string& tag) { return tag.starts_with('C') || tag.starts_with("XYSCSS="); });
         kept.push_back("C" + tag_of_format(pixels));
     }
-    if (const std::string range = pixels.is_yuv() ? pixels.range : "full";
-        range != (format.range.empty() ? "limited" : format.range) &&
-        (pixels.is_yuv() || pixels.name != format.name)) {
+    const auto range_of = [](const RawFormat& one) {
+        return !one.range.empty() ? one.range : one.is_yuv() ? "limited" : "full";
+    };
+    if (const std::string range = range_of(pixels);
+        range != range_of(format) || pixels.is_yuv() != format.is_yuv()) {
         std::erase_if(kept, [](const std::string& tag) { return tag.starts_with("XCOLORRANGE="); });
         kept.emplace_back(range == "full" ? "XCOLORRANGE=FULL" : "XCOLORRANGE=LIMITED");
     }

@@ -13,6 +13,9 @@ struct Y4mHeader {
     /// Throws InputError.
     static Y4mHeader parse(std::string_view line);
 
+    /// Turns the shape of its pixels.
+    void transpose();
+
     /// For frames of another size and format, with the tags that still hold. Throws InputError.
     std::string line_for(Size frames, const RawFormat& pixels) const;
 };

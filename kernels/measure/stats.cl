@@ -1,7 +1,9 @@
 #include "samples.h"
 
-// What is known of some pixels is five vectors. SPREAD is the sum of the squared differences from their mean.
-enum { COUNT, LEAST, MOST, MEAN, SPREAD, FACTS };
+// What is known of some pixels is six vectors. SPREAD is the sum of the squared differences from their mean.
+// It is found from SHIFTED, the mean less the picture's first pixel, which keeps its digits if all are close
+// together.
+enum { COUNT, LEAST, MOST, MEAN, SHIFTED, SPREAD, FACTS };
 
 #if CHANNELS == 1
 #define PIXEL float
@@ -18,20 +20,27 @@ kernel void stats_of_runs(global const uchar* src, int src_pitch, int width, int
     if (run >= runs || y >= height) return;
     global const SAMPLE* row = ROW(const SAMPLE, src, y);
     const int first = run * RUN, end = min(first + RUN, width);
-    PIXEL least = INFINITY, most = -INFINITY, sum = 0, spread = 0;
+    PIXEL least = INFINITY, most = -INFINITY, sum = 0, shifted = 0, spread = 0;
+    const PIXEL origin = PIXEL_AT(ROW(const SAMPLE, src, 0), 0);
     for (int x = first; x < end; ++x) {
         const PIXEL v = PIXEL_AT(row, x);
         least = v < least ? v : least;
         most = v > most ? v : most;
         sum += v;
+        shifted += v - origin;
     }
     const PIXEL mean = sum / (end - first);
-    for (int x = first; x < end; ++x) spread += (PIXEL_AT(row, x) - mean) * (PIXEL_AT(row, x) - mean);
+    shifted /= end - first;
+    for (int x = first; x < end; ++x) {
+        const PIXEL apart = PIXEL_AT(row, x) - origin - shifted;
+        spread += apart * apart;
+    }
     to += FACTS * (y * runs + run);
     to[COUNT] = end - first;
     to[LEAST] = least;
     to[MOST] = most;
     to[MEAN] = mean;
+    to[SHIFTED] = shifted;
     to[SPREAD] = spread;
 }
 
@@ -39,25 +48,28 @@ kernel void stats_of_runs(global const uchar* src, int src_pitch, int width, int
 kernel void join_stats(global const float4* from, int count, global float4* to) {
     const int first = get_global_id(0) * FAN, end = min(first + FAN, count);
     if (first >= count) return;
-    float4 pixels = 0, least = INFINITY, most = -INFINITY, sum = 0, spread = 0;
+    float4 pixels = 0, least = INFINITY, most = -INFINITY, sum = 0, shifted = 0, spread = 0;
     for (int i = first; i < end; ++i) {
         global const float4* part = from + FACTS * i;
         pixels += part[COUNT];
         least = fmin(least, part[LEAST]);
         most = fmax(most, part[MOST]);
         sum += part[COUNT] * part[MEAN];
+        shifted += part[COUNT] * part[SHIFTED];
     }
+    shifted /= pixels;
     // Rounding must not move the mean of a flat picture.
     const float4 mean = least == most && !isnan(sum) ? least : sum / pixels;
     for (int i = first; i < end; ++i) {
         global const float4* part = from + FACTS * i;
-        spread += part[SPREAD] + part[COUNT] * (part[MEAN] - mean) * (part[MEAN] - mean);
+        spread += part[SPREAD] + part[COUNT] * (part[SHIFTED] - shifted) * (part[SHIFTED] - shifted);
     }
     to += FACTS * get_global_id(0);
     to[COUNT] = pixels;
     to[LEAST] = least;
     to[MOST] = most;
     to[MEAN] = mean;
+    to[SHIFTED] = shifted;
     to[SPREAD] = spread;
 }
 

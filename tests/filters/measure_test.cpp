@@ -35,5 +35,22 @@ TEST(Measuring, FindsATemplateWhereItWasCutOut) {
     }
 }
 
+TEST(Measuring, KeepsTheDetailOfFloatsThatAreFarFromWhite) {
+    std::vector<float> values;
+    for (const double code : code_values(make_noise({{31, 17}, Layout::gray}, 1)))
+        values.push_back(static_cast<float>(code - 99));
+    const Image wide = image_of({{31, 17}, Layout::gray, Depth::f32}, values);
+    const Chain chain = parse_chain("[in]crop=6:5:9:4[part]; [in][part]match[out][position]");
+    EXPECT_THAT(code_values(run_once(shared_runner(), chain, {&wide}, {}).at(1)),
+                ::testing::ElementsAre(9, 4));
+
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = i % 2 == 0 ? 1e6F : 1e6F + 0.125F;
+    const Image close = image_of({{31, 16}, Layout::gray, Depth::f32}, values);
+    EXPECT_FLOAT_EQ(
+        code_values(run_once(shared_runner(), parse_chain("stats[out][a][b][c][d]"), {&close}, {}).at(4))
+            .at(0),
+        0.0625);
+}
+
 }  // namespace
 }  // namespace pixvet

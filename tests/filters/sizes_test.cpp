@@ -43,6 +43,9 @@ TEST(Sizes, ExplainWhatOnlyFfmpegWouldTake) {
                                                           {"rotate=PI/4", "radians"},
                                                           {"median=radius=1", "median=3"},
                                                           {"resize=min(iw,800)", "quote"},
+                                                          {"crop=iw-301:ih", "is 0 here"},
+                                                          {"resize=iw-303", "is -2 here"},
+                                                          {"crop=9:9:iw-302", "is -1 here"},
                                                           {"resize=iw/0", "'iw/0' is inf"},
                                                           {"resize=iv", "'iv' has no value"},
                                                           {"resize=iw/", "no number or expression"}})

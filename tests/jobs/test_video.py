@@ -48,6 +48,20 @@ class Video(ProgramTest):
         self.assertEqual(made.split(b"FRAME")[0], self.header.replace(b"W7 H5", b"W4 H2"))
         self.assertEqual(len(made), len(self.header) + 3 * (6 + 12))
 
+    def test_the_next_reader_sees_the_same_picture(self):
+        def through(stream, chain, *flags):
+            return self.pixvet("run", "-", "-f", chain, "-o", "-", *flags, feed=stream)[0]
+
+        red = b"YUV4MPEG2 W1280 H2 A2:1\nFRAME\n" + bytes([63] * 2560 + [102] * 640 + [240] * 640)
+        turned = through(red, "crop=2:2,transpose")
+        self.assertEqual(turned, b"YUV4MPEG2 W2 H2 A1:2\nFRAME\n" + bytes([82] * 4 + [90, 240]))
+        gray = b"YUV4MPEG2 W2 H1 Cmono XCOLORRANGE=LIMITED\nFRAME\n" + bytes([16, 235])
+        self.assertEqual(through(gray, "null"), gray)
+        self.assertEqual(through(gray, "threshold=0.5"), gray)
+        self.assertEqual(list(through(gray, "null", "--raw-output", "yuv444p")), [16, 235, *[128] * 4])
+        self.pixvet("run", "-", "-f", "null", "-o", "out.yuv", feed=gray)
+        self.assertEqual(self.contents()["out.yuv"], bytes([16, 235]))
+
     def test_a_damaged_y4m_replaces_no_file(self):
         self.write("out.y4m", b"old")
         for stream, cause in [

@@ -39,6 +39,8 @@ bool is_of_frames(const RunFlags& flags) {
 FrameFiles::FrameFiles(const RunFlags& flags)
     : stream_{{}, flags.raw.empty() ? "y4m" : flags.raw, flags.raw_output} {
     const RunOptions& options = flags.options;
+    if (options.outputs.empty())
+        throw InputError("frames need an output\n  help: to measure them only, add -o - > /dev/null");
     if (options.inputs.size() != 1 || options.outputs.size() != 1)
         throw InputError(
             "frames come from one file and go to one: give - for the standard input, and -o - for the "
@@ -66,8 +68,8 @@ FrameFiles::FrameFiles(const RunFlags& flags)
         stream_.input = input_->get();
     }
     if (output == standard_stream) return;
-    if (has_y4m_name(output))
-        stream_.output_format = flags.raw_output.empty() ? "y4m" : "y4m:" + flags.raw_output;
+    stream_.output_format =
+        (has_y4m_name(output) ? "y4m" : "raw") + (flags.raw_output.empty() ? "" : ":" + flags.raw_output);
     make_folders_for(output);
     stream_.output = output_.emplace(output).file().get();
 }

@@ -7,7 +7,8 @@ namespace pixvet {
 namespace {
 
 template <class T>
-double range_around(const Raster& raster, int x, int y, int channel) {
+double range_around(const Raster& raster, const std::vector<std::uint8_t>* ignored, int x, int y,
+                    int channel) {
     const RasterInfo& info = raster.info();
     double least = HUGE_VAL;
     double most = -HUGE_VAL;
@@ -15,7 +16,9 @@ double range_around(const Raster& raster, int x, int y, int channel) {
         for (std::ptrdiff_t column = std::max(x - 1, 0); column <= std::min(x + 1, info.size.width - 1);
              ++column) {
             const auto value = static_cast<double>(samples<T>(raster, row)[column * info.bands + channel]);
-            if (!std::isfinite(value)) continue;
+            if (!std::isfinite(value) ||
+                (ignored != nullptr && (*ignored)[std::ptrdiff_t{row} * info.size.width + column] != 0))
+                continue;
             least = std::min(least, value);
             most = std::max(most, value);
         }
@@ -29,8 +32,8 @@ bool has_allowances(const Thresholds& limits) {
     return limits.max_relative || limits.max_ulps || limits.max_edge_diff;
 }
 
-std::vector<std::uint8_t> mark_allowed(const Raster& expected, const Raster& actual,
-                                       const Thresholds& limits) {
+std::vector<std::uint8_t> mark_allowed(const Raster& expected, const Raster& actual, const Thresholds& limits,
+                                       const std::vector<std::uint8_t>* ignored) {
     const RasterInfo& info = expected.info();
     std::vector<std::uint8_t> marks(static_cast<std::size_t>(info.size.width) * info.size.height, 1);
     with_sample_type(info.type, [&]<class T>(T) {
@@ -42,8 +45,8 @@ std::vector<std::uint8_t> mark_allowed(const Raster& expected, const Raster& act
                     if (is_allowed(*one, *other, limits)) continue;
                     if (limits.max_edge_diff &&
                         distance(*one, *other) <=
-                            *limits.max_edge_diff * std::max(range_around<T>(expected, x, y, c),
-                                                             range_around<T>(actual, x, y, c)))
+                            *limits.max_edge_diff * std::max(range_around<T>(expected, ignored, x, y, c),
+                                                             range_around<T>(actual, ignored, x, y, c)))
                         continue;
                     marks[static_cast<std::size_t>(y) * info.size.width + x] = 0;
                 }

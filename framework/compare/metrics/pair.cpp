@@ -85,11 +85,13 @@ ImagePair::ImagePair(const Raster& expected, const Raster& actual, const Thresho
             *raster = convert_raster(raster->relabelled(common.alpha), common);
     }
     compared_pixels_ = std::int64_t{info().size.width} * info().size.height;
+    if (!thresholds.ignore.empty() || thresholds.mask)
+        ignored_ = std::make_shared<std::vector<std::uint8_t>>(mark_ignored(thresholds));
     if (has_allowances(thresholds))
-        excused_ = std::make_shared<std::vector<std::uint8_t>>(mark_allowed(expected_, actual_, thresholds));
-    if (thresholds.ignore.empty() && !thresholds.mask) return;
+        excused_ = std::make_shared<std::vector<std::uint8_t>>(
+            mark_allowed(expected_, actual_, thresholds, ignored_.get()));
+    if (!ignored_) return;
 
-    ignored_ = std::make_shared<std::vector<std::uint8_t>>(mark_ignored(thresholds));
     actual_ = make_raster(info(), [&](std::span<std::byte> bytes) {
         std::ranges::copy(actual_.bytes(), bytes.begin());
         const std::size_t pixel = info().pixel_bytes();

@@ -39,6 +39,12 @@ TEST(Rendering, OneSettingPassesAShiftAndFailsAnyChangedDigit) {
     }
 }
 
+TEST(Rendering, AnIgnoredPixelMakesNoEdge) {
+    EXPECT_FALSE(compare_images(plain_floats({0, 0, 1}), plain_floats({0, 0.2, 1}),
+                                {.ignore = {{2, 0, 1, 1}}, .max_edge_diff = 0.5})
+                     .passed());
+}
+
 TEST(Rendering, FlipHasTheMeansOfFlipEvaluator) {
     std::vector<double> one;
     std::vector<double> other;
