@@ -165,6 +165,19 @@ Chain parse_chain(std::string_view text, const Registry& registry, const std::fi
     }
 }
 
+FilterUse linked_use(const std::string& text, std::vector<std::string> inputs,
+                     std::vector<std::string> outputs) {
+    FilterUse use = parse_chain(text).at(0);
+    use.inputs = std::move(inputs);
+    use.outputs = std::move(outputs);
+    return use;
+}
+
+std::ptrdiff_t count_readers(const Chain& chain, const std::string& label) {
+    return std::ranges::count_if(
+        chain, [&](const FilterUse& use) { return std::ranges::count(use.inputs, label) > 0; });
+}
+
 void reject_label(const Chain& chain, const std::string& label, std::string_view message,
                   std::string_view help) {
     const FilterUse& use = *std::ranges::find_if(chain, [&](const FilterUse& one) {

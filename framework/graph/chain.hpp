@@ -51,6 +51,13 @@ using Chain = std::vector<FilterUse>;
 Chain parse_chain(std::string_view text, const Registry& registry = Registry::global(),
                   const std::filesystem::path& folder = {});
 
+/// One filter with its values, between those labels. Throws as parse_chain() does.
+FilterUse linked_use(const std::string& text, std::vector<std::string> inputs,
+                     std::vector<std::string> outputs);
+
+/// How many uses read the label.
+std::ptrdiff_t count_readers(const Chain& chain, const std::string& label);
+
 /// Whether pixvet has made the label up. Such a one is no end of a chain, even if nothing reads it.
 inline bool is_hidden(std::string_view label) {
     return label.starts_with('#');

@@ -65,8 +65,7 @@ std::vector<ValuePort> value_ports(const Chain& chain) {
 void make_output(Chain& chain, const std::string& name) {
     for (const ValuePort& value : value_ports(chain)) {
         std::string& label = chain[value.use].outputs[value.port];
-        const auto reads_it = [&](const FilterUse& use) { return std::ranges::count(use.inputs, label) > 0; };
-        if (value.name == name && std::ranges::none_of(chain, reads_it)) label = name;
+        if (value.name == name && count_readers(chain, label) == 0) label = name;
     }
 }
 

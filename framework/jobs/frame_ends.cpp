@@ -27,15 +27,6 @@ void assume_the_usual(RawFormat& format, Size size) {
             {.matrix = size.width >= 1280 || size.height > 576 ? "bt709" : "bt601", .range = "limited"});
 }
 
-/// The labels have blanks, so that no chain has them.
-FilterUse linked_use(const std::string& text, std::vector<std::string> inputs,
-                     std::vector<std::string> outputs) {
-    FilterUse use = parse_chain(text).at(0);
-    use.inputs = std::move(inputs);
-    use.outputs = std::move(outputs);
-    return use;
-}
-
 }  // namespace
 
 FrameEnds::FrameEnds(const FrameStream& stream, RunTask& task)
@@ -83,6 +74,7 @@ FrameEnds::FrameEnds(const FrameStream& stream, RunTask& task)
     if (made.array) throw InputError(fmt::format("the chain gives {}, which is no frame", to_string(made)));
     assume_the_usual(out, made.size);
 
+    // These labels have blanks, so that no chain has them.
     if (in.is_yuv())
         chain.insert(chain.begin(),
                      linked_use(fmt::format("from_yuv={}{}", in.yuv_values(), has_floats ? ":32f" : ""),

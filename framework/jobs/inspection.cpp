@@ -52,11 +52,9 @@ void Inspection::write_to(JobLog& log, const std::string& prefix) {
     for (MeasuredValue& measured : pipeline_.download_values()) {
         const FilterUse& use = pipeline_.schedule().stages[measured.use].use;
         const WriteOnlyImage& port = *use.members().outputs[measured.port];
-        const auto reads_it = [&](const FilterUse& other) {
-            return std::ranges::count(other.inputs, use.outputs[measured.port]) > 0;
-        };
-        const bool is_result = port.as_array->options.is_printed && is_hidden(use.outputs[measured.port]) &&
-                               std::ranges::none_of(task_.chain, reads_it);
+        const std::string& label = use.outputs[measured.port];
+        const bool is_result =
+            port.as_array->options.is_printed && is_hidden(label) && count_readers(task_.chain, label) == 0;
         if (task_.options.detailed)
             log.report["stages"][measured.use]["values"][port.name] = json_of(measured.value);
         else if (is_result || task_.options.explain || task_.patterns.empty())

@@ -21,9 +21,7 @@ Chain shrink_while_decoding(const RunTask& task, FileReader& file, const std::de
     if (first == nullptr || !header.info.is_image() || !options.engine.optimize || task.inspects_stages() ||
         outputs.empty() || !std::ranges::all_of(outputs, is_lossy) || !value_ports(chain).empty())
         return chain;
-    const std::string label = chain[0].inputs.at(0);
-    const auto reads_it = [&](const FilterUse& use) { return std::ranges::count(use.inputs, label) > 0; };
-    if (label != task.main_label || std::ranges::count_if(chain, reads_it) > 1) return chain;
+    if (chain[0].inputs.at(0) != task.main_label || count_readers(chain, task.main_label) > 1) return chain;
 
     const Stage stage = chain[0].stage({header.info.image()});
     for (const int factor : {8, 4, 2}) {
@@ -32,10 +30,7 @@ Chain shrink_while_decoding(const RunTask& task, FileReader& file, const std::de
         const std::string text = first->for_shrunk_input(stage, factor);
         if (text.empty() || (!is_whole && header.orientation != Orientation::upright) || !file.shrink(factor))
             continue;
-        FilterUse use = parse_chain(text).at(0);
-        use.inputs = chain[0].inputs;
-        use.outputs = chain[0].outputs;
-        chain[0] = std::move(use);
+        chain[0] = linked_use(text, chain[0].inputs, chain[0].outputs);
         break;
     }
     return chain;

@@ -60,8 +60,12 @@ void hold_to_chain(const Case& test, Runner& runner, Chain chain, Chain other,
     std::vector<Image> actual =
         run_once(runner, chain, inputs, {.optimize = test.optimize, .keeps_stages = false});
     if (!test.output.empty()) {
-        expected = {expected[expected.size() == 1 ? 0 : chosen_output(test, other)]};
-        actual = {actual[chosen_output(test, chain)]};
+        const auto keep_only = [](std::vector<Image>& all, std::size_t one) {
+            std::swap(all.front(), all.at(one));
+            all.erase(all.begin() + 1, all.end());
+        };
+        if (expected.size() > 1) keep_only(expected, chosen_output(test, other));
+        keep_only(actual, chosen_output(test, chain));
     }
     if (expected.size() != actual.size())
         throw InputError(fmt::format("the chain gives {}, and its reference {}; name one in 'output'",
