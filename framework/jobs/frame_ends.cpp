@@ -49,7 +49,10 @@ FrameEnds::FrameEnds(const FrameStream& stream, RunTask& task)
     out.complete_from(in);
     if (in.is_yuv() && !out.is_yuv()) out.range = asked_range;
     assume_the_usual(in, size);
+    add_conversions(task);
+}
 
+void FrameEnds::add_conversions(RunTask& task) {
     Chain& chain = task.chain;
     const SideInputs sides = in_colour_space(chain, task.sides, {});
     std::map<std::string, std::shared_ptr<const LoadedImage>> side_of;

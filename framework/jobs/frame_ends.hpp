@@ -17,6 +17,10 @@ struct FrameEnds {
     RawFormat out;
     Size size;       ///< of the input
     ImageInfo made;  ///< by the user's chain
+
+private:
+    /// Also settles what depends on the chain's result.
+    void add_conversions(RunTask& task);
 };
 
 }  // namespace pixvet

@@ -6,6 +6,7 @@
 #include "compiler/passes/audit.hpp"
 #include "compiler/passes/built_ins.hpp"
 #include "compiler/passes/channels.hpp"
+#include "compiler/passes/clamps.hpp"
 #include "compiler/passes/coarsen.hpp"
 #include "compiler/passes/codes.hpp"
 #include "compiler/passes/if_conversion.hpp"

@@ -2,9 +2,10 @@
 
 #include "compiler/passes/affine.hpp"
 #include "compiler/passes/audit.hpp"
+#include "compiler/passes/clamps.hpp"
 #include "compiler/passes/geometric.hpp"
-#include "compiler/passes/memory.hpp"
 #include "compiler/passes/simplify.hpp"
+#include "compiler/passes/stored_image.hpp"
 
 namespace pixvet::lower {
 namespace {

@@ -1,7 +1,7 @@
 #include "compiler/passes/look_ups.hpp"
 
 #include "compiler/passes/audit.hpp"
-#include "compiler/passes/memory.hpp"
+#include "compiler/passes/stored_image.hpp"
 #include "compiler/passes/uniformity.hpp"
 
 namespace pixvet::lower {

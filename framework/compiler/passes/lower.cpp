@@ -6,6 +6,7 @@
 
 #include "compiler/passes/audit.hpp"
 #include "compiler/passes/block.hpp"
+#include "compiler/passes/clamps.hpp"
 #include "compiler/passes/inline_math.hpp"
 #include "compiler/passes/narrow.hpp"
 #include "compiler/passes/prefetch.hpp"

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/MapVector.h>
 
-#include "compiler/passes/memory.hpp"
+#include "compiler/passes/stored_image.hpp"
 
 namespace pixvet::lower {
 namespace {
