@@ -82,8 +82,8 @@ struct ToYuv : Filter, NeedsWhite {
                               return stored(stage, size);
                           }};
     YuvForm form{this};
-    Kernel to_luma{this, "video/to_yuv.cl", "to_luma"};
-    Kernel to_chroma{this, "video/to_yuv.cl", "to_chroma"};
+    Kernel convert{this, "video/to_yuv.cl", "to_yuv"};
+    Kernel subsample{this, "video/to_yuv.cl", "subsample"};
     HiddenColourEraser eraser{this};
     Definition definition{
         this, "A block's chroma is that of its mean colour. Alpha is dropped, and what it hides is black."};
@@ -99,13 +99,18 @@ struct ToYuv : Filter, NeedsWhite {
         const auto row = [&](int i) {
             return floats_of(encoder(i, 0), encoder(i, 1), encoder(i, 2), form.zeros(plan)[i]);
         };
+        const ImageInfo fine{plan.info(src).size, Layout::gray, Depth::f32};
+        const Temporary u = plan.temporary(fine), v = plan.temporary(fine);
         const auto launch = [&](const Kernel& kernel) -> Pass& {
             return form.launch(plan, kernel)
+                .bind("u", u)
+                .bind("v", v)
                 .bind("top", static_cast<float>(form.top(plan)))
                 .bind("step", static_cast<float>(1 / form.codes(plan)));
         };
-        launch(to_luma).bind("weights", row(0));
-        launch(to_chroma).bind("for_u", row(1)).bind("for_v", row(2)).over(plan.info(chroma).size);
+        // Only the first reads the picture, and at its own pixel, so it fuses with what makes that.
+        launch(convert).bind("for_y", row(0)).bind("for_u", row(1)).bind("for_v", row(2));
+        launch(subsample).over(plan.info(chroma).size);
     }
 
     void reference(Reference& r) const override {

@@ -20,6 +20,10 @@ class Video(ProgramTest):
         for form, frames in [("nv12", chance.randbytes(count)), ("p010le:bt2020", deep)]:
             self.assertTrue(self.pixvet(*raw(f"33x21:{form}"), feed=frames) == (frames, ""), form)
 
+    def test_both_conversions_fuse_with_the_filter_between_them(self):
+        told = self.pixvet(*raw("64x64:nv12", "invert"), "--explain", feed=bytes(64 * 96))[1]
+        self.assertEqual(told.count("fused into a later kernel"), 2, told)
+
     def test_the_matrix_follows_the_size_unless_it_is_named(self):
         # The codes of pure red, from the equations of each standard.
         for size, more, codes in [
