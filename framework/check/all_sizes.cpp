@@ -224,7 +224,8 @@ private:
         }
     }
 
-    /// The races and the overflows that a small launch has, whatever its other arguments are.
+    /// The races, zero divisors, overflows and unset elements that a small launch has, whatever its other
+    /// arguments are.
     Diagnostics in_groups(const std::set<RuntimeGuard>& unproven) const {
         const Launch example = this->example(assumptions_.example_in_groups(launch_));
         if (!derivation_.allows(example, false)) return {};
@@ -241,11 +242,18 @@ private:
                 return operation.rule == Rule::signed_overflow && !is_open[operation.fails];
             });
         rounded_.find_races(prover, example, solver_, findings, false);
+        std::ranges::move(
+            witnessed(rounded_, example,
+                      [](const Hazard& hazard) { return hazard.rule == Rule::division_by_zero; }),
+            std::back_inserter(findings.diagnostics));
         for (Diagnostic& found : findings.diagnostics) {
             if (found.rule == Rule::write_race || found.rule == Rule::same_value_race) continue;
             found.level = Severity::warning;
             found.is_doubt = true;
         }
+        // In groups of another size than it is written for, a kernel would leave its tiles unset.
+        if (summary_.signature.required_group && attempt_.report.verdict() == Verdict::safe)
+            rounded_.find_unset_uses(prover, example, findings);
         return findings.diagnostics;
     }
 

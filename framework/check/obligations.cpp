@@ -143,7 +143,10 @@ void ProofObligations::find_collective_faults(const Prover& prover, const Launch
     for (const Coverage& output : outputs_) output.check(prover, launch, findings.diagnostics);
     check_buffer_coverage(summary_, hazards_, prover, launch, findings.diagnostics);
     // A read that races with its write would seem to be unset.
-    if (has_rule(findings, Rule::local_race)) return;
+    if (!has_rule(findings, Rule::local_race)) find_unset_uses(prover, launch, findings);
+}
+
+void ProofObligations::find_unset_uses(const Prover& prover, const Launch& launch, Findings& findings) const {
     for (const Diagnostic& use : find_unset_memory(summary_, *group_, prover, launch))
         if (use.is_doubt)
             add_doubt(use, findings);

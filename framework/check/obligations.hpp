@@ -52,6 +52,9 @@ public:
     void find_collective_faults(const Prover& prover, const Launch& launch, Findings& findings,
                                 const std::function<bool()>& has_no_local_race = {}) const;
 
+    /// One of those: elements of arrays and local memory that are used, and were never set.
+    void find_unset_uses(const Prover& prover, const Launch& launch, Findings& findings) const;
+
     /// In global memory and images. None of these doubts keeps a launch from running. `is_apart` may settle a
     /// pair.
     void find_races(const Prover& prover, const Launch& launch, const Solver& solver, Findings& findings,

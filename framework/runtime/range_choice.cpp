@@ -40,12 +40,14 @@ CheckedLaunch admit_with_range(const Checker& checker, Launch launch, Size items
     std::ranges::transform(needed, group, launch.range->global.begin(), round_up);
     if (launch.range->global == needed) return checker.admit(launch);
 
+    std::exception_ptr when_rounded;
     if (checker.extra_items_are_idle(launch, needed)) {
         try {
             return checker.admit(launch);
         } catch (const RefusedError&) {
             // The extra work-items may be the only ones at fault.
             if (required) throw;
+            when_rounded = std::current_exception();
         }
     }
     // A kernel that shares work within its groups may count on their size.
@@ -56,6 +58,8 @@ CheckedLaunch admit_with_range(const Checker& checker, Launch launch, Size items
     try {
         return checker.admit(launch);
     } catch (const RefusedError& error) {
+        // Its groups do not divide the exact range, which is none of the author's doing.
+        if (is_fixed && when_rounded) std::rethrow_exception(when_rounded);
         if (!is_kept) throw;
         throw RefusedError(
             fmt::format(

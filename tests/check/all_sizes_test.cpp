@@ -32,6 +32,40 @@ TEST(AllSizes, AnUnguardedKernelIsSafeButNeedsAnExactRange) {
                 HasSubstr("for example, the read of 'src' at (100, 0) is outside the 100x70 image"));
 }
 
+TEST(AllSizes, AZeroDivisorOfSomeWorkItemIsADoubt) {
+    const auto dividing = [](const std::string& by) {
+        return for_all_sizes("kernel void k(global int* o) { int i = get_global_id(0); o[i] = 100 / (" + by +
+                             "); }");
+    };
+    EXPECT_EQ(dividing("i - 5").verdict(), Verdict::unproven);
+    EXPECT_TRUE(dividing("i - 5").has(Rule::division_by_zero));
+    EXPECT_EQ(dividing("i + 5").verdict(), Verdict::safe);
+}
+
+TEST(AllSizes, FindsTheElementThatARequiredGroupLeavesUnset) {
+    const Report report = for_all_sizes(R"(
+        __attribute__((reqd_work_group_size(16, 1, 1))) kernel void k(global int* o) {
+            local int t[17];
+            int l = get_local_id(0);
+            t[l] = l;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (t[l + 1]) o[get_global_id(0)] = 1;
+        })");
+    EXPECT_TRUE(report.has(Rule::uninitialized_value)) << text_of(report);
+}
+
+TEST(AllSizes, PrintfIsSafeOnlyIfEachStringIsALiteral) {
+    const auto verdict = [](const std::string& arguments) {
+        return for_all_sizes("kernel void k(global char* p, int i) { printf(" + arguments + "); }").verdict();
+    };
+    for (const char* right :
+         {R"("%d%% %5.2f %v2hld %s", i, 1.0f, (int2)i, "a")", R"("%%s %d", get_global_id(0))"})
+        EXPECT_EQ(verdict(right), Verdict::safe) << right;
+    for (const char* wrong :
+         {R"("%s", i)", R"("%-8s", p)", R"("%s")", R"("%f %s", i, "a")", R"("%v4hld %s", i, "a")"})
+        EXPECT_NE(verdict(wrong), Verdict::safe) << wrong;
+}
+
 TEST(AllSizes, AGuardThatIsOneOffCountsAsMissing) {
     const Report report =
         for_all_sizes(filter("    if (any(p > get_image_dim(dst))) return;\n" + std::string(copy)));

@@ -9,19 +9,10 @@
 
 #include "compiler/backend/writer.hpp"
 #include "compiler/summary/prepare.hpp"
+#include "compiler/summary/printf.hpp"
 
 namespace pixvet {
 namespace {
-
-/// The text of a string literal, if the pointer is to the start of one.
-std::optional<std::string> string_at(const llvm::Value* pointer) {
-    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer->stripPointerCasts());
-    if (global == nullptr || !global->isConstant() || !global->hasInitializer()) return std::nullopt;
-    if (global->getInitializer()->isNullValue()) return "";
-    const auto* bytes = llvm::dyn_cast<llvm::ConstantDataArray>(global->getInitializer());
-    if (bytes == nullptr || !bytes->isString()) return std::nullopt;
-    return bytes->getAsString().split('\0').first.str();
-}
 
 /// Drivers may number the flags in another way than Clang.
 std::string fence_flags(const llvm::Value* flags, const std::string& text) {

@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "compiler/summary/prepare.hpp"
+#include "compiler/summary/printf.hpp"
 #include "compiler/summary/translation.hpp"
 #include "support/text.hpp"
 
@@ -212,6 +213,8 @@ Lanes Translation::call(const llvm::CallBase& call) {
         return {};
     }
     if (callee.is_built_in && !function->isIntrinsic()) note_arguments(call, "'" + name + "'");
+    if (name == "printf" && function->isDeclaration() && !prints_only_literals(call))
+        unmodelled(call, "a printf whose format, or argument for %s, may not be a string literal");
     const bool is_harmless =
         name == pin_marker || name == "llvm.experimental.noalias.scope.decl" ||
         (name == "printf" && function->isDeclaration()) ||
