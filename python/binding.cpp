@@ -290,13 +290,13 @@ std::string verify(const std::string& chain, const std::string& against, nb::han
 }
 
 std::pair<std::string, std::string> compare(const Input& expected, const Input& actual,
-                                            const std::map<std::string, double>& limits) {
+                                            const std::map<std::string, nb::object>& limits) {
     Thresholds thresholds;
     for (const auto& [name, limit] : limits) {
         const auto known = std::ranges::find(all_thresholds(), name, &ThresholdDescription::name);
         if (known == all_thresholds().end())
             throw nb::type_error(("there is no limit '" + name + "'").c_str());
-        thresholds.*known->value = limit;
+        thresholds.*known->value = static_cast<double>(nb::float_(limit));
     }
     const nb::gil_scoped_release released;
     const Comparison comparison = compare_images(image_of(expected), image_of(actual), thresholds);

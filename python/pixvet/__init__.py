@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any, TypeAlias
@@ -213,8 +214,14 @@ def compare(expected: ArrayLike, actual: ArrayLike, **limits: float) -> Result:
 
 
 def assert_close(expected: ArrayLike, actual: ArrayLike, **limits: float) -> None:
-    """Raises AssertionError, with the reasons and the worst pixel, unless compare() passes."""
+    """Raises AssertionError, with the reasons and the worst pixel, unless compare() passes.
+
+    A note, such as that the limit would let any floats pass, is a warning.
+    """
     __tracebackhide__ = True  # pytest then shows the caller's line
     report, text = _binding.compare(_whole(expected), _whole(actual), limits)
-    if not _result(report):
+    result = _result(report)
+    if not result:
         raise AssertionError(f"the images differ\n{text}")
+    for note in result.notes:
+        warnings.warn(note, stacklevel=2)

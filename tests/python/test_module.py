@@ -162,6 +162,8 @@ class Tools(ModuleTest):
         pixvet.assert_close(image[::-1], other[::-1], max_diff=3)
         with self.assertRaisesRegex(AssertionError, r"\(5, 2\)"):
             pixvet.assert_close(image, other, max_diff=2)
+        with self.assertWarnsRegex(UserWarning, "white is 1"):
+            pixvet.assert_close(np.zeros((2, 2), np.float32), np.ones((2, 2), np.float32), max_diff=1)
         with self.assertRaisesRegex(TypeError, "max_dif"):
             pixvet.compare(image, other, max_dif=3)
 

@@ -26,6 +26,12 @@ double range_around(const Raster& raster, const std::vector<std::uint8_t>* ignor
     return most - least;
 }
 
+/// An edge that has moved by less than a pixel is in both images, though a thin one may be fainter in one.
+/// Noise on a flat area is in one only.
+double edge_contrast(double one, double other) {
+    return std::min(std::max(one, other), 3 * std::min(one, other));
+}
+
 }  // namespace
 
 bool has_allowances(const Thresholds& limits) {
@@ -45,8 +51,8 @@ std::vector<std::uint8_t> mark_allowed(const Raster& expected, const Raster& act
                     if (is_allowed(*one, *other, limits)) continue;
                     if (limits.max_edge_diff &&
                         distance(*one, *other) <=
-                            *limits.max_edge_diff * std::max(range_around<T>(expected, ignored, x, y, c),
-                                                             range_around<T>(actual, ignored, x, y, c)))
+                            *limits.max_edge_diff * edge_contrast(range_around<T>(expected, ignored, x, y, c),
+                                                                  range_around<T>(actual, ignored, x, y, c)))
                         continue;
                     marks[static_cast<std::size_t>(y) * info.size.width + x] = 0;
                 }

@@ -110,7 +110,7 @@ Comparison compare_rasters(const Raster& expected, const Raster& actual, const T
     if (metrics.differing_pixels > 0) {
         const std::optional<ImagePair> visible = pair.visible();
         if (visible) metrics.psnr = tally_differences(*visible, 0).metrics.psnr;
-        measure_appearance(visible ? *visible : pair, is_float(pair.info().type), metrics);
+        measure_appearance(visible ? *visible : pair, pair.info().depth() == Depth::f32, metrics);
     }
     Comparison comparison{.failures = failures_of(tally, pair.info(), thresholds), .metrics = metrics};
     if (wanted.type != found.type)

@@ -125,18 +125,22 @@ Colours rows_as_rgb(const Raster& raster, int top, int bottom) {
             const T* pixel = samples<T>(raster, y);
             for (int x = 0; x < rows.cols; ++x, pixel += channels)
                 for (int c = 0; c < 3; ++c)
-                    rows(y - top, x)[c] =
-                        std::fmax(scale * static_cast<float>(pixel[channels >= 3 ? c : 0]), 0.0F);
+                    rows(y - top, x)[c] = scale * static_cast<float>(pixel[channels >= 3 ? c : 0]);
         }
     });
+    cv::patchNaNs(rows);
     return rows;
+}
+
+bool has_negative(const Colours& rows) {
+    return cv::countNonZero(rows.reshape(1) < 0) > 0;
 }
 
 /// The light on a screen: that of sRGB, or of an exposure's factor and Narkowicz's fit of ACES.
 Colours on_screen(const Colours& rows, std::optional<double> exposure) {
     Colours light = rows.clone();
     for (float& value : Plane(light.reshape(1))) {
-        const double x = exposure ? std::min(0.6 * *exposure * value, 1e6) : 0;
+        const double x = exposure ? std::clamp(0.6 * *exposure * value, 0.0, 1e6) : 0;
         value = std::min(exposure ? static_cast<float>(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14))
                          : value <= 0.04045F ? value / 12.92F
                                              : std::pow((value + 0.055F) / 1.055F, 2.4F),
@@ -155,7 +159,7 @@ std::vector<std::optional<double>> exposures_for(const Raster& expected) {
     for (int y = 0; y < expected.info().size.height; ++y)
         for (const cv::Vec3f& rgb : rows_as_rgb(expected, y, y + 1))
             if (const float luminance = rgb.dot({0.2126F, 0.7152F, 0.0722F}); std::isfinite(luminance))
-                luminances.push_back(luminance);
+                luminances.push_back(std::abs(luminance));
     if (luminances.empty()) return {1.0};
     const auto middle = luminances.begin() + std::ssize(luminances) / 2;
     std::ranges::nth_element(luminances, middle);
@@ -181,7 +185,12 @@ double mean_flip(const ImagePair& pair, bool is_hdr) {
         const Colours expected = rows_as_rgb(pair.expected(), first, end);
         const Colours actual = rows_as_rgb(pair.actual(), first, end);
         Plane worst = Plane::zeros(expected.size());
-        for (const std::optional<double> exposure : exposures) {
+        // No light is negative, so those values are looked at apart, or they would all be black.
+        std::vector signed_exposures = exposures;
+        if (has_negative(expected) || has_negative(actual))
+            for (const std::optional<double> exposure : exposures)
+                signed_exposures.emplace_back(-exposure.value_or(1));
+        for (const std::optional<double> exposure : signed_exposures) {
             const Percept one(on_screen(expected, exposure));
             const Percept other(on_screen(actual, exposure));
             for (cv::Point at(0, top - first); at.y < bottom - first; ++at.y)

@@ -8,6 +8,7 @@
 #include <future>
 #include <map>
 #include <pixvet/error.hpp>
+#include <pixvet/kit/alpha.hpp>
 
 #include "compare/metrics/heat_map.hpp"
 #include "compare/report/histogram.hpp"
@@ -30,7 +31,8 @@ namespace {
 
 /// With 8 bits, which is what a browser shows.
 std::string png_of(const Image& image) {
-    const ImageInfo shown{image.info().size, image.info().layout};
+    const Layout layout = image.info().layout;
+    const ImageInfo shown{image.info().size, layout_with(has_colour(layout), has_opacity(image.info()))};
     const auto copy_row = [&](int y, std::span<std::byte> row) {
         convert_row(image.info(), image.row(y), shown, row);
     };
@@ -68,6 +70,11 @@ std::optional<Image> image_to_show(const std::optional<Raster>& raster, int band
     return bands <= 4 ? image_of_bands(*raster, 0, bands) : image_of_bands(*raster, band, 1);
 }
 
+/// Whether the floats that stand for it may have lost digits.
+bool is_rounded(const std::optional<Raster>& raster) {
+    return raster && raster->info().type != SampleType::f32 && sample_bytes(raster->info().type) >= 4;
+}
+
 Json write_picture(const HtmlFolder& folder, std::size_t index, HtmlFolder::Part part,
                    const std::optional<Image>& image) {
     if (!image) return nullptr;
@@ -77,6 +84,8 @@ Json write_picture(const HtmlFolder& folder, std::size_t index, HtmlFolder::Part
             {"height", info.size.height},
             {"pixel", to_string(PixelType{info.layout, info.depth})},
             {"channels", channel_count(info.layout)},
+            {"opacity", has_opacity(info)},
+            {"premultiplied", has_alpha(info, Alpha::premultiplied)},
             {"bytes", channel_bytes(info.depth)}};
 }
 
@@ -142,6 +151,7 @@ void HtmlReport::add(const CaseResult& result, const CaseImages& images) {
     pictures["difference"] = write_difference(folder, index, images);
     pictures["expected"] = expected.get();
     pictures["actual"] = actual.get();
+    pictures["rounded"] = is_rounded(images.expected) || is_rounded(images.actual);
     pictures["values"] = folder.write(index, HtmlFolder::values, pixel_script(index, wanted, found));
 }
 

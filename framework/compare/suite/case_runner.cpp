@@ -48,13 +48,11 @@ std::size_t chosen_output(const Case& test, const Chain& chain) {
 }
 
 /// The case's output, or else all outputs and values in their order.
-void hold_to_chain(const Case& test, Runner& runner, Chain chain, Chain other,
+void hold_to_chain(const Case& test, Runner& runner, const CaseLimits& limits, Chain other,
                    const std::vector<const Image*>& inputs, CaseResult& result, CaseImages& images) {
+    const Chain& chain = limits.chain();
     make_output(other, test.output);
-    if (test.output.empty()) {
-        chain = with_values_as_outputs(chain);
-        other = with_values_as_outputs(other);
-    }
+    if (test.output.empty()) other = with_values_as_outputs(other);
     std::vector<Image> expected =
         run_as_reference(runner, other, in_order_of(other, inputs_of(chain), inputs));
     std::vector<Image> actual =
@@ -75,8 +73,11 @@ void hold_to_chain(const Case& test, Runner& runner, Chain chain, Chain other,
     for (std::size_t i = 0; i < actual.size(); ++i) {
         const Raster one(std::move(expected[i]));
         const Raster made(std::move(actual[i]));
-        tally.add(actual.size() > 1 ? "'" + outputs_of(chain)[i] + "'" : "", 1,
-                  compare_rasters(one, made, images.thresholds), one, made);
+        const std::string label = test.output.empty() ? outputs_of(chain)[i] : test.output;
+        const Thresholds own = limits.of(label);
+        if (has_white(one.info().type) && has_white(made.info().type))
+            require_own_limit(test, own, common_type(one.info().type, made.info().type));
+        tally.add(actual.size() > 1 ? "'" + label + "'" : "", 1, compare_rasters(one, made, own), one, made);
     }
     result.comparison = tally.comparison();
     images.expected = tally.rasters().expected;
@@ -110,16 +111,22 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     }
     Chain chain = parse_chain(test.chain, Registry::global(), suite_.folder);
     make_output(chain, test.output);
+    if (test.output.empty() && (test.against == Case::other_chain || test.against == Case::device))
+        chain = with_values_as_outputs(chain);
     ReadOptions read = test.read;
     read.max_pixels = settings_.read.max_pixels;
     const SideInputs sides = load_sides(test, chain, read);
     std::optional<FileReader> file;
     const std::vector<std::size_t> pictures =
         sides.empty() ? std::vector<std::size_t>{0} : chosen_pages(file.emplace(test.input, read));
+    if (file) chain = with_codes_of(file->header(), chain);
+    const CaseLimits limits(test, chain, thresholds);
     const bool is_stored = test.against == Case::file;
     if (test.against == Case::values && pictures.size() > 1)
         throw InputError("values are those of one page, so give the case a 'page'");
     const std::size_t output = is_stored || !test.output.empty() ? chosen_output(test, chain) : 0;
+    images.thresholds =
+        test.against == Case::values ? limits.for_values() : limits.of(outputs_of(chain).at(output));
 
     std::vector<OutputPage> pages;
     for (std::size_t page = 0; page < pictures.size() && !result.is_bad(); ++page) {
@@ -133,38 +140,45 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
             Image made = std::move(run_once(runner_for(device_), chain, inputs,
                                             {.optimize = test.optimize, .keeps_stages = false})[output]);
             pages.push_back({input.restored(std::move(made)), input.metadata()[output]});
-            require_own_limit(test, pages.back().metadata.type.value_or(pages.back().raster.info().type));
+            require_own_limit(test, images.thresholds,
+                              pages.back().metadata.type.value_or(pages.back().raster.info().type));
             continue;
         }
         result.comparison = {};
-        images.thresholds = thresholds;
-        hold_to_model(test, chain, inputs, result, images);
+        hold_to_model(test, limits, inputs, result, images);
         if (result.is_bad() && pictures.size() > 1)
             result.message = fmt::format("page {}: {}", page + 1, result.message);
     }
     if (is_stored && hold_to_file(test, pages, settings_.update, settings_.read, result, images))
         result.accept = settings_.update_command(test.name);
-    if (result.comparison.metrics && test.against != Case::values && has_white(images.expected->info().type))
-        require_own_limit(test, common_type(images.expected->info().type, images.actual->info().type));
+    if (result.comparison.metrics && test.against != Case::other_chain &&
+        has_white(images.expected->info().type))
+        require_own_limit(test, images.thresholds,
+                          common_type(images.expected->info().type, images.actual->info().type));
 }
 
-void CaseRunner::hold_to_model(const Case& test, const Chain& chain, const std::vector<const Image*>& inputs,
-                               CaseResult& result, CaseImages& images) {
+void CaseRunner::hold_to_model(const Case& test, const CaseLimits& limits,
+                               const std::vector<const Image*>& inputs, CaseResult& result,
+                               CaseImages& images) {
+    const Chain& chain = limits.chain();
     std::vector<ImageInfo> infos;
     infos.reserve(inputs.size());
     for (const Image* image : inputs) infos.push_back(image->info());
     const RunSettings settings{.optimize = test.optimize, .keeps_stages = true};
     if (test.against == Case::opencv) {
         Pipeline pipeline(runner_for(device_), chain, infos, settings);
-        hold_to_opencv(pipeline, inputs, result, images);
+        hold_to_opencv(pipeline, inputs, limits, result, images);
     } else if (test.against == Case::values) {
         Pipeline pipeline(runner_for(device_), chain, infos, settings);
         pipeline.run(inputs);
-        if (hold_to_values(test, pipeline.download_values(), settings_.update, result, images))
+        std::vector<MeasuredValue> values = pipeline.download_values();
+        if (!test.output.empty())
+            std::erase_if(values, [&](const MeasuredValue& one) { return one.name != test.output; });
+        if (hold_to_values(test, values, settings_.update, result, images))
             result.accept = settings_.update_command(test.name);
     } else if (test.against == Case::other_chain) {
         const Chain other = parse_chain(test.reference, Registry::global(), suite_.folder);
-        hold_to_chain(test, runner_for(device_), chain, other, inputs, result, images);
+        hold_to_chain(test, runner_for(device_), limits, other, inputs, result, images);
     } else {
         const DeviceInfo other = choose_device(list_devices(), test.reference);
         result.expected = other.name;
@@ -174,7 +188,7 @@ void CaseRunner::hold_to_model(const Case& test, const Chain& chain, const std::
                 other.name));
         Pipeline pipeline(runner_for(device_), chain, infos, settings);
         Pipeline model(runner_for(other), chain, infos, settings);
-        hold_to_device(pipeline, model, inputs, result, images);
+        hold_to_device(pipeline, model, inputs, limits, result, images);
     }
 }
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "compare/report/result.hpp"
-#include "compare/suite/suite.hpp"
+#include "compare/suite/limits.hpp"
 #include "graph/chain.hpp"
 #include "runtime/runner.hpp"
 #include "support/option_text.hpp"
@@ -30,7 +30,7 @@ public:
 private:
     Runner& runner_for(const DeviceInfo& device);
     /// To OpenCV, to stored values, to another chain or to another device.
-    void hold_to_model(const Case& test, const Chain& chain, const std::vector<const Image*>& inputs,
+    void hold_to_model(const Case& test, const CaseLimits& limits, const std::vector<const Image*>& inputs,
                        CaseResult& result, CaseImages& images);
 
     const Suite& suite_;

@@ -83,7 +83,7 @@ Raster raster_of(const Value& array, std::int64_t columns) {
 
 void compare_data(const Case& test, const std::string& name, const RecordedData& files, const Value& expected,
                   const Value& actual, const Thresholds& thresholds, PictureTally& tally) {
-    require_own_limit(test, expected.type);
+    require_own_limit(test, test.thresholds, expected.type);
     const Raster one = raster_of(expected, files.columns);
     const Raster other = raster_of(actual, files.columns);
     Comparison comparison = compare_rasters(one, other, thresholds);

@@ -30,7 +30,7 @@ void blame(const Schedule& schedule, std::size_t stage, const std::string& other
 
 /// Blames the first stage whose outputs are beyond the thresholds. An earlier one may be the cause, with a
 /// small difference that this one magnifies.
-void find_divergence(Pipeline& pipeline, Pipeline& model, const Thresholds& thresholds, CaseResult& result) {
+void find_divergence(Pipeline& pipeline, Pipeline& model, const CaseLimits& limits, CaseResult& result) {
     const Schedule& schedule = pipeline.schedule();
     std::string earlier;
     for (std::size_t stage = 0; stage < schedule.stages.size(); ++stage) {
@@ -39,7 +39,9 @@ void find_divergence(Pipeline& pipeline, Pipeline& model, const Thresholds& thre
         const std::vector<Image> actual = pipeline.download_stage(stage);
         const std::vector<Image> expected = model.download_stage(stage);
         for (std::size_t port = 0; port < actual.size(); ++port) {
-            if (compare_images(expected[port], actual[port], for_stage(thresholds, schedule, actual[port]))
+            const Thresholds given = limits.of(schedule.stages[stage].use.outputs[port]);
+            if (compare_rasters(Raster(expected[port]), Raster(actual[port]),
+                                for_stage(given, schedule, actual[port]))
                     .passed())
                 continue;
             blame(schedule, stage, result.expected, result);
@@ -55,8 +57,8 @@ void find_divergence(Pipeline& pipeline, Pipeline& model, const Thresholds& thre
 
 }  // namespace
 
-void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs, CaseResult& result,
-                    CaseImages& images) {
+void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs, const CaseLimits& limits,
+                    CaseResult& result, CaseImages& images) {
     const Schedule& schedule = pipeline.schedule();
     for (const ScheduledStage& stage : schedule.stages)
         if (!stage.use.entry->has_reference())
@@ -65,13 +67,13 @@ void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs,
                             "chain, or make "
                             "the kernel a plugin",
                             stage.use.text));
-    const Thresholds given = images.thresholds;
     Judge judge;
     step_through(
         pipeline, inputs,
         [&](std::size_t stage, const std::vector<const Image*>& read, const std::vector<Image>& outputs) {
             for (std::size_t port = 0; port < outputs.size() && !result.is_bad(); ++port) {
                 const Image& actual = outputs[port];
+                const Thresholds given = limits.of(schedule.stages[stage].use.outputs[port]);
                 const Agreement agreement = judge.compare(schedule.stages[stage].use, read, actual, port);
                 images = {Raster(from_code_values(actual.info(), judge.expected(port, actual.info()))),
                           Raster(actual), for_stage(given, schedule, actual)};
@@ -93,20 +95,26 @@ void hold_to_opencv(Pipeline& pipeline, const std::vector<const Image*>& inputs,
 }
 
 void hold_to_device(Pipeline& pipeline, Pipeline& model, const std::vector<const Image*>& inputs,
-                    CaseResult& result, CaseImages& images) {
+                    const CaseLimits& limits, CaseResult& result, CaseImages& images) {
     const Schedule& schedule = pipeline.schedule();
-    const Thresholds given = images.thresholds;
+    const std::vector<std::string> labels = outputs_of(limits.chain());
     pipeline.run(inputs);
     model.run(inputs);
     for (std::size_t output = 0; output < schedule.outputs.size() && result.comparison.passed(); ++output) {
         Image actual = pipeline.download(output);
-        const Thresholds thresholds = for_stage(given, schedule, actual);
-        images = {Raster(model.download(output)), Raster(std::move(actual)), thresholds};
-        result.comparison = compare_rasters(*images.expected, *images.actual, images.thresholds);
+        const bool is_value = actual.info().array.has_value();
+        const Thresholds thresholds = for_stage(limits.of(labels[output]), schedule, actual);
+        CaseImages pair{Raster(model.download(output)), Raster(std::move(actual)), thresholds};
+        Comparison comparison = compare_rasters(*pair.expected, *pair.actual, thresholds);
+        if (is_value && comparison.passed() && result.comparison.metrics) continue;  // a picture says more
+        if (is_value)
+            for (std::string& failure : comparison.failures) failure.insert(0, "'" + labels[output] + "': ");
+        result.comparison = std::move(comparison);
+        images = std::move(pair);
     }
     if (result.comparison.passed()) return;
     result.outcome = CaseResult::failed;
-    find_divergence(pipeline, model, given, result);
+    find_divergence(pipeline, model, limits, result);
 }
 
 }  // namespace pixvet

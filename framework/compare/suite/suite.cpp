@@ -271,10 +271,9 @@ void check_top_level(const Document& document) {
 
 }  // namespace
 
-void require_own_limit(const Case& test, SampleType type) {
-    if (test.inherits_max_diff && allows_any_float(test.thresholds, type))
-        throw InputError(float_limit_warning(test.thresholds) +
-                         "\n  help: give this case a max_diff of its own");
+void require_own_limit(const Case& test, const Thresholds& limits, SampleType type) {
+    if (test.inherits_max_diff && allows_any_float(limits, type))
+        throw InputError(float_limit_warning(limits) + "\n  help: give this case a max_diff of its own");
 }
 
 Suite load_suite(const fs::path& file) {

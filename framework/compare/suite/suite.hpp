@@ -34,7 +34,7 @@ struct Case {
 };
 
 /// Throws InputError if the case has inherited a `max_diff` that would let any numbers of that type pass.
-void require_own_limit(const Case& test, SampleType type);
+void require_own_limit(const Case& test, const Thresholds& limits, SampleType type);
 
 struct Suite {
     std::filesystem::path folder;  ///< which the paths in its chains start from

@@ -39,6 +39,23 @@ TEST(Rendering, OneSettingPassesAShiftAndFailsAnyChangedDigit) {
     }
 }
 
+TEST(Rendering, NoiseOnAFlatAreaIsNoEdge) {
+    const Image flat = plain_floats({0.5, 0.5, 0.5, 0.5});
+    const Image noise = plain_floats({0, 1, 0, 1});
+    EXPECT_FALSE(compare_images(flat, noise, {.max_edge_diff = 0.7}).passed());
+    EXPECT_FALSE(compare_images(noise, flat, {.max_edge_diff = 0.7}).passed());
+}
+
+TEST(Rendering, FlipSeesNegativeValuesAsItSeesTheirMagnitudes) {
+    const auto flip = [](double sign) {
+        return compare_images(plain_floats({sign, 9 * sign}), plain_floats({7 * sign, sign}), {.max_flip = 1})
+            .metrics.value()
+            .flip.value();
+    };
+    EXPECT_GT(flip(1), 0.1);
+    EXPECT_EQ(flip(-1), flip(1));
+}
+
 TEST(Rendering, AnIgnoredPixelMakesNoEdge) {
     EXPECT_FALSE(compare_images(plain_floats({0, 0, 1}), plain_floats({0, 0.2, 1}),
                                 {.ignore = {{2, 0, 1, 1}}, .max_edge_diff = 0.5})

@@ -11,13 +11,14 @@ function showFindings(test) {
     $("#message").classList.toggle("sentence", !test.message?.includes("\n"));
     const notes = [...test.notes];
     if ([test.pictures?.expected, test.pictures?.actual].some((picture) => picture?.bytes === 4))
-        notes.push("floats are drawn clamped to 0..1 after the exposure, and NaN as 0; the values under the pointer are exact");
+        notes.push("floats are drawn clamped to 0..1 after the exposure, and NaN as 0; the values under the pointer are "
+                   + (test.pictures.rounded ? "rounded to 32-bit floats" : "exact"));
     if (test.outcome === "passed") notes.push("the report keeps no images of a case that passes");
     $("#reasons").replaceChildren(...test.failures.map((text) => element("li", "", text)),
                                   ...notes.map((text) => element("li", "note", text)));
     $("#findings").className = test.outcome;
 
-    $("#accept span").textContent = test.pictures?.expected ? "Accept the change" : "Create the reference";
+    $("#accept span").textContent = test.pictures?.expected || test.failures.length > 0 ? "Accept the change" : "Create the reference";
     showCommand($("#accept"), test.accept);
 }
 

@@ -72,7 +72,7 @@ class Painter {
         const [y, height] = span(this.#top, this.height, picture.height);
         if (width === 0 || height === 0) return;
         const target = this.#onScreen(x, y, width, height);
-        if (picture.channels % 2 === 0) {
+        if (picture.opacity) {
             context.fillStyle = this.#checkerboard();
             context.fillRect(...target);
         }

@@ -44,7 +44,7 @@ function sampleOf(side, pixel, picture) {
     }
     const [red, green, blue, alpha] = widened(pixel, picture, 4).map((value) => clamp(value, 0, 1) || 0);
     const swatch = element("span", "swatch");
-    swatch.style.background = `rgb(${red * 255} ${green * 255} ${blue * 255} / ${alpha})`;
+    swatch.style.background = `rgb(${red * 255} ${green * 255} ${blue * 255} / ${picture.opacity ? alpha : 1})`;
     cell.append(swatch, ...channelsOf(pixel, exact));
     return cell;
 }

@@ -31,7 +31,7 @@ class Values {
 
     /** A canvas that shows a side with its colours multiplied by `factor`, and that a Painter takes for an Image. */
     async exposed(side, factor) {
-        const {width, height, channels, bytes} = this.#test.pictures[side];
+        const {width, height, channels, bytes, opacity, premultiplied} = this.#test.pictures[side];
         const packed = await (this.#packed ??= this.#load());
         const pixels = new ImageData(width, height);
         const scale = {1: 1, 2: 1 / 257, 4: 255}[bytes];
@@ -41,8 +41,10 @@ class Values {
             const read = {1: view.getUint8, 2: view.getUint16, 4: view.getFloat32}[bytes];
             for (let first = 0; first < view.byteLength; first += channels * bytes) {
                 const code = (channel) => scale * read.call(view, first + channel * bytes, packed.littleEndian);
-                for (let c = 0; c < 3; ++c) pixels.data[out++] = factor * code(channels < 3 ? 0 : c);
-                pixels.data[out++] = channels === 2 || channels === 4 ? code(channels - 1) : 255;
+                const alpha = opacity ? code(channels - 1) : 255;
+                const gain = premultiplied && alpha > 0 ? (factor * 255) / alpha : factor;
+                for (let c = 0; c < 3; ++c) pixels.data[out++] = gain * code(channels < 3 ? 0 : c);
+                pixels.data[out++] = alpha;
             }
         }
         const canvas = Object.assign(element("canvas"), {width, height, complete: true});
