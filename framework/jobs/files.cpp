@@ -14,8 +14,8 @@ namespace {
 int threads_for(const RunOptions& options, std::size_t jobs) {
     // The dumps of kernels share their names.
     if (!options.dump_kernels.empty()) return 1;
-    // The spare ones work while others wait for a disk or a device.
-    const int wanted = options.jobs > 0 ? options.jobs : usable_cores() + 2;
+    // The spare one works while another waits for a disk or a device.
+    const int wanted = options.jobs > 0 ? options.jobs : usable_cores() + 1;
     return static_cast<int>(std::clamp<std::size_t>(jobs, 1, wanted));
 }
 
@@ -116,6 +116,7 @@ private:
                         .explanation = log.results,
                         .details = options_.detailed ? text_of(log.report) : ""};
         image.values = log.values;
+        image.page_values = log.page_values;
         for (const auto& [file, text] : log.notes) image.notes.push_back({.message = text, .file = file});
         ++(thrown ? result_.failed : result_.written);
         for (const Note& note : add_notices(notices_, log.notices)) task_.notify.note(note);

@@ -220,7 +220,7 @@ private:
                          "Pass over the inputs that an earlier run has done");
         add_shard(command, run_.options.shard);
         add_parsed(command, "-j,--jobs", "NUMBER",
-                   "The most images at once; the default is two more than the cores",
+                   "The most images at once; the default is one more than the cores",
                    [this](const std::string& text) { run_.options.jobs = parse_within(text, 1, 1024); });
         add_parsed(command, "--memory", "SIZE",
                    "For those images together, such as 2G; the default is 512M a core",
