@@ -15,7 +15,8 @@ struct Distance : Filter, GivesNumbers {
     Definition definition{
         this,
         "The distance is exact and Euclidean, in pixels, and is infinite if no pixel is black or hidden. "
-        "The result has floats: keep them in a TIFF or a .npy file, or scale them with levels."};
+        "The result has floats: keep them in a TIFF or a .npy file, or scale them, as by "
+        "convolve=1:scale=0.01."};
 
     void plan(Plan& plan) const override {
         const Size size = plan.info(src).size;

@@ -39,7 +39,8 @@ struct Label : Filter, GivesNumbers {
                           "A region is made of pixels that are neither black nor hidden. They are numbered "
                           "from 1 in the order of their "
                           "first pixels, and the result has these numbers in floats, which are exact up to "
-                          "16777216. A box is left, top, width and height, and a "
+                          "16777216. Keep those in a TIFF or a .npy file: with 8 or 16 bits, every region is "
+                          "white. A box is left, top, width and height, and a "
                           "centre is the mean x and y."};
     Examples examples{this, {"4:3", "8"}};
 

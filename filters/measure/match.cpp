@@ -27,12 +27,13 @@ struct Match : Filter, GivesNumbers {
     Kernel add_columns{this, "measure/match.cl", "add_columns"};
     Kernel normalise{this, "measure/match.cl", "normalise"};
     Kernel choose{this, "measure/match.cl", "choose_best"};
-    Definition definition{this,
-                          "As cv::matchTemplate with TM_CCOEFF_NORMED, on gray: each place of the template's "
-                          "top left corner gets a score from -1 to 1, in floats. "
-                          "That is 0 where the picture is flat, and 1 if the template is. The position is "
-                          "the best place's x and y. Hidden pixels are black, and floats "
-                          "are rounded to 15 bits of their picture's largest."};
+    Definition definition{
+        this,
+        "As cv::matchTemplate with TM_CCOEFF_NORMED, on gray: each place of the template's "
+        "top left corner gets a score from -1 to 1, in floats. "
+        "That is 0 where the picture is flat, and 1 if the template is. The position is "
+        "the best place's x and y, and the score is that place's. Hidden pixels are black, and floats "
+        "are rounded to 15 bits of their picture's largest."};
 
     /// The rows that are transformed together.
     int block_rows(const Stage& stage) const {

@@ -3,7 +3,7 @@
 
 namespace pixvet::filters {
 
-struct Demosaic : Filter, NeedsWhite {
+struct Demosaic : Filter, NeedsWhite, CountsCodeValues {
     enum class Pattern { rggb = 0, grbg = 1, gbrg = 2, bggr = 3 };
 
     ReadOnlyImage src{this, "src", ReadOnlyImage::gray};
@@ -39,6 +39,14 @@ struct Demosaic : Filter, NeedsWhite {
         return white(stage.info(src).depth) / (brightest(stage) - stage[black]);
     }
     double offset(const Stage& stage) const { return stage[black] / (brightest(stage) - stage[black]); }
+
+    std::string for_scaled_input(const Stage& stage, int stated_white) const override {
+        const double top = white(stage.info(src).depth);
+        const double given = stage[full] > 0 || stage[bits] > 0 ? brightest(stage) : stated_white;
+        return concat("demosaic=", choice_name(stage, pattern), ":",
+                      std::to_string(stage[black] * top / stated_white), ":",
+                      std::to_string(given * top / stated_white));
+    }
 
     void plan(Plan& plan) const override {
         if (eraser.add_to(plan)) return;

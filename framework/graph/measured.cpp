@@ -56,10 +56,16 @@ std::vector<ValuePort> value_ports(const Chain& chain) {
                 for (int count = 2; !taken.insert(name).second; ++count)
                     name = fmt::format("{}_{}", outputs[port]->name, count);
             }
-            ports.push_back({name, use, port});
+            ports.push_back({name, use, port, outputs[port]->as_array->options.rows != nullptr});
         }
     }
     return ports;
+}
+
+std::optional<ValuePort> value_labelled(const Chain& chain, const std::string& label) {
+    for (const ValuePort& value : value_ports(chain))
+        if (chain[value.use].outputs[value.port] == label) return value;
+    return std::nullopt;
 }
 
 void make_output(Chain& chain, const std::string& name) {
@@ -84,6 +90,12 @@ void drop_output(Chain& chain, const std::string& label) {
 Json json_of(const Value& value) {
     std::size_t next = 0;
     return json_of_axis(value, 0, next);
+}
+
+Json json_of(const ByLabel<Value>& values) {
+    Json json = Json::object();
+    for (const auto& [name, value] : values) json[name] = json_of(value);
+    return json;
 }
 
 std::string to_text(const Value& value, std::size_t most) {

@@ -45,6 +45,16 @@ bool stays_premultiplied(const Chain& chain, const SideInputs& sides, const Imag
 
 }  // namespace
 
+Chain with_codes_of(const StoredHeader& header, Chain chain) {
+    if (header.stated_white == 0) return chain;
+    const ImageInfo gray{header.info.size, Layout::gray, header.info.depth()};
+    for (FilterUse& use : chain)
+        if (const auto* filter = dynamic_cast<const CountsCodeValues*>(&use.filter()))
+            use = linked_use(filter->for_scaled_input(use.stage({gray}), header.stated_white), use.inputs,
+                             use.outputs);
+    return chain;
+}
+
 PageInput::PageInput(const Chain& chain, FileReader* file, const SideInputs& sides, Settings settings)
     : file_(file) {
     Metadata own;

@@ -4,6 +4,9 @@
 
 namespace pixvet {
 
+/// The chain for that picture: code values among its parameters are scaled as the picture's samples are.
+Chain with_codes_of(const StoredHeader& header, Chain chain);
+
 /// A file's current picture as a chain's main input, and what the chain's outputs then stand for.
 ///
 /// If the chain only moves pixels, and floats could not carry them, the chain gets the index of each pixel in

@@ -130,13 +130,14 @@ std::string describe_values(const ParamBase& param) {
         case ParamBase::text: return "any text";
         case ParamBase::file: return "a file's path";
         case ParamBase::choice: return join_words(param.choices, "or");
-        case ParamBase::list: return fmt::format("numbers from {:g} to {:g}, with | between", least, most);
+        case ParamBase::list:
+            return fmt::format("numbers from {:.10g} to {:.10g}, with | between", least, most);
         case ParamBase::colour: return "a colour such as red, #ff8000, 1|0.5|0 or black@0.5";
         default: break;
     }
     const char* kind = odd ? "an odd" : param.kind == ParamBase::integer ? "a whole" : "a";
     const double initial = std::get<double>(param.default_value);
-    return fmt::format("{} number{} from {:g} to {:g}{}", kind,
+    return fmt::format("{} number{} from {:.10g} to {:.10g}{}", kind,
                        param.variable.empty() ? "" : " or an expression", least, most,
                        initial < least || initial > most ? ", or " + spell_value(param, initial) : "");
 }

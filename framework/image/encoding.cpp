@@ -12,6 +12,7 @@
 #include "image/formats/all.hpp"
 #include "image/names.hpp"
 #include "image/sink.hpp"
+#include "support/any_of.hpp"
 #include "support/text.hpp"
 
 namespace pixvet {
@@ -55,6 +56,17 @@ const Codec* find_writer(const std::filesystem::path& path, const WriteOptions& 
     return nullptr;
 }
 
+/// For names that are meant for something other than a picture.
+const char* help_with_name(const std::filesystem::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    if (is_any_of(extension, ".y4m", ".yuv", ".raw", ".mp4", ".mkv", ".mov", ".webm"))
+        return "\n  help: a video is one Y4M stream a run, or frames that --raw describes; ffmpeg reads and "
+               "writes other kinds";
+    if (is_any_of(extension, ".csv", ".json"))
+        return "\n  help: for a chain's values, give --format csv or --format json in place of -o";
+    return path.has_filename() ? "" : "\n  help: for a folder, add a pattern such as {stem}.png";
+}
+
 }  // namespace
 
 bool stores_straight_alpha(const std::filesystem::path& path, const WriteOptions& options) {
@@ -70,9 +82,9 @@ const Codec& codec_to_write(const std::filesystem::path& path, const WriteOption
         if (codec.writer != nullptr)
             known.push_back(codec.extensions[0].substr(options.format.empty() ? 0 : 1));
     throw InputError(fmt::format(
-        "cannot write {}: {} {}", name_of_output(path),
+        "cannot write {}: {} {}{}", name_of_output(path),
         options.format.empty() ? "its name must end in" : fmt::format("'{}' is not", options.format),
-        join_words(known, "or")));
+        join_words(known, "or"), help_with_name(path)));
 }
 
 Encoding::Encoding(const std::filesystem::path& path, const RasterInfo& info, const Metadata& metadata,

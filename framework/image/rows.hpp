@@ -68,6 +68,8 @@ struct StoredHeader {
     std::string variant;
     /// The nearest lossless one, for a file that replaces it.
     Compression compression = Compression::usual;
+    /// The stored value that becomes white, if its samples are scaled as they are read. Else 0.
+    int stated_white = 0;
     std::optional<double> seconds;  ///< for which a frame is shown
     /// Why the rest of this header cannot be read, if the pictures after it still can.
     std::string damage;

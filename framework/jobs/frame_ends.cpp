@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "graph/conversions.hpp"
 #include "image/names.hpp"
@@ -25,6 +26,25 @@ void assume_the_usual(RawFormat& format, Size size) {
     if (format.is_yuv())
         format.complete_from(
             {.matrix = size.width >= 1280 || size.height > 576 ? "bt709" : "bt601", .range = "limited"});
+}
+
+/// By the filters that lead to that label, each from its first input.
+void reshape_pixels(Y4mHeader& header, const Chain& chain, const std::map<std::string, ImageInfo>& images,
+                    const std::string& label) {
+    const auto use = std::ranges::find_if(
+        chain, [&](const FilterUse& one) { return std::ranges::count(one.outputs, label) > 0; });
+    if (use == chain.end() || use->inputs.empty()) return;
+    reshape_pixels(header, chain, images, use->inputs[0]);
+    const auto value = [&](std::string_view name) {
+        const std::vector<const ParamBase*>& params = use->members().params;
+        return use->values.at(std::ranges::find(params, name, &ParamBase::name) - params.begin());
+    };
+    const std::string& name = use->entry->name;
+    if (name == "transpose" ||
+        (name == "rotate" && std::abs(std::fmod(std::get<double>(value("degrees")), 180)) == 90))
+        header.transpose();
+    if (name == "resize" && value("window") == ParamValue(std::vector<double>()))
+        header.stretch(images.at(use->inputs[0]).size, images.at(label).size);
 }
 
 }  // namespace
@@ -69,11 +89,11 @@ void FrameEnds::add_conversions(RunTask& task) {
         const double step = format.depth == Depth::u16 ? 256.0 / 65535 : 1.0 / 255;
         return is_limited ? fmt::format("{}:{}", 16 * step, 235 * step) : "";
     };
-    if (std::ranges::count(chain, "transpose", [](const FilterUse& use) { return use.entry->name; }) % 2 == 1)
-        header.transpose();
     const std::string last = outputs_of(chain).at(0);
-    made =
-        images_of(chain, infos_with(sides, {size, in.layout, has_floats ? Depth::f32 : in.depth})).at(last);
+    const std::map<std::string, ImageInfo> images =
+        images_of(chain, infos_with(sides, {size, in.layout, has_floats ? Depth::f32 : in.depth}));
+    reshape_pixels(header, chain, images, last);
+    made = images.at(last);
     if (made.array) throw InputError(fmt::format("the chain gives {}, which is no frame", to_string(made)));
     assume_the_usual(out, made.size);
 

@@ -51,6 +51,7 @@ void run_job(BatchContext& context, const Job& job, JobLog& log) {
     for (std::size_t page = 0; page < pages; ++page) {
         if (file) file->seek(pictures[page]);
         run_page(context, job, log, file ? &*file : nullptr, sides, page, outputs);
+        if (pages > 1 && !log.values.empty()) log.page_values.push_back(log.values);
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         log.add_notes(job.outputs[i], outputs[i].finish());

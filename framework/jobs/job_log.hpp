@@ -27,6 +27,7 @@ struct JobLog {
     Json report = Json::object();  ///< becomes JobResult::details
     ByLabel<std::string> outputs;
     ByLabel<Value> values;
+    std::vector<ByLabel<Value>> page_values;
     std::size_t pages = 0;
 };
 

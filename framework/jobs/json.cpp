@@ -2,6 +2,8 @@
 
 #include <pixvet/jobs.hpp>
 
+#include "graph/measured.hpp"
+
 namespace pixvet {
 namespace {
 
@@ -21,6 +23,7 @@ Json json_of_job(const JobResult& job) {
     if (!job.output.empty()) json["output"] = job.output;
     if (job.skipped) json["skipped"] = true;
     if (job.pages > 0) json.update({{"outputs", job.outputs}, {"pages", job.pages}});
+    for (const ByLabel<Value>& values : job.page_values) json["page_values"].push_back(json_of(values));
     if (!job.exception) return json;
     try {
         std::rethrow_exception(job.exception);

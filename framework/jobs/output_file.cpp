@@ -42,6 +42,15 @@ void OutputFile::plan(std::size_t page, const PageInput& input, const ImageInfo&
     if (replaces_side_) require_as_deep(replaced_->header().info, encoding_->spec.info, path_);
 }
 
+void OutputFile::plan_list(const std::string& name) {
+    if (codec_to_write(path_, options_.write).name != "NumPy" || path_ == standard_stream || pages_ > 1)
+        throw InputError(
+            fmt::format("the length of '{}' varies, so only a .npy file holds it, for one page\n  help: "
+                        "--format json and --format csv have it for each page",
+                        name));
+    list_name_ = name;
+}
+
 void OutputFile::require_room(Size size) const {
     const std::int64_t most = options_.read.max_loaded_pixels();
     if (const Codec& codec = codec_to_write(path_, options_.write);
@@ -74,7 +83,12 @@ void OutputFile::write(const ImageRows& image) {
 }
 
 std::vector<std::string> OutputFile::finish() {
-    writer_->finish();
+    if (!list_name_.empty()) {
+        make_folders_for(path_);
+        write_file(path_, list_);
+    } else {
+        writer_->finish();
+    }
     return notes_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/page_input.hpp"
+#include "image/array_file.hpp"
 #include "image/writer.hpp"
 #include "jobs/options.hpp"
 
@@ -23,6 +24,11 @@ public:
     /// Throws if the format cannot take the page, and writes nothing. `input` must outlive the page.
     void plan(std::size_t page, const PageInput& input, const ImageInfo& info);
 
+    /// In place of all that follows, for a value whose length is known only after the run.
+    void plan_list(const std::string& name);
+    void write(const Value& list) { list_ = encode_array(list); }
+    const std::string& list_name() const { return list_name_; }
+
     void begin();
     void write(std::span<const std::byte> rows);
     void write(const ImageRows& image);
@@ -44,6 +50,8 @@ private:
     std::optional<Encoding> encoding_;
     std::unique_ptr<ImageWriter> writer_;
     std::vector<std::byte> restored_;
+    std::string list_name_;
+    std::string list_;  // the whole file
     std::vector<std::string> notes_;
 };
 

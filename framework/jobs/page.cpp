@@ -9,6 +9,7 @@
 
 #include "graph/conversions.hpp"
 #include "graph/filter_call.hpp"
+#include "graph/measured.hpp"
 #include "image/names.hpp"
 #include "jobs/batch/thread_pool.hpp"
 #include "jobs/inspection.hpp"
@@ -104,9 +105,12 @@ public:
         if (reservation.share() * context_.threads > 1) worker->clear();
         worker.reset();
         for (std::size_t i = 0; i < outputs_.size(); ++i) {
-            if (!takes_page(i)) continue;
-            outputs_[i].begin();
-            outputs_[i].write(rows_of(made[i]));
+            if (!outputs_[i].list_name().empty()) {
+                outputs_[i].write(log_.values.at(outputs_[i].list_name()));
+            } else if (takes_page(i)) {
+                outputs_[i].begin();
+                outputs_[i].write(rows_of(made[i]));
+            }
         }
     }
 
@@ -148,15 +152,22 @@ private:
             .keeps_annotations = options_.keep_metadata,
             .stores_straight_alpha = std::ranges::all_of(outputs_, is_straight)};
         naming<FilterDeclined>([&] {
-            chain_ = file_ != nullptr ? shrink_while_decoding(task_, *file_, outputs_) : task_.chain;
+            chain_ = file_ != nullptr
+                         ? with_codes_of(file_->header(), shrink_while_decoding(task_, *file_, outputs_))
+                         : task_.chain;
             source_.emplace(chain_, file_, sides_, settings);
         });
         info_ = source_->info();
         is_undecoded_ = file_ != nullptr;
         infos_ = naming([&] { return images_of(chain_, infos_with(sides_, info_)); });
         const std::vector<std::string> labels = outputs_of(task_.chain);
-        for (std::size_t i = 0; i < outputs_.size(); ++i)
-            if (takes_page(i)) outputs_[i].plan(page_, *source_, infos_.at(labels[i]));
+        for (std::size_t i = 0; i < outputs_.size(); ++i) {
+            if (const std::optional<ValuePort> value = value_labelled(chain_, labels[i]);
+                value && value->is_list)
+                naming([&] { outputs_[i].plan_list(value->name); });
+            else if (takes_page(i))
+                outputs_[i].plan(page_, *source_, infos_.at(labels[i]));
+        }
     }
 
     void decode() {

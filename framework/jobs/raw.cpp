@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "graph/conversions.hpp"
+#include "graph/measured.hpp"
 #include "image/convert.hpp"
 #include "image/names.hpp"
 #include "jobs/batch/frames.hpp"
@@ -103,7 +104,11 @@ private:
         if (task_.reports_stages() && !log.results.empty())
             log.results.insert(0, fmt::format("frame {}, {}, on {}\n", index, to_string(planes_in_[0]),
                                               worker.device().name));
-        if (!log.results.empty()) task_.notify.result({.values = log.values, .explanation = log.results});
+        if (!log.results.empty() || !log.values.empty())
+            task_.notify.result(
+                {.values = log.values,
+                 .explanation = log.results,
+                 .details = text_of(Json{{"frame", index}, {"values", json_of(log.values)}})});
         if (const auto difference = inspection.difference(options_.save)) throw RefusedError(*difference);
     }
 

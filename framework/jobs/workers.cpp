@@ -23,11 +23,13 @@ Runner& Worker::runner() {
 Pipeline& Worker::prepare(const Chain& chain, const std::vector<ImageInfo>& inputs, const TileSettings& tiles,
                           JobLog& log) {
     if (!pipeline_) pipeline_.emplace(runner());
-    if (pipeline_->plan() != nullptr && prepared_for_ == std::pair(chain[0].text, inputs) &&
+    std::string text;  // a file may change the values of its chain
+    for (const FilterUse& use : chain) text += use.text + ",";
+    if (pipeline_->plan() != nullptr && prepared_for_ == std::pair(text, inputs) &&
         streams_ == tiles.held_pixels.has_value())
         return *pipeline_;
     pipeline_->prepare(plan_chain(runner(), chain, inputs, task_.settings()), tiles);
-    prepared_for_ = {chain[0].text, inputs};
+    prepared_for_ = {text, inputs};
     streams_ = tiles.held_pixels.has_value();
     if (task_.reports_stages()) pipeline_->start_timing();
     log.notices = notices_of(pipeline_->schedule());

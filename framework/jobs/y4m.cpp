@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <climits>
+#include <numeric>
 #include <pixvet/error.hpp>
 
 #include "support/any_of.hpp"
@@ -59,6 +61,22 @@ void Y4mHeader::transpose() {
     for (std::string& tag : tags)
         if (const std::size_t colon = tag.find(':'); tag[0] == 'A' && colon != std::string::npos)
             tag = fmt::format("A{}:{}", tag.substr(colon + 1), tag.substr(1, colon - 1));
+}
+
+void Y4mHeader::stretch(Size from, Size to) {
+    for (std::string& tag : tags) {
+        const std::size_t colon = tag.find(':');
+        if (tag[0] != 'A' || colon == std::string::npos) continue;
+        const int wide = parse_number<int>(tag.substr(1, colon - 1)).value_or(0);
+        const int high = parse_number<int>(tag.substr(colon + 1)).value_or(0);
+        if (wide <= 0 || high <= 0 || wide == high || std::max(wide, high) > 1 << 16) continue;
+        const std::int64_t across = std::int64_t{from.width} * to.height * wide;
+        const std::int64_t down = std::int64_t{from.height} * to.width * high;
+        const std::int64_t common = std::gcd(across, down);
+        const std::int64_t divisor =
+            common * (1 + std::max(across, down) / common / INT_MAX);  // readers take ints
+        tag = fmt::format("A{}:{}", across / divisor, down / divisor);
+    }
 }
 
 std::string Y4mHeader::line_for(Size frames, const RawFormat& pixels) const {

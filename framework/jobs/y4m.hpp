@@ -15,6 +15,8 @@ struct Y4mHeader {
 
     /// Turns the shape of its pixels.
     void transpose();
+    /// For frames that are resized. Square pixels stay so, and others keep the picture's shape on a screen.
+    void stretch(Size from, Size to);
 
     /// For frames of another size and format, with the tags that still hold. Throws InputError.
     std::string line_for(Size frames, const RawFormat& pixels) const;

@@ -2,7 +2,9 @@
 
 #include <pixvet/compare.hpp>
 
+#include "image/array_file.hpp"
 #include "image/chart.hpp"
+#include "support/text.hpp"
 #include "testing/pixels.hpp"
 #include "testing/program.hpp"
 
@@ -51,6 +53,49 @@ TEST_F(EverydayJobs, EachInputHasItsOwnSecondPictureAndARowOfTheTable) {
     std::filesystem::rename(folder / "masks/=a,1.pgm", folder / "masks/b.pgm");
     output_of(resumed);
     EXPECT_THAT(code_values(load_image(folder / "out/b.pgm")), ::testing::Each(5));
+}
+
+TEST_F(EverydayJobs, AListIsSavedAtItsLengthAndEachPageHasItsRow) {
+    folder.write("two.pgm", std::string("P5 3 1 255 \1\0\1", 14));
+    folder.write("none.pgm", std::string("P5 3 1 255 \0\0\0", 14));
+    output_of({"run", "two.pgm", "none.pgm", "-f", "label", "-o", "boxes=lists/{stem}.npy"});
+    EXPECT_THAT(load_array(folder / "lists/two.npy").numbers(),
+                ::testing::ElementsAre(0, 0, 1, 1, 2, 0, 1, 1));
+    EXPECT_THAT(load_array(folder / "lists/none.npy").shape, ::testing::ElementsAre(0, 4));
+
+    folder.write("pages.npy", encode_array({SampleType::u8, {2, 1, 1, 1}, {std::byte{9}, std::byte{0}}}));
+    EXPECT_EQ(output_of({"run", "pages.npy", "-f", "label", "--format", "csv"}),
+              "input,page,areas,boxes,centres,count\npages.npy,1,1,0 0 1 1,0.0 0.0,1\npages.npy,2,,,,0\n");
+    EXPECT_THAT(output_of({"run", "pages.npy", "-f", "label", "--format", "json"}), HasSubstr("page_values"));
+}
+
+TEST_F(EverydayJobs, AMosaicIsTheSameWhetherOrNotItsFileStatesItsDepth) {
+    const std::string codes = " 2 2 \n@ 64 2080 2080 4095\n";
+    folder.write("stated.pgm", "P2" + replace_all(codes, "@", "4095"));
+    folder.write("plain.pgm", "P2" + replace_all(codes, "@", "65535"));
+    output_of({"run", "stated.pgm", "plain.pgm", "-f", "null,demosaic=rggb:64:bits=12,format=8", "-o",
+               "{stem}.png"});
+    EXPECT_EQ(load_image(folder / "stated.png"), load_image(folder / "plain.png"));
+}
+
+TEST_F(EverydayJobs, LimitsForPixelsHideNoWrongValue) {
+    const auto passes = [&](const std::string& keys, const std::string& pixels) {
+        folder.write("suite.toml",
+                     "[defaults]\nmax_diff = 1\nmax_percent = 1\nignore = [0, 0, 1, 1]\n"
+                     "[[case]]\nname = 'a'\ninput = 'in.pgm'\n" +
+                         keys);
+        folder.write("in.pgm", "P2 5 1 255 " + pixels + "\n");
+        return pixvet({"test", "suite.toml"}).status == 0;
+    };
+    folder.write("count.json", R"({"count": 2})");
+    const std::string stored = "chain = 'label'\nreference = 'count.json'\n";
+    EXPECT_TRUE(passes(stored, "9 0 9 0 0"));
+    EXPECT_FALSE(passes(stored, "9 0 9 0 9"));
+    EXPECT_TRUE(passes(stored + "max_diff = 1", "9 0 9 0 9"));
+    const std::string areas = "chain = 'label'\noutput = 'areas'\nreference = 'chain:hflip,label'\n";
+    EXPECT_TRUE(passes(areas, "9 0 0 0 9"));
+    EXPECT_FALSE(passes(areas, "9 9 0 0 9"));
+    EXPECT_TRUE(passes("chain = 'stats'\nreference = 'chain:stats'\n", "1 2 3 4 5"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 """Frames of YUV, raw and in Y4M."""
 
+import json
 import random
 import struct
 
@@ -65,6 +66,16 @@ class Video(ProgramTest):
         self.assertEqual(list(through(gray, "null", "--raw-output", "yuv444p")), [16, 235, *[128] * 4])
         self.pixvet("run", "-", "-f", "null", "-o", "out.yuv", feed=gray)
         self.assertEqual(self.contents()["out.yuv"], bytes([16, 235]))
+
+    def test_pixels_that_are_not_square_keep_the_shape_of_the_picture(self):
+        for chain, aspect in [("rotate=-90:expand=1", b" A15:16 "), ("resize=14:5", b" A8:15 ")]:
+            self.assertIn(aspect, self.pixvet("run", "-", "-f", chain, "-o", "-", feed=self.stream)[0][:80])
+
+    def test_an_output_takes_a_pattern_and_the_report_has_the_values_of_each_frame(self):
+        self.write("clip.y4m", self.stream)
+        told = self.pixvet("run", "clip.y4m", "-f", "stats", "-o", "out/{stem}.y4m", "--format", "json")[1]
+        self.assertEqual(list(self.contents("out")), ["clip.y4m"])
+        self.assertEqual(len({str(frame["mean"]) for frame in json.loads(told)["values"]}), 3)
 
     def test_a_damaged_y4m_replaces_no_file(self):
         self.write("out.y4m", b"old")

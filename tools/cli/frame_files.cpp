@@ -6,6 +6,7 @@
 
 #include "support/files.hpp"
 #include "support/option_text.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pixvet::cli {
@@ -27,6 +28,32 @@ bool is_standard_input_y4m() {
     return first == 'Y';
 }
 
+/// A stream has one output, so its label says nothing.
+std::string output_of(std::string given, const std::string& input) {
+    if (given.ends_with("=-")) return standard_stream;
+    if (given.starts_with("out=")) given.erase(0, given.find('=') + 1);
+    const std::filesystem::path file = input;
+    std::string output =
+        fill_placeholders(given, {{"stem", file.stem().string()},
+                                  {"ext", file.extension().string().substr(file.has_extension() ? 1 : 0)}});
+    if (input == standard_stream && output != given)
+        throw InputError(fmt::format("the standard input has no name to put into '{}'", given));
+    return output;
+}
+
+void refuse_flags_of_pictures(const RunOptions& options) {
+    for (const auto& [flag, is_given] : {std::pair{"--tile", options.tile.has_value()},
+                                         {"--quality", options.write.quality.has_value()},
+                                         {"--keep-metadata", options.keep_metadata},
+                                         {"--resume", options.resume},
+                                         {"--shard", options.shard.has_value()}})
+        if (is_given) throw InputError(fmt::format("{} is for pictures, and not for frames", flag));
+    // These also say how the pictures of --with are read.
+    const ReadOptions& read = options.read;
+    if (options.with.empty() && (read.page || !read.bands.empty() || read.range || read.to_srgb))
+        throw InputError("--page, --bands, --range and --to-srgb are for pictures, and not for frames");
+}
+
 }  // namespace
 
 bool is_of_frames(const RunFlags& flags) {
@@ -39,6 +66,7 @@ bool is_of_frames(const RunFlags& flags) {
 FrameFiles::FrameFiles(const RunFlags& flags)
     : stream_{{}, flags.raw.empty() ? "y4m" : flags.raw, flags.raw_output} {
     const RunOptions& options = flags.options;
+    refuse_flags_of_pictures(options);
     if (options.outputs.empty())
         throw InputError("frames need an output\n  help: to measure them only, add -o - > /dev/null");
     if (options.inputs.size() != 1 || options.outputs.size() != 1)
@@ -54,7 +82,7 @@ FrameFiles::FrameFiles(const RunFlags& flags)
         stream_.format.erase(0, colon + 1);
     }
     const std::string& input = options.inputs[0];
-    const std::string output = options.outputs[0].ends_with("=-") ? standard_stream : options.outputs[0];
+    const std::string output = output_of(options.outputs[0], input);
     for (const std::string& file : {input, output})
         if (file != standard_stream && !has_y4m_name(file) && !lower_case(file).ends_with(".yuv") &&
             !lower_case(file).ends_with(".raw"))

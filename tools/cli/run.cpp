@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <map>
 
@@ -8,6 +9,7 @@
 #include "interrupt.hpp"
 #include "printing.hpp"
 #include "support/option_text.hpp"
+#include "support/pages.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
@@ -50,8 +52,6 @@ public:
         if (!image.explanation.empty() || image.exception) bar_->wipe();
         std::FILE* const results = outline_.writes_standard_output || table_ ? stderr : stdout;
         if (table_) table_->push_back(image);
-        if (table_ && image.pages > 1)
-            print({.message = "the table has the values of its last page", .file = image.input});
         if (!table_ || options_.verify || options_.explain) std::fputs(image.explanation.c_str(), results);
         std::fflush(results);
         for (const Note& note : image.notes)
@@ -107,6 +107,8 @@ void add_failure(const Error& error, Json& report) {
 }
 
 Status run_on_files(RunOptions options, bool is_table) {
+    // Else each thread's arena keeps room for the largest pictures that it has held.
+    mallopt(M_MMAP_THRESHOLD, huge_page_bytes / 2);
     RunPrinter printer(options, is_table);
     options.on_start = [&](const RunOutline& outline) { printer.start(outline); };
     const auto print = [&](const auto& news) { printer.print(news); };
@@ -157,7 +159,14 @@ Status report_on_frames(const FrameStream& stream, const RunOptions& options) {
                             report["device"] = fmt::format("{}", fmt::join(devices, ", "));
                         },
                     .on_note = [&](const Note& note) { report["notes"].push_back(trim(to_text(note))); },
-                    .on_progress = [&](const Progress& now) { report["frames"] = now.done; }});
+                    .on_progress = [&](const Progress& now) { report["frames"] = now.done; },
+                    .on_result =
+                        [&](const JobResult& frame) {
+                            if (frame.values.empty()) return;
+                            Json details = Json::parse(frame.details);
+                            report["values"][details["frame"].get<std::size_t>()] =
+                                std::move(details["values"]);
+                        }});
     } catch (const Error& error) {
         add_failure(error, report);
         status = status_of(error);

@@ -56,6 +56,7 @@ public:
         }
         if (most_ < 1 || most_ > 65535) throw CodecError(fmt::format("its white is {}", most_));
         header.info.type = most_ > 255 ? SampleType::u16 : SampleType::u8;
+        if (most_ != 255 && most_ != 65535) header.stated_white = static_cast<int>(most_);
         if (has_bits()) header.variant = "PBM";
         stored_info_ = header.info;
         if (has_inks()) {

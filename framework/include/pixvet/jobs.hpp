@@ -18,13 +18,14 @@ namespace pixvet {
 
 /// What became of one input.
 struct JobResult {
-    std::string input;             ///< empty if the chain needs none
-    std::string output;            ///< the first of the outputs, unless it failed
-    ByLabel<std::string> outputs;  ///< the files that were written
-    std::size_t pages = 0;         ///< that were filtered
-    bool skipped = false;          ///< since an earlier run has done it
-    std::vector<Note> notes;       ///< on its files, such as what a format could not hold
-    ByLabel<Value> values;         ///< what the filters measured, on the last page
+    std::string input;                          ///< empty if the chain needs none
+    std::string output;                         ///< the first of the outputs, unless it failed
+    ByLabel<std::string> outputs;               ///< the files that were written
+    std::size_t pages = 0;                      ///< that were filtered
+    bool skipped = false;                       ///< since an earlier run has done it
+    std::vector<Note> notes;                    ///< on its files, such as what a format could not hold
+    ByLabel<Value> values;                      ///< what the filters measured, on the last page
+    std::vector<ByLabel<Value>> page_values{};  ///< the same for each page, if there are several
 
     /// Null unless it failed. A RefusedError has the diagnostics.
     std::exception_ptr exception;
@@ -75,7 +76,7 @@ struct RunOptions {
     bool recursive = false;
     bool resume = false;  ///< passes over the inputs that an earlier run has done
     std::optional<Shard> shard;
-    int jobs = 0;             ///< the most images at once; 0 for two more than the cores
+    int jobs = 0;             ///< the most images at once; 0 for one more than the cores
     std::int64_t memory = 0;  ///< for those together, in bytes; 0 for 512 MiB a core
 
     bool verify = false;  ///< an image fails, and is not written, if a stage differs from its reference
@@ -108,7 +109,8 @@ struct FrameStream {
 };
 
 /// Filters frames until the input ends, and writes each in order as soon as it is ready. The options name no
-/// inputs, lists or outputs. Progress counts frames, and a frame has a result only if it has an explanation.
+/// inputs, lists or outputs. Progress counts frames, and a frame has a result only if it has an explanation
+/// or values, which its `details` have as JSON, beside its index.
 ///
 /// Throws InputError for bad options or a short last frame, RefusedError if a launch is refused or stopped or
 /// fails `verify`, and SystemError. All frames before the one at fault have been written, and none after it.
@@ -117,7 +119,7 @@ PIXVET_API void run_frames(const FrameStream& stream, const RunOptions& options,
 
 /// As `--format json` prints it.
 PIXVET_API std::string to_json(const RunResult& result);
-/// Their values as `--format csv` prints them: a row for each, in the order of the inputs' names.
+/// Their values as `--format csv` prints them: a row for each page, in the order of the inputs' names.
 PIXVET_API std::string to_csv(const std::vector<JobResult>& images);
 /// The `refusal` of that JSON.
 PIXVET_API std::string to_json(const RefusedError& error);

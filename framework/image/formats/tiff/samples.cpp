@@ -112,6 +112,8 @@ TiffSamples::TiffSamples(const TiffFile& file, const TiffLayout& layout, StoredH
             fmt::format("its colours need {} samples a pixel, and it has {}", colours, layout.samples));
     describe_bands(file, colours, header.metadata);
     header.info = stored_;
+    if (!has_whole_samples() && layout.photometric == PHOTOMETRIC_MINISBLACK && has_white(stored_.type))
+        header.stated_white = (1 << layout.bits) - 1;
     if (converts_) prepare_conversion(file, header);
 }
 

@@ -60,6 +60,15 @@ struct PIXVET_API MakesThumbnails {
     virtual std::string for_shrunk_input(const Stage& stage, int factor) const = 0;
 };
 
+/// Some parameters of the filter, which has one input, are code values as a file stores them. A file that
+/// states its own white, such as 4095, is scaled to a full depth as it is read.
+struct PIXVET_API CountsCodeValues {
+    virtual ~CountsCodeValues() = default;
+    /// A filter with its values, which gives this stage's result from codes whose `stated_white` has become
+    /// white.
+    virtual std::string for_scaled_input(const Stage& stage, int stated_white) const = 0;
+};
+
 /// Its inputs are pictures, so one that names no colour space is sRGB, and not plain numbers.
 struct PIXVET_API MixesPictures {};
 
