@@ -190,19 +190,21 @@ TEST_F(Buffers, AStructTakesItsMembersByNameOrInOrder) {
 
 TEST_F(Buffers, ASuiteHoldsValuesWithinALimit) {
     write("k", "read_only image2d_t src, global uint* bins", count_reds);
-    const auto suite = [&](const std::string& more) {
-        folder.write(
-            "s.toml",
-            "[defaults]\ninput = 'in.png'\nchain = 'kernel=k.cl:size=4'\n" + more +
-                "\n[[case]]\nname = 'a'\nreference = 'a.json'\n[[case]]\nname = 'b'\nreference = 'b.npy'\n");
+    const auto suite = [&](const std::string& own) {
+        // The default is meant for pixels.
+        folder.write("s.toml",
+                     "[defaults]\ninput = 'in.png'\nchain = 'kernel=k.cl:size=4'\nmax_diff = 2\n"
+                     "[[case]]\nname = 'a'\nreference = 'a.json'\n" +
+                         own + "\n[[case]]\nname = 'b'\nreference = 'b.npy'\n" + own);
         return Words{"test", "s.toml"};
     };
     output_of({"test", suite("")[1], "--update"});
     output_of(suite(""));
     write("k", "read_only image2d_t src, global uint* bins",
           std::string(count_reds) + "if (x + y == 0) atomic_add(&bins[2], 2);");
-    EXPECT_THAT(output_of(suite("max_diff = 1"), 1),
-                AllOf(HasSubstr("bins[2] is "), HasSubstr("0 passed, 2 failed")));
+    for (const char* own : {"", "max_diff = 1"})
+        EXPECT_THAT(output_of(suite(own), 1),
+                    AllOf(HasSubstr("bins[2] is "), HasSubstr("0 passed, 2 failed")));
     output_of(suite("max_diff = 2"));
 }
 
