@@ -133,8 +133,11 @@ INLINE void store_results(IMAGE DST* row, long x, const DST* results, int width)
 #define TAPS (WINDOW_HEIGHT + BATCH - 1)
 #define TAP(k) SRC_ROW(clamp(taps[k], 0, height - 1))
 
-INLINE void find_taps(int* taps, int top, int height, int border) {
-    ROLLED_FOR (int k = 0; k < TAPS; ++k) taps[k] = border_index(top + k - WINDOW_HEIGHT / 2, height, border);
+// A batch that `bottom` cuts short repeats its last source row, since a ring has no later one yet.
+INLINE void find_taps(int* taps, int top, long bottom, int height, int border) {
+    const int last = min(bottom - top, (long)BATCH) + WINDOW_HEIGHT - 2;
+    ROLLED_FOR (int k = 0; k < TAPS; ++k)
+        taps[k] = border_index(top + min(k, last) - WINDOW_HEIGHT / 2, height, border);
 }
 
 // Asks for a chunk of the rows that the next batch is the first to read, and of those that it writes. A core

@@ -40,7 +40,7 @@ WINDOW cpu_morphology(STRIP_PARAMETERS) {
     int ends[ENDS + 1];
     find_ends(ends, width, border);
     FOR_BATCHES (top) {
-        find_taps(taps, top, height, border);
+        find_taps(taps, top, STRIP_BOTTOM, height, border);
         FOR_CHUNKS (left) {
             PREFETCH_BATCH(top, left)
             // A batch's windows share their middle rows, and have a growing part of those above and below.

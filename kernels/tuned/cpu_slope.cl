@@ -70,7 +70,7 @@ WINDOW cpu_slope(STRIP_PARAMETERS) {
     int ends[ENDS + 1];
     find_ends(ends, width, border);
     FOR_BATCHES (top) {
-        find_taps(taps, top, height, border);
+        find_taps(taps, top, STRIP_BOTTOM, height, border);
         FOR_CHUNKS (left) {
             PREFETCH_BATCH(top, left)
             FOR_SOURCES (left, x, i) {

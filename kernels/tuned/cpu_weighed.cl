@@ -56,7 +56,7 @@ kernel void cpu_weighed(STRIP_PARAMETERS, constant float* weights) {
                     last = top + k;
             if (last < top) continue;
 
-            find_taps(taps, top, height, border);
+            find_taps(taps, top, STRIP_BOTTOM, height, border);
             FOR_SOURCES (left, x, i) {
                 float16 sums[BATCH] = {0};
                 ROLLED_FOR (int k = 0; k < TAPS; ++k) {
