@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <map>
 
@@ -9,7 +8,6 @@
 #include "interrupt.hpp"
 #include "printing.hpp"
 #include "support/option_text.hpp"
-#include "support/pages.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
@@ -107,8 +105,6 @@ void add_failure(const Error& error, Json& report) {
 }
 
 Status run_on_files(RunOptions options, bool is_table) {
-    // Else each thread's arena keeps room for the largest pictures that it has held.
-    mallopt(M_MMAP_THRESHOLD, huge_page_bytes / 2);
     RunPrinter printer(options, is_table);
     options.on_start = [&](const RunOutline& outline) { printer.start(outline); };
     const auto print = [&](const auto& news) { printer.print(news); };
