@@ -66,8 +66,15 @@ std::string device_identity(const DeviceInfo& device) {
 }
 
 std::string driver_text(const Program& program, const DeviceInfo& device) {
-    if (!is_pocl(device) || device.kind != DeviceInfo::cpu || !program.kernels.front().is_own)
-        return program.resolved;
+    if (!is_pocl(device) || device.kind != DeviceInfo::cpu) return program.resolved;
+    std::string text = program.resolved;
+    // For OpenCL C 1.x, PoCL 5 declares a wait_group_events() that its library lacks, and aborts at the
+    // launch. One work-item makes each copy at once, so the others need only wait for it.
+    if (device.driver.starts_with("5."))
+        text.insert(0, R"(#undef wait_group_events
+#define wait_group_events(...) ((void)(__VA_ARGS__), barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))
+)");
+    if (!program.kernels.front().is_own) return text;
     // PoCL's prefetch() does nothing, and its rounding and its shuffle2() are slow. pixvet's own kernels ask
     // for no more than a cache line, and shuffle only vectors of 16 words.
     return R"(#undef prefetch
@@ -86,7 +93,7 @@ std::string driver_text(const Program& program, const DeviceInfo& device) {
 #undef shuffle2
 #define shuffle2(a, b, i) as_uint16(__builtin_ia32_vpermi2vard512(as_int16(a), as_int16(i), as_int16(b)))
 #endif
-)" + program.resolved;
+)" + text;
 }
 
 std::string build_options(const Program& program, const DeviceInfo& device) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/client/analyser.hpp"
+#include "device/build.hpp"
 #include "execute.hpp"
 #include "testing/chains.hpp"
 
@@ -79,8 +80,9 @@ bool expect_round_trip(const Source& source, const Launch& launch, Run run) {
         worst > (allows_doubt ? Verdict::unproven : Verdict::safe) || !suits_the_device(text) ||
         !can_execute(signature, launch))
         return false;
-    const std::vector<std::string> expected = execute(original->resolved, signature, launch);
-    const std::vector<std::string> got = execute(text, signature, launch);
+    const std::vector<std::string> expected =
+        execute(driver_text(*original, test_device()), signature, launch);
+    const std::vector<std::string> got = execute(driver_text(*copy, test_device()), signature, launch);
     for (std::size_t i = 0; i < got.size(); ++i)
         EXPECT_TRUE(got[i] == expected[i]) << signature.parameters[i].name << " differs at byte "
                                            << std::ranges::mismatch(got[i], expected[i]).in1 - got[i].begin();

@@ -2,6 +2,7 @@
 // They run on PoCL, which survives their faults. Only "correct" and "look-up 7" take $PIXVET_DEVICE=gpu into
 // account.
 
+#define CL_TARGET_OPENCL_VERSION 300
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #define CL_HPP_MINIMUM_OPENCL_VERSION 110
