@@ -47,7 +47,8 @@ bool prints_only_literals(const llvm::CallBase& call) {
         const char letter = parts[3][0];
         if (letter == '%') continue;
         is_in_step = is_in_step && !parts[0].contains('*') && next < call.arg_size() &&
-                     suits_conversion(call.getArgOperand(next++), parts[1], parts[2], letter);
+                     suits_conversion(call.getArgOperand(next), parts[1], parts[2], letter);
+        ++next;
         if (letter == 'n' || (letter == 's' && !is_in_step)) return false;
     }
     return true;
