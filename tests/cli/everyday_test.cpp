@@ -76,6 +76,10 @@ TEST_F(EverydayJobs, AMosaicIsTheSameWhetherOrNotItsFileStatesItsDepth) {
     output_of({"run", "stated.pgm", "plain.pgm", "-f", "null,demosaic=rggb:64:bits=12,format=8", "-o",
                "{stem}.png"});
     EXPECT_EQ(load_image(folder / "stated.png"), load_image(folder / "plain.png"));
+    folder.write("suite.toml",
+                 "[[case]]\nname = 'a'\ninput = 'stated.pgm'\nchain = 'demosaic=rggb:64'\n"
+                 "reference = 'chain:demosaic=rggb:64:bits=12'\n");
+    output_of({"test", "suite.toml"});
 }
 
 TEST_F(EverydayJobs, LimitsForPixelsHideNoWrongValue) {

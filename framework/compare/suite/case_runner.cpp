@@ -119,7 +119,11 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
     std::optional<FileReader> file;
     const std::vector<std::size_t> pictures =
         sides.empty() ? std::vector<std::size_t>{0} : chosen_pages(file.emplace(test.input, read));
-    if (file) chain = with_codes_of(file->header(), chain);
+    Chain other;
+    if (test.against == Case::other_chain)
+        other = parse_chain(test.reference, Registry::global(), suite_.folder);
+    if (file)
+        for (Chain* each : {&chain, &other}) *each = with_codes_of(file->header(), *each);
     const CaseLimits limits(test, chain, thresholds);
     const bool is_stored = test.against == Case::file;
     if (test.against == Case::values && pictures.size() > 1)
@@ -145,7 +149,7 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
             continue;
         }
         result.comparison = {};
-        hold_to_model(test, limits, inputs, result, images);
+        hold_to_model(test, limits, other, inputs, result, images);
         if (result.is_bad() && pictures.size() > 1)
             result.message = fmt::format("page {}: {}", page + 1, result.message);
     }
@@ -157,7 +161,7 @@ void CaseRunner::run(const Case& test, CaseResult& result, CaseImages& images) {
                           common_type(images.expected->info().type, images.actual->info().type));
 }
 
-void CaseRunner::hold_to_model(const Case& test, const CaseLimits& limits,
+void CaseRunner::hold_to_model(const Case& test, const CaseLimits& limits, const Chain& other_chain,
                                const std::vector<const Image*>& inputs, CaseResult& result,
                                CaseImages& images) {
     const Chain& chain = limits.chain();
@@ -177,8 +181,7 @@ void CaseRunner::hold_to_model(const Case& test, const CaseLimits& limits,
         if (hold_to_values(test, values, settings_.update, result, images))
             result.accept = settings_.update_command(test.name);
     } else if (test.against == Case::other_chain) {
-        const Chain other = parse_chain(test.reference, Registry::global(), suite_.folder);
-        hold_to_chain(test, runner_for(device_), limits, other, inputs, result, images);
+        hold_to_chain(test, runner_for(device_), limits, other_chain, inputs, result, images);
     } else {
         const DeviceInfo other = choose_device(list_devices(), test.reference);
         result.expected = other.name;

@@ -30,8 +30,8 @@ public:
 private:
     Runner& runner_for(const DeviceInfo& device);
     /// To OpenCV, to stored values, to another chain or to another device.
-    void hold_to_model(const Case& test, const CaseLimits& limits, const std::vector<const Image*>& inputs,
-                       CaseResult& result, CaseImages& images);
+    void hold_to_model(const Case& test, const CaseLimits& limits, const Chain& other_chain,
+                       const std::vector<const Image*>& inputs, CaseResult& result, CaseImages& images);
 
     const Suite& suite_;
     DeviceInfo device_;
