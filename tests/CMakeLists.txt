@@ -155,7 +155,7 @@ endif()
 
 pixvet_command_test(docs ${root}/tests/docs/run ${program})
 pixvet_command_test(docs/chart ${root}/tools/bench/chart --check)
-pixvet_command_test(docs/gallery ${root}/tools/gallery ${program} --check)
+pixvet_command_test(docs/gallery ${root}/tools/gallery ${program} --check --sample)
 
 pixvet_command_test(releases/surface ${root}/tests/releases/surface ${PROJECT_BINARY_DIR})
 add_subdirectory(releases/0.1)

@@ -2,6 +2,7 @@
 
 #include "support/files.hpp"
 #include "testing/program.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet {
 namespace {
@@ -147,7 +148,8 @@ TEST_F(CheckProject, LeavesAFileThatIsNoBaselineAlone) {
 }
 
 TEST_F(CheckProject, ARunIsHeldToItsContractsAndVerifySweepsOnlyWhatTheyAllow) {
-    const std::string source = R"(kernel void pairs(read_only image2d_t src, write_only image2d_t dst) {
+    const std::string source = R"(kernel void pairs(read_only image2d_t src, write_only image2d_t dst) {)" +
+                               barrier_if_sampled() + R"(
     const int2 p = (int2)(get_global_id(0), get_global_id(1));
     if (all(p < get_image_dim(dst))) write_imagef(dst, p, read_imagef(src, (int2)(p.x ^ 1, p.y)));
 })";

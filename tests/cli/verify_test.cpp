@@ -56,6 +56,7 @@ TEST_F(VerifyCommand, HoldsAKernelFileToAnotherChain) {
 }
 
 TEST_F(VerifyCommand, SweepsAChainAsAWholeIfItHasItsOwnReference) {
+    if (!runs_full_sweeps()) GTEST_SKIP() << "each format is a build";
     EXPECT_EQ(json_of({"verify", "hflip,hflip", "--against", "null"}).at("filters").size(), 1U);
     EXPECT_THAT(
         pixvet({"verify", "transpose", "--against", "null"}).errors,

@@ -10,6 +10,7 @@
 #include "runtime/pipeline.hpp"
 #include "testing/chains.hpp"
 #include "testing/places.hpp"
+#include "testing/sample.hpp"
 #include "verify/trace.hpp"
 
 namespace pixvet {
@@ -78,11 +79,13 @@ INSTANTIATE_TEST_SUITE_P(, EitherPath, ::testing::Bool(),
                          [](const auto& test) { return test.param ? "optimized" : "plain"; });
 
 TEST_P(EitherPath, AnalysesAndBuildsEachKernelOnceForAHundredSizes) {
-    for (const char* text : chains) expect_no_work_for_new_sizes(test_device(), text, GetParam());
+    for (const char* text : sample_of<const char*>({chains.begin(), chains.end()}, 2))
+        expect_no_work_for_new_sizes(test_device(), text, GetParam());
 }
 
 TEST(GpuKernels, AreAnalysedAndBuiltOnceForAHundredSizes) {
     if (test_device().kind == DeviceInfo::gpu) GTEST_SKIP() << "on a GPU, that is the optimized path";
+    if (!runs_full_sweeps()) GTEST_SKIP() << "each thin size is a build";
     expect_no_work_for_new_sizes(test_device_as(DeviceInfo::gpu), chains[0], true);
 }
 

@@ -192,7 +192,7 @@ std::vector<std::string> patterns_of(const Factors& factors) {
 
 class PlantedMistake : public ::testing::TestWithParam<Planted> {};
 INSTANTIATE_TEST_SUITE_P(, PlantedMistake,
-                         ::testing::ValuesIn(sample_of<Planted>({all_planted.begin(), all_planted.end()}, 3)),
+                         ::testing::ValuesIn(sample_of<Planted>({all_planted.begin(), all_planted.end()}, 6)),
                          ::testing::PrintToStringParamName());
 
 TEST_P(PlantedMistake, GetsItsOwnPatternAndNoOther) {
@@ -202,9 +202,10 @@ TEST_P(PlantedMistake, GetsItsOwnPatternAndNoOther) {
 }
 
 TEST(Patterns, AreToldApartInSpiteOfSaturationAt8Bits) {
-    for (const char* name :
-         {"BlackBeyondTheEdges", "StencilWithoutTheHalf", "SwappedOffsets", "StencilSwizzle",
-          "ColoursTimes255", "StencilOver255", "Times100", "AllBlack", "AllWhite"}) {
+    for (const char* name : sample_of<const char*>(
+             {"BlackBeyondTheEdges", "StencilWithoutTheHalf", "SwappedOffsets", "StencilSwizzle",
+              "ColoursTimes255", "StencilOver255", "Times100", "AllBlack", "AllWhite"},
+             4)) {
         const std::shared_ptr<Subject> subject = subject_named(name);
         subject->only_bytes = true;
         Factors factors = factors_of(subject);

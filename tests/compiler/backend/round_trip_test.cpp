@@ -108,9 +108,9 @@ TEST(RoundTrip, KeepsTheVerdictAndTheOutputOfTheCorpus) {
 }
 
 TEST(RoundTrip, KeepsTheVerdictAndTheOutputOfTheCheckersCases) {
-    const Counts counts = round_trips("tests/cases", "// case:", Run::if_safe, 3);
-    EXPECT_GE(counts.checked, runs_full_sweeps() ? 120 : 25);
-    EXPECT_GE(counts.run, runs_full_sweeps() ? 25 : 5);
+    const Counts counts = round_trips("tests/cases", "// case:", Run::if_safe, 8);
+    EXPECT_GE(counts.checked, runs_full_sweeps() ? 120 : 10);
+    EXPECT_GE(counts.run, runs_full_sweeps() ? 25 : 2);
 }
 
 TEST(RoundTrip, KeepsTheVerdictAndTheOutputOfTheBuiltInFilters) {

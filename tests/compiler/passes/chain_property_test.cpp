@@ -91,7 +91,7 @@ void expect_the_same_pixels(Runner& runner, int count) {
 }
 
 TEST(GeneratedChains, GiveTheSamePixelsFusedApartAndTiled) {
-    expect_the_same_pixels(shared_runner(), case_count(8, 96));
+    expect_the_same_pixels(shared_runner(), case_count(4, 96));
 }
 
 TEST(GeneratedChains, GiveTheSamePixelsInAGpusLocalTiles) {

@@ -8,6 +8,7 @@
 #include "image/convert.hpp"
 #include "image/noise.hpp"
 #include "testing/chains.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -192,20 +193,21 @@ TEST_F(EachPass, IfConvertMasksALoopThatEndsAtOtherTimes) {
 
 TEST_F(EachPass, MaskedLoopsGiveWhatEachWorkItemWouldAlone) {
     const Image input = make_noise({{67, 23}, Layout::gray}, 1);
-    for (const char* loops : {
-             "while (n > 1) { n = n % 2 ? 3 * n + 1 : n / 2; ++r; }",
-             "int i = 0; for (; i < 40; ++i) if (i * 9 > n) break; r = AT(i);",
-             "if (n % 3 == 0) for (int i = 0; i < gain; ++i) r += AT(i);",
-             "if (n > 999) for (long i = 0; i < gain * 1e12f; ++i) r = r * 3 + 1; else r = n;",
-             "for (int i = 0; i < gain; ++i) { for (int j = n % 5; j > 0; --j) r += j; if (r > n) break; }",
-             "for (int i = n % 4; i > 0; --i) for (int j = 0; j < gain; ++j) r += i * AT(j);",
-             "for (int i = 0; i < gain; ++i) { if (n % 2 == i) for (int j = 0; j < n % 7; ++j) { if (j + i "
-             "== 5) "
-             "goto out; r += 3; } r += 1; } r += 50; out:;",
-             "for (int x = p.x - 2; x < p.x + gain; ++x) { const int v = AT(x - p.x); if (v > n) break; r += "
-             "v; }",
-             "do { if (n & 1) { r += 7; continue; } if (n % 6 == 2) break; r *= 2; } while ((n /= 2) > 0);",
-         }) {
+    const std::vector all_loops{
+        "while (n > 1) { n = n % 2 ? 3 * n + 1 : n / 2; ++r; }",
+        "int i = 0; for (; i < 40; ++i) if (i * 9 > n) break; r = AT(i);",
+        "if (n % 3 == 0) for (int i = 0; i < gain; ++i) r += AT(i);",
+        "if (n > 999) for (long i = 0; i < gain * 1e12f; ++i) r = r * 3 + 1; else r = n;",
+        "for (int i = 0; i < gain; ++i) { for (int j = n % 5; j > 0; --j) r += j; if (r > n) break; }",
+        "for (int i = n % 4; i > 0; --i) for (int j = 0; j < gain; ++j) r += i * AT(j);",
+        "for (int i = 0; i < gain; ++i) { if (n % 2 == i) for (int j = 0; j < n % 7; ++j) { if (j + i "
+        "== 5) "
+        "goto out; r += 3; } r += 1; } r += 50; out:;",
+        "for (int x = p.x - 2; x < p.x + gain; ++x) { const int v = AT(x - p.x); if (v > n) break; r += "
+        "v; }",
+        "do { if (n & 1) { r += 7; continue; } if (n % 6 == 2) break; r *= 2; } while ((n /= 2) > 0);",
+    };
+    for (const char* loops : sample_of(all_loops, 2)) {
         const std::string chain = kernel("float gain", fmt::format(R"(
             #define AT(dx) convert_int_rte(255 * read_imagef(src, s, p + (int2)(dx, 0)).x)
             uint n = AT(0), r = 0;

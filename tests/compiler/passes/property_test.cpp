@@ -26,7 +26,7 @@ constexpr RunSettings audited{.audits_clamps = true};
 /// The first and the count, from $PIXVET_GENERATED if that is FIRST+COUNT.
 std::pair<int, int> numbers_to_run() {
     const std::string given = environment("PIXVET_GENERATED");
-    const int count = case_count(3 * batch_size, 24 * batch_size);
+    const int count = case_count(2 * batch_size, 24 * batch_size);
     if (given.empty()) return {(sample_seed() - 1) * count, count};
     const std::vector<std::string_view> words = split(given, "+");
     const int first = parse_number<int>(words.front()).value_or(-1);

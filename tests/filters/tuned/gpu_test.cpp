@@ -194,7 +194,8 @@ TEST(GpuMedian, TakesLargerSquares) {
 }
 
 TEST(GpuFamilies, HaveEveryBorderButTheConstantOne) {
-    for (const std::string border : {"reflect101", "replicate", "reflect", "wrap"}) {
+    for (const std::string& border :
+         sample_of<std::string>({"reflect101", "replicate", "reflect", "wrap"}, 2)) {
         for (const Layout layout : {Layout::gray, Layout::rgba}) {
             bench().expect_agreement("gaussian=3:19:" + border, layout, Depth::u8, wide_average_of_bytes());
             bench().expect_agreement("gaussian=3:19:" + border, layout, Depth::u16, separable_twice);
@@ -205,7 +206,7 @@ TEST(GpuFamilies, HaveEveryBorderButTheConstantOne) {
 }
 
 TEST(GpuFamilies, ServeTinyImagesUnlessTheBorderWouldFoldTwice) {
-    for (const Layout layout : {Layout::gray, Layout::rgba}) {
+    for (const Layout layout : sample_of<Layout>({Layout::gray, Layout::rgba}, 2)) {
         for (const Size size : {Size{1, 1}, {2, 3}, {3, 3}, {5, 2}, {10, 10}, {11, 13}}) {
             const Image input = make_noise({size, layout, Depth::u8, Alpha::data}, 1);
             const int side = std::min(size.width, size.height);

@@ -15,7 +15,7 @@ using ::testing::HasSubstr;
 class Buffers : public KernelFileTest {
 protected:
     void SetUp() override {
-        if (sample_of<int>({0}, 2).empty()) GTEST_SKIP() << "it is not in this sample";
+        if (sample_of<int>({0}, 3).empty()) GTEST_SKIP() << "it is not in this sample";
     }
 
     /// In the body the work-item is at (x, y).

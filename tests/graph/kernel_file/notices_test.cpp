@@ -51,7 +51,9 @@ TEST_F(Notices, ShowEachWarningOfASweepOnce) {
 }
 
 TEST_F(Notices, OfAnUnsetValueAreTheOnlyFindingOfASweep) {
-    write_kernel("", "float4 sum; sum += read_imagef(src, p); write_imagef(dst, p, sum);");
+    write_kernel("", barrier_if_sampled() +
+                         "if (any(p >= get_image_dim(dst))) return;"
+                         "float4 sum; sum += read_imagef(src, p); write_imagef(dst, p, sum);");
     const Json findings = json_of({"verify", "kernel=k.cl"}, 1).at("filters").at(0).at("findings");
     ASSERT_EQ(findings.size(), 1U);
     EXPECT_EQ(findings[0].at("message"),
