@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <list>
 #include <map>
 #include <mutex>
+#include <new>
 #include <utility>
 
 #include "device/binaries.hpp"
@@ -89,7 +91,6 @@ struct Device::State {
     std::vector<Wait> waits;                        // for each of those
     std::list<Launched> launched;                   // since the last finish()
     std::vector<std::shared_ptr<const void>> kept;  // likewise
-    State* abandoned_before = nullptr;
 };
 
 Device::Device(DeviceInfo info, Cache cache, cl_command_queue queue) : info_(std::move(info)) {
@@ -105,11 +106,16 @@ Device::Device(const Device* first)
 
 // NOLINTNEXTLINE(bugprone-exception-escape): CLHPP throws from a release only if the object is not valid
 Device::~Device() {
-    if (settle()) return;
-    // A release may block. The state stays reachable, so that leak checkers do not blame the application.
-    static std::atomic<State*> abandoned;
-    state_->abandoned_before = abandoned.exchange(state_.get());
-    std::ignore = state_.release();
+    if (!settle()) keep_for_ever(state_.release());
+}
+
+void Device::keep_for_ever(const void* object) noexcept {
+    struct Kept {
+        const void* object;
+        const Kept* before;
+    };
+    static std::atomic<const Kept*> last;
+    if (auto* kept = new (std::nothrow) Kept{object}) kept->before = last.exchange(kept);
 }
 
 Device::State& Device::state() const {

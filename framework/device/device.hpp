@@ -119,16 +119,23 @@ public:
     /// Finishes without throwing. Returns whether the device's objects may be released.
     bool settle() noexcept;
 
-    /// Keeps something that owns objects of this device. Letting go of it waits for the device, and leaks it
-    /// if the device has been abandoned.
+    /// Keeps something that owns objects of this device. Letting go of it waits for the device, and never
+    /// frees it if the device has been abandoned.
     template <class Owner>
     std::shared_ptr<Owner> hold(Owner owner) {
         return {new Owner(std::move(owner)), [this](Owner* held) {
-                    if (has_left_all_to_the_application() || settle()) delete held;
+                    if (has_left_all_to_the_application() || settle())
+                        delete held;
+                    else
+                        keep_for_ever(held);
                 }};
     }
 
 private:
+    /// In place of a release, which may block on an abandoned device. The object stays reachable, so that
+    /// leak checkers do not blame the application.
+    static void keep_for_ever(const void* object) noexcept;
+
     /// What is on an adopted queue then has no timeout, and keeps its own objects alive.
     bool has_left_all_to_the_application() const { return is_adopted() && is_idle_ && !*abandonment(); }
 
