@@ -36,7 +36,15 @@ void expect_optimised_kernels_to_agree(DeviceInfo::Kind kind) {
         expect_agreement_on(runner, text, small_images[0], true);
 }
 
-TEST(SmallImages, AgreeWithOpenCvOnThePlainPath) {
+class SmallImages : public ::testing::Test {
+protected:
+    void SetUp() override {
+        if (!testing::runs_full_sweeps() && is_pocl(choose_device(list_devices(), "")))
+            GTEST_SKIP() << "the sample has them only under Oclgrind";
+    }
+};
+
+TEST_F(SmallImages, AgreeWithOpenCvOnThePlainPath) {
     testing::QuickRunner runner(choose_device(list_devices(), ""));
     for (const std::string& name : Registry::global().names()) {
         const std::vector<std::string>& examples = members_of(*Registry::global().at(name).filter).examples;
@@ -50,11 +58,11 @@ TEST(SmallImages, AgreeWithOpenCvOnThePlainPath) {
     }
 }
 
-TEST(SmallImages, AgreeWithOpenCvOnTheCpuPath) {
+TEST_F(SmallImages, AgreeWithOpenCvOnTheCpuPath) {
     expect_optimised_kernels_to_agree(DeviceInfo::cpu);
 }
 
-TEST(SmallImages, AgreeWithOpenCvOnTheGpuPath) {
+TEST_F(SmallImages, AgreeWithOpenCvOnTheGpuPath) {
     expect_optimised_kernels_to_agree(DeviceInfo::gpu);
 }
 

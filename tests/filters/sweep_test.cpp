@@ -70,7 +70,7 @@ TEST_P(EveryFilter, PassesTheSweepAsWritten) {
 
 TEST_P(EveryFilter, PassesTheSweepOptimisedInOneFormat) {
     Factors factors = quick_factors();
-    factors.variants = sample_of(variants_of(defaults(), Extremes::without), 12);
+    factors.variants = sample_of(variants_of(defaults(), Extremes::without), 24);
     if (factors.variants.empty()) GTEST_SKIP() << "it is not in this sample";
     factors.formats = {own_format(0)};
     factors.paths = {true};

@@ -53,21 +53,31 @@ Image filled(const ImageInfo& info, std::byte value) {
     return image;
 }
 
-TEST(GpuSeparable, BlursEveryFormatInOnePass) {
+class HalfOfThem : public ::testing::Test {
+protected:
+    void SetUp() override {
+        if (sample_of<int>({0}, 2).empty()) GTEST_SKIP() << "it is not in this sample";
+    }
+};
+using GpuSeparable = HalfOfThem;
+using GpuMorphology = HalfOfThem;
+using GpuMedian = HalfOfThem;
+
+TEST_F(GpuSeparable, BlursEveryFormatInOnePass) {
     expect_agreement_in_every_format("gaussian=1:5", separable, separable, {"separable_fused"});
 }
 
-TEST(GpuSeparable, BlursEveryFormatWidely) {
+TEST_F(GpuSeparable, BlursEveryFormatWidely) {
     expect_agreement_in_every_format("gaussian=3:19", separable_twice, wide_average_of_bytes());
 }
 
-TEST(GpuSeparable, BlursWithMatricesFromTheLeastRadiusToTheGreatest) {
+TEST_F(GpuSeparable, BlursWithMatricesFromTheLeastRadiusToTheGreatest) {
     bench().expect_agreement("gaussian=1:7", Layout::gray, Depth::u8,
                              wide_average_of_bytes() == matrices ? matrices : separable);
     bench().expect_agreement("gaussian=6:33", Layout::rgba, Depth::u8, wide_average_of_bytes());
 }
 
-TEST(GpuSeparable, KeepsWhiteAndBlackAsTheyAre) {
+TEST_F(GpuSeparable, KeepsWhiteAndBlackAsTheyAre) {
     for (const std::string chain : {"gaussian=1:5", "gaussian=3:19", "gaussian=7:41"})
         for (const Depth depth : {Depth::u8, Depth::u16})
             for (const std::byte value : {std::byte{0}, std::byte{0xFF}})
@@ -76,7 +86,7 @@ TEST(GpuSeparable, KeepsWhiteAndBlackAsTheyAre) {
 }
 
 // Weights are rounded anew for each sigma, and noise of only black and white shows their errors most.
-TEST(GpuSeparable, RoundsTheWeightsOfAnySigmaWellEnough) {
+TEST_F(GpuSeparable, RoundsTheWeightsOfAnySigmaWellEnough) {
     Image input = make_noise({{131, 67}, Layout::gray, Depth::u8}, 1);
     for (std::byte& value : input.bytes()) value = value < std::byte{128} ? std::byte{0} : std::byte{0xFF};
     for (const std::string sigma : {"0.1", "0.37", "0.6", "0.83", "1.4", "2.2", "5", "100"}) {
@@ -85,13 +95,13 @@ TEST(GpuSeparable, RoundsTheWeightsOfAnySigmaWellEnough) {
     }
 }
 
-TEST(GpuSeparable, FindsSlopesInEveryFormat) {
+TEST_F(GpuSeparable, FindsSlopesInEveryFormat) {
     expect_agreement_in_every_format("sobel", separable, separable);
     bench().expect_agreement("sobel=x", Layout::rgba, Depth::u8, separable);
     bench().expect_agreement("sobel=y", Layout::gray, Depth::u8, separable);
 }
 
-TEST(GpuSeparable, TakesLopsidedAndNegativeWeightsAndSaturates) {
+TEST_F(GpuSeparable, TakesLopsidedAndNegativeWeightsAndSaturates) {
     bench().add("small", {{-0.3f, 0.1f, 1.4f, 0.2f, -0.25f}, {0.5f, 0.75f, -0.125f}});
     bench().add(
         "wide",
@@ -101,7 +111,7 @@ TEST(GpuSeparable, TakesLopsidedAndNegativeWeightsAndSaturates) {
     bench().expect_agreement("wide", Layout::rgba, Depth::u8, separable_twice);
 }
 
-TEST(GpuSeparable, TakesALargeBoxByRunningSums) {
+TEST_F(GpuSeparable, TakesALargeBoxByRunningSums) {
     for (const std::string border : {"reflect101", "replicate", "reflect", "wrap"}) {
         bench().expect_agreement("box=35:" + border, Layout::gray, Depth::u8, box);
         EXPECT_EQ(bench().run("box=101:" + border,
@@ -113,7 +123,7 @@ TEST(GpuSeparable, TakesALargeBoxByRunningSums) {
         EXPECT_EQ(bench().run("box=255", input), box);
 }
 
-TEST(GpuSeparable, ProvesALargeBoxHoweverTallItsStrips) {
+TEST_F(GpuSeparable, ProvesALargeBoxHoweverTallItsStrips) {
     const Pipeline pipeline(bench().runner(), parse_chain("box=101"),
                             ImageInfo{{2048, 8192}, Layout::rgba, Depth::u8, Alpha::data}, true);
     EXPECT_EQ(kernels_of(pipeline), box);
@@ -158,11 +168,11 @@ TEST(GpuHistogram, CountsRunsOfGrayAndTheRest) {
                         ::testing::Contains("byte_histogram"));
 }
 
-TEST(GpuMorphology, DilatesEveryFormat) {
+TEST_F(GpuMorphology, DilatesEveryFormat) {
     expect_agreement_in_every_format("dilate=5", morphology, morphology);
 }
 
-TEST(GpuMorphology, TakesEvenAndLargeSides) {
+TEST_F(GpuMorphology, TakesEvenAndLargeSides) {
     bench().expect_agreement("erode=2", Layout::gray, Depth::u8, morphology);
     bench().expect_agreement("erode=8", Layout::gray, Depth::u16, morphology);
     bench().expect_agreement("erode=41", Layout::gray, Depth::u8, morphology_twice);
@@ -170,7 +180,7 @@ TEST(GpuMorphology, TakesEvenAndLargeSides) {
 }
 
 // A large square of noise nearly always has a white pixel, so these pictures have few that are not black.
-TEST(GpuMorphology, SpreadsASmallerSquareToMakeALargeOne) {
+TEST_F(GpuMorphology, SpreadsASmallerSquareToMakeALargeOne) {
     for (const auto& [side, layout, depth] :
          {std::tuple{"102", Layout::gray, Depth::u8}, {"151", Layout::rgba, Depth::u16}}) {
         Image input = make_noise({{333, 211}, layout, depth, Alpha::data}, 1);
@@ -183,11 +193,11 @@ TEST(GpuMorphology, SpreadsASmallerSquareToMakeALargeOne) {
     }
 }
 
-TEST(GpuMedian, TakesTheMedianOfNineInEveryFormat) {
+TEST_F(GpuMedian, TakesTheMedianOfNineInEveryFormat) {
     expect_agreement_in_every_format("median=3", median, median);
 }
 
-TEST(GpuMedian, TakesLargerSquares) {
+TEST_F(GpuMedian, TakesLargerSquares) {
     bench().expect_agreement("median=5", Layout::gray, Depth::u8, median);
     bench().expect_agreement("median=5", Layout::rgba, Depth::u16, median);
     bench().expect_agreement("median=7", Layout::gray, Depth::f32, median);

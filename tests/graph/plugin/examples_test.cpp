@@ -1,6 +1,7 @@
 #include <pixvet/image.hpp>
 
 #include "testing/program.hpp"
+#include "testing/sample.hpp"
 
 namespace pixvet::testing {
 namespace {
@@ -11,7 +12,7 @@ protected:
 };
 
 TEST_F(ExampleProjects, PluginsAgreeWithTheirReferences) {
-    for (const std::string name : {"spotlight", "labels"}) {
+    for (const std::string& name : sample_of<std::string>({"spotlight", "labels"}, 2)) {
         const Json result = json_of({"verify", name, "--plugin", built / (name + ".so")}).at("filters").at(0);
         EXPECT_EQ(result.at("passed"), true) << result;
         EXPECT_GT(result.at("runs"), 10) << name;

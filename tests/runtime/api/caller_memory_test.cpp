@@ -102,7 +102,7 @@ TEST(CallerMemory, GivesThePixelsOfACopyAndTouchesNothingElse) {
     cases.insert(cases.end(), {{"saturation=0.4"}, {"gaussian=1:5"}, {"resize=97:31"}});
     std::minstd_rand random(sample_seed());
     for (const auto& [text, layout, depth] : cases) {
-        for (int round = 0; round < case_count(4, 24); ++round) {
+        for (int round = 0; round < case_count(2, 24); ++round) {
             // Some rows end just after a chunk of a tuned kernel.
             const int width = round % 2 == 0
                                   ? 64 + static_cast<int>(random() % 200)

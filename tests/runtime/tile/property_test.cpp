@@ -121,7 +121,7 @@ Size output_size(const std::string& chain, const ImageInfo& input) {
 }
 
 TEST_P(TileProperty, AChainOfFiltersGivesTheWholeImagesBytes) {
-    for (const int turn : turns_for(GetParam(), case_count(2, 4))) {
+    for (const int turn : turns_for(GetParam(), case_count(1, 4))) {
         SCOPED_TRACE(fmt::format("turn {}", turn));
         TileDice dice(turn);
         // The turns go through both lists, with any neighbours.
