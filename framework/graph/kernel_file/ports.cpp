@@ -1,4 +1,5 @@
 #include "graph/kernel_file/ports.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <cmath>
