@@ -1,9 +1,10 @@
 #include "graph/kernel_file/ports.hpp"
-#include "support/text.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <pixvet/kit/format.hpp>
+
+#include "support/text.hpp"
 
 namespace pixvet {
 namespace {
