@@ -55,13 +55,16 @@ TEST_F(VerifyCommand, HoldsAKernelFileToAnotherChain) {
     EXPECT_THAT(finding.value("command", ""), HasSubstr("--against format=alpha=straight,invert"));
 }
 
+TEST_F(VerifyCommand, NeedsAChainToHoldToAReference) {
+    EXPECT_THAT(complaint({"verify", "--against", "null"}), HasSubstr("name the chain"));
+}
+
 TEST_F(VerifyCommand, SweepsAChainAsAWholeIfItHasItsOwnReference) {
     if (!runs_full_sweeps()) GTEST_SKIP() << "each format is a build";
     EXPECT_EQ(json_of({"verify", "hflip,hflip", "--against", "null"}).at("filters").size(), 1U);
     EXPECT_THAT(
         pixvet({"verify", "transpose", "--against", "null"}).errors,
         ::testing::ContainsRegex("'transpose' gives [0-9]+x[0-9]+ with . channels?, and its reference"));
-    EXPECT_THAT(complaint({"verify", "--against", "null"}), HasSubstr("name the chain"));
 }
 
 TEST_F(VerifyCommand, IsNamedByARunThatHasNothingToCompare) {
