@@ -54,4 +54,8 @@ std::vector<std::size_t> sampled_places(std::size_t count, std::size_t one_in) {
     return places;
 }
 
+void skip_unless_sampled(std::size_t one_in) {
+    if (sampled_places(1, one_in).empty()) GTEST_SKIP() << "it is not in this sample";
+}
+
 }  // namespace pixvet::testing

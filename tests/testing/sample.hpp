@@ -33,4 +33,7 @@ std::vector<T> sample_of(const std::vector<T>& all, std::size_t one_in) {
     return kept;
 }
 
+/// For a fixture's SetUp(): skips all but about one in so many of its tests. A full sweep has them all.
+void skip_unless_sampled(std::size_t one_in);
+
 }  // namespace pixvet::testing

@@ -55,9 +55,7 @@ Image filled(const ImageInfo& info, std::byte value) {
 
 class HalfOfThem : public ::testing::Test {
 protected:
-    void SetUp() override {
-        if (sample_of<int>({0}, 2).empty()) GTEST_SKIP() << "it is not in this sample";
-    }
+    void SetUp() override { skip_unless_sampled(2); }
 };
 using GpuSeparable = HalfOfThem;
 using GpuMorphology = HalfOfThem;

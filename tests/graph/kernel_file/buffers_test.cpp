@@ -14,9 +14,7 @@ using ::testing::HasSubstr;
 
 class Buffers : public KernelFileTest {
 protected:
-    void SetUp() override {
-        if (sample_of<int>({0}, 3).empty()) GTEST_SKIP() << "it is not in this sample";
-    }
+    void SetUp() override { skip_unless_sampled(3); }
 
     /// In the body the work-item is at (x, y).
     void write(const std::string& name, const std::string& parameters, const std::string& body) const {
